@@ -1,0 +1,52 @@
+package rig
+
+import (
+	"net/http/httptest"
+	"path/filepath"
+)
+
+const dummyKey = "dummy-key-for-the-scripted-model"
+
+// Client is a real agent program at a pinned version.
+type Client struct {
+	release  release
+	protocol protocol
+	// configure gives a new user's settings, and returns the environment that
+	// points the client at the model.
+	configure func(p *Project, modelURL string) []string
+	// permissive are the flags with which a headless run asks no questions.
+	permissive   []string
+	headlessArgs func(prompt string, flags, resume []string) []string
+	resumeArgs   []string
+}
+
+// Clients lists every client, for tests that hold for all of them.
+var Clients = []*Client{Claude, Codex, Gemini}
+
+// String is the name of the client's program.
+func (c *Client) String() string { return c.release.Program }
+
+type preparedClient struct {
+	executable string
+	env        []string
+	model      *model
+}
+
+// Prepare installs a client and writes its settings into HOME, with the
+// repository trusted. Run and Start do so themselves; call it first to edit
+// those settings, or to let coco find them.
+func (p *Project) Prepare(c *Client) {
+	p.t.Helper()
+	if p.clients[c] != nil {
+		return
+	}
+	executable, err := suite.installer.executable(c.release)
+	p.check(err)
+	m := &model{t: p.t, protocol: c.protocol, archive: filepath.Join(p.root, "requests", c.String())}
+	server := httptest.NewServer(m)
+	p.t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	p.clients[c] = &preparedClient{executable: executable, env: c.configure(p, server.URL), model: m}
+}

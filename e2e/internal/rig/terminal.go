@@ -1,0 +1,112 @@
+package rig
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Exited appears on the screen once the client has quit.
+const Exited = "the client has exited"
+
+const (
+	screenTimeout = 45 * time.Second
+	// keyPause comes before all input. Clients ignore keys just after a dialog
+	// opens, and take quick input for a paste, in which Enter is only a new line.
+	keyPause = 700 * time.Millisecond
+)
+
+// Terminal is an interactive client, running under a tmux server of its own.
+type Terminal struct {
+	project      *Project
+	script       *script
+	tmux, socket string
+	env          []string
+}
+
+// Start opens a client's interactive interface, with its permission prompts
+// left as they come. Wait for its input line before typing.
+func (p *Project) Start(c *Client, s Session) *Terminal {
+	p.t.Helper()
+	tmux := p.hostProgram("tmux")
+	p.Prepare(c)
+	client := p.clients[c]
+	p.terminals++
+	term := &Terminal{
+		project: p,
+		script:  client.model.play(s),
+		tmux:    tmux,
+		socket:  filepath.Join(p.root, "tmux-"+strconv.Itoa(p.terminals)),
+		env:     slices.Concat(client.env, s.Env),
+	}
+	// The shell outlives the client so that its last screen can still be read.
+	term.command(slices.Concat(
+		[]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", p.Path(s.Dir)},
+		[]string{"sh", "-c", `"$@"; echo ` + Exited + `; exec cat`, "sh", client.executable},
+		s.Args, s.resumeArgs(c),
+	)...)
+	p.t.Cleanup(func() { term.command("kill-server") })
+	return term
+}
+
+// Screen returns the text now on the screen.
+func (term *Terminal) Screen() string {
+	term.project.t.Helper()
+	return term.command("capture-pane", "-p", "-J")
+}
+
+// WaitFor returns once the screen matches a regular expression.
+func (term *Terminal) WaitFor(pattern string) {
+	term.project.t.Helper()
+	wanted, deadline := regexp.MustCompile(pattern), time.Now().Add(screenTimeout)
+	for screen := term.Screen(); !wanted.MatchString(screen); screen = term.Screen() {
+		if time.Now().After(deadline) {
+			term.project.t.Fatalf("no %q on the screen after %v:\n%s", pattern, screenTimeout, strings.TrimSpace(screen))
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+// Say types a line and submits it.
+func (term *Terminal) Say(line string) {
+	term.project.t.Helper()
+	term.Type(line)
+	term.Key("Enter")
+}
+
+// Type enters text without submitting it.
+func (term *Terminal) Type(text string) {
+	term.project.t.Helper()
+	// tmux takes a final semicolon for the end of its own command.
+	if body, found := strings.CutSuffix(text, ";"); found {
+		text = body + `\;`
+	}
+	time.Sleep(keyPause)
+	term.command("send-keys", "-l", "--", text)
+}
+
+// Key presses keys in turn, by their tmux names: Enter, Escape, Up, Tab, C-u.
+// It pauses before each, and returns as soon as the last is pressed.
+func (term *Terminal) Key(names ...string) {
+	term.project.t.Helper()
+	for _, name := range names {
+		time.Sleep(keyPause)
+		term.command("send-keys", name)
+	}
+}
+
+// Requests returns what the model has received in this session so far.
+func (term *Terminal) Requests() Requests { return term.script.received() }
+
+func (term *Terminal) command(args ...string) string {
+	p := term.project
+	p.t.Helper()
+	out := p.execute(p.Dir, term.env, term.tmux, slices.Concat([]string{"-u", "-f", "/dev/null", "-S", term.socket}, args)...)
+	if out.ExitCode != 0 {
+		p.t.Fatalf("tmux %q: %s", args, out)
+	}
+	return out.Stdout
+}
