@@ -1,0 +1,21 @@
+// Package clock tells the time. COCO_NOW (RFC 3339) fixes it, so that tests
+// and replays can drive the real binary through hours and days.
+package clock
+
+import (
+	"os"
+	"time"
+)
+
+// Now returns the present time in UTC.
+func Now() time.Time {
+	if fixed := os.Getenv("COCO_NOW"); fixed != "" {
+		if now, err := time.Parse(time.RFC3339Nano, fixed); err == nil {
+			return now.UTC()
+		}
+	}
+	return time.Now().UTC()
+}
+
+// Stamp formats t as every coco file does: UTC, whole seconds.
+func Stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }

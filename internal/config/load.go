@@ -1,0 +1,174 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"coco/internal/text"
+	"coco/internal/userfile"
+	"coco/internal/workspace"
+)
+
+// Problem is a setting, or a whole file, that could not be used.
+type Problem struct {
+	Source  string `json:"source"`
+	Message string `json:"message"`
+}
+
+func (p Problem) Error() string { return p.Source + ": " + p.Message }
+
+// origin names where a value was written. It is a function because finding a
+// line number is work that a hook does not need.
+type origin func() string
+
+// Load reads every layer, weakest first. ws is nil outside a repository.
+func Load(ws *workspace.Workspace) *Settings {
+	s := Defaults()
+	var root string
+	if ws != nil {
+		root = ws.SettingsRoot()
+		s.loadPlugin(root)
+		s.loadHatch(root)
+	}
+	if path := UserFile(); path != "" {
+		s.loadTOML(path, path)
+	}
+	if ws != nil {
+		name := workspace.FolderName + "/" + workspace.ConfigFile
+		s.loadTOML(filepath.Join(root, name), name)
+	}
+	s.loadEnvironment()
+	s.checkThresholdOrder()
+	return s
+}
+
+// UserFile is the path of the user's own settings, or "" without a home.
+func UserFile() string {
+	dir := os.Getenv("XDG_CONFIG_HOME")
+	if dir == "" {
+		var err error
+		if dir, err = os.UserConfigDir(); err != nil {
+			return ""
+		}
+	}
+	return filepath.Join(dir, "coco", workspace.ConfigFile)
+}
+
+// SetFlag applies a command-line flag, the strongest layer.
+func (s *Settings) SetFlag(key, raw, flag string) error {
+	if err := s.set(key, raw, func() string { return flag }); err != nil {
+		return fmt.Errorf("%s: %w", flag, err)
+	}
+	return nil
+}
+
+// apply sets a key, or records why it cannot.
+func (s *Settings) apply(key, raw string, from origin) {
+	if err := s.set(key, raw, from); err != nil {
+		s.Problems = append(s.Problems, Problem{from(), err.Error()})
+	}
+}
+
+func (s *Settings) set(key, raw string, from origin) error {
+	table := s.table()
+	for _, known := range table {
+		if fold(known.key) != fold(key) {
+			continue
+		}
+		if err := known.value.set(strings.TrimSpace(raw)); err != nil {
+			return fmt.Errorf("%s cannot be %q; %w", known.key, text.Clip(raw, 40), err)
+		}
+		if s.sources == nil {
+			s.sources = map[string]origin{}
+		}
+		s.sources[known.key] = from
+		return nil
+	}
+	return unknownKey(key, table)
+}
+
+// fold makes warn_threshold, warnThreshold and WARN-THRESHOLD one key.
+func fold(key string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(strings.TrimSpace(key)))
+}
+
+func unknownKey(key string, table []setting) error {
+	section, name, nested := strings.Cut(fold(key), ".")
+	if !nested {
+		section, name = "", section
+	}
+	for _, known := range table {
+		knownSection, knownName, _ := strings.Cut(fold(known.key), ".")
+		similar := knownSection == section && len(name) > 2 && strings.HasPrefix(knownName, name[:3])
+		if similar || (knownName == name && name != "enabled") {
+			return fmt.Errorf("unknown key %q; did you mean %s?", key, known.key)
+		}
+	}
+	return fmt.Errorf("unknown key %q; `coco config` lists the keys", key)
+}
+
+// unreadable records a file's fault under its short name. A missing file is none.
+func (s *Settings) unreadable(name string, err error) {
+	if errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	problem := Problem{name, err.Error() + "; make it readable"}
+	if fault, ok := errors.AsType[*userfile.Error](err); ok {
+		problem = Problem{located(name, fault.Line), fault.Cause}
+	}
+	s.Problems = append(s.Problems, problem)
+}
+
+func located(name string, line int) string {
+	if line == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s:%d", name, line)
+}
+
+// loadEnvironment reads COCO_<SECTION>_<KEY>. Other COCO_ variables belong to
+// CocoPlus or are not settings.
+func (s *Settings) loadEnvironment() {
+	for _, variable := range os.Environ() {
+		if !strings.HasPrefix(variable, "COCO_") {
+			continue
+		}
+		name, raw, _ := strings.Cut(variable, "=")
+		section, key, _ := strings.Cut(strings.ToLower(strings.TrimPrefix(name, "COCO_")), "_")
+		if raw != "" && s.hasSection(section) {
+			s.apply(section+"."+key, raw, func() string { return name })
+		}
+	}
+}
+
+func (s *Settings) hasSection(section string) bool {
+	for _, known := range s.table() {
+		if strings.HasPrefix(known.key, section+".") {
+			return true
+		}
+	}
+	return false
+}
+
+// checkThresholdOrder refuses an advisory that was set where it could never come.
+func (s *Settings) checkThresholdOrder() {
+	from, set := s.sources[warnKey]
+	if !set || s.Health.WarnThreshold < s.Health.CriticalThreshold {
+		return
+	}
+	s.Problems = append(s.Problems, Problem{from(), fmt.Sprintf("%s (%s) is not below %s (%s); lower the one or raise the other",
+		warnKey, text.Percent(s.Health.WarnThreshold), criticalKey, text.Percent(s.Health.CriticalThreshold))})
+	defaults := Defaults().Health
+	s.Health.WarnThreshold, s.Health.CriticalThreshold = defaults.WarnThreshold, defaults.CriticalThreshold
+	delete(s.sources, warnKey)
+	delete(s.sources, criticalKey)
+}

@@ -1,0 +1,136 @@
+// Package config layers coco's settings and remembers where each came from.
+//
+// Load never fails. A bad value or an unknown key becomes a Problem, and the
+// layer beneath it stays in force.
+package config
+
+// Settings are the effective settings.
+type Settings struct {
+	Health   Health
+	Recovery Recovery
+	Hatch    Hatch
+	Ctx      Ctx
+	Watch    Watch
+
+	// Problems lists the values that were passed over.
+	Problems []Problem
+	sources  map[string]origin
+}
+
+// Health configures the context gauge.
+type Health struct {
+	Enabled           bool
+	WarnThreshold     float64
+	CriticalThreshold float64
+	Window            int // 0: work it out from the client
+	MaxTokens         int // 0: no absolute advisory
+	Audience          string
+}
+
+// TellsModel reports whether health notices go to the model as well as the user.
+func (h Health) TellsModel() bool { return h.Audience != "user" }
+
+// Recovery configures snapshots.
+type Recovery struct {
+	AutoSnapshot bool
+}
+
+// Hatch configures the degradation checks. A zero limit is left to the profile.
+type Hatch struct {
+	Enabled                                bool
+	Recall, Progress, Errors, Files, Scope bool
+
+	Tier          string
+	ContextWindow int
+	TokenWarning  float64
+	TurnLimit     int
+	FileStaleness int
+	Model         string
+	Platform      string
+}
+
+// Ctx switches the session-hygiene rules.
+type Ctx struct {
+	Enabled          bool
+	Ctx1, Ctx2, Ctx3 bool
+}
+
+// Watch switches the review observer.
+type Watch struct {
+	Enabled bool
+}
+
+// Defaults returns the settings that apply when nothing is configured.
+func Defaults() *Settings {
+	return &Settings{
+		Health: Health{Enabled: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
+		Hatch:  Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true},
+		Ctx:    Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
+		Watch:  Watch{Enabled: true},
+	}
+}
+
+type setting struct {
+	key   string
+	value value
+}
+
+const (
+	warnKey     = "health.warn_threshold"
+	criticalKey = "health.critical_threshold"
+)
+
+// table binds every key to its field, in the order that `coco config` shows.
+func (s *Settings) table() []setting {
+	return []setting{
+		{"health.enabled", (*toggle)(&s.Health.Enabled)},
+		{warnKey, (*threshold)(&s.Health.WarnThreshold)},
+		{criticalKey, (*threshold)(&s.Health.CriticalThreshold)},
+		{"health.window", (*tokens)(&s.Health.Window)},
+		{"health.max_tokens", (*tokens)(&s.Health.MaxTokens)},
+		{"health.audience", choice{&s.Health.Audience, "both user"}},
+		{"recovery.auto_snapshot", (*toggle)(&s.Recovery.AutoSnapshot)},
+		{"hatch.enabled", (*toggle)(&s.Hatch.Enabled)},
+		{"hatch.recall", (*toggle)(&s.Hatch.Recall)},
+		{"hatch.progress", (*toggle)(&s.Hatch.Progress)},
+		{"hatch.errors", (*toggle)(&s.Hatch.Errors)},
+		{"hatch.files", (*toggle)(&s.Hatch.Files)},
+		{"hatch.scope", (*toggle)(&s.Hatch.Scope)},
+		{"hatch.tier", choice{&s.Hatch.Tier, "small medium large extended"}},
+		{"hatch.context_window", (*tokens)(&s.Hatch.ContextWindow)},
+		{"hatch.token_warning", (*threshold)(&s.Hatch.TokenWarning)},
+		{"hatch.turn_limit", (*turns)(&s.Hatch.TurnLimit)},
+		{"hatch.file_staleness", (*turns)(&s.Hatch.FileStaleness)},
+		{"hatch.model", (*word)(&s.Hatch.Model)},
+		{"hatch.platform", choice{&s.Hatch.Platform, "github gitlab azure-devops"}},
+		{"ctx.enabled", (*toggle)(&s.Ctx.Enabled)},
+		{"ctx.ctx1", (*toggle)(&s.Ctx.Ctx1)},
+		{"ctx.ctx2", (*toggle)(&s.Ctx.Ctx2)},
+		{"ctx.ctx3", (*toggle)(&s.Ctx.Ctx3)},
+		{"watch.enabled", (*toggle)(&s.Watch.Enabled)},
+	}
+}
+
+// Entry is one effective setting.
+type Entry struct {
+	Key    string
+	Value  string // as JSON; null when unset
+	Source string // "default", a file and line, a variable or a flag
+}
+
+// Entries lists every setting with its source.
+func (s *Settings) Entries() []Entry {
+	var entries []Entry
+	for _, known := range s.table() {
+		entries = append(entries, Entry{known.key, known.value.json(), s.Source(known.key)})
+	}
+	return entries
+}
+
+// Source says where a key's value came from.
+func (s *Settings) Source(key string) string {
+	if from, set := s.sources[key]; set {
+		return from()
+	}
+	return "default"
+}

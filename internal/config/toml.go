@@ -1,0 +1,103 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"coco/internal/userfile"
+)
+
+// formatVersion is the newest config.toml that this coco understands.
+const formatVersion = 1
+
+func (s *Settings) loadTOML(path, name string) {
+	content, _, err := userfile.Read(path)
+	if err == nil {
+		err = checkTOMLNesting(path, content)
+	}
+	if err != nil {
+		s.unreadable(name, err)
+		return
+	}
+	var document map[string]any
+	meta, err := toml.Decode(content, &document)
+	if err != nil {
+		s.unreadable(name, syntaxError(path, err))
+		return
+	}
+	for _, key := range meta.Keys() {
+		raw, isValue := lookUp(document, key)
+		from := func() string { return located(name, keyLine(content, key)) }
+		switch {
+		case !isValue:
+		case key.String() != "version":
+			s.apply(strings.Join(key, "."), raw, from)
+		case raw != strconv.Itoa(formatVersion):
+			s.Problems = append(s.Problems, Problem{from(), "this coco reads version 1, not " + raw + "; upgrade coco"})
+		}
+	}
+}
+
+// checkTOMLNesting also counts dotted keys, which nest without brackets.
+func checkTOMLNesting(path, content string) error {
+	number := 0
+	for line := range strings.Lines(content) {
+		number++
+		key, _, _ := strings.Cut(line, "=")
+		if key, _, _ = strings.Cut(key, "#"); strings.Count(key, ".") >= 100 {
+			return &userfile.Error{Path: path, Line: number, Cause: "is nested more than 100 levels deep; flatten it"}
+		}
+	}
+	return userfile.CheckNesting(path, content)
+}
+
+func syntaxError(path string, err error) error {
+	fault := &userfile.Error{Path: path, Cause: err.Error()}
+	if parse, ok := errors.AsType[toml.ParseError](err); ok {
+		fault.Line, fault.Cause = parse.Position.Line, parse.Message
+	}
+	fault.Cause = "is not valid TOML (" + fault.Cause + `), so none of it applies; correct it, with quotes around text such as "60%"`
+	return fault
+}
+
+// lookUp returns the value at key as text. A table is no value.
+func lookUp(table map[string]any, key toml.Key) (raw string, isValue bool) {
+	switch found := table[key[0]].(type) {
+	case map[string]any:
+		if len(key) == 1 {
+			return "", false
+		}
+		return lookUp(found, key[1:])
+	case float64:
+		return strconv.FormatFloat(found, 'f', -1, 64), true
+	default:
+		return fmt.Sprint(found), len(key) == 1
+	}
+}
+
+// keyLine finds a key's line. The library reveals positions only in errors, so
+// the key is decoded into a type that always fails.
+func keyLine(content string, key toml.Key) int {
+	var table map[string]toml.Primitive
+	meta, err := toml.Decode(content, &table)
+	for _, section := range key[:len(key)-1] {
+		var inner map[string]toml.Primitive
+		if err == nil {
+			err = meta.PrimitiveDecode(table[section], &inner)
+		}
+		table = inner
+	}
+	if err == nil {
+		err = meta.PrimitiveDecode(table[key[len(key)-1]], &positionProbe{})
+	}
+	parse, _ := errors.AsType[toml.ParseError](err)
+	return parse.Position.Line
+}
+
+type positionProbe struct{}
+
+func (*positionProbe) UnmarshalTOML(any) error { return errors.ErrUnsupported }

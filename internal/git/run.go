@@ -1,0 +1,150 @@
+// Package git is the only package that runs git.
+//
+// Status and every write go through the git program, because go-git can be
+// silently wrong about both. HEAD and recent commits are read in process with
+// go-git's object readers, which are right or fail, and then git is asked.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/workspace"
+)
+
+// Repo runs git at the top of one work tree. Its With methods return a copy.
+type Repo struct {
+	ws       *workspace.Workspace
+	deadline time.Time
+	env      []string
+}
+
+// Open returns the repository of a workspace.
+func Open(ws *workspace.Workspace) Repo { return Repo{ws: ws} }
+
+// WithDeadline ends any git that is still running at the deadline.
+func (r Repo) WithDeadline(deadline time.Time) Repo {
+	r.deadline = deadline
+	return r
+}
+
+// WithIndex uses another index file; "" means the work tree's own. The caller's
+// GIT_INDEX_FILE is never inherited: in a git hook it is the commit being made.
+func (r Repo) WithIndex(path string) Repo {
+	if path == "" {
+		return r
+	}
+	return r.WithEnv("GIT_INDEX_FILE=" + path)
+}
+
+// WithEnv adds NAME=value pairs to git's environment.
+func (r Repo) WithEnv(variables ...string) Repo {
+	r.env = slices.Concat(r.env, variables)
+	return r
+}
+
+// Error is a git command that failed, with what git said.
+type Error struct {
+	Command  string
+	ExitCode int
+	Stderr   string
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("git %s exited with status %d", e.Command, e.ExitCode)
+	}
+	return "git " + e.Command + ": " + e.Stderr
+}
+
+// Run returns git's output without its last line break.
+func (r Repo) Run(args ...string) (string, error) { return r.Feed("", args...) }
+
+// Feed is Run with standard input.
+func (r Repo) Feed(input string, args ...string) (string, error) {
+	var output bytes.Buffer
+	err := r.stream(strings.NewReader(input), &output, args...)
+	return strings.TrimSuffix(output.String(), "\n"), err
+}
+
+func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
+	ctx := context.Background()
+	if !r.deadline.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, r.deadline)
+		defer cancel()
+	}
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = r.ws.Root
+	cmd.Env = r.environment()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, &stderr
+	if !r.deadline.IsZero() {
+		cmd.WaitDelay = 20 * time.Millisecond // a killed git's children may still hold its pipes
+	}
+	err := cmd.Run()
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("git %s took too long: %w", subcommand(args), ctx.Err())
+	case exited:
+		return &Error{subcommand(args), exit.ExitCode(), strings.TrimSpace(stderr.String())}
+	case errors.Is(err, exec.ErrNotFound):
+		return errors.New("git is not on PATH; install it")
+	default:
+		return fmt.Errorf("git %s: %w", subcommand(args), err)
+	}
+}
+
+func (r Repo) environment() []string {
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	})
+	// Without this, merely asking for the status rewrites the index.
+	return slices.Concat(inherited, []string{"GIT_OPTIONAL_LOCKS=0"}, r.env)
+}
+
+// subcommand names a git command for messages, past any options before it.
+func subcommand(args []string) string {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "-c" {
+			i++
+		} else if !strings.HasPrefix(args[i], "-") {
+			return args[i]
+		}
+	}
+	return strings.Join(args, " ")
+}
+
+// ExitedWith reports whether err is git ending with the given status.
+func ExitedWith(err error, code int) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.ExitCode == code
+}
+
+// records splits git's -z output.
+func records(output string) []string {
+	if output == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(output, "\x00"), "\x00")
+}
+
+// nulList joins items as git's -z input.
+func nulList(items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return strings.Join(items, "\x00") + "\x00"
+}

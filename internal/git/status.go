@@ -1,0 +1,118 @@
+package git
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Change is a path that differs between HEAD, the index and the work tree.
+type Change struct {
+	Path string
+	// Staged and Unstaged are git's status letters, '.' for no change.
+	Staged, Unstaged byte
+	Untracked        bool
+	Conflicted       bool
+	// Repository is set for a submodule or an untracked repository inside this one.
+	Repository bool
+	// InnerWork is set when that repository holds work that this one cannot record.
+	InnerWork bool
+}
+
+// IsNew reports whether HEAD has no such path.
+func (c Change) IsNew() bool {
+	return c.Untracked || (!c.Conflicted && (c.Staged == 'A' || c.Unstaged == 'A'))
+}
+
+// Status lists every change, untracked files one by one, without touching the
+// index. A rename is a deletion and an addition.
+func (r Repo) Status() ([]Change, error) {
+	output, err := r.Run("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+	if err != nil {
+		return nil, err
+	}
+	var changes []Change
+	for _, record := range records(output) {
+		if change, ok := parseStatus(record); ok {
+			changes = append(changes, change)
+		}
+	}
+	return changes, nil
+}
+
+func parseStatus(record string) (Change, bool) {
+	kind, rest, _ := strings.Cut(record, " ")
+	if kind == "?" {
+		path, nested := strings.CutSuffix(rest, "/")
+		return Change{Path: path, Staged: '.', Unstaged: '?', Untracked: true, Repository: nested, InnerWork: nested}, true
+	}
+	count := map[string]int{"1": 8, "u": 10}[kind]
+	fields := strings.SplitN(rest, " ", count)
+	if count == 0 || len(fields) != count || len(fields[0]) != 2 {
+		return Change{}, false
+	}
+	return Change{
+		Path: fields[count-1], Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
+		Repository: strings.HasPrefix(fields[1], "S"), InnerWork: strings.ContainsAny(fields[1], "MU"),
+	}, true
+}
+
+// LineCount is the size of one file's change.
+type LineCount struct {
+	Path   string
+	From   string // the old name of a renamed file
+	Lines  int    // added plus deleted
+	Binary bool
+}
+
+// maxPathspecBytes keeps a command line within every system's limit.
+const maxPathspecBytes = 16 << 10
+
+// CountLines measures how the work tree, or with staged the index, differs from
+// a commit; "" is the empty tree. It may also report paths that were not asked
+// for. Unlike `git diff`, it leaves the index alone.
+func (r Repo) CountLines(commit string, paths []string, staged bool) ([]LineCount, error) {
+	if commit == "" {
+		var err error
+		if commit, err = r.Run("hash-object", "-t", "tree", "--stdin"); err != nil {
+			return nil, err
+		}
+	}
+	args := []string{"--literal-pathspecs", "diff-index", "--numstat", "-z", "--find-renames", "-l100", "--no-ext-diff", "--no-textconv"}
+	if staged {
+		args = append(args, "--cached")
+	}
+	if len(paths) > 200 || len(nulList(paths)) > maxPathspecBytes {
+		paths = nil
+	}
+	output, err := r.Run(slices.Concat(args, []string{commit, "--"}, paths)...)
+	if err != nil {
+		return nil, err
+	}
+	return parseNumstat(records(output)), nil
+}
+
+func parseNumstat(rest []string) []LineCount {
+	var counts []LineCount
+	for len(rest) > 0 {
+		fields := strings.SplitN(rest[0], "\t", 3)
+		rest = rest[1:]
+		if len(fields) != 3 {
+			continue
+		}
+		added, _ := strconv.Atoi(fields[0])
+		deleted, _ := strconv.Atoi(fields[1])
+		count := LineCount{Path: fields[2], Lines: added + deleted, Binary: fields[0] == "-"}
+		if count.Path == "" && len(rest) >= 2 {
+			count.From, count.Path, rest = rest[0], rest[1], rest[2:]
+		}
+		counts = append(counts, count)
+	}
+	return counts
+}
+
+// Tracks reports whether a path is in the index.
+func (r Repo) Tracks(path string) (bool, error) {
+	output, err := r.Run("--literal-pathspecs", "ls-files", "-z", "--", path)
+	return output != "", err
+}

@@ -1,0 +1,131 @@
+// Package secret recognises credentials, to keep them out of snapshots, commits
+// and briefs. It prefers a miss to a false alarm on ordinary source code.
+package secret
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Masked stands in for a secret.
+const Masked = "[masked]"
+
+// kind is one form of credential. The pattern runs only on the lines that hold
+// a marker, as regular expressions over whole files are slow.
+type kind struct {
+	name    string
+	markers string                // separated by spaces
+	pattern func() *regexp.Regexp // its first group is the secret
+}
+
+var kinds = sync.OnceValue(func() []kind {
+	lazy := func(pattern string) func() *regexp.Regexp {
+		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	}
+	return []kind{
+		{"a private key", "-----BEGIN", lazy(`(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\[rn])+[A-Za-z0-9+/]{4}(?s:.*?)(?:-----END [A-Z ]*-----|$))`)},
+		{"an AWS key", "AKIA ASIA", lazy(`\b((?:AKIA|ASIA)[0-9A-Z]{16})\b`)},
+		{"a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", lazy(`\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,})`)},
+		{"a GitLab token", "glpat-", lazy(`\b(glpat-[\w-]{20,})`)},
+		{"a Slack token", "xox", lazy(`\b(xox[abprs]-[A-Za-z0-9-]{15,})`)},
+		{"an API key", "sk-", lazy(`(?:^|[^\w-])(sk-(?:ant-[\w-]{20,}|proj-[\w-]{20,}|[A-Za-z0-9]{20,}))`)},
+		{"a Stripe key", "k_live_", lazy(`\b([sr]k_live_[A-Za-z0-9]{16,})`)},
+		{"a Google API key", "AIza", lazy(`\b(AIza[\w-]{35})`)},
+		{"an npm token", "npm_", lazy(`\b(npm_[A-Za-z0-9]{36})`)},
+		{"a Hugging Face token", "hf_", lazy(`\b(hf_[A-Za-z0-9]{34,})`)},
+		{"an AWS secret", "aws_secret AWS_SECRET", lazy(`(?i)aws_secret_access_key["']?\s*[:=]\s*["']?([A-Za-z0-9/+]{40})`)},
+	}
+})
+
+// InContent names the kind of credential that a file holds, or returns "".
+func InContent(content string) string {
+	const reach = 400 // past the longest credential, and into a key's body
+	for _, known := range kinds() {
+		for marker := range strings.FieldsSeq(known.markers) {
+			for from := 0; ; {
+				at := strings.Index(content[from:], marker)
+				if at < 0 {
+					break
+				}
+				at += from
+				match := known.pattern().FindStringSubmatch(content[max(at-2, 0):min(at+reach, len(content))])
+				if match != nil && !isPlaceholder(match[1]) {
+					return known.name
+				}
+				from = at + len(marker)
+			}
+		}
+	}
+	return ""
+}
+
+func isPlaceholder(found string) bool {
+	lower := strings.ToLower(found)
+	return strings.Contains(lower, "xxxxxxxx") || strings.Contains(lower, "your")
+}
+
+// InName reports whether a file is of a kind that holds credentials.
+func InName(file string) bool {
+	file = strings.ToLower(file)
+	name, extension := path.Base(file), path.Ext(file)
+	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		if slices.Contains([]string{"example", "sample", "template", "dist", "defaults", "tmpl", "tpl", "pub", "public", "schema"}, word) {
+			return false
+		}
+	}
+	stem := strings.TrimSuffix(name, extension)
+	isData := slices.Contains([]string{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt"}, extension)
+	isCode := slices.Contains([]string{".go", ".js", ".mjs", ".ts", ".py", ".md"}, extension)
+	switch {
+	case extension == ".env", strings.HasPrefix(name, ".env.") && !isCode:
+		return true
+	case isData && (stem == "credentials" || stem == "secrets" || strings.HasPrefix(stem, "client_secret")):
+		return true
+	case extension == "" && slices.ContainsFunc([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, func(key string) bool { return strings.HasPrefix(name, key) }):
+		return true
+	}
+	return slices.Contains([]string{".pem", ".key", ".p12", ".pfx", ".p8", ".jks", ".keystore", ".kdbx", ".ppk", ".tfstate"}, extension) ||
+		slices.Contains([]string{".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", "kubeconfig"}, name)
+}
+
+// looser are patterns good enough to mask, where a false alarm costs one word.
+var looser = sync.OnceValue(func() []*regexp.Regexp {
+	const label = `(?:password|passwd|passphrase|secret|token|api[_ -]?key|access[_-]?key|private[_-]?key|credentials?)`
+	return []*regexp.Regexp{
+		regexp.MustCompile(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`),
+		regexp.MustCompile(`://[^/\s:@]*:([^/\s@]+)@`),
+		regexp.MustCompile(`(?i)\b(?:bearer|authorization: *(?:basic|token)) +([\w.~+/=-]{12,})`),
+		regexp.MustCompile(`(?i)` + label + `(?:_key)?["']? *(?:=|: ) *["']([^"'\n]{4,})["']`),
+		regexp.MustCompile(`(?i)` + label + `(?:_key)?=([^\s"'$=][^\s"'&]{3,})`),
+		regexp.MustCompile(`(?i)` + label + `(?:_key)?(?: *[:=] *| is | )([^\s"'()]*[a-z][^\s"'()]*\d[^\s"'(),]*|\d[^\s"'()]*[a-z][^\s"'(),]{4,})`),
+	}
+})
+
+// Mask replaces each credential in a text.
+func Mask(text string) string {
+	for _, known := range kinds() {
+		if slices.ContainsFunc(strings.Fields(known.markers), func(marker string) bool { return strings.Contains(text, marker) }) {
+			text = maskGroup(known.pattern(), text, 0)
+		}
+	}
+	for i, pattern := range looser() {
+		shortest := 0
+		if i == len(looser())-1 {
+			shortest = 7 // "token v2" is prose
+		}
+		text = maskGroup(pattern, text, shortest)
+	}
+	return text
+}
+
+func maskGroup(pattern *regexp.Regexp, text string, shortest int) string {
+	for _, match := range slices.Backward(pattern.FindAllStringSubmatchIndex(text, -1)) {
+		if match[3]-match[2] >= shortest {
+			text = text[:match[2]] + Masked + text[match[3]:]
+		}
+	}
+	return text
+}

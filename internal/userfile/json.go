@@ -1,0 +1,73 @@
+package userfile
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+)
+
+const maxNesting = 100
+
+// ReadJSON returns a file as standard JSON. Comments and trailing commas are
+// blanked, so offsets still lead to the right line. An empty file is "{}".
+func ReadJSON(path string) (string, error) {
+	content, _, err := Read(path)
+	if err != nil {
+		return "", err
+	}
+	if strings.TrimSpace(content) == "" {
+		return "{}", nil
+	}
+	if err := CheckNesting(path, content); err != nil {
+		return "", err
+	}
+	if gjson.Valid(content) {
+		return content, nil
+	}
+	standard, err := hujson.Standardize([]byte(content + "\n"))
+	if err != nil {
+		return "", JSONError(path, err)
+	}
+	return string(standard), nil
+}
+
+// JSONError turns a hujson parse error into one that names the file and line.
+func JSONError(path string, err error) *Error {
+	var line, column int
+	cause := err.Error()
+	if _, scanErr := fmt.Sscanf(cause, "hujson: line %d, column %d:", &line, &column); scanErr == nil {
+		cause = strings.SplitN(cause, ": ", 3)[2]
+	}
+	return &Error{Path: path, Line: line, Cause: "is not valid JSON (" + cause + "); correct it"}
+}
+
+// CheckNesting refuses brackets nested past the limit, before a recursive
+// parser meets them.
+func CheckNesting(path, content string) error {
+	depth, quoted := 0, false
+	for i := 0; i < len(content); i++ {
+		switch c := content[i]; {
+		case c == '\n':
+			quoted = false
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[' || c == '{':
+			if depth++; depth > maxNesting {
+				return &Error{Path: path, Line: LineAt(content, i), Cause: "is nested more than 100 levels deep; flatten it"}
+			}
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return nil
+}
+
+// LineAt returns the number of the line that holds a byte offset.
+func LineAt(content string, offset int) int {
+	return 1 + strings.Count(content[:min(offset, len(content))], "\n")
+}

@@ -1,0 +1,64 @@
+// Package userfile reads the text files that people write by hand, however
+// their editor saved them, and refuses by name those past coco's limits.
+package userfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// MaxSize is the size of the largest file that is read.
+const MaxSize = 4 << 20
+
+// Error says what is wrong with a file, and where.
+type Error struct {
+	Path  string
+	Line  int // 0 when the fault is the whole file's
+	Cause string
+}
+
+func (e *Error) Error() string {
+	if e.Line > 0 {
+		return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Cause)
+	}
+	return e.Path + ": " + e.Cause
+}
+
+// Read returns a file as UTF-8 with LF line ends, and the form it was saved in.
+// A missing file gives an error that matches fs.ErrNotExist.
+func Read(path string) (string, Form, error) {
+	data, err := ReadBytes(path)
+	if err != nil {
+		return "", Form{}, err
+	}
+	content, form := Decode(data)
+	return content, form, nil
+}
+
+// ReadBytes is Read without the decoding.
+func ReadBytes(path string) ([]byte, error) {
+	// Opening a pipe would hang, so look first.
+	info, err := os.Stat(path)
+	switch {
+	case isNotDirectory(err):
+		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, &Error{Path: path, Cause: "is not a regular file; move it out of the way"}
+	case info.Size() > MaxSize:
+		return nil, &Error{Path: path, Cause: "is larger than 4 MiB; shorten it"}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxSize))
+}
+
+func isNotDirectory(err error) bool { return errors.Is(err, syscall.ENOTDIR) }

@@ -1,0 +1,141 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Folder is an open .cocoplus folder. Names are slash-separated and relative to it.
+type Folder struct {
+	root *os.Root
+}
+
+// Open opens coco's folder. The error matches fs.ErrNotExist if there is none.
+func (w *Workspace) Open() (*Folder, error) {
+	dir := w.Path("")
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return nil, fmt.Errorf("%s is a symlink or a file, and coco writes only to a real folder; move it out of the way", dir)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Folder{root: root}, nil
+}
+
+// Create opens coco's folder, making it and its private part if need be.
+func (w *Workspace) Create() (*Folder, error) {
+	if exists(w.Path(RunDir+"/"+IgnoreFile)) && exists(w.Path(IgnoreFile)) {
+		return w.Open()
+	}
+	if err := os.Mkdir(w.Path(""), 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("%w; make the work tree writable", err)
+	}
+	folder, err := w.Open()
+	if err != nil {
+		return nil, err
+	}
+	ignore := IgnoreBlock
+	if w.Linked() && !exists(w.Path(ConfigFile)) {
+		ignore = "*\n" // nobody installed coco in this worktree, so git must see nothing new
+	}
+	// run/ has an ignore file of its own because `git clean` can remove the outer one.
+	err = errors.Join(folder.writeIfMissing(IgnoreFile, ignore), folder.writeIfMissing(RunDir+"/"+IgnoreFile, "*\n"))
+	if err != nil {
+		folder.Close()
+		return nil, err
+	}
+	return folder, nil
+}
+
+func (f *Folder) writeIfMissing(name, content string) error {
+	if _, err := f.root.Lstat(name); err == nil {
+		return nil
+	}
+	return f.WriteFile(name, []byte(content))
+}
+
+// Close releases the folder.
+func (f *Folder) Close() { _ = f.root.Close() }
+
+// Path returns the absolute path of a name, for messages.
+func (f *Folder) Path(name string) string {
+	return filepath.Join(f.root.Name(), filepath.FromSlash(name))
+}
+
+// OpenFile opens a file. With os.O_CREATE it also makes the folders above it.
+func (f *Folder) OpenFile(name string, flag int) (*os.File, error) {
+	fileMode, dirMode := modes(name)
+	file, err := f.root.OpenFile(name, flag, fileMode)
+	if errors.Is(err, fs.ErrNotExist) && flag&os.O_CREATE != 0 {
+		if err = f.root.MkdirAll(path.Dir(name), dirMode); err == nil {
+			file, err = f.root.OpenFile(name, flag, fileMode)
+		}
+	}
+	return file, f.explain(name, err)
+}
+
+// ReadFile returns a file's content.
+func (f *Folder) ReadFile(name string) ([]byte, error) {
+	data, err := f.root.ReadFile(name)
+	return data, f.explain(name, err)
+}
+
+// ReadDir lists a folder. A missing one is empty.
+func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(f.root.FS(), name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, f.explain(name, err)
+}
+
+// WriteFile replaces a file whole or not at all, without waiting for the disk.
+func (f *Folder) WriteFile(name string, data []byte) error { return f.replace(name, data, false) }
+
+// WriteDurable is WriteFile for what must also survive a power cut.
+func (f *Folder) WriteDurable(name string, data []byte) error { return f.replace(name, data, true) }
+
+func (f *Folder) replace(name string, data []byte, durable bool) error {
+	// Drafts live in run/, where git does not see one that a kill leaves behind.
+	draft := RunDir + "/" + draftName()
+	fileMode, dirMode := modes(name)
+	err := errors.Join(f.root.MkdirAll(RunDir, 0o700), f.root.MkdirAll(path.Dir(name), dirMode))
+	if err == nil {
+		err = replaceIn(f.root, draft, name, data, fileMode, durable)
+	}
+	return f.explain(name, err)
+}
+
+// Rename moves a file within the folder.
+func (f *Folder) Rename(from, to string) error { return f.explain(from, f.root.Rename(from, to)) }
+
+// Remove deletes a file or a whole folder. A missing one is no error.
+func (f *Folder) Remove(name string) error { return f.explain(name, f.root.RemoveAll(name)) }
+
+func modes(name string) (file, dir fs.FileMode) {
+	if strings.HasPrefix(name, RunDir+"/") {
+		return 0o600, 0o700
+	}
+	return 0o644, 0o755
+}
+
+// explain puts the whole path in an error, which os.Root leaves out.
+func (f *Folder) explain(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot use %s: %w", f.Path(name), err)
+}

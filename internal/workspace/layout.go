@@ -1,0 +1,45 @@
+package workspace
+
+import "strings"
+
+// FolderName is coco's folder at the top of a work tree.
+const FolderName = ".cocoplus"
+
+// Names inside coco's folder.
+const (
+	ConfigFile     = "config.toml"
+	IgnoreFile     = ".gitignore"
+	HookLog        = "hook-log.jsonl"
+	CheckpointNote = "lifecycle/checkpoint.md"
+	WatchLog       = "lifecycle/cocowatch-session.md"
+	MeterFile      = "meter/current-session.json"
+	RunDir         = "run"
+	ErrorLog       = "run/errors.jsonl"
+)
+
+// The lines that enclose what coco adds to a file it shares with the user.
+const (
+	BlockStart = "# >>> coco"
+	BlockEnd   = "# <<< coco"
+)
+
+// IgnoreBlock is coco's part of .cocoplus/.gitignore.
+const IgnoreBlock = BlockStart + "\n/run/\n/" + HookLog + "*\n/" + WatchLog + "\n" + BlockEnd + "\n"
+
+// IsPrivate reports whether a work-tree path is one of coco's that must never
+// be committed or copied into a snapshot.
+func IsPrivate(path string) bool {
+	name, inFolder := strings.CutPrefix(path, FolderName+"/")
+	return inFolder && (strings.HasPrefix(name, RunDir+"/") || strings.HasPrefix(name, HookLog) || name == WatchLog)
+}
+
+// IsBookkeeping reports whether a work-tree path records a session rather than
+// being its work.
+func IsBookkeeping(path string) bool {
+	for _, folder := range [...]string{FolderName + "/", ".agent/", ".hatch3r/handoffs/", ".agents/handoffs/"} {
+		if strings.HasPrefix(path, folder) {
+			return true
+		}
+	}
+	return false
+}
