@@ -1,0 +1,91 @@
+// Package agent translates between each coding agent and coco.
+//
+// An Adapter turns a hook payload into an Event, a transcript line into a Row,
+// and a Reply into what its client accepts. Adapters only translate, and
+// nothing outside this package branches on an agent's name. To add an agent,
+// write its adapter, list it in All, and give it fixtures in testdata: the
+// contract test then covers it.
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Env looks up an environment variable.
+type Env func(name string) string
+
+// Adapter speaks one agent's protocol.
+type Adapter interface {
+	// Name is the word after `coco hook`.
+	Name() string
+	// Title is the product's name, for people.
+	Title() string
+	// Decode translates a hook payload, which is a JSON object.
+	Decode(payload gjson.Result, env Env) Event
+	// Encode returns the hook's output, with only the parts that the event can carry.
+	Encode(event Event, reply Reply) []byte
+	// Row reads what a transcript line says of the context. It is on the hot path.
+	Row(line string) Row
+	// Calls reads the tool calls that a transcript line starts (Pending) or ends.
+	Calls(line string) []Call
+	// Window is the window that the client works to; its Size is 0 if unknown.
+	Window(seen Usage, projectDir string, env Env) Window
+	// Caller reports whether env is that of a command run by this agent, and
+	// gives the session's id where the agent passes it on.
+	Caller(env Env) (sessionID string, is bool)
+}
+
+// All returns every adapter.
+func All() []Adapter { return []Adapter{claude{}} }
+
+// Named returns the adapter with the given name.
+func Named(name string) (Adapter, error) {
+	for _, adapter := range All() {
+		if adapter.Name() == name {
+			return adapter, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// Names lists the agents.
+func Names() []string {
+	var names []string
+	for _, adapter := range All() {
+		names = append(names, adapter.Name())
+	}
+	return names
+}
+
+// Decode translates a payload that arrived at the named agent's
+// hook entry. It also returns the adapter of the client that really sent it.
+func Decode(name, payload string, env Env) (Adapter, Event, error) {
+	adapter, err := Named(name)
+	if err != nil {
+		return nil, Event{}, err
+	}
+	event := adapter.Decode(gjson.Parse(payload), env)
+	switch {
+	case event.Name == "":
+		return nil, Event{}, errors.New("dropped a payload that names no event")
+	case event.Kind != Ignored && event.SessionID == "":
+		return nil, Event{}, fmt.Errorf("dropped a %s payload that names no session", event.Name)
+	}
+	return adapter, event, nil
+}
+
+// Caller reports whether an agent is running this command, and its session if known.
+func Caller(env Env) (sessionID string, isAgent bool) {
+	for _, adapter := range All() {
+		id, is := adapter.Caller(env)
+		if is && id != "" {
+			return id, true
+		}
+		isAgent = isAgent || is
+	}
+	return "", isAgent
+}

@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func (claude) Row(line string) Row {
+	// Most rows are not messages, and some are megabytes long.
+	if (!strings.Contains(line, `usage"`) && !strings.Contains(line, "compact_boundary")) || !IsWhole(line) {
+		return Row{}
+	}
+	entry := split(gjson.Parse(line))
+	row := Row{Time: entry.time("timestamp"), SessionID: entry.text("sessionId"), SubAgent: entry.get("isSidechain").Bool()}
+	switch entry.text("type") {
+	case "system":
+		row.Compaction = entry.text("subtype") == "compact_boundary"
+	case "assistant":
+		message := split(entry.get("message"))
+		if message.text("model") == "<synthetic>" || entry.get("isApiErrorMessage").Bool() {
+			return Row{}
+		}
+		usage := split(message.get("usage"))
+		row.Tokens = count(usage.get("input_tokens")) + count(usage.get("cache_creation_input_tokens")) + count(usage.get("cache_read_input_tokens"))
+		row.ClientVersion = entry.text("version")
+		// Only requestedModel keeps the [1m] suffix.
+		if row.Model = entry.text("requestedModel"); row.Model == "" {
+			row.Model = message.text("model")
+		}
+	}
+	return row
+}
+
+func (claude) Calls(line string) []Call {
+	if (!strings.Contains(line, `tool_use"`) && !strings.Contains(line, `tool_result"`)) || !IsWhole(line) {
+		return nil
+	}
+	entry := split(gjson.Parse(line))
+	if kind := entry.text("type"); kind != "assistant" && kind != "user" {
+		return nil
+	}
+	var calls []Call
+	for _, item := range entry.get("message").Get("content").Array() {
+		block := split(item)
+		switch block.text("type") {
+		case "tool_use":
+			calls = append(calls, claudeCall(block.text("id"), block.text("name"), block.get("input"), entry.text("cwd")))
+		case "tool_result":
+			calls = append(calls, claudeResult(entry, block))
+		case "text":
+			// A comment typed with an approval follows the result.
+			if last := len(calls) - 1; last >= 0 && calls[last].ByPerson && calls[last].Outcome != Refused {
+				calls[last].Reasoned = true
+			}
+		}
+	}
+	for i := range calls {
+		calls[i].Time = entry.time("timestamp")
+	}
+	return calls
+}
+
+func claudeResult(entry, block fields) Call {
+	content := block.get("content")
+	call := Call{ID: block.text("tool_use_id"), Outcome: Succeeded, Output: content.String(), Chars: characters(content)}
+	if content.IsArray() {
+		// Images are stored as base64, which says nothing of their cost.
+		call.Chars = characters(content.Get("#.text").Array()...)
+	}
+	// toolDenialKind alone does not prove that a person refused.
+	call.ByPerson = entry.get("toolDenialByPerson").Bool() || strings.HasPrefix(entry.get("permissionDecision").Get("source").Str, "user_")
+	call.Reasoned = entry.text("userFeedback") != ""
+	switch {
+	case entry.text("toolCallEnded") == "stopped_during_run":
+		call.Outcome = Stopped
+	case entry.text("toolDenialKind") != "" || strings.HasPrefix(call.Output, claudeRefusal):
+		call.Outcome = Refused
+	case block.get("is_error").Bool():
+		call.Outcome = Failed
+	}
+	return call
+}

@@ -1,0 +1,147 @@
+package agent
+
+import "time"
+
+// Kind is what happened, in terms that hold for every agent.
+type Kind int
+
+// The kinds of event.
+const (
+	Ignored         Kind = iota // nothing that coco acts on
+	SessionStart                // Start says how
+	Prompt                      // a prompt is on its way to the model
+	BeforeTool                  // Calls holds a call about to run
+	PermissionAsked             // Calls holds a call that waits for the person
+	AfterTool                   // Calls holds calls that ended, well or badly
+	Interrupt                   // the person stopped the turn, or refused a call (Refused)
+	TurnEnd                     // the agent finished its answer
+	BeforeCompact               // the context is about to be compacted
+	Compacted                   // the context has been compacted
+	SessionEnd                  // Cleared says whether by /clear
+)
+
+// Start is how a session began.
+type Start int
+
+// The ways to begin.
+const (
+	Startup Start = iota
+	Resumed
+	AfterClear
+	Forked
+)
+
+// Event is one hook call.
+type Event struct {
+	Kind      Kind
+	Name      string // the client's own name for it
+	SessionID string
+	SubAgent  bool   // it happened in a sub-agent of that session
+	Process   string // tells one running client from another; "" if unknown
+
+	Dir        string // the agent's working folder
+	ProjectDir string // where the client was started; "" if unknown
+	Transcript string
+	Reach      Reach
+
+	Start Start
+	// Unannounced is set on an AfterClear start by a client that sends no
+	// SessionEnd for the session that was cleared.
+	Unannounced bool
+	Cleared     bool
+	Refused     bool
+
+	Prompt  string
+	Machine bool   // the prompt came from the client, not from a person
+	Answer  string // the agent's last message, on TurnEnd
+	Calls   []Call
+
+	// Usage is what the payload itself says of the context; often nothing.
+	Usage Usage
+}
+
+// Reach says who would see a reply to an event. A notice waits for an event
+// that reaches its audience.
+type Reach struct {
+	User, Model bool
+}
+
+// Reply is what coco has to say. It has no way to refuse, block or decide.
+type Reply struct {
+	User, Model string
+}
+
+// Usage is what a payload or a transcript row says of the context. Zero values
+// mean that it says nothing.
+type Usage struct {
+	Tokens        int // input of one model request, cached tokens counted once
+	Window        int // the size that the client reports
+	Model         string
+	ClientVersion string
+}
+
+// CallKind is what a tool call does.
+type CallKind int
+
+// The kinds of call.
+const (
+	OtherCall CallKind = iota
+	Read
+	Edit // any write to a file
+	Shell
+	Plan     // asks the person to approve a plan
+	Question // asks the person something; no review
+	Delegate // starts a sub-agent
+)
+
+// Outcome is how a tool call ended.
+type Outcome int
+
+// The outcomes.
+const (
+	Pending Outcome = iota
+	Succeeded
+	Failed
+	Refused // by the person or by a rule; it never ran
+	Stopped // while it ran
+)
+
+// Call is one tool call.
+type Call struct {
+	ID      string // "" where the client gives none
+	Tool    string // the client's name for the tool
+	Kind    CallKind
+	Paths   []string // absolute; the files read or written
+	Command string
+	Input   string // the arguments as JSON
+
+	Outcome Outcome
+	// Output is a failure's text. For a success it is the result in the client's
+	// own form, good only for comparing, and may be large.
+	Output   string
+	Chars    int // characters that the call put into the context
+	Duration time.Duration
+	Reasoned bool      // the person gave a reason with their answer
+	ByPerson bool      // a transcript says that a person, not a rule, gave the answer
+	Time     time.Time // of its transcript row; zero in a payload
+
+	Todos         []Todo
+	ReplacesTodos bool // Todos is the whole list, not changes to it
+}
+
+// Todo is an item on the agent's own to-do list. In a change, empty fields stay as they were.
+type Todo struct {
+	ID     string     `json:"id,omitempty"`
+	Text   string     `json:"text"`
+	Status TodoStatus `json:"status"`
+}
+
+// TodoStatus is how far an item has come.
+type TodoStatus string
+
+// The states of an item.
+const (
+	TodoOpen    TodoStatus = "open"
+	TodoStarted TodoStatus = "started"
+	TodoClosed  TodoStatus = "closed"
+)

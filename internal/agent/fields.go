@@ -1,0 +1,92 @@
+package agent
+
+import (
+	"path/filepath"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+// fields is a JSON object split at its top level in one pass, so that a
+// megabyte in one value is not scanned again for each key after it.
+type fields []field
+
+type field struct {
+	key   string
+	value gjson.Result
+}
+
+func split(object gjson.Result) fields {
+	found := make(fields, 0, 24)
+	if object.IsObject() {
+		object.ForEach(func(key, value gjson.Result) bool {
+			found = append(found, field{key.Str, value})
+			return true
+		})
+	}
+	return found
+}
+
+func (f fields) get(key string) gjson.Result {
+	for i := range f {
+		if f[i].key == key {
+			return f[i].value
+		}
+	}
+	return gjson.Result{}
+}
+
+// text returns a string value, and "" for any other type.
+func (f fields) text(key string) string { return f.get(key).Str }
+
+func (f fields) time(key string) time.Time {
+	parsed, _ := time.Parse(time.RFC3339Nano, f.text(key))
+	return parsed
+}
+
+// count reads a number of tokens. What no model could hold is no figure.
+func count(value gjson.Result) int {
+	if value.Type != gjson.Number || value.Num < 0 || value.Num > 5e8 {
+		return 0
+	}
+	return int(value.Num)
+}
+
+// characters counts what values add to the context, taking JSON as it stands.
+func characters(values ...gjson.Result) int {
+	total := 0
+	for _, value := range values {
+		if value.Type == gjson.String {
+			total += utf8.RuneCountInString(value.Str)
+		} else {
+			total += utf8.RuneCountInString(value.Raw)
+		}
+	}
+	return total
+}
+
+// absolute resolves a tool's path argument; "" gives none.
+func absolute(dir, path string) []string {
+	switch {
+	case path == "":
+		return nil
+	case filepath.IsAbs(path):
+		return []string{filepath.Clean(path)}
+	default:
+		return []string{filepath.Join(dir, path)}
+	}
+}
+
+func todoStatus(status string) TodoStatus {
+	switch status {
+	case "":
+		return ""
+	case "in_progress":
+		return TodoStarted
+	case "completed", "cancelled", "deleted":
+		return TodoClosed
+	default:
+		return TodoOpen
+	}
+}

@@ -1,0 +1,101 @@
+package agent
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unsafe"
+)
+
+const (
+	maxLine   = 64 << 20 // a longer transcript line is skipped
+	chunkSize = 64 << 10
+)
+
+// eachLineBackward visits the lines between two offsets, last first, until
+// visit returns false. A line past the limit is visited as "".
+func eachLineBackward(file io.ReaderAt, from, to int64, visit func(line string, start int64) bool) error {
+	chunk := make([]byte, min(chunkSize, to-from))
+	lineEnd := to
+	emit := func(start int64, inChunk []byte) (more bool, err error) {
+		var line string
+		switch length := lineEnd - start; {
+		case length == 0:
+			return true, nil
+		case length <= int64(len(inChunk)):
+			line = string(inChunk[:length])
+		case length <= maxLine:
+			whole := make([]byte, length)
+			if _, err := file.ReadAt(whole, start); err != nil {
+				return false, err
+			}
+			line = unsafe.String(&whole[0], len(whole)) // never written again; a copy would double the cost
+		}
+		return visit(line, start), nil
+	}
+	for end := to; end > from; {
+		begin := max(from, end-chunkSize)
+		window := chunk[:end-begin]
+		if _, err := file.ReadAt(window, begin); err != nil {
+			return err
+		}
+		for at := lastNewline(window); at >= 0; at = lastNewline(window[:at]) {
+			if more, err := emit(begin+int64(at)+1, window[at+1:]); !more {
+				return err
+			}
+			lineEnd = begin + int64(at)
+		}
+		if begin == from {
+			_, err := emit(from, window)
+			return err
+		}
+		if lineEnd-begin > 2*maxLine {
+			return nil // no transcript; do not walk the whole file for a line break
+		}
+		end = begin
+	}
+	return nil
+}
+
+// lastNewline leans on IndexByte, which is vectorised where LastIndexByte is not.
+func lastNewline(data []byte) int {
+	for end := len(data); end > 0; {
+		begin := max(end-512, 0)
+		if bytes.IndexByte(data[begin:end], '\n') >= 0 {
+			return begin + bytes.LastIndexByte(data[begin:end], '\n')
+		}
+		end = begin
+	}
+	return -1
+}
+
+// eachLine visits a stream's lines with their numbers and counts those skipped
+// for their length.
+func eachLine(stream io.Reader, visit func(line string, number int)) (skipped int, err error) {
+	reader := bufio.NewReaderSize(stream, 1<<20)
+	for number := 1; ; number++ {
+		part, err := reader.ReadSlice('\n')
+		var long []string
+		length := len(part)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			if long = append(long, string(part)); length > maxLine {
+				long = nil
+			}
+			part, err = reader.ReadSlice('\n')
+			length += len(part)
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return skipped, err
+		}
+		if length > maxLine+1 {
+			skipped++
+		} else if length > 0 {
+			visit(strings.Join(append(long, string(part)), ""), number)
+		}
+		if err != nil {
+			return skipped, nil
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"slices"
+	"time"
+)
+
+// Row is what one transcript line says of the context. The zero Row says nothing.
+type Row struct {
+	Usage
+	Compaction bool // the context was compacted here
+	SubAgent   bool
+	SessionID  string
+	Time       time.Time
+}
+
+// Cursor is how far a transcript has been read.
+type Cursor struct {
+	Offset int64  `json:"offset,omitempty"`
+	Check  uint32 `json:"check,omitempty"` // of the bytes before Offset, to notice a replaced file
+}
+
+// Tail is what a transcript has gained since a cursor.
+type Tail struct {
+	Rows     []Row // the main session's, oldest first
+	Cursor   Cursor
+	Replaced bool // the file is no longer the one that the cursor was in
+}
+
+const (
+	// searchBudget bounds the look for the latest reading. It spans the longest line.
+	searchBudget = maxLine + 8<<20
+	// catchUpBudget bounds the look behind that reading for a compaction.
+	catchUpBudget = 4 << 20
+	checkedBytes  = 4 << 10
+)
+
+// ReadTail reads a transcript backwards from its end to the cursor, within a
+// bound, so the time does not grow with the file. A missing file has no rows.
+func ReadTail(adapter Adapter, path string, cursor Cursor) (Tail, error) {
+	file, size, err := openTranscript(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return Tail{Cursor: cursor}, nil
+	} else if err != nil {
+		return Tail{Cursor: cursor}, err
+	}
+	defer file.Close()
+	var tail Tail
+	if cursor.Offset > size || cursor != cursorAt(file, cursor.Offset) {
+		cursor, tail.Replaced = Cursor{}, true
+	}
+	end, floor := size, max(cursor.Offset, size-searchBudget)
+	found := false
+	err = eachLineBackward(file, cursor.Offset, size, func(line string, start int64) bool {
+		if start+int64(len(line)) == size && !IsWhole(line) {
+			end = start // still being written
+			return true
+		}
+		row := adapter.Row(line)
+		if row.SubAgent || (row.Usage == Usage{} && !row.Compaction) {
+			return start > floor
+		}
+		tail.Rows = append(tail.Rows, row)
+		if !found && (row.Tokens > 0 || row.Compaction) {
+			found, floor = true, max(cursor.Offset, start-catchUpBudget)
+			return cursor.Offset > 0 && start > floor // with no cursor, the past is not news
+		}
+		return start > floor
+	})
+	slices.Reverse(tail.Rows)
+	tail.Cursor = cursorAt(file, end)
+	return tail, err
+}
+
+// RecentCalls returns the calls in the last budget bytes of a transcript,
+// oldest first, each with its result if that has been written.
+func RecentCalls(adapter Adapter, path string, budget int64) ([]Call, error) {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var halves []Call
+	err = eachLineBackward(file, 0, size, func(line string, start int64) bool {
+		halves = append(adapter.Calls(line), halves...)
+		return size-start < budget
+	})
+	var calls []Call
+	for _, half := range halves {
+		if at := slices.IndexFunc(calls, func(call Call) bool { return call.ID == half.ID }); at >= 0 && half.ID != "" {
+			calls[at] = calls[at].EndedBy(half)
+		} else {
+			calls = append(calls, half)
+		}
+	}
+	return calls, err
+}
+
+// EndedBy joins a call from one transcript row with its result from another.
+func (c Call) EndedBy(result Call) Call {
+	if result.Tool != "" { // the row repeats the call whole
+		return result
+	}
+	result.Tool, result.Kind, result.Paths, result.Command, result.Input = c.Tool, c.Kind, c.Paths, c.Command, c.Input
+	result.Chars += c.Chars
+	return result
+}
+
+func openTranscript(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() { // opening a pipe would hang
+		return nil, 0, fmt.Errorf("the transcript %s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	return file, info.Size(), err
+}
+
+func cursorAt(file *os.File, offset int64) Cursor {
+	if offset <= 0 {
+		return Cursor{}
+	}
+	before := make([]byte, min(offset, checkedBytes))
+	read, _ := file.ReadAt(before, offset-int64(len(before)))
+	return Cursor{Offset: offset, Check: crc32.ChecksumIEEE(before[:read])}
+}

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"strings"
+
+	"coco/internal/agent"
+)
+
+// Meter holds the facts from which the context's fullness is worked out.
+type Meter struct {
+	// Tokens is the latest measured reading; 0 when there is none, as just after a compaction.
+	Tokens int `json:"tokens,omitempty"`
+	// Peak is the highest reading, and Survived the highest that the client
+	// went beyond without compacting. They show when a window was wrong.
+	Peak     int `json:"peak,omitempty"`
+	Survived int `json:"survived,omitempty"`
+	// Measured is set once the client has given any reading.
+	Measured bool     `json:"measured,omitempty"`
+	Trend    [][2]int `json:"trend,omitempty"` // recent readings as [call, tokens]
+
+	Model         string       `json:"model,omitempty"`
+	ClientVersion string       `json:"client_version,omitempty"`
+	Reported      int          `json:"reported,omitempty"`
+	Window        agent.Window `json:"window"` // as the adapter last worked it out
+
+	Compactions int `json:"compactions,omitempty"`
+	// JustCompacted keeps one compaction from counting twice, once from its
+	// event and once from its transcript row.
+	JustCompacted bool `json:"just_compacted,omitempty"`
+
+	// Chars is what the hooks have seen since the last compaction.
+	Chars int `json:"chars,omitempty"`
+	// FileBaseline is what CocoPlus's meter file held at the last compaction.
+	FileBaseline MeterFile `json:"file_baseline,omitzero"`
+}
+
+// MeterFile is what coco reads of CocoPlus's meter file.
+type MeterFile struct {
+	Input    int `json:"input,omitempty"`    // the latest request's input
+	Consumed int `json:"consumed,omitempty"` // a running sum
+	Window   int `json:"window,omitempty"`
+	// Compactions is the count at which a baseline was taken.
+	Compactions int `json:"compactions,omitempty"`
+}
+
+const trendLength = 12
+
+// Observe takes in a payload's or a transcript row's usage, seen after so many calls.
+func (m *Meter) Observe(usage agent.Usage, calls int) {
+	m.observeModel(usage.Model)
+	if usage.Window > 0 {
+		m.Reported = usage.Window
+	}
+	if usage.ClientVersion != "" {
+		m.ClientVersion = usage.ClientVersion
+	}
+	if usage.Tokens == 0 || usage.Tokens == m.Tokens {
+		return
+	}
+	if usage.Tokens > m.Tokens {
+		m.Survived = max(m.Survived, m.Tokens)
+	}
+	m.Tokens, m.Peak, m.Measured, m.JustCompacted = usage.Tokens, max(m.Peak, usage.Tokens), true, false
+	m.Trend = append(m.Trend[max(len(m.Trend)+1-trendLength, 0):], [2]int{calls, usage.Tokens})
+}
+
+func (m *Meter) observeModel(model string) {
+	if model == "" || strings.HasPrefix(m.Model, model+"[") { // some rows drop a suffix such as [1m]
+		return
+	}
+	before, now := agent.ModelWindow(m.Model), agent.ModelWindow(model)
+	if before != 0 && now != 0 && before != now && !strings.HasPrefix(model, m.Model+"[") {
+		m.Peak, m.Survived, m.Reported = 0, 0, 0 // they described another model's window
+	}
+	m.Model = model
+}
+
+// Seen returns what is known of the model and the client.
+func (m *Meter) Seen() agent.Usage {
+	return agent.Usage{Tokens: m.Tokens, Window: m.Reported, Model: m.Model, ClientVersion: m.ClientVersion}
+}
+
+// Compact forgets the reading, and reports whether this compaction is a new one.
+func (m *Meter) Compact() (isNew bool) {
+	m.forgetReading()
+	m.Chars = 0
+	if m.JustCompacted {
+		return false
+	}
+	m.JustCompacted = true
+	m.Compactions++
+	return true
+}
+
+func (m *Meter) forgetReading() { m.Tokens, m.Trend = 0, nil }
+
+func (m *Meter) consume(chars int) {
+	m.Chars += chars
+	m.JustCompacted = false
+}

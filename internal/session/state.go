@@ -1,0 +1,82 @@
+// Package session keeps what coco has observed of each agent session.
+//
+// A State has a small core, which every event updates, and named sections,
+// which are decoded only when asked for. A check keeps its own facts in a
+// Section of its own. Apply and Observe are pure; a Store does the locking and
+// the I/O.
+package session
+
+import (
+	"slices"
+	"time"
+
+	"coco/internal/agent"
+)
+
+// State is one session.
+type State struct {
+	ID         string       `json:"id"`
+	Agent      string       `json:"agent"`
+	Process    string       `json:"process,omitempty"`
+	Transcript string       `json:"transcript,omitempty"`
+	Cursor     agent.Cursor `json:"cursor"`
+
+	Started    time.Time `json:"started"`
+	StartHead  string    `json:"start_head,omitempty"` // the commit that HEAD was at then
+	LastActive time.Time `json:"last_active"`
+	Ended      bool      `json:"ended,omitempty"`
+	Cleared    bool      `json:"cleared,omitempty"`   // it was ended by /clear
+	Continued  bool      `json:"continued,omitempty"` // the session after that /clear has begun
+
+	Turns        int   `json:"turns"`       // prompts that a person typed
+	TurnsInEpoch int   `json:"turns_epoch"` // the same, since the last compaction
+	Calls        int   `json:"calls"`       // the main agent's tool calls
+	Edits        int   `json:"edits"`       // writes to the work tree, sub-agents' too
+	Meter        Meter `json:"meter"`
+
+	Said      []string `json:"said,omitempty"`      // keys of the notices given
+	Noticed   bool     `json:"noticed,omitempty"`   // a notice suggested saving the work
+	Inherited bool     `json:"inherited,omitempty"` // it took over another session's task
+	BriefDue  BriefDue `json:"brief_due,omitempty"`
+
+	sections []*section
+}
+
+// BriefDue is what the next event that reaches the model should carry.
+type BriefDue string
+
+// The reasons for a brief, or for a pointer to one.
+const (
+	AfterCompaction BriefDue = "compaction"
+	AfterClear      BriefDue = "clear"
+	ResumeHint      BriefDue = "hint"
+)
+
+const maxSaid = 200
+
+// Once reports whether the notice with this key is still unsaid, and marks it said.
+// A key that holds Meter.Compactions is thereby re-armed by a compaction.
+func (s *State) Once(key string) bool {
+	if s.HasSaid(key) {
+		return false
+	}
+	s.Said = append(s.Said, key)
+	return true
+}
+
+// HasSaid reports whether Once has been called with this key.
+func (s *State) HasSaid(key string) bool { return slices.Contains(s.Said, key) }
+
+// IsNew reports whether no event has been applied yet.
+func (s *State) IsNew() bool { return s.Started.IsZero() }
+
+// IsLive reports whether the session may still be open. A client that crashes
+// sends no SessionEnd, so a long silence also counts as its end.
+func (s *State) IsLive(now time.Time) bool {
+	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < 12*time.Hour
+}
+
+// HasWork reports whether the session has gone beyond talk.
+func (s *State) HasWork() bool {
+	return s.Edits > 0 || s.Inherited || s.Noticed || s.Meter.Compactions > 0
+}

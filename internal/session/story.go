@@ -1,0 +1,132 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+// Prompt is something that the user typed, word for word.
+type Prompt struct {
+	Text string `json:"text"`
+	// Opens marks the first prompt of a session that took over an earlier
+	// task. It may be a new task, so it is kept as carefully as the first.
+	Opens bool `json:"opens,omitempty"`
+}
+
+// Prompts is the task and the instructions that followed it.
+type Prompts struct {
+	List    []Prompt `json:"list"`
+	Dropped int      `json:"dropped,omitempty"`
+	// Reopened is set while every prompt is one taken over from an earlier session.
+	Reopened bool `json:"reopened,omitempty"`
+}
+
+const (
+	promptsSection Section[Prompts] = "prompts"
+
+	maxPromptChars = 4000
+	maxPromptBytes = 48 << 10
+	maxPrompts     = 100
+)
+
+// Prompts returns what the user has asked for.
+func (s *State) Prompts() *Prompts { return promptsSection.Of(s) }
+
+// Task is the first thing that the user asked for, or "".
+func (p *Prompts) Task() string {
+	if len(p.List) == 0 {
+		return ""
+	}
+	return p.List[0].Text
+}
+
+func (s *State) recordPrompt(typed string) {
+	typed = strings.TrimSpace(typed)
+	if carriesNothing(typed) {
+		return
+	}
+	prompts := s.Prompts()
+	prompt := Prompt{Text: text.ClipMiddle(typed, maxPromptChars), Opens: prompts.Reopened}
+	if last := len(prompts.List) - 1; last >= 0 && prompts.List[last].Text == prompt.Text {
+		return
+	}
+	prompts.List, prompts.Reopened = append(prompts.List, prompt), false
+	prompts.shrink()
+}
+
+// shrink drops the oldest instructions, but never the task or the latest opening prompt.
+func (p *Prompts) shrink() {
+	size := 0
+	for _, prompt := range p.List {
+		size += len(prompt.Text)
+	}
+	for (size > maxPromptBytes || len(p.List) > maxPrompts) && len(p.List) > 3 {
+		oldest := 1
+		if oldest == p.LastOpening() {
+			oldest++
+		}
+		size -= len(p.List[oldest].Text)
+		p.List = slices.Delete(p.List, oldest, oldest+1)
+		p.Dropped++
+	}
+}
+
+// LastOpening is the index of the latest prompt that opened a later session, or 0.
+func (p *Prompts) LastOpening() int {
+	for i, prompt := range slices.Backward(p.List) {
+		if prompt.Opens {
+			return i
+		}
+	}
+	return 0
+}
+
+// carriesNothing recognises greetings, bare assent and coco's own commands,
+// which would tell the next context nothing.
+func carriesNothing(typed string) bool {
+	if len(typed) > 200 {
+		return false
+	}
+	lower := strings.ToLower(typed)
+	for _, own := range [...]string{"$pod checkpoint", "$pod resume", "/coco-", "$coco-", "/coco:"} {
+		if strings.HasPrefix(lower, own) {
+			return true
+		}
+	}
+	const fillers = " hi hello hey there morning good thanks thank you ok okay yes yep yeah y sure please continue proceed" +
+		" go on ahead keep going carry great nice cool done next do it sounds looks lgtm run coco resume "
+	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return strings.ContainsRune(" \t\r\n.,!`", r) }) {
+		if !strings.Contains(fillers, " "+word+" ") {
+			return false
+		}
+	}
+	return true
+}
+
+// Story is what a session has to hand on.
+type Story struct {
+	Prompts Prompts `json:"prompts"`
+	Work    Work    `json:"work"`
+}
+
+// Story returns the session's task and the state of its work.
+func (s *State) Story() Story { return Story{*s.Prompts(), *s.Work()} }
+
+// Inherit puts an earlier session's story before this one's own.
+func (s *State) Inherit(earlier Story) {
+	prompts := s.Prompts()
+	own := prompts.List
+	if len(own) > 0 {
+		own[0].Opens = len(earlier.Prompts.List) > 0
+	}
+	*prompts = Prompts{
+		List:     slices.Concat(earlier.Prompts.List, own),
+		Dropped:  earlier.Prompts.Dropped + prompts.Dropped,
+		Reopened: len(own) == 0 && len(earlier.Prompts.List) > 0,
+	}
+	prompts.shrink()
+	s.Work().inherit(earlier.Work)
+	s.Inherited = true
+}

@@ -1,0 +1,144 @@
+package session
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"coco/internal/agent"
+	"coco/internal/text"
+)
+
+// Work is how far the agent has come.
+type Work struct {
+	Todos   []agent.Todo `json:"todos,omitempty"`   // the open ones
+	Closed  []string     `json:"closed,omitempty"`  // the latest finished ones
+	Failing []Failure    `json:"failing,omitempty"` // oldest first
+	Edited  []string     `json:"edited,omitempty"`  // work-tree names, latest last
+}
+
+// Failure is a command that failed the last time it ran.
+type Failure struct {
+	Command string `json:"command"`
+	Output  string `json:"output"`
+	// Edited is set when files were changed after that run.
+	Edited bool `json:"edited,omitempty"`
+}
+
+const (
+	workSection Section[Work] = "work"
+
+	maxTodos        = 40
+	maxClosed       = 10
+	maxFailures     = 5
+	maxEdited       = 60
+	maxCommandChars = 400
+	maxOutputChars  = 1200
+)
+
+// Work returns the agent's to-do list, failing commands and edited files.
+func (s *State) Work() *Work { return workSection.Of(s) }
+
+func (s *State) recordWork(event agent.Event, locate Locator) {
+	for _, call := range event.Calls {
+		switch {
+		case call.Kind == agent.Edit && call.Outcome == agent.Succeeded:
+			s.recordEdits(call.Paths, locate)
+		case event.SubAgent:
+		case call.Kind == agent.Shell && call.Outcome == agent.Failed:
+			s.Work().fail(call)
+		case call.Kind == agent.Shell && call.Outcome == agent.Succeeded && workSection.Mentions(s, `"failing"`):
+			s.Work().forget(call.Command)
+		case len(call.Todos) > 0 || call.ReplacesTodos:
+			s.Work().updateTodos(call)
+		}
+	}
+}
+
+func (s *State) recordEdits(paths []string, locate Locator) {
+	for _, file := range paths {
+		name, inside := locate(file)
+		if !inside {
+			continue
+		}
+		s.Edits++
+		work := s.Work()
+		work.Edited = appendLatest(work.Edited, name, maxEdited)
+		for i := range work.Failing {
+			work.Failing[i].Edited = true
+		}
+	}
+}
+
+func appendLatest(list []string, item string, limit int) []string {
+	list = slices.DeleteFunc(list, func(other string) bool { return other == item })
+	return latest(append(list, item), limit)
+}
+
+func latest[T any](list []T, limit int) []T { return list[max(len(list)-limit, 0):] }
+
+func (w *Work) fail(call agent.Call) {
+	if isLookUp(call.Command) {
+		return
+	}
+	w.forget(call.Command)
+	failure := Failure{Command: commandKey(call.Command), Output: text.ClipMiddle(strings.TrimSpace(call.Output), maxOutputChars)}
+	w.Failing = latest(append(w.Failing, failure), maxFailures)
+}
+
+func (w *Work) forget(command string) {
+	key := commandKey(command)
+	w.Failing = slices.DeleteFunc(w.Failing, func(failure Failure) bool { return failure.Command == key })
+}
+
+func commandKey(command string) string {
+	return text.Clip(strings.Join(strings.Fields(strings.ReplaceAll(command, " 2>&1", "")), " "), maxCommandChars)
+}
+
+// isLookUp recognises commands whose failure is an answer, not unfinished work.
+func isLookUp(command string) bool {
+	const lookUps = " ls cat cd head tail grep rg find which type stat file test [ diff cmp wc pwd pgrep "
+	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '&' || r == ';' || r == '|' || r == '\n' }) {
+		words := strings.Fields(part)
+		if len(words) > 0 && words[0] != "1" && !strings.Contains(lookUps, " "+path.Base(words[0])+" ") {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *Work) updateTodos(call agent.Call) {
+	if call.ReplacesTodos {
+		w.Todos = nil
+	}
+	for _, change := range call.Todos {
+		change.Text = text.Clip(change.Text, 300)
+		at := slices.IndexFunc(w.Todos, func(todo agent.Todo) bool {
+			return (todo.ID != "" && todo.ID == change.ID) || (todo.ID == "" && todo.Text == change.Text)
+		})
+		if at < 0 {
+			w.Todos, at = append(w.Todos, agent.Todo{Status: agent.TodoOpen}), len(w.Todos)
+		}
+		todo := &w.Todos[at]
+		*todo = agent.Todo{ID: change.ID, Text: cmp.Or(change.Text, todo.Text), Status: cmp.Or(change.Status, todo.Status)}
+		if todo.Status == agent.TodoClosed && todo.Text != "" {
+			w.Closed = appendLatest(w.Closed, todo.Text, maxClosed)
+		}
+		if todo.Status == agent.TodoClosed || todo.Text == "" {
+			w.Todos = slices.Delete(w.Todos, at, at+1)
+		}
+	}
+	w.Todos = w.Todos[:min(len(w.Todos), maxTodos)]
+}
+
+func (w *Work) inherit(earlier Work) {
+	todos := slices.Clone(earlier.Todos)
+	for i := range todos {
+		todos[i].ID = "" // a new session numbers its items from 1 again
+	}
+	w.Todos = append(todos, w.Todos...)
+	w.Closed = latest(slices.Concat(earlier.Closed, w.Closed), maxClosed)
+	w.Failing = latest(slices.Concat(earlier.Failing, w.Failing), maxFailures)
+	w.Edited = latest(slices.Concat(earlier.Edited, w.Edited), maxEdited)
+}
