@@ -1,0 +1,93 @@
+package main
+
+import (
+	"math"
+	"strings"
+
+	"coco/checks/health"
+	"coco/internal/text"
+)
+
+const gaugeCells = 20
+
+func (r healthReport) print() {
+	field("Session", "%s", r.subject)
+	r.printContext()
+	field("Window", "%s (%s)", text.Number(r.gauge.Window.Size), r.gauge.WindowOrigin())
+	field("Notices", "%s", thresholdsLine(r.gauge))
+	printForecast(r.gauge)
+	if r.assessment != nil && r.gauge.Level != health.OK && r.gauge.Level != health.Unknown {
+		say("")
+		printRecommendation(r.assessment)
+		say("Recommended next step: %s", typed(nextStep(r.gauge.Level)))
+	}
+}
+
+func (r healthReport) printContext() {
+	gauge := r.gauge
+	if gauge.Level == health.Unknown {
+		reason := "no reading yet"
+		if r.meter.Compactions > 0 {
+			reason = "no model request since the compaction"
+		}
+		field("Context", "unknown (%s)", reason)
+		return
+	}
+	filled := int(math.Round(gauge.Utilization() * gaugeCells))
+	tint, level := levelTint(gauge.Level), string(gauge.Level)
+	if gauge.CompactionDue() {
+		level += ", compaction due"
+	}
+	field("Context", "%s%s %s  %s of %s tokens  %s",
+		tint(strings.Repeat("█", filled)), faint(strings.Repeat("░", gaugeCells-filled)),
+		bold(text.Percent(gauge.Utilization())), text.Number(gauge.Tokens), text.Number(gauge.Window.Size), tint(level))
+	if gauge.Estimated() {
+		field("", "an estimate, from %s", gauge.EstimateOrigin())
+	}
+}
+
+func levelTint(level health.Level) func(string) styled {
+	switch level {
+	case health.Critical:
+		return bad
+	case health.Advisory:
+		return caution
+	case health.OK:
+		return good
+	default:
+		return faint
+	}
+}
+
+func thresholdsLine(gauge health.Gauge) string {
+	line := "advisory at " + text.Number(gauge.AdvisoryAt) + ", critical at " + text.Number(gauge.CriticalAt)
+	if gauge.Window.CompactAt > 0 {
+		line += ", compaction at " + text.Number(gauge.Window.CompactAt)
+	}
+	return line
+}
+
+func printForecast(gauge health.Gauge) {
+	if gauge.Growth == 0 || gauge.Level == health.Unknown {
+		return
+	}
+	var ahead []string
+	if calls, _ := gauge.CallsUntil(gauge.CriticalAt); calls > 0 {
+		ahead = append(ahead, text.Count(calls, "call")+" until critical")
+	}
+	if calls, _ := gauge.CallsUntil(gauge.Window.CompactAt); calls > 0 {
+		ahead = append(ahead, text.Count(calls, "call")+" until compaction")
+	}
+	field("Growth", "%s per call", text.Count(gauge.Growth, "token"))
+	if len(ahead) > 0 {
+		field("", "about %s", strings.Join(ahead, ", "))
+	}
+}
+
+// nextStep is the command that a level calls for.
+func nextStep(level health.Level) string {
+	if level == health.Critical {
+		return applyCommand
+	}
+	return "coco checkpoint"
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/internal/agent"
+	"coco/internal/clock"
+	"coco/internal/config"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+	"coco/recovery"
+)
+
+// scene is what a command works on: the repository, its settings and a session.
+type scene struct {
+	ws       *workspace.Workspace
+	settings *config.Settings
+	now      time.Time
+	// session is the one that --session names, else the caller's own, else the
+	// one last active. It is nil when there is none.
+	session *session.State
+	// byAgent is set when an agent is running the command, and own when session is that agent's.
+	byAgent, own bool
+}
+
+// openScene finds the scene without creating anything, and warns of bad settings.
+func openScene(c *cli.Context) (*scene, error) {
+	ws, err := workspace.Find(".")
+	if err != nil {
+		return nil, err
+	}
+	s := &scene{ws: ws, settings: loadSettings(ws), now: clock.Now()}
+	return s, s.pickSession(c.String("session"))
+}
+
+func loadSettings(ws *workspace.Workspace) *config.Settings {
+	settings := config.Load(ws)
+	for _, problem := range settings.Problems {
+		warn(problem)
+	}
+	return settings
+}
+
+func (s *scene) pickSession(named string) error {
+	callerID, byAgent := agent.Caller(os.Getenv)
+	s.byAgent = byAgent
+	folder, err := s.ws.Open()
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && named == "":
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("no session has been seen in this work tree; leave out --session, or run `coco install`")
+	case err != nil:
+		return err
+	}
+	defer folder.Close()
+	store := session.NewStore(folder)
+	if named != "" {
+		s.session, err = store.Find(named, s.now)
+	} else if callerID != "" {
+		s.session, err = store.Load(callerID)
+	}
+	if s.session != nil || err != nil {
+		s.own = err == nil && s.session.ID == callerID
+		return err
+	}
+	states, err := store.List(s.now)
+	if len(states) > 0 {
+		s.session = states[0]
+	}
+	return err
+}
+
+// updateSession changes the scene's session, which must exist, and saves it.
+func (s *scene) updateSession(change func(*session.State)) error {
+	folder, err := s.ws.Create()
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return session.NewStore(folder).Update(s.session.ID, func(state *session.State) {
+		change(state)
+		s.session = state
+	})
+}
+
+// catchUp reads what the session's transcript has gained since its last hook.
+// Only the copy in memory changes.
+func (s *scene) catchUp() {
+	if s.session == nil || s.session.Transcript == "" {
+		return
+	}
+	adapter, err := agent.Named(s.session.Agent)
+	if err != nil {
+		return
+	}
+	tail, err := agent.ReadTail(adapter, s.session.Transcript, s.session.Cursor)
+	if err != nil {
+		warn(err)
+	}
+	s.session.Read(tail)
+	if meter := &s.session.Meter; meter.Window.Size == 0 {
+		meter.Window = adapter.Window(meter.Seen(), s.ws.Root, os.Getenv)
+	}
+}
+
+func (s *scene) site() recovery.Site {
+	return recovery.Site{Workspace: s.ws, Session: s.session, Now: s.now}
+}
+
+// sessionID is the session's id for JSON: null without one.
+func (s *scene) sessionID() *string {
+	if s.session == nil {
+		return nil
+	}
+	return &s.session.ID
+}
+
+// sessionLine names the session for a report.
+func (s *scene) sessionLine() string {
+	switch {
+	case s.session != nil:
+		return text.Line(s.session.ID) + " (" + agentTitle(s.session.Agent) + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
+	case s.ws.Installed():
+		return "none yet"
+	default:
+		return "none; `coco install` lets coco see them"
+	}
+}
+
+func agentTitle(name string) string {
+	if adapter, err := agent.Named(name); err == nil {
+		return adapter.Title()
+	}
+	return name
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// binary is the coco under test, built as `make build` builds it.
+var binary string
+
+// scriptCommands are the extra commands of the scripts. A test file adds its own from init.
+var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){}
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "coco-test-")
+	if err == nil {
+		binary = filepath.Join(dir, "coco")
+		build := exec.Command("go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags", "-s -w", "-o", binary, ".")
+		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		err = errors.Join(build.Run(), os.Chmod(dir, 0o755))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "cannot build coco:", err)
+		os.Exit(1)
+	}
+	status := m.Run()
+	_ = os.RemoveAll(dir)
+	os.Exit(status)
+}
+
+const (
+	startOfTest = "2026-03-10T12:00:00Z"
+	longBefore  = "2026-03-01T09:00:00Z"
+	gitConfig   = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n"
+)
+
+// scratchEnv is the whole environment of a test: a private HOME, a short PATH
+// with coco and git, and a clock that stands still.
+func scratchEnv(work string) ([]string, error) {
+	git, err := exec.LookPath("git")
+	if err != nil {
+		return nil, err
+	}
+	home, bin := filepath.Join(work, "home"), filepath.Join(work, ".bin")
+	err = errors.Join(
+		os.MkdirAll(home, 0o755), os.MkdirAll(bin, 0o755), os.Symlink(git, filepath.Join(bin, "git")),
+		os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644),
+	)
+	return []string{
+		"HOME=" + home, "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1",
+		"COCO_NOW=" + startOfTest, "GIT_AUTHOR_DATE=" + startOfTest, "GIT_COMMITTER_DATE=" + startOfTest,
+	}, err
+}
+
+// TestScripts runs testdata/script/<topic>/*.txtar against the real binary and real git.
+func TestScripts(t *testing.T) {
+	topics, err := os.ReadDir("testdata/script")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, topic := range topics {
+		t.Run(topic.Name(), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{
+				Dir:  filepath.Join("testdata/script", topic.Name()),
+				Cmds: scriptCommands,
+				Setup: func(env *testscript.Env) error {
+					vars, err := scratchEnv(env.WorkDir)
+					env.Vars = append(env.Vars, vars...)
+					return err
+				},
+			})
+		})
+	}
+}

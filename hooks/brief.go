@@ -1,0 +1,3 @@
+package hooks
+
+func observeBrief(*moment) error { return nil }

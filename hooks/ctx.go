@@ -1,0 +1,3 @@
+package hooks
+
+func observeCtx(*moment) error { return nil }

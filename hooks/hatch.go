@@ -1,0 +1,3 @@
+package hooks
+
+func observeHatch(*moment) error { return nil }

@@ -1,0 +1,46 @@
+package hooks
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unsafe"
+
+	"coco/internal/agent"
+	"coco/internal/userfile"
+)
+
+const maxPayload = 64 << 20
+
+// readPayload reads one JSON object. It returns as soon as the object is whole,
+// because some clients leave standard input open.
+func readPayload(stdin io.Reader) (string, error) {
+	data := make([]byte, 0, 16<<10)
+	for {
+		if len(data) == cap(data) {
+			// Pages that are never touched cost nothing, and each copy does.
+			grown := maxPayload + 1
+			if len(data) < 1<<20 {
+				grown = 3 << 20
+			}
+			data = append(make([]byte, 0, grown), data...)
+		}
+		read, err := stdin.Read(data[len(data):cap(data)])
+		if data = data[:len(data)+read]; len(data) > maxPayload {
+			return "", errors.New("dropped a payload over 64 MiB")
+		}
+		// What has been read is never written again, and a copy would double the cost.
+		payload := strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\ufeff")
+		switch {
+		case read > 0 && agent.IsWhole(payload):
+			return payload, nil
+		case errors.Is(err, io.EOF):
+			if payload, _ = userfile.Decode(data); agent.IsWhole(payload) { // PowerShell pipes UTF-16
+				return payload, nil
+			}
+			return "", errors.New("dropped a payload that is not a JSON object")
+		case err != nil:
+			return "", err
+		}
+	}
+}

@@ -1,0 +1,3 @@
+package hooks
+
+func observeWatch(*moment) error { return nil }

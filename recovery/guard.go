@@ -1,0 +1,6 @@
+package recovery
+
+const (
+	maxFileBytes = 10 << 20
+	maxNewBytes  = 100 << 20
+)
