@@ -19,6 +19,8 @@ bench: build
 demo: build
 	@sh docs/demo.sh bin/coco
 
+-include dist.mk
+
 lint:
 	"$$(sh .ci/golangci-lint)" run
 

@@ -1,0 +1,72 @@
+// Command bench times whole coco processes, interleaved with an empty Go
+// program so that both meet the same machine.
+//
+//	bench COCO [GROUP...]
+//
+// The groups are hook, git, timeline and huge. All run by default.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+type group struct {
+	name  string
+	title string
+	runs  int
+	cases func(*lab) []*benchCase
+}
+
+func main() {
+	if len(os.Args) < 2 {
+		fmt.Fprintln(os.Stderr, "usage: bench COCO [hook|git|timeline|huge]...")
+		os.Exit(2)
+	}
+	if err := run(os.Args[1], os.Args[2:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(coco string, wanted []string) (err error) {
+	dir, err := os.MkdirTemp("", "coco-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("%v", failure)
+		}
+		err = errors.Join(err, os.RemoveAll(dir))
+	}()
+	lab := newLab(dir, must(filepath.Abs(coco)))
+	for _, group := range []group{
+		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
+		{"git", "Work that runs git", 25, gitCases},
+		{"timeline", "Reading a whole transcript", 5, timelineCases},
+		{"huge", "The hook's deadline at 100,000 files", 7, hugeCases},
+	} {
+		if len(wanted) == 0 || slices.Contains(wanted, group.name) {
+			cases := append([]*benchCase{lab.emptyCase()}, group.cases(lab)...)
+			lab.measure(cases, group.runs)
+			report(group, cases)
+		}
+	}
+	return nil
+}
+
+// A failure anywhere makes every figure worthless, so it simply ends the run.
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
