@@ -1,0 +1,2 @@
+// Package ctx holds the three session-hygiene rules.
+package ctx

@@ -1,0 +1,142 @@
+package notes
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"coco/internal/userfile"
+)
+
+const (
+	briefKey = "brief-path"
+	// maxReferences bounds the look-ups that a long brief costs.
+	maxReferences = 500
+)
+
+// Brief is a codebase brief: a file that maps the code which a task touches.
+type Brief struct {
+	Name    string // as it was recorded
+	content string
+}
+
+// FindBrief returns the first brief with something in it, of those that
+// brief-path names and those in the usual places.
+func FindBrief(root string, state SessionState) (Brief, bool) {
+	for _, name := range append(state.BriefTargets(), AgentFolder+"/codebase-brief.md", "docs/codebase-brief.md") {
+		file := name
+		if !filepath.IsAbs(file) {
+			file = inTree(root, name)
+		}
+		if content, _, err := userfile.Read(file); err == nil && strings.TrimSpace(content) != "" {
+			return Brief{name, content}, true
+		}
+	}
+	return Brief{}, false
+}
+
+// BriefTargets returns the paths that brief-path lines give, the latest first.
+func (r Record) BriefTargets() []string {
+	var targets []string
+	for _, entry := range slices.Concat([]string{briefKey + ":" + r.BriefPath}, r.Context, r.Decisions) {
+		for _, spelling := range [...]string{briefKey, "brief_path", "brief path"} {
+			at := indexFold(entry, spelling)
+			if at < 0 {
+				continue
+			}
+			value := strings.TrimLeft(entry[at+len(spelling):], "*`:= ")
+			if _, link, isLink := strings.Cut(value, "]("); isLink {
+				value = link
+			}
+			// The path may hold spaces, or have a remark after it.
+			first, _, _ := strings.Cut(value, " ")
+			for _, target := range [...]string{first, leadingPart(value)} {
+				if target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;"); !isPlaceholder(target) {
+					targets = append(targets, strings.ReplaceAll(target, `\`, "/"))
+				}
+			}
+		}
+	}
+	slices.Reverse(targets)
+	return slices.Compact(targets)
+}
+
+// indexFold finds ASCII text in any case.
+func indexFold(s, wanted string) int {
+	for at := 0; at+len(wanted) <= len(s); at++ {
+		if s[at]|0x20 == wanted[0] && strings.EqualFold(s[at:at+len(wanted)], wanted) {
+			return at
+		}
+	}
+	return -1
+}
+
+// BriefPaths returns the files and folders that the codebase brief and Current
+// Context refer to, as work-tree names without a final slash.
+func BriefPaths(root string, state SessionState) []string {
+	brief, _ := FindBrief(root, state)
+	return References(root, strings.Join(state.Context, "\n")+"\n"+brief.content)
+}
+
+// References returns the work-tree names in a text: those that exist, and those
+// that are plainly paths, as a brief also names files that are yet to be written.
+func References(root, content string) []string {
+	var names []string
+	seen := map[string]bool{}
+	consider := func(word string, inCode bool) bool {
+		name, marked := asPath(root, word)
+		if name == "" || seen[name] || len(seen) >= maxReferences || (!marked && !inCode) {
+			return seen[name] && slices.Contains(names, name)
+		}
+		seen[name] = true
+		_, err := os.Lstat(inTree(root, name))
+		if err == nil || (!strings.Contains(name, " ") && isPlainlyPath(name, word)) {
+			names = append(names, name)
+			return true
+		}
+		return false
+	}
+	for line := range strings.Lines(content) {
+		for i, span := range strings.Split(line, "`") {
+			if i%2 == 1 && consider(span, true) {
+				continue
+			}
+			for word := range strings.FieldsFuncSeq(span, func(r rune) bool { return strings.ContainsRune(" \t\n,;()[]<>|\"'“”", r) }) {
+				consider(word, false)
+			}
+		}
+	}
+	return names
+}
+
+// asPath cleans a word into a work-tree name. marked says that it has a slash or a dot.
+func asPath(root, word string) (name string, marked bool) {
+	if strings.Contains(word, "://") || len(word) > 300 {
+		return "", false
+	}
+	word = strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), filepath.ToSlash(root)+"/")
+	word = strings.TrimLeft(word, "*@")
+	if end := strings.IndexAny(word, ":#*?!"); end >= 0 { // a line number, an anchor or a glob
+		word = word[:end]
+	}
+	word = strings.TrimRight(word, ".")
+	if name = path.Clean(word); name == "." || !filepath.IsLocal(name) || strings.HasPrefix(name+"/", AgentFolder+"/") {
+		return "", false
+	}
+	return name, strings.ContainsAny(word, "/.")
+}
+
+// isPlainlyPath is false for "and/or", "e.g.", "v1.2" and "Node.js".
+func isPlainlyPath(name, word string) bool {
+	const extensions = "go py ts tsx js jsx mjs rs java kt rb php c h cc cpp hpp cs swift scala sql sh vue svelte ex proto tf css html md json yaml yml toml"
+	extension := strings.TrimPrefix(path.Ext(name), ".")
+	switch folder, _, nested := strings.Cut(name, "/"); {
+	case nested && strings.Contains(folder[1:], "."): // a host
+		return false
+	case nested:
+		return (extension != "" && !isDigit(rune(extension[0]))) || strings.HasSuffix(word, "/") || isOneOf(folder, "src lib internal pkg cmd app packages services")
+	}
+	return strings.HasSuffix(word, "/") || (isOneOf(extension, extensions) && !isOneOf(strings.ToLower(name), "node.js next.js vue.js react.js nuxt.js express.js"))
+}

@@ -1,0 +1,192 @@
+package notes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// topic is a section that SESSION.md is known to have, by its heading.
+type topic string
+
+const (
+	currentTask      topic = "Current Task"
+	currentContext   topic = "Current Context"
+	decisions        topic = "Decisions"
+	filesTouched     topic = "Files Touched"
+	openQuestions    topic = "Open Questions"
+	blockers         topic = "Blockers"
+	failedHypotheses topic = "Failed Hypotheses"
+)
+
+// The keys that SESSION.md and HANDOFF.json share.
+const (
+	taskKey      = "current-task"
+	phaseKey     = "current-phase"
+	nextKey      = "next-action"
+	workspaceKey = "workspace"
+	updatedKey   = "last-updated"
+)
+
+// topicOf sees past a heading's case, number, emoji and suffix.
+func topicOf(title string) topic {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return r < 'a' || r > 'z' })
+	if len(words) > 1 && isOneOf(words[0], "key recent") {
+		words = words[1:]
+	}
+	spoken := strings.Join(words[:min(len(words), 2)], " ") + " "
+	if spoken == "failed hypothesis " {
+		return failedHypotheses
+	}
+	for _, known := range [...]topic{currentTask, currentContext, decisions, filesTouched, openQuestions, blockers, failedHypotheses} {
+		if len(spoken) > len(known) && strings.EqualFold(spoken[:len(known)], string(known)) && spoken[len(known)] == ' ' {
+			return known
+		}
+	}
+	return ""
+}
+
+// sessionDoc is a parsed SESSION.md.
+type sessionDoc struct {
+	lines    []string
+	header   Header
+	sections []Section
+}
+
+func parseSessionDoc(content string) sessionDoc {
+	doc := sessionDoc{lines: strings.Split(content, "\n"), header: ParseHeader(content)}
+	if !doc.header.fenced && !slices.ContainsFunc(doc.header.fields, isSessionKey) {
+		doc.header = Header{} // prose with a colon in it
+	}
+	body := slices.Clone(doc.lines)
+	clear(body[doc.header.start:doc.header.end])
+	doc.sections = sectionsOf(visibleLines(body))
+	return doc
+}
+
+func isSessionKey(f field) bool {
+	return slices.Contains([]string{taskKey, phaseKey, nextKey, workspaceKey, updatedKey}, f.key)
+}
+
+// under returns every section on a topic, and the sections below them.
+func (d sessionDoc) under(wanted topic) []Section {
+	var found []Section
+	level := 0
+	for _, section := range d.sections {
+		switch own := topicOf(section.Title); {
+		case level > 0 && section.Level > level && (own == "" || own == wanted):
+		case own == wanted:
+			level = section.Level
+		default:
+			level = 0
+		}
+		if level > 0 {
+			found = append(found, section)
+		}
+	}
+	return found
+}
+
+// entries returns the distinct entries on a topic.
+func (d sessionDoc) entries(wanted topic) []string {
+	var texts []string
+	for _, section := range d.under(wanted) {
+		var own []string
+		for _, entry := range section.Entries() {
+			own = append(own, unquote(entry.Text))
+		}
+		if namesAnEntry(section, own) {
+			own = []string{strings.TrimSuffix(section.Title+": "+strings.Join(own, " "), ": ")}
+		}
+		texts = append(texts, own...)
+	}
+	return distinct(texts)
+}
+
+// namesAnEntry tells "### The cache is stale", with its details below it, from
+// "### Round 2", which groups entries.
+func namesAnEntry(section Section, entries []string) bool {
+	title := firstWord(section.Title)
+	items, paragraphs := section.blocks()
+	switch {
+	case isPlaceholder(section.Title) || (len(entries) == 0 && len(items)+len(paragraphs) > 0):
+		return false
+	case topicOf(section.Title) != "":
+		return section.Level > 2 && strings.Contains(strings.ToLower(section.Title), "hypothesis") && len(items) == 0 && len(entries) > 0
+	case len(entries) == 0:
+		return !isOneOf(title, " round phase session day earlier previous today yesterday")
+	}
+	const details = "hypothesis observation observed result evidence ruled why test tested tried outcome reason because rationale status"
+	isDetail := func(entry string) bool {
+		return isOneOf(firstWord(entry), details) && strings.Contains(entry[:min(len(entry), 30)], ":")
+	}
+	return len(items) == 0 || isOneOf(title, "h hypothesis attempt") ||
+		slices.ContainsFunc(entries, func(entry string) bool { return isDetail(entry) && firstWord(entry) != "hypothesis" })
+}
+
+// firstWord is the first run of Latin letters, in lower case.
+func firstWord(s string) string {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return word
+	}
+	return ""
+}
+
+// prose returns all that is written on a topic, whatever its form.
+func (d sessionDoc) prose(wanted topic) []string {
+	var texts []string
+	for _, section := range d.under(wanted) {
+		items, paragraphs := section.blocks()
+		for _, entry := range slices.Concat(paragraphs, items) {
+			if !isPlaceholder(entry.Text) {
+				texts = append(texts, entry.Text)
+			}
+		}
+	}
+	return texts
+}
+
+// value returns a key's text unless it only holds the place.
+func (d sessionDoc) value(key string) string {
+	if value := d.header.Get(key); !isPlaceholder(value) {
+		return value
+	}
+	return ""
+}
+
+// updated returns the date as written and its line, which is 0 if there is none.
+// Other tools put it in a bold label, a table row or the title.
+func (d sessionDoc) updated() (written string, line int) {
+	if line = d.header.Line(updatedKey); line > 0 {
+		return d.header.Get(updatedKey), line
+	}
+	for _, section := range d.sections {
+		for i, text := range section.Lines {
+			plain := strings.TrimLeftFunc(text, func(r rune) bool { return !isWordPart(r) })
+			if end := strings.IndexAny(plain, ":|"); end > 0 && end < 20 && isOneOf(canonicalKey(strings.Trim(plain[:end], "*_ ")), "last-updated updated last-update") {
+				written, _, _ = strings.Cut(strings.TrimLeft(plain[end+1:], "*_ "), "|")
+				return strings.TrimSpace(written), section.first + i + 1
+			}
+		}
+	}
+	if len(d.sections) > 1 && d.sections[1].Level == 1 {
+		title := d.sections[1].Title
+		written = strings.TrimRight(title[max(strings.IndexFunc(title, isDigit), 0):], ")]")
+		if _, err := ParseDate(written); err == nil {
+			return written, d.sections[1].Line
+		}
+	}
+	return "", 0
+}
+
+func (d sessionDoc) record() Record {
+	record := Record{
+		Task:  cmp.Or(d.value(taskKey), strings.Join(d.prose(currentTask), " ")),
+		Phase: d.value(phaseKey), NextAction: d.value(nextKey), Workspace: d.value(workspaceKey),
+		Context: d.prose(currentContext), BriefPath: d.value(briefKey),
+	}
+	for _, list := range record.lists() {
+		*list.entries = d.entries(list.topic)
+	}
+	return record
+}

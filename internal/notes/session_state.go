@@ -1,0 +1,179 @@
+package notes
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"coco/internal/userfile"
+)
+
+// Work-tree names of the session files.
+const (
+	AgentFolder = ".agent"
+	SessionFile = AgentFolder + "/SESSION.md"
+	HandoffFile = AgentFolder + "/HANDOFF.json"
+)
+
+// Record is what a session file says. Entries are distinct, wrapped lines are
+// joined, and placeholders are left out.
+type Record struct {
+	Task, Phase, NextAction, Workspace string
+
+	Decisions, FilesTouched, OpenQuestions, Blockers, FailedHypotheses []string
+
+	Context   []string // what is written under Current Context
+	BriefPath string   // the frontmatter's brief-path
+}
+
+// entryList ties a section of SESSION.md to its array in HANDOFF.json.
+type entryList struct {
+	topic   topic
+	key     string
+	parts   []string // the keys of an element; none if it is a string
+	entries *[]string
+}
+
+func (r *Record) lists() []entryList {
+	return []entryList{
+		{decisions, "decisions", []string{"decision", "rationale"}, &r.Decisions},
+		{filesTouched, "files-touched", nil, &r.FilesTouched},
+		{openQuestions, "open-questions", nil, &r.OpenQuestions},
+		{blockers, "blockers", nil, &r.Blockers},
+		{failedHypotheses, "failed-hypotheses", []string{"hypothesis", "observation", "ruled-out-because"}, &r.FailedHypotheses},
+	}
+}
+
+// StateFile is one of the two session files.
+type StateFile struct {
+	Record
+	// Usable is false for a file that is absent, or has a Fault.
+	Usable bool
+	Fault  error
+
+	// Updated is zero if the file gives no date, or DateFault says why not.
+	Updated   time.Time
+	DateFault error
+
+	DateLine, HypothesesLine, ContextLine int // 0 where there is none
+}
+
+// SessionState is .agent/SESSION.md and .agent/HANDOFF.json, read together.
+type SessionState struct {
+	// Record is the two merged: the newer leads, and the other fills its gaps.
+	Record
+	Sources []string // work-tree names of the files that were used
+
+	Session, Handoff StateFile
+	// HandoffCurrent is set when HANDOFF.json is known to be at least as new as SESSION.md.
+	HandoffCurrent bool
+}
+
+// ReadSessionState reads the session files of a work tree. It never fails: a
+// file that cannot be used has a Fault and counts as absent.
+func ReadSessionState(root string) SessionState {
+	content, _, sessionErr := userfile.Read(inTree(root, SessionFile))
+	handoff, handoffErr := userfile.ReadJSON(inTree(root, HandoffFile))
+	var doc sessionDoc
+	var state SessionState
+	if sessionErr == nil {
+		doc = parseSessionDoc(content)
+		sessionErr = doc.check(content)
+	}
+	if state.Session.Fault = fault(SessionFile, sessionErr); sessionErr == nil {
+		state.Session, state.Sources = doc.stateFile(), []string{SessionFile}
+	}
+	parsed := gjson.Parse(handoff)
+	if handoffErr == nil {
+		handoffErr = checkHandoff(HandoffFile, parsed)
+	}
+	if state.Handoff.Fault = fault(HandoffFile, handoffErr); handoffErr == nil {
+		state.Handoff = StateFile{Record: handoffRecord(parsed), Usable: true}
+		state.Handoff.Updated, state.Handoff.DateFault = ParseDate(parsed.Get(updatedKey).Str)
+		state.Sources = append(state.Sources, HandoffFile)
+		sum := parsed.Get(sessionSumKey).Str
+		order := state.Handoff.Updated.Compare(state.Session.Updated)
+		state.HandoffCurrent = !state.Session.Updated.IsZero() && (order > 0 || (order == 0 && (sum == "" || sum == checksum(content))))
+	}
+	state.merge(doc)
+	return state
+}
+
+func (d sessionDoc) check(content string) error {
+	if strings.Contains(content, "\x00") {
+		return &userfile.Error{Path: SessionFile, Cause: "is not a text file; move it out of the way"}
+	}
+	return userfile.CheckNesting(SessionFile, strings.Join(d.lines[:d.header.end], "\n"))
+}
+
+func (d sessionDoc) stateFile() StateFile {
+	file := StateFile{Record: d.record(), Usable: true}
+	var written string
+	if written, file.DateLine = d.updated(); written != "" {
+		file.Updated, file.DateFault = ParseDate(written)
+	}
+	if found := d.under(failedHypotheses); len(found) > 0 {
+		file.HypothesesLine = found[0].Line
+	}
+	if found := d.under(currentContext); len(found) > 0 {
+		file.ContextLine = found[0].Line
+	}
+	return file
+}
+
+func (s *SessionState) merge(doc sessionDoc) {
+	handoffLeads := s.HandoffCurrent && s.Handoff.Updated.After(s.Session.Updated)
+	lead, other := s.Session.Record, s.Handoff.Record
+	if handoffLeads {
+		lead, other = other, lead
+	}
+	s.Record = Record{
+		Task: cmp.Or(lead.Task, other.Task), Phase: cmp.Or(lead.Phase, other.Phase),
+		NextAction: cmp.Or(lead.NextAction, other.NextAction), Workspace: cmp.Or(lead.Workspace, other.Workspace),
+		Context: s.Session.Context, BriefPath: s.Session.BriefPath,
+	}
+	for i, list := range s.lists() {
+		*list.entries = *s.Session.lists()[i].entries
+		// What an older HANDOFF.json has beyond a section has since been struck out.
+		if handoffLeads || len(doc.under(list.topic)) == 0 {
+			*list.entries = slices.Concat(*list.entries, lacking(*list.entries, *s.Handoff.lists()[i].entries))
+		}
+	}
+}
+
+// lacking returns the candidates that the entries do not have. An entry is known
+// by its first part, as the two files may give different details after it.
+func lacking(entries, candidates []string) []string {
+	known := map[string]bool{}
+	for _, entry := range entries {
+		known[identity(leadingPart(entry))] = true
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(entry string) bool { return known[identity(leadingPart(entry))] })
+}
+
+func leadingPart(entry string) string {
+	first, _, _ := strings.Cut(entry, partSeparator)
+	return first
+}
+
+func inTree(root, name string) string { return filepath.Join(root, filepath.FromSlash(name)) }
+
+// fault names a file as the work tree does. A missing file is no fault.
+func fault(name string, err error) error {
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if known, ok := errors.AsType[*userfile.Error](err); ok {
+		return &userfile.Error{Path: name, Line: known.Line, Cause: known.Cause}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &userfile.Error{Path: name, Cause: "cannot be read (" + err.Error() + "); check its permissions"}
+}
