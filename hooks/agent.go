@@ -100,9 +100,24 @@ func (m *moment) observe(state *session.State) {
 	if m.first {
 		m.call.guard(m.begin)
 	}
+	var tail agent.Tail
 	if !m.event.SubAgent {
-		m.call.guard(m.readTranscript)
+		m.call.guard(func() (err error) {
+			tail, err = m.readTranscript()
+			return err
+		})
 	}
+	for i, event := range state.Memo.Reconcile(m.event, tail) {
+		// Each event has a moment of its own, which its queued steps go on reading.
+		step := *m
+		step.event, step.first = event, m.first && i == 0
+		step.apply()
+		m.queue = step.queue
+	}
+}
+
+func (m *moment) apply() {
+	state := m.state
 	state.Apply(m.event, m.ws.Rel, m.now)
 	if !m.event.SubAgent {
 		state.Meter.Window = m.adapter.Window(state.Meter.Seen(), cmp.Or(m.event.ProjectDir, m.ws.Root), os.Getenv)
@@ -135,16 +150,16 @@ func (m *moment) followIntoWorktree() {
 	}
 }
 
-func (m *moment) readTranscript() error {
+func (m *moment) readTranscript() (agent.Tail, error) {
 	if path := m.event.Transcript; path != "" && path != m.state.Transcript {
 		m.state.Transcript, m.state.Cursor = path, agent.Cursor{}
 	}
 	if m.state.Transcript == "" {
-		return nil
+		return agent.Tail{}, nil
 	}
 	tail, err := agent.ReadTail(m.adapter, m.state.Transcript, m.state.Cursor)
 	m.state.Read(tail)
-	return err
+	return tail, err
 }
 
 func (m *moment) reply() agent.Reply {

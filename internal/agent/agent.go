@@ -2,9 +2,11 @@
 //
 // An Adapter turns a hook payload into an Event, a transcript line into a Row,
 // and a Reply into what its client accepts. Adapters only translate, and
-// nothing outside this package branches on an agent's name. To add an agent,
-// write its adapter, list it in All, and give it fixtures in testdata: the
-// contract test then covers it.
+// nothing outside this package branches on an agent's name. A Memo then makes
+// up for what clients leave out or send twice.
+//
+// To add an agent, write its adapter, list it in All, and give it fixtures in
+// testdata: the contract test then covers it.
 package agent
 
 import (
@@ -40,7 +42,9 @@ type Adapter interface {
 }
 
 // All returns every adapter.
-func All() []Adapter { return []Adapter{claude{}} }
+func All() []Adapter {
+	return []Adapter{claude{}, codex{}, gemini{}, cortex{}, cursorAgent{}, copilot{}}
+}
 
 // Named returns the adapter with the given name.
 func Named(name string) (Adapter, error) {
@@ -68,7 +72,7 @@ func Decode(name, payload string, env Env) (Adapter, Event, error) {
 	if err != nil {
 		return nil, Event{}, err
 	}
-	event := adapter.Decode(gjson.Parse(payload), env)
+	adapter, event := decodeAt(adapter, gjson.Parse(payload), env)
 	switch {
 	case event.Name == "":
 		return nil, Event{}, errors.New("dropped a payload that names no event")
@@ -78,14 +82,51 @@ func Decode(name, payload string, env Env) (Adapter, Event, error) {
 	return adapter, event, nil
 }
 
-// Caller reports whether an agent is running this command, and its session if known.
+// borrower is an adapter whose client also runs Claude Code's hook entries.
+type borrower interface {
+	// sent reports whether a payload at such an entry is its client's.
+	sent(payload fields, env Env) bool
+}
+
+func decodeAt(owner Adapter, object gjson.Result, env Env) (Adapter, Event) {
+	lender, lends := owner.(claude)
+	if !lends {
+		event := owner.Decode(object, env)
+		if _, borrows := owner.(borrower); borrows {
+			event.entry = ownEntry
+		}
+		return owner, event
+	}
+	payload := split(object)
+	// Claude Code, started by another agent, inherits that agent's variables.
+	if id, _ := lender.Caller(env); id == "" || id != payload.text("session_id") {
+		// Cortex comes last, because only its variables tell it.
+		for _, adapter := range [...]interface {
+			Adapter
+			borrower
+		}{cursorAgent{}, copilot{}, cortex{}} {
+			if adapter.sent(payload, env) {
+				event := adapter.Decode(object, env)
+				event.entry = borrowedEntry
+				return adapter, event
+			}
+		}
+	}
+	return owner, lender.decode(payload, env)
+}
+
+// Caller reports whether an agent is running this command, and its session if
+// known. Where one agent has started another, the variables of both are set and
+// none says which is the inner one. No session is named then: the one last
+// active is the inner, as the outer waits for it.
 func Caller(env Env) (sessionID string, isAgent bool) {
 	for _, adapter := range All() {
 		id, is := adapter.Caller(env)
-		if is && id != "" {
-			return id, true
+		if is && isAgent {
+			return "", true
+		} else if is {
+			sessionID, isAgent = id, true
 		}
-		isAgent = isAgent || is
 	}
-	return "", isAgent
+	return sessionID, isAgent
 }

@@ -20,23 +20,17 @@ func (claude) Caller(env Env) (string, bool) {
 	return id, id != "" || env("CLAUDECODE") == "1"
 }
 
-func (claude) Decode(object gjson.Result, env Env) Event {
-	payload := split(object)
-	event := Event{
-		Name:       payload.text("hook_event_name"),
-		SessionID:  payload.text("session_id"),
-		SubAgent:   payload.text("agent_id") != "",
-		Process:    env("CLAUDE_PID"),
-		Dir:        payload.text("cwd"),
-		ProjectDir: env("CLAUDE_PROJECT_DIR"),
-		Transcript: payload.text("transcript_path"),
-		Usage: Usage{
-			Model:         payload.text("model"),
-			Window:        count(payload.get("context_window").Get("context_window_size")),
-			ClientVersion: claudeVersion(env),
-		},
+func (c claude) Decode(object gjson.Result, env Env) Event { return c.decode(split(object), env) }
+
+func (claude) decode(payload fields, env Env) Event {
+	event := commonEvent(payload)
+	event.Process, event.ProjectDir = env("CLAUDE_PID"), env("CLAUDE_PROJECT_DIR")
+	event.Usage = Usage{
+		Model:         payload.text("model"),
+		Window:        count(payload.get("context_window").Get("context_window_size")),
+		ClientVersion: claudeVersion(env),
 	}
-	both := Reach{User: true, Model: true}
+	both := reachBoth()
 	switch event.Name {
 	case "SessionStart":
 		event.Kind, event.Start = sessionStart(payload.text("source"))
@@ -140,10 +134,7 @@ func claudeEndedCall(payload fields, dir string) Call {
 func claudeTodos(tool string, input, response gjson.Result) (todos []Todo, whole bool) {
 	switch tool {
 	case "TodoWrite":
-		for _, item := range input.Get("todos").Array() {
-			todos = append(todos, Todo{Text: item.Get("content").Str, Status: todoStatus(item.Get("status").Str)})
-		}
-		return todos, true
+		return todoList(input.Get("todos"), "content"), true
 	case "TaskCreate":
 		return []Todo{{ID: response.Get("task.id").String(), Text: input.Get("subject").Str, Status: TodoOpen}}, false
 	case "TaskUpdate":

@@ -58,6 +58,21 @@ type Event struct {
 
 	// Usage is what the payload itself says of the context; often nothing.
 	Usage Usage
+
+	entry entry
+	// lastWordOnCompaction is set on a BeforeCompact that no event or row will follow.
+	lastWordOnCompaction bool
+}
+
+// commonEvent reads the keys that Claude Code defined and most clients adopted.
+func commonEvent(payload fields) Event {
+	return Event{
+		Name:       payload.text("hook_event_name"),
+		SessionID:  payload.text("session_id"),
+		SubAgent:   payload.text("agent_id") != "",
+		Dir:        payload.text("cwd"),
+		Transcript: payload.text("transcript_path"),
+	}
 }
 
 // Reach says who would see a reply to an event. A notice waits for an event
@@ -65,6 +80,8 @@ type Event struct {
 type Reach struct {
 	User, Model bool
 }
+
+func reachBoth() Reach { return Reach{User: true, Model: true} }
 
 // Reply is what coco has to say. It has no way to refuse, block or decide.
 type Reply struct {
@@ -111,7 +128,7 @@ type Call struct {
 	ID      string // "" where the client gives none
 	Tool    string // the client's name for the tool
 	Kind    CallKind
-	Paths   []string // absolute; the files read or written
+	Paths   []string // the files read or written; absolute, unless a transcript names no folder
 	Command string
 	Input   string // the arguments as JSON
 

@@ -3,7 +3,6 @@ package agent
 import (
 	"path/filepath"
 	"time"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -37,6 +36,16 @@ func (f fields) get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
+// first returns the value of the first of the keys that is there.
+func (f fields) first(keys ...string) gjson.Result {
+	for _, key := range keys {
+		if value := f.get(key); value.Exists() {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
 // text returns a string value, and "" for any other type.
 func (f fields) text(key string) string { return f.get(key).Str }
 
@@ -58,9 +67,9 @@ func characters(values ...gjson.Result) int {
 	total := 0
 	for _, value := range values {
 		if value.Type == gjson.String {
-			total += utf8.RuneCountInString(value.Str)
+			total += runes(value.Str)
 		} else {
-			total += utf8.RuneCountInString(value.Raw)
+			total += runes(value.Raw)
 		}
 	}
 	return total
@@ -78,15 +87,10 @@ func absolute(dir, path string) []string {
 	}
 }
 
-func todoStatus(status string) TodoStatus {
-	switch status {
-	case "":
-		return ""
-	case "in_progress":
-		return TodoStarted
-	case "completed", "cancelled", "deleted":
-		return TodoClosed
-	default:
-		return TodoOpen
+// resolved makes absolute the paths of a transcript that names no folder.
+func resolved(dir string, paths []string) (whole []string) {
+	for _, path := range paths {
+		whole = append(whole, absolute(dir, path)...)
 	}
+	return whole
 }

@@ -57,7 +57,7 @@ func Stream(transcript io.Reader, visit func(Line)) (Streamed, error) {
 
 func recognise(line string) Adapter {
 	for _, adapter := range All() {
-		if row := adapter.Row(line); row.Usage != (Usage{}) || row.Compaction || len(adapter.Calls(line)) > 0 {
+		if row := adapter.Row(line); row.Usage != (Usage{}) || row.Compaction || row.SessionID != "" || len(adapter.Calls(line)) > 0 {
 			return adapter
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"os"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,6 +30,9 @@ type Tail struct {
 	Rows     []Row // the main session's, oldest first
 	Cursor   Cursor
 	Replaced bool // the file is no longer the one that the cursor was in
+
+	forgetful bool   // the client ends some calls without a hook
+	missed    []Call // those that may be such, oldest first
 }
 
 const (
@@ -36,7 +40,9 @@ const (
 	searchBudget = maxLine + 8<<20
 	// catchUpBudget bounds the look behind that reading for a compaction.
 	catchUpBudget = 4 << 20
-	checkedBytes  = 4 << 10
+	// lookBackBudget bounds the look for the row of one call.
+	lookBackBudget = 1 << 20
+	checkedBytes   = 4 << 10
 )
 
 // ReadTail reads a transcript backwards from its end to the cursor, within a
@@ -50,6 +56,8 @@ func ReadTail(adapter Adapter, path string, cursor Cursor) (Tail, error) {
 	}
 	defer file.Close()
 	var tail Tail
+	finder, isForgetful := adapter.(forgetful)
+	tail.forgetful = isForgetful
 	if cursor.Offset > size || cursor != cursorAt(file, cursor.Offset) {
 		cursor, tail.Replaced = Cursor{}, true
 	}
@@ -59,6 +67,9 @@ func ReadTail(adapter Adapter, path string, cursor Cursor) (Tail, error) {
 		if start+int64(len(line)) == size && !IsWhole(line) {
 			end = start // still being written
 			return true
+		}
+		if isForgetful && cursor.Offset > 0 && len(tail.missed) < memoLength {
+			tail.missed = append(finder.unreported(line), tail.missed...)
 		}
 		row := adapter.Row(line)
 		if row.SubAgent || (row.Usage == Usage{} && !row.Compaction) {
@@ -72,9 +83,50 @@ func ReadTail(adapter Adapter, path string, cursor Cursor) (Tail, error) {
 		return start > floor
 	})
 	slices.Reverse(tail.Rows)
+	nameCalls(adapter, path, tail.missed)
 	tail.Cursor = cursorAt(file, end)
 	return tail, err
 }
+
+// nameCalls joins results that stand alone in their rows with their requests.
+func nameCalls(adapter Adapter, path string, results []Call) {
+	for i, result := range results {
+		if result.Tool != "" {
+			continue
+		}
+		searchBackward(path, func(line string) bool {
+			if !strings.Contains(line, result.ID) {
+				return false
+			}
+			for _, call := range adapter.Calls(line) {
+				if call.ID == result.ID && call.Tool != "" {
+					results[i] = call.EndedBy(result)
+					return true
+				}
+			}
+			return false
+		})
+	}
+}
+
+// searchBackward offers a file's latest lines, last first, until one is taken.
+// A file that cannot be read has none.
+func searchBackward(path string, take func(line string) bool) {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	_ = eachLineBackward(file, 0, size, func(line string, start int64) bool {
+		return !take(line) && size-start < lookBackBudget
+	})
+}
+
+// noTranscript is part of an adapter whose client keeps no transcript of a known form.
+type noTranscript struct{}
+
+func (noTranscript) Row(string) Row      { return Row{} }
+func (noTranscript) Calls(string) []Call { return nil }
 
 // RecentCalls returns the calls in the last budget bytes of a transcript,
 // oldest first, each with its result if that has been written.

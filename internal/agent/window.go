@@ -54,7 +54,7 @@ func ModelWindow(model string) int {
 		{"claude-3 opus-4 sonnet-4 haiku-4", 200_000},
 		{"gemma-4", 256_000},
 		{"gemini-", 1_048_576},
-		{"gpt-5", 272_000},
+		{"gpt-5 gpt-6", 272_000},
 	} {
 		for name := range strings.FieldsSeq(known.names) {
 			if strings.Contains(model, name) {

@@ -20,6 +20,7 @@ type State struct {
 	Process    string       `json:"process,omitempty"`
 	Transcript string       `json:"transcript,omitempty"`
 	Cursor     agent.Cursor `json:"cursor"`
+	Memo       agent.Memo   `json:"memo,omitzero"`
 
 	Started    time.Time `json:"started"`
 	StartHead  string    `json:"start_head,omitempty"` // the commit that HEAD was at then

@@ -1,0 +1,32 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+// mentionsAny is the cheap test that spares most transcript lines from being parsed.
+func mentionsAny(line string, signs ...string) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+// cutLastLine takes off the last of several lines if it starts with label, and
+// returns what followed the label.
+func cutLastLine(s, label string) (before, value string) {
+	at := strings.LastIndexByte(s, '\n')
+	if value, found := strings.CutPrefix(s[at+1:], label); found && at >= 0 {
+		return s[:at], value
+	}
+	return s, ""
+}
+
+func runes(s string) int { return utf8.RuneCountInString(s) }
+
+func quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }
