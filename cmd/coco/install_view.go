@@ -1,0 +1,83 @@
+package main
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/install"
+	"coco/internal/text"
+)
+
+// headlines end the report of a run that changed something, or nothing.
+type headlines struct{ done, unchanged string }
+
+func printOutcome(c *cli.Context, outcome install.Outcome, last headlines) error {
+	if c.Bool("json") {
+		return printOutcomeJSON(outcome, c.Bool("dry-run"))
+	}
+	for _, change := range outcome.Changes {
+		action := change.Action
+		if c.Bool("dry-run") {
+			action = strings.TrimSuffix(action, "d")
+		}
+		purpose := change.Purpose
+		if labelWidth+len(change.Path)+2+len(purpose) > 80 {
+			purpose = ""
+		}
+		field(action, "%s%s", text.Path(change.Path), faint(strings.TrimRight("  "+purpose, " ")))
+	}
+	for _, note := range outcome.Notes {
+		foldedField(bold("note"), 4, note)
+	}
+	for _, step := range outcome.Steps {
+		foldedField(caution("to do"), 5, step.Text)
+		if step.Line != "" {
+			field("", "%s", typed(step.Line))
+		}
+	}
+	if len(outcome.Changes)+len(outcome.Notes)+len(outcome.Steps) > 0 {
+		say("")
+	}
+	headline := last.done
+	if len(outcome.Changes) == 0 {
+		headline = last.unchanged
+	} else if c.Bool("dry-run") {
+		headline = "This was a dry run; nothing changed."
+	}
+	say("%s", strings.Join(foldWords(headline, 80), "\n"))
+	return nil
+}
+
+// foldedField prints a sentence beside a label that is so many columns wide.
+func foldedField(label styled, columns int, sentence string) {
+	lines := strings.Join(foldWords(sentence, 80-labelWidth), "\n"+strings.Repeat(" ", labelWidth))
+	say("%s%s%s", label, strings.Repeat(" ", labelWidth-columns), lines)
+}
+
+func foldWords(sentence string, width int) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(sentence) {
+		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+func printOutcomeJSON(outcome install.Outcome, dryRun bool) error {
+	report := struct {
+		DryRun  bool             `json:"dry_run"`
+		Agents  []string         `json:"agents,omitempty"`
+		Changes []install.Change `json:"changes"`
+		Steps   []install.Step   `json:"steps"`
+		Notes   []string         `json:"notes"`
+	}{dryRun, nil, orEmpty(outcome.Changes), orEmpty(outcome.Steps), orEmpty(outcome.Notes)}
+	for _, setup := range outcome.Agents {
+		report.Agents = append(report.Agents, setup.Name)
+	}
+	return printJSON(report)
+}

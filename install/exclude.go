@@ -1,0 +1,64 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"coco/internal/git"
+	"coco/internal/workspace"
+)
+
+// excludeFile is git's own ignore list, which is never committed.
+func excludeFile(ws *workspace.Workspace) string {
+	return resolved(filepath.Join(ws.CommonDir, "info", "exclude"))
+}
+
+func excludePattern(name string) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
+}
+
+// canHide reports whether a file can be kept out of commits, and so may hold
+// coco's path. A file that the user made and may mean to commit is not hidden,
+// unless files of its name are personal.
+func (p *planner) canHide(tree *workspace.Workspace, path string, personal bool) bool {
+	name, inside := tree.Rel(path)
+	if !inside {
+		return false
+	}
+	repo := git.Open(tree)
+	if tracked, err := repo.Run("--literal-pathspecs", "ls-files", "--", name); err != nil || tracked != "" {
+		return false
+	}
+	// The answer is source, line, pattern and path; a .gitignore's "!" outranks the exclude file.
+	answer, err := repo.Feed("./"+name+"\x00", "check-ignore", "--verbose", "-z", "--stdin")
+	if fields := strings.Split(answer, "\x00"); err == nil && len(fields) > 2 {
+		return !strings.HasPrefix(fields[2], "!")
+	}
+	return git.ExitedWith(err, 1) && (personal || !p.at(path).before.exists() || p.isHidden(tree, path))
+}
+
+func (p *planner) isHidden(tree *workspace.Workspace, path string) bool {
+	name, _ := tree.Rel(path)
+	return slices.Contains(p.hidden, excludePattern(name))
+}
+
+func (p *planner) setHidden(tree *workspace.Workspace, path string, hidden bool) {
+	name, inside := tree.Rel(path)
+	switch pattern := excludePattern(name); {
+	case !hidden:
+		p.hidden = slices.DeleteFunc(p.hidden, func(line string) bool { return line == pattern })
+	case inside && !slices.Contains(p.hidden, pattern):
+		p.hidden = append(p.hidden, pattern)
+	}
+}
+
+func (p *planner) planExclusions() {
+	path := excludeFile(p.ws)
+	if len(p.hidden) == 0 {
+		p.planRemoval(path)
+		return
+	}
+	content, save := p.read(path).text()
+	p.write(path, save(withBlock(content, block(p.hidden...))), "keeps this machine's files uncommitted")
+}

@@ -1,0 +1,169 @@
+// Package install puts coco into a repository, takes it out again, and proves
+// that it works.
+//
+// Install and Uninstall first work out every change on a draft of the disk, so
+// that a file they cannot parse stops them before any write. They then make all
+// the changes or none. Each change to a file of the user's can be found and
+// taken out by its own marks; the record in the git folder only serves to give
+// back the very bytes. What differs between agents is data, in agent.Setups.
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"coco/internal/agent"
+	"coco/internal/workspace"
+	"coco/templates"
+)
+
+// Options choose what Install does.
+type Options struct {
+	Agents     []agent.Setup // none: those in use
+	Shared     bool          // write files meant for committing
+	StatusLine bool
+	DryRun     bool
+}
+
+// Outcome is what Install or Uninstall did, or in a dry run would do.
+type Outcome struct {
+	Agents  []agent.Setup
+	Changes []Change
+	Steps   []Step
+	Notes   []string
+}
+
+// Change is one file or ref. Its Action is "created", "updated", "moved" or "removed".
+type Change struct {
+	Action  string `json:"action"`
+	Path    string `json:"path"`
+	Purpose string `json:"purpose"`
+}
+
+// Step is something that the user still has to do, perhaps with a line to paste.
+type Step struct {
+	Text string `json:"text"`
+	Line string `json:"line,omitempty"`
+}
+
+// planner works out one run's changes.
+type planner struct {
+	draft
+	Outcome
+	ws      *workspace.Workspace
+	options Options
+	binary  string
+	record  *record
+	hidden  []string // patterns in git's own exclude file
+}
+
+func newPlanner(ws *workspace.Workspace) *planner {
+	p := &planner{ws: ws}
+	p.record = loadRecord(&p.draft, ws)
+	p.hidden = blockLines(p.text(excludeFile(ws)))
+	return p
+}
+
+// Install writes the agents' entries and skills, the git hooks and coco's folder.
+func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
+	binary, err := ownBinary()
+	if err != nil {
+		return Outcome{}, fmt.Errorf("cannot find coco's own path: %w", err)
+	}
+	p := newPlanner(ws)
+	p.options, p.binary = options, binary
+	// Linked worktrees live on the main checkout's install, unless this one is for committing.
+	trees := workTrees(ws)
+	if options.Shared {
+		trees = []*workspace.Workspace{ws}
+	}
+	p.planFolder(trees[0])
+	p.Agents = p.chooseAgents()
+	for _, tree := range trees {
+		for _, setup := range p.Agents {
+			p.planAgent(tree, setup)
+		}
+		p.planGitHooks(tree)
+	}
+	p.planExclusions()
+	changes := p.changes()
+	p.describe(changes)
+	saved := p.record.plan(&p.draft, changes)
+	if p.err != nil || options.DryRun || len(changes)+len(saved) == 0 {
+		return p.Outcome, p.err
+	}
+	// The record goes first, so that it covers a run that is killed half-way.
+	if err := apply(slices.Concat(saved, changes)); err != nil {
+		return Outcome{}, err
+	}
+	for _, tree := range trees {
+		err = errors.Join(err, tree.RecordInstalled(p.record.namesIn(tree)))
+	}
+	return p.Outcome, err
+}
+
+// workTrees returns the main checkout, and then this work tree if it is another.
+func workTrees(ws *workspace.Workspace) []*workspace.Workspace {
+	return slices.Compact([]*workspace.Workspace{ws.Main(), ws})
+}
+
+func (p *planner) planFolder(tree *workspace.Workspace) {
+	if folder, err := tree.Open(); err == nil {
+		folder.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		p.fail(err)
+	}
+	if config := tree.Path(workspace.ConfigFile); !exists(config) {
+		p.write(config, plainFile(templates.Config), "settings")
+	}
+	path := tree.Path(workspace.IgnoreFile)
+	if p.read(path).isLink() {
+		p.fail(fmt.Errorf("%s is a symlink, which git does not follow; make it a real file", path))
+	}
+	content, save := p.read(path).text()
+	if content == "*\n" { // a hook wrote that, in a linked worktree
+		content = ""
+	}
+	p.write(path, save(withBlock(content, workspace.IgnoreBlock)), "keeps private state out of git")
+}
+
+func (p *planner) describe(changes []*edit) {
+	for _, e := range changes {
+		action := "updated"
+		if !e.before.exists() {
+			action = "created"
+		} else if !e.after.exists() {
+			action = "removed"
+		}
+		p.Changes = append(p.Changes, Change{action, shown(p.ws, e.path), e.purpose})
+	}
+}
+
+func (p *planner) step(step Step) {
+	if !slices.Contains(p.Steps, step) {
+		p.Steps = append(p.Steps, step)
+	}
+}
+
+func (p *planner) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+}
+
+// shown names a path for people: from the top of the work tree if it lies there.
+func shown(ws *workspace.Workspace, path string) string {
+	if name, inside := ws.Rel(path); inside {
+		return name
+	}
+	return filepath.Clean(path)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

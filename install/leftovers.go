@@ -1,0 +1,119 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/text"
+	"coco/internal/userfile"
+	"coco/internal/workspace"
+)
+
+// planLeftovers deals with what coco made while it ran, and returns the acts
+// that do so. Without purge nothing is deleted: the logs, which git would no
+// longer ignore, move into run/, which ignores itself.
+func (p *planner) planLeftovers(trees []*workspace.Workspace, purge bool) []func() error {
+	var acts []func() error
+	for _, tree := range trees {
+		folder, err := tree.Open()
+		if err != nil {
+			continue
+		}
+		logs := ownLogs(tree, folder)
+		folder.Close()
+		if purge {
+			acts = append(acts, p.planPurge(tree, logs))
+			continue
+		}
+		for _, name := range logs {
+			p.Changes = append(p.Changes, Change{"moved", shown(p.ws, tree.Path(name)), "into run/, where git ignores it"})
+			acts = append(acts, func() error { return putAway(tree, name) })
+		}
+		if exists(tree.Path(workspace.RunDir)) {
+			p.notef("Sessions, checkpoints and snapshots are kept. `coco uninstall --purge` deletes them.")
+		}
+	}
+	if purge {
+		acts = append(acts, p.planSnapshotPurge())
+	}
+	return acts
+}
+
+// ownLogs leaves out the logs that CocoPlus also writes to.
+func ownLogs(tree *workspace.Workspace, folder *workspace.Folder) []string {
+	withCocoPlus := slices.ContainsFunc([]string{"flow.json", "project.md", "lifecycle/meta.json"}, func(name string) bool { return exists(tree.Path(name)) })
+	return slices.DeleteFunc([]string{workspace.HookLog, workspace.HookLog + ".1", workspace.WatchLog}, func(name string) bool {
+		content, err := folder.ReadFile(name)
+		if name == workspace.WatchLog {
+			return err != nil || withCocoPlus
+		}
+		return err != nil || bytes.Contains(content, []byte(`"hook":`))
+	})
+}
+
+func putAway(tree *workspace.Workspace, name string) error {
+	folder, err := tree.Open()
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if err := folder.WriteFile(workspace.RunDir+"/"+workspace.IgnoreFile, []byte("*\n")); err != nil {
+		return err
+	}
+	return folder.Rename(name, workspace.RunDir+"/"+path.Base(name))
+}
+
+func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() error {
+	names := slices.Clone(logs)
+	if exists(tree.Path(workspace.RunDir)) {
+		names = append(names, workspace.RunDir)
+	}
+	if isOwnCheckpoint(tree.Path(workspace.CheckpointNote)) {
+		names = append(names, workspace.CheckpointNote)
+	}
+	if tree.Linked() && p.text(tree.Path(workspace.IgnoreFile)) == "*\n" {
+		names = append(names, workspace.IgnoreFile)
+	}
+	for _, name := range names {
+		p.Changes = append(p.Changes, Change{"removed", shown(p.ws, tree.Path(name)), "purged"})
+	}
+	return func() error {
+		if len(names) == 0 {
+			return nil
+		}
+		folder, err := tree.Open()
+		if err != nil {
+			return err
+		}
+		defer folder.Close()
+		for _, name := range names {
+			err = errors.Join(err, folder.Remove(name))
+		}
+		return err
+	}
+}
+
+func isOwnCheckpoint(path string) bool {
+	header, _, err := notes.ReadCheckpoint(path)
+	content, _, _ := userfile.Read(path)
+	return err == nil && (header.Session != "" || header.Snapshot != "" || strings.Contains(content, "\ncoco_"))
+}
+
+func (p *planner) planSnapshotPurge() func() error {
+	repo := git.Open(p.ws)
+	commands, err := repo.Run("for-each-ref", "--format=delete %(refname)", "refs/coco/")
+	p.fail(err)
+	if commands == "" {
+		return func() error { return nil }
+	}
+	p.Changes = append(p.Changes, Change{"removed", "refs/coco/", text.Count(strings.Count(commands, "\n")+1, "ref") + " purged"})
+	return func() error {
+		_, err := repo.Feed(commands+"\n", "update-ref", "--no-deref", "--stdin")
+		return err
+	}
+}

@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"coco/internal/userfile"
+)
+
+func claudeSetup() Setup {
+	return Setup{
+		Name: "claude", Title: "Claude Code",
+		Programs: []string{"claude"}, ProjectSigns: []string{".claude", "CLAUDE.md"}, HomeSign: ".claude",
+		SharedFile: ".claude/settings.json", LocalFile: ".claude/settings.local.json", SkillsDir: ".claude/skills",
+		FollowsMainCheckout: true,
+		// A name that the client does not know stops its start-up with a dialog.
+		Events: []HookEvent{
+			{Name: "SessionStart"},
+			{Name: "UserPromptSubmit"},
+			{Name: "PermissionRequest", Since: "2.0.45"},
+			{Name: "PostToolUse"},
+			{Name: "PostToolUseFailure", Since: "2.1.0"},
+			{Name: "PostToolBatch", Since: "2.1.119"},
+			{Name: "Interrupt", Since: "2.1.358", Recent: true},
+			{Name: "Stop"},
+			{Name: "PreCompact"},
+			{Name: "SessionEnd"},
+		},
+		Entry:           groupedEntry,
+		StatusLineFiles: claudeSettingsFiles,
+		Obstacles:       claudeObstacles,
+		TestPayload:     startPayload,
+	}
+}
+
+func claudeObstacles(root, _ string, env Env) []Obstacle {
+	for _, path := range slices.Backward(claudeSettingsFiles(root, env)) {
+		settings, _ := userfile.ReadJSON(path)
+		switch gjson.Get(settings, "disableAllHooks").Type {
+		case gjson.True:
+			return []Obstacle{{path + " sets disableAllHooks", "remove that setting"}}
+		case gjson.False:
+			return nil
+		default:
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/BurntSushi/toml"
+
+	"coco/internal/userfile"
+)
+
+func codexSetup() Setup {
+	return Setup{
+		Name: "codex", Title: "Codex CLI",
+		Programs: []string{"codex"}, ProjectSigns: []string{".codex"}, HomeSign: ".codex",
+		SharedFile: ".codex/hooks.json", SkillsDir: ".agents/skills",
+		FollowsMainCheckout: true,
+		Events:              hookEvents("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse Interrupt Stop PreCompact SessionEnd"),
+		Entry:               groupedEntry,
+		PowerShell:          true,
+		TrustStep:           `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
+		Obstacles:           codexObstacles,
+		TestPayload:         startPayload,
+	}
+}
+
+// codexTrust is the part of Codex's config.toml that decides whether hooks run.
+type codexTrust struct {
+	Features struct{ Hooks *bool }
+	Projects map[string]struct {
+		TrustLevel string `toml:"trust_level"`
+	}
+	Hooks struct {
+		State map[string]struct {
+			Enabled     *bool
+			TrustedHash string `toml:"trusted_hash"`
+		}
+	}
+}
+
+type codexHooksFile struct {
+	Description string
+	Hooks       map[string][]json.RawMessage
+}
+
+func codexObstacles(root, file string, env Env) []Obstacle {
+	var hooks codexHooksFile
+	data, _ := userfile.ReadBytes(file)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&hooks); err != nil {
+		return []Obstacle{{
+			fmt.Sprintf("Codex rejects %s (%v)", file, err),
+			`save it as plain UTF-8 JSON, without comments, with only "hooks" and "description" at the top`,
+		}}
+	}
+	var trust codexTrust
+	path := filepath.Join(cmp.Or(env("CODEX_HOME"), inHome(env, ".codex")), "config.toml")
+	content, _, err := userfile.Read(path)
+	if err == nil {
+		_, err = toml.Decode(content, &trust)
+	}
+	step := codexSetup().TrustStep
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return []Obstacle{{fmt.Sprintf("%s cannot be read (%v)", path, err), "correct it"}}
+	case trust.Features.Hooks != nil && !*trust.Features.Hooks:
+		return []Obstacle{{path + " switches hooks off", "remove `hooks = false` from [features]"}}
+	case trust.Projects[root].TrustLevel != "trusted":
+		return []Obstacle{{"the folder is not trusted, so Codex runs no hook and does not say so", step}}
+	}
+	if events := trust.untrusted(file, hooks); len(events) > 0 {
+		return []Obstacle{{"Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), step + " (or see /hooks)"}}
+	}
+	return nil
+}
+
+// untrusted names the events whose coco entry Codex will not run.
+func (t codexTrust) untrusted(file string, hooks codexHooksFile) []string {
+	var events []string
+	for _, event := range slices.Sorted(maps.Keys(hooks.Hooks)) {
+		for g, raw := range hooks.Hooks[event] {
+			var group Entry
+			_ = json.Unmarshal(raw, &group) // a group in another shape is not coco's
+			for e, entry := range group.Hooks {
+				state := t.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, codexEventKey(event), g, e)]
+				runs := state.TrustedHash == codexTrustHash(event, entry) && (state.Enabled == nil || *state.Enabled)
+				if strings.Contains(entry.Command, " hook codex") && !runs {
+					events = append(events, event)
+				}
+			}
+		}
+	}
+	return events
+}
+
+// codexTrustHash is how Codex remembers an entry that has no matcher.
+func codexTrustHash(event string, entry Entry) string {
+	var identity bytes.Buffer
+	encoder := json.NewEncoder(&identity)
+	encoder.SetEscapeHTML(false)
+	handler := map[string]any{"async": false, "command": entry.Command, "timeout": cmp.Or(entry.Timeout, 600), "type": entry.Type}
+	_ = encoder.Encode(map[string]any{"event_name": codexEventKey(event), "hooks": []any{handler}}) // maps encode with sorted keys
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(identity.Bytes())))
+}
+
+// codexEventKey turns PostToolUse into post_tool_use.
+func codexEventKey(event string) string {
+	var key strings.Builder
+	for i, letter := range event {
+		if i > 0 && unicode.IsUpper(letter) {
+			key.WriteByte('_')
+		}
+		key.WriteRune(unicode.ToLower(letter))
+	}
+	return key.String()
+}

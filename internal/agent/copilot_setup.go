@@ -1,0 +1,19 @@
+package agent
+
+func copilotSetup() Setup {
+	return Setup{
+		Name: "copilot", Title: "GitHub Copilot CLI",
+		Programs: []string{"copilot"}, ProjectSigns: []string{".github/hooks"}, HomeSign: ".copilot",
+		SharedFile: ".github/hooks/coco.json", SkillsDir: ".agents/skills",
+		// Only under these capitalised names does a payload say which event it is.
+		// PreToolUse is left out: there, an entry that fails denies the tool.
+		Events: hookEvents("SessionStart UserPromptSubmit PostToolUse PostToolUseFailure Notification Stop PreCompact SessionEnd"),
+		Entry: func(command Command) Entry {
+			return Entry{Type: "command", Bash: command.POSIX, PowerShell: command.PowerShell, TimeoutSec: setupTimeout}
+		},
+		Versioned:   true,
+		PowerShell:  true,
+		TrustStep:   "trust the folder if copilot asks",
+		TestPayload: startPayload,
+	}
+}

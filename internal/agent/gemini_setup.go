@@ -1,0 +1,71 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"coco/internal/userfile"
+)
+
+func geminiSetup() Setup {
+	return Setup{
+		Name: "gemini", Title: "Gemini CLI",
+		Programs: []string{"gemini"}, ProjectSigns: []string{".gemini", "GEMINI.md"}, HomeSign: ".gemini",
+		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills",
+		Events: hookEvents("SessionStart BeforeAgent BeforeTool AfterTool Notification AfterAgent SessionEnd"),
+		Entry: func(command Command) Entry {
+			const milliseconds = 1000
+			return Entry{Hooks: []Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: setupTimeout * milliseconds}}}
+		},
+		PowerShell:  true,
+		TrustStep:   "start gemini at the top of the repository, and trust the folder if it asks",
+		Obstacles:   geminiObstacles,
+		TestPayload: startPayload,
+	}
+}
+
+func geminiObstacles(root, file string, env Env) []Obstacle {
+	home := inHome(env, ".gemini")
+	if moved := env("GEMINI_CLI_HOME"); moved != "" {
+		home = filepath.Join(moved, ".gemini")
+	}
+	userFile := filepath.Join(home, "settings.json")
+	user, _ := userfile.ReadJSON(userFile)
+	project, _ := userfile.ReadJSON(file)
+	namesCoco := func(settings string) bool {
+		return slices.ContainsFunc(gjson.Get(settings, "hooksConfig.disabled").Array(), func(name gjson.Result) bool { return name.Str == "coco" })
+	}
+	enabled := cmp.Or(gjson.Get(project, "hooksConfig.enabled").Raw, gjson.Get(user, "hooksConfig.enabled").Raw)
+	asksForTrust := gjson.Get(user, "security.folderTrust.enabled").Type != gjson.False && !isOn(env("GEMINI_CLI_TRUST_WORKSPACE"))
+	switch {
+	case enabled == "false":
+		return []Obstacle{{"hooksConfig.enabled is false", "remove that setting from " + file + " or " + userFile}}
+	case namesCoco(user) || namesCoco(project):
+		return []Obstacle{{"hooksConfig.disabled names coco", "type `/hooks enable coco` in Gemini CLI"}}
+	case asksForTrust && !geminiTrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
+		return []Obstacle{{"the folder is not trusted, so Gemini CLI loads no project hook", geminiSetup().TrustStep}}
+	}
+	return nil
+}
+
+// geminiTrusts applies the most specific rule that covers the folder.
+func geminiTrusts(rulesFile, root string) (trusted bool) {
+	rules, _ := userfile.ReadJSON(rulesFile)
+	longest := 0
+	for path, level := range gjson.Parse(rules).Map() {
+		covered := path
+		if level.Str == "TRUST_PARENT" {
+			covered = filepath.Dir(path)
+		}
+		if resolved, err := filepath.EvalSymlinks(covered); err == nil {
+			covered = resolved
+		}
+		if below, err := filepath.Rel(covered, root); err == nil && filepath.IsLocal(below) && len(path) > longest {
+			longest, trusted = len(path), level.Str != "DO_NOT_TRUST"
+		}
+	}
+	return trusted
+}

@@ -1,0 +1,151 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// setupTimeout, in seconds, outlasts the longest that a hook allows itself.
+const setupTimeout = 10
+
+// Setup is what the installer must know of one agent. Paths are slash-separated
+// and relative to the top of a work tree.
+type Setup struct {
+	Name, Title string
+
+	// Programs on PATH, ProjectSigns in the work tree and HomeSign in the
+	// user's home each show that the agent is in use.
+	Programs, ProjectSigns []string
+	HomeSign               string
+
+	// SharedFile is meant for committing. LocalFile is "" if the agent has none.
+	SharedFile, LocalFile string
+	SkillsDir             string
+	// FollowsMainCheckout is set if, in a linked worktree, the client reads the
+	// main checkout's copy of the file that a plain install writes.
+	FollowsMainCheckout bool
+
+	Events []HookEvent
+	// Entry is what one event's list gains.
+	Entry func(command Command) Entry
+	// Versioned files need "version": 1 at the top.
+	Versioned bool
+	// PowerShell is set if that is what runs an entry's command on Windows.
+	PowerShell bool
+	// StatusLineFiles lists the settings that may hold the user's status line.
+	// It is nil if a project cannot set one.
+	StatusLineFiles func(root string, env Env) []string
+
+	// TrustStep is what the user must do before the client runs new entries.
+	TrustStep string
+	// Obstacles reads, and never writes, what keeps the client from running the
+	// entries in a file. It is nil if nothing is known.
+	Obstacles func(root, file string, env Env) []Obstacle
+	// TestPayload is the start of a session in a folder.
+	TestPayload func(dir string) string
+}
+
+// HookEvent is an event that coco registers for.
+type HookEvent struct {
+	Name string
+	// Since is the first version known to accept the name. It is set only where
+	// an unknown name does harm.
+	Since string
+	// Recent events are left out when the client's version is unknown.
+	Recent bool
+}
+
+// KnownTo reports whether a client accepts the event; "" is an unknown version.
+func (e HookEvent) KnownTo(version string) bool {
+	if version == "" {
+		return !e.Recent
+	}
+	return compareVersions(version, e.Since) >= 0
+}
+
+// Command is one call of coco, spelled for each shell.
+type Command struct {
+	POSIX, PowerShell string
+	// Native is whichever of the two the client uses on this system.
+	Native string
+}
+
+// Entry is a hook entry, or a group of them, in any agent's spelling.
+type Entry struct {
+	Hooks      []Entry `json:"hooks,omitempty"`
+	Name       string  `json:"name,omitempty"`
+	Type       string  `json:"type,omitempty"`
+	Command    string  `json:"command,omitempty"`
+	Bash       string  `json:"bash,omitempty"`
+	PowerShell string  `json:"powershell,omitempty"`
+	Timeout    int     `json:"timeout,omitempty"`
+	TimeoutSec int     `json:"timeoutSec,omitempty"`
+}
+
+// Obstacle is a reason why a client does not run coco's entries.
+type Obstacle struct{ Cause, Fix string }
+
+// Setups returns every agent's Setup.
+func Setups() []Setup {
+	return []Setup{claudeSetup(), codexSetup(), geminiSetup(), cortexSetup(), cursorSetup(), copilotSetup()}
+}
+
+// SetupNamed returns the Setup of the agent with the given name.
+func SetupNamed(name string) (Setup, error) {
+	var names []string
+	for _, setup := range Setups() {
+		if strings.EqualFold(setup.Name, name) {
+			return setup, nil
+		}
+		names = append(names, setup.Name)
+	}
+	return Setup{}, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// Files lists the settings files that can hold the agent's entries.
+func (s Setup) Files() []string {
+	if s.LocalFile == "" {
+		return []string{s.SharedFile}
+	}
+	return []string{s.LocalFile, s.SharedFile}
+}
+
+// HasSigns reports whether the work tree or the user's home shows the agent in use.
+func (s Setup) HasSigns(root string, env Env) bool {
+	paths := []string{inHome(env, s.HomeSign)}
+	for _, sign := range s.ProjectSigns {
+		paths = append(paths, filepath.Join(root, sign))
+	}
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func hookEvents(names string) []HookEvent {
+	var events []HookEvent
+	for name := range strings.FieldsSeq(names) {
+		events = append(events, HookEvent{Name: name})
+	}
+	return events
+}
+
+// groupedEntry is Claude Code's shape, which others took over.
+func groupedEntry(command Command) Entry {
+	return Entry{Hooks: []Entry{{Type: "command", Command: command.Native, Timeout: setupTimeout}}}
+}
+
+// startPayload is Claude Code's SessionStart, which others took over.
+func startPayload(dir string) string {
+	return fmt.Sprintf(`{"hook_event_name":"SessionStart","source":"startup","session_id":"doctor","cwd":%s}`, jsonQuoted(dir))
+}
+
+func jsonQuoted(s string) []byte {
+	quoted, _ := json.Marshal(s) // a string always encodes
+	return quoted
+}
