@@ -1,0 +1,112 @@
+package watch
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"coco/internal/notes"
+)
+
+// Reply is what a typed answer amounts to.
+type Reply struct {
+	Assents  bool // it opens with a yes
+	Declines bool // it opens with a no
+	Reasoned bool // it says more than that
+	Words    int
+}
+
+// Words are matched with a space on each side.
+const (
+	assents = " y yes yep yeah ok okay sure continue proceed go next ack acknowledge acknowledged accept accepted" +
+		" approve approved agreed lgtm fine good looks sounds right correct "
+	refusals   = " n no nope pause stop wait hold cancel reject "
+	courtesies = " please thanks thank you on ahead it to me keep open going "
+)
+
+// ReadReply tells a bare yes or no from an answer with something to say.
+func ReadReply(typed string) Reply {
+	words := strings.FieldsFunc(strings.ToLower(typed), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		return Reply{}
+	}
+	among := func(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+	reply := Reply{Words: len(strings.Fields(typed)), Declines: among(refusals, words[0])}
+	reply.Reasoned = slices.ContainsFunc(words, func(word string) bool { return !among(assents+refusals+courtesies, word) })
+	reply.Assents = among(assents, words[0]) || (!reply.Reasoned && !reply.Declines)
+	return reply
+}
+
+// question is a CocoPlus question that the agent's last answer ended on.
+type question struct {
+	Type     string `json:"type"`
+	Finding  string `json:"finding,omitempty"`
+	Blocking bool   `json:"blocking,omitempty"`
+}
+
+// questionIn recognises the wording that CocoPlus's skills have the agent print.
+func questionIn(answer string) question {
+	lower := strings.ToLower(answer)
+	asksToContinue := strings.Contains(strings.ReplaceAll(lower, " ", ""), "yes/no/pause")
+	announces := func(kind string) bool {
+		for line := range strings.Lines(answer) {
+			line = strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
+			// In lower case it may be talk of `coco checkpoint --full`.
+			if strings.HasPrefix(strings.ToUpper(line), kind+" CHECKPOINT") && (asksToContinue || strings.HasPrefix(line, kind)) {
+				return true
+			}
+		}
+		return false
+	}
+	if asked := findingIn(answer); asked.Finding != "" {
+		return asked
+	}
+	switch {
+	case announces("MANDATORY"):
+		return question{Type: typeMandatory}
+	case announces("FULL"):
+		return question{Type: typeFull}
+	case announces("SLIM"), asksToContinue:
+		return question{Type: typeSlim}
+	case strings.Contains(lower, "classification look right"), strings.Contains(lower, "override <stage-id>"):
+		return question{Type: typeClassification}
+	case declaredWords(answer) > 0:
+		return question{Type: typeDeclaration}
+	}
+	return question{}
+}
+
+func findingIn(answer string) (asked question) {
+	for line := range strings.Lines(answer) {
+		if strings.Contains(strings.ToLower(line), "acknowledge finding") {
+			if id := notes.FindingID(line); id != "" {
+				asked = question{Type: TypeAck, Finding: id, Blocking: strings.Contains(line, "BLOCKING")}
+			}
+		}
+	}
+	return asked
+}
+
+// declaredWords measures the `UNCERTAIN: ... | ASSUMPTION: ...` lines of a text.
+func declaredWords(typed string) (words int) {
+	for line := range strings.Lines(typed) {
+		_, rest, uncertain := strings.Cut(strings.ToUpper(line), "UNCERTAIN:")
+		if doubt, assumption, assumes := strings.Cut(rest, "ASSUMPTION:"); uncertain && assumes {
+			words += len(strings.Fields(strings.NewReplacer("|", " ", "*", " ").Replace(doubt + " " + assumption)))
+		}
+	}
+	return words
+}
+
+// overridesIn counts the `override <stage-id> <hitl|afk>` lines of a prompt, and
+// reports whether it says anything else.
+func overridesIn(typed string) (count int, reasoned bool) {
+	words := strings.Fields(strings.ToLower(typed))
+	for len(words) >= 3 && words[0] == "override" {
+		if class := strings.TrimRight(words[2], ".,;:"); class != "hitl" && class != "afk" {
+			break
+		}
+		count, words = count+1, words[3:]
+	}
+	return count, ReadReply(strings.Join(words, " ")).Reasoned
+}

@@ -1,0 +1,79 @@
+package notes
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/userfile"
+	"coco/internal/workspace"
+)
+
+// SecondEye is a report of CocoPlus's critics.
+type SecondEye struct {
+	Name      string    // of its file
+	Generated time.Time // zero if it does not say
+	Findings  []Finding
+}
+
+// Finding is one point of a SecondEye report.
+type Finding struct {
+	ID, Title, Text string
+	Blocking, HITL  bool
+}
+
+// NewestSecondEye returns the path of the work tree's latest report, or "".
+func NewestSecondEye(ws *workspace.Workspace) string {
+	dir := ws.Path("lifecycle")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range slices.Backward(entries) { // the names hold the time
+		if name := entry.Name(); strings.HasPrefix(name, "secondeye-") && strings.HasSuffix(name, ".md") {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// ReadSecondEye reads a report. Its error names the file.
+func ReadSecondEye(path string) (SecondEye, error) {
+	content, _, err := userfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = &userfile.Error{Path: path, Cause: "does not exist; name a SecondEye report"}
+	}
+	if err != nil {
+		return SecondEye{}, err
+	}
+	header := ParseHeader(content)
+	report := SecondEye{Name: filepath.Base(path), Findings: findingsIn(content)}
+	report.Generated, _ = ParseDate(header.Get("generated_at"))
+	if len(report.Findings) == 0 && (header.Get("secondeye_id") == "" || FindingID(content) != "") {
+		return report, &userfile.Error{Path: path, Cause: "has no finding that coco can read; start each with its id, as in `### Finding SE-001: title`"}
+	}
+	return report, nil
+}
+
+// FindingID returns the first id such as SE-001 in a text, or "".
+func FindingID(s string) string {
+	_, id, _ := cutFindingID(s)
+	return id
+}
+
+func cutFindingID(s string) (before, id, after string) {
+	for from := 0; ; {
+		at := strings.Index(s[from:], "SE-")
+		if at < 0 {
+			return s, "", ""
+		}
+		at += from
+		from = at + len("SE-")
+		after = strings.TrimLeft(s[from:], "0123456789")
+		digits := len(s) - from - len(after)
+		if inWord := at > 0 && s[at-1] >= 'A' && s[at-1] <= 'Z'; !inWord && digits > 0 && digits <= 6 {
+			return s[:at], s[at : from+digits], after
+		}
+	}
+}
