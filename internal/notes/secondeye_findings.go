@@ -9,35 +9,41 @@ import (
 // table rows: a model writes the report, and CocoPlus fixes no layout. Where an
 // id comes again, as under Consensus and Traceability, the first stands.
 func findingsIn(content string) []Finding {
+	lines := strings.Split(content, "\n")
 	var findings []Finding
 	seen := map[string]bool{}
-	add := func(block []string, group string) {
-		if finding := newFinding(block, group); finding.ID != "" && !seen[finding.ID] {
+	var group string // the heading above the findings
+	var open struct {
+		title       string
+		from, level int // the index of its text's first line; 0 for a level means no finding is open
+	}
+	closeAt := func(end int) {
+		if open.level == 0 {
+			return
+		}
+		if finding := newFinding(open.title, lines[open.from:end], group); !seen[finding.ID] {
 			seen[finding.ID], findings = true, append(findings, finding)
 		}
+		open.level = 0
 	}
-	var group string // the heading above the findings
 	for _, section := range Sections(content) {
-		if opensFinding(section.Title) {
-			add(append([]string{section.Title}, section.Lines...), group)
-			continue
-		}
-		if section.Level <= 2 || strings.Contains(strings.ToLower(section.Title), "finding") {
+		switch {
+		case opensFinding(section.Title):
+			closeAt(section.Line - 1)
+			open.title, open.from, open.level = section.Title, section.first, section.Level
+		case section.Level > 0 && section.Level < boldLevel && (open.level == 0 || section.Level <= open.level):
+			closeAt(section.Line - 1)
 			group = section.Title
 		}
-		for lines := section.Lines; len(lines) > 0; {
-			start := slices.IndexFunc(lines, opensFinding)
-			if start < 0 {
-				break
+		for i, line := range section.Lines {
+			// Under a finding's heading, a line that starts with an id refers to another.
+			if (open.level == 0 || open.level >= boldLevel) && opensFinding(line) {
+				closeAt(section.first + i)
+				open.title, open.from, open.level = line, section.first+i+1, boldLevel
 			}
-			end := len(lines)
-			if next := slices.IndexFunc(lines[start+1:], opensFinding); next >= 0 {
-				end = start + 1 + next
-			}
-			add(lines[start:end], group)
-			lines = lines[end:]
 		}
 	}
+	closeAt(len(lines))
 	return findings
 }
 
@@ -51,9 +57,9 @@ func opensFinding(line string) bool {
 	return len(words) == 0 || slices.Equal(words, []string{"finding"})
 }
 
-func newFinding(block []string, group string) Finding {
-	before, id, after := cutFindingID(block[0])
-	finding := Finding{ID: id, Text: strings.TrimSpace(strings.Join(block[1:], "\n"))}
+func newFinding(title string, body []string, group string) Finding {
+	before, id, after := cutFindingID(title)
+	finding := Finding{ID: id, Text: strings.TrimSpace(strings.Join(body, "\n"))}
 	finding.Text = strings.TrimSpace(strings.TrimSuffix(finding.Text, "---"))
 	finding.Title = strings.Trim(strings.Join(strings.Fields(strings.ReplaceAll(withoutTags(after), "**", "")), " "), " :|]-–—.")
 
