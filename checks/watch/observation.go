@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"coco/internal/clock"
+	"coco/internal/notes"
 )
 
 // The types that coco records by itself. `coco watch record` takes any other.
@@ -90,8 +92,8 @@ func yesNo(yes bool) string {
 // parseLine reads a log line. In CocoPlus a model writes them, so brackets and
 // a list marker are optional.
 func parseLine(line string) (seen Observation, ok bool) {
-	line = strings.NewReplacer("[", "", "]", " ", "`", "").Replace(strings.TrimLeft(line, "-* \t"))
-	words := strings.Fields(line)
+	line = strings.ReplaceAll(strings.TrimLeft(line, "-* \t"), "=[", "=")
+	words := strings.FieldsFunc(line, func(r rune) bool { return r == '[' || r == ']' || r == '`' || unicode.IsSpace(r) })
 	values := map[string]string{}
 	head := 0
 	for _, word := range words {
@@ -124,6 +126,9 @@ func parseLine(line string) (seen Observation, ok bool) {
 
 func parseTime(stamp string) (time.Time, bool) {
 	parsed, err := time.Parse(time.RFC3339, stamp)
+	if err != nil {
+		parsed, err = notes.ParseDate(stamp)
+	}
 	return parsed, err == nil
 }
 
