@@ -1,3 +1,113 @@
 package hooks
 
-func observeBrief(*moment) error { return nil }
+import (
+	"slices"
+	"time"
+
+	"coco/checks"
+	"coco/internal/agent"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/recovery"
+)
+
+const (
+	// clearGap is the longest that a client takes from ending one session to starting the next.
+	clearGap = 30 * time.Second
+	// hintedFor is how long new sessions hear of a checkpoint. After that it would only nag.
+	hintedFor = 14 * 24 * time.Hour
+	// briefBudget leaves the rest of the deadline to the other notices.
+	briefBudget = 250 * time.Millisecond
+)
+
+// observeBrief hands the task on after a compaction or a /clear.
+func observeBrief(m *moment) error {
+	if m.event.SubAgent {
+		return nil
+	}
+	m.snapshotAtCompaction()
+	var err error
+	switch {
+	case m.event.Kind == agent.Prompt && m.runPodCommand():
+		return nil
+	case m.event.Kind != agent.SessionStart:
+	case m.event.Start == agent.AfterClear:
+		err = m.followClear()
+	case m.event.Start == agent.Startup && m.first:
+		m.state.BriefDue = session.ResumeHint
+	}
+	if m.event.Reach.Model {
+		m.giveBrief()
+	}
+	return err
+}
+
+func (m *moment) giveBrief() {
+	due := m.state.BriefDue
+	m.state.BriefDue = ""
+	brief := func(occasion recovery.Occasion, user string) {
+		m.later(func() (checks.Notice, error) {
+			return checks.Notice{User: user, Model: m.siteWithin(briefBudget).Brief(occasion)}, nil
+		})
+	}
+	switch due {
+	case session.AfterCompaction:
+		if m.state.Prompts().Task() != "" || m.state.Edits > 0 || m.site().WasSaved() {
+			brief(recovery.AfterCompaction, "")
+		}
+	case session.AfterClear:
+		brief(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
+	case session.ResumeHint:
+		m.later(func() (checks.Notice, error) {
+			saved, found := m.site().LastSaved()
+			if !found || m.now.Sub(saved) > hintedFor {
+				return checks.Notice{}, nil
+			}
+			line := "coco: A checkpoint was saved here " + text.Ago(saved, m.now) + "; `coco resume` prints its task."
+			return checks.Notice{User: line, Model: line + " Run it only if the user wants to continue that work."}, nil
+		})
+	}
+}
+
+// followClear takes over the cleared session's task, if there is just one that
+// it can be, and that one had cause to hand it on.
+func (m *moment) followClear() error {
+	m.state.BriefDue = session.ResumeHint
+	states, err := m.sessions.List(m.now)
+	candidates := slices.DeleteFunc(states, func(other *session.State) bool { return !m.mayHaveCleared(other) })
+	if len(candidates) != 1 {
+		return err
+	}
+	cleared := candidates[0]
+	site := m.site()
+	if site.Session = cleared; cleared.Noticed || site.WasSaved() {
+		m.state.Inherit(cleared.ID, cleared.Story())
+		m.state.BriefDue = session.AfterClear
+	}
+	m.later(func() (checks.Notice, error) {
+		return checks.Notice{}, m.sessions.Update(cleared.ID, func(state *session.State) { state.Continued = true })
+	})
+	return nil
+}
+
+func (m *moment) mayHaveCleared(other *session.State) bool {
+	if other.ID == m.state.ID || other.Agent != m.state.Agent || other.Continued {
+		return false
+	}
+	if other.Process != "" && m.event.Process != "" && other.Process != m.event.Process {
+		return false
+	}
+	if m.event.Unannounced {
+		return other.IsLive(m.now)
+	}
+	return other.Cleared && m.now.Sub(other.LastActive).Abs() <= clearGap
+}
+
+// siteWithin is the site with at most so long for git.
+func (m *moment) siteWithin(budget time.Duration) recovery.Site {
+	site := m.site()
+	if limit := time.Now().Add(budget); limit.Before(site.Deadline) {
+		site.Deadline = limit
+	}
+	return site
+}

@@ -44,14 +44,13 @@ func observeHealth(m *moment) error {
 		}
 		return notice, err
 	})
+	if level == health.Critical && m.settings.Recovery.AutoSnapshot {
+		m.autoSnapshot("at the critical notice")
+	}
 	return err
 }
 
 func (m *moment) criticalNotice(gauge health.Gauge) (checks.Notice, error) {
-	site := m.site()
-	if limit := time.Now().Add(gitBudget); limit.Before(site.Deadline) {
-		site.Deadline = limit
-	}
-	assessment, err := site.Assess()
+	assessment, err := m.siteWithin(gitBudget).Assess()
 	return health.CriticalNotice(gauge, assessment), err
 }

@@ -1,11 +1,156 @@
 package recovery
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
 	"coco/internal/notes"
+	"coco/internal/session"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
+const (
+	recordsDir    = workspace.RunDir + "/checkpoints"
+	recordVersion = 1
+	keptRecords   = 50
+)
+
+// record is a session's latest save. It is private, as it holds the user's own
+// words, and each session has its own, so none can lose another's.
+type record struct {
+	Version  int           `json:"version"`
+	Session  string        `json:"session"`
+	Time     time.Time     `json:"time"`
+	Branch   string        `json:"branch"`
+	Head     string        `json:"head"`
+	Note     string        `json:"note,omitempty"`
+	Story    session.Story `json:"story"`
+	Snapshot string        `json:"snapshot,omitempty"`
+	// Checkpointed is the time of the session's last checkpoint; zero if only briefs were saved.
+	Checkpointed time.Time `json:"checkpointed,omitzero"`
+	Document     string    `json:"document,omitempty"` // its checkpoint.md
+
+	written time.Time
+}
+
+func recordName(sessionID string) string { return recordsDir + "/" + session.Stem(sessionID) + ".json" }
+
+// readRecord returns nil if there is none.
+func readRecord(folder *workspace.Folder, name string) (*record, error) {
+	data, err := folder.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	saved := new(record)
+	if err := json.Unmarshal(data, saved); err != nil || saved.Version == 0 {
+		return nil, fmt.Errorf("the checkpoint %s is damaged; `coco checkpoint` writes a new one, and `coco recover list` still shows its files", folder.Path(name))
+	}
+	if saved.Version > recordVersion {
+		return nil, fmt.Errorf("a newer coco wrote %s; upgrade coco", folder.Path(name))
+	}
+	return saved, nil
+}
+
+// readRecords returns the whole records, newest first, and what is wrong with the rest.
+func readRecords(folder *workspace.Folder) ([]*record, error) {
+	entries, faults := folder.ReadDir(recordsDir)
+	var records []*record
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil || !strings.HasSuffix(entry.Name(), ".json") {
+			continue
+		}
+		saved, err := readRecord(folder, recordsDir+"/"+entry.Name())
+		if faults = errors.Join(faults, err); saved != nil {
+			saved.written = info.ModTime()
+			records = append(records, saved)
+		}
+	}
+	slices.SortFunc(records, func(a, b *record) int { return cmp.Or(b.written.Compare(a.written), b.Time.Compare(a.Time)) })
+	return records, faults
+}
+
+// ownRecord returns the session's record, or nil if it has none that can be read.
+func (s Site) ownRecord() *record { return s.recordOf(s.sessionID()) }
+
+func (s Site) recordOf(sessionID string) *record {
+	folder, err := s.Workspace.Open()
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	saved, _ := readRecord(folder, recordName(sessionID))
+	return saved
+}
+
+// newRecord is the session's record brought up to date.
+func (s Site) newRecord(note string) (*record, error) {
+	saved := cmp.Or(s.ownRecord(), &record{})
+	head, err := s.git().Head()
+	saved.Version, saved.Session, saved.Time, saved.Branch, saved.Head = recordVersion, s.sessionID(), s.Now, head.Branch, head.Commit
+	saved.Note = text.ClipMiddle(strings.TrimSpace(note), 2000)
+	if s.Session != nil && (s.Session.Prompts().Task() != "" || saved.Story.Prompts.Task() == "") {
+		saved.Story = s.Session.Story()
+	}
+	return saved, err
+}
+
+func (saved *record) write(folder *workspace.Folder) error {
+	data, err := json.MarshalIndent(saved, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := folder.WriteDurable(recordName(saved.Session), data); err != nil {
+		return err
+	}
+	if entries, _ := folder.ReadDir(recordsDir); len(entries) > keptRecords {
+		records, _ := readRecords(folder)
+		for _, old := range records[min(len(records), keptRecords):] {
+			_ = folder.Remove(recordName(old.Session))
+		}
+	}
+	return nil
+}
+
+func (s Site) saveBrief(folder *workspace.Folder, note string) error {
+	saved, err := s.newRecord(note)
+	if err != nil {
+		return err
+	}
+	return saved.write(folder)
+}
+
+// hasCheckpoint reports whether this session has written one, itself or through CocoPlus.
 func (s Site) hasCheckpoint() bool {
-	header, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
-	return err == nil && !header.Date.Before(s.since()) && (header.Session == "" || s.Session == nil || header.Session == s.sessionID())
+	if saved := s.ownRecord(); saved != nil && !saved.Checkpointed.Before(s.since()) {
+		return true
+	}
+	note, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
+	return err == nil && !note.Date.Before(s.since()) && (note.Session == "" || s.Session == nil || note.Session == s.Session.ID)
+}
+
+// WasSaved reports whether the session's task has been saved for another to take up.
+func (s Site) WasSaved() bool { return s.ownRecord() != nil || s.hasCheckpoint() }
+
+// LastSaved returns the time of this work tree's latest checkpoint or saved brief.
+func (s Site) LastSaved() (when time.Time, found bool) {
+	if note, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote)); err == nil {
+		when = note.Date
+	}
+	if folder, err := s.Workspace.Open(); err == nil {
+		defer folder.Close()
+		if records, _ := readRecords(folder); len(records) > 0 && records[0].Time.After(when) {
+			when = records[0].Time
+		}
+	}
+	return when, !when.IsZero()
 }

@@ -1,6 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"coco/recovery"
@@ -8,7 +14,126 @@ import (
 
 const applyCommand = "coco recover --apply"
 
-func recoveryCommands() []*cli.Command { return nil }
+func recoveryCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name:  "recover",
+		Usage: "say how best to save the work now, and do it with --apply",
+		Description: "Without --apply it changes nothing. Whatever commits or overwrites takes a\n" +
+			"snapshot first, and `coco recover undo` reverses it.\n\nExample: coco recover --apply",
+		Flags:       append(saveFlags(), switchFlag("apply", "carry out the recommendation"), noVerifyFlag()),
+		Action:      runRecover,
+		Subcommands: []*cli.Command{commitCommand(), checkpointCommand(), listCommand(), restoreCommand(), undoCommand()},
+	}, checkpointCommand(), resumeCommand()}
+}
+
+func includeFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "include", Usage: "also save this `PATH`, though it looks secret or is too large", TakesFile: true, KeepSpace: true}
+}
+
+func noVerifyFlag() cli.Flag { return switchFlag("no-verify", "pass --no-verify to git commit") }
+
+func saveFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "note", Usage: "`TEXT` for whoever resumes"},
+		includeFlag(), switchFlag("with-prompts", "put your prompts in checkpoint.md, which may get committed"),
+		sessionFlag(), jsonFlag(),
+	}
+}
+
+// saveOptions reads the flags that the saving commands share.
+func (s *scene) saveOptions(c *cli.Context) (recovery.Options, error) {
+	include, err := s.included(c)
+	return recovery.Options{
+		Include: include, Note: c.String("note"), Subject: c.String("message"),
+		NoVerify: c.Bool("no-verify"), WithPrompts: c.Bool("with-prompts"), Utilization: s.gauge().Utilization(),
+	}, err
+}
+
+// included turns --include paths, given from the present folder, into work-tree names.
+func (s *scene) included(c *cli.Context) (recovery.Include, error) {
+	var include recovery.Include
+	for _, path := range c.StringSlice("include") {
+		absolute, err := filepath.Abs(path)
+		name, inside := s.ws.Rel(absolute)
+		if err != nil || !inside {
+			return nil, usagef("--include %s is outside this repository; name a file in it", path)
+		}
+		if _, err := os.Lstat(absolute); err != nil && !strings.ContainsAny(path, "*?[{") {
+			return nil, fmt.Errorf("--include %s: there is no such file; check the name", path)
+		}
+		include = append(include, name)
+	}
+	return include, nil
+}
+
+func openSaving(c *cli.Context) (*scene, recovery.Options, error) {
+	s, err := openScene(c)
+	if err != nil {
+		return nil, recovery.Options{}, err
+	}
+	options, err := s.saveOptions(c)
+	return s, options, err
+}
+
+func runRecover(c *cli.Context) error {
+	s, options, err := openSaving(c)
+	if err != nil {
+		return err
+	}
+	if c.Bool("apply") {
+		return s.apply(c, options)
+	}
+	site := s.site()
+	assessment, err := site.Assess()
+	if err != nil {
+		return err
+	}
+	preview, err := site.Preview(assessment, options)
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(struct {
+			Session *string `json:"session"`
+			*assessmentJSON
+			Paths       []string           `json:"paths"`
+			Skipped     []recovery.Skipped `json:"skipped"`
+			Interrupted *string            `json:"interrupted"`
+		}{s.sessionID(), newAssessmentJSON(assessment), orEmpty(preview.Paths), orEmpty(preview.Skipped), orNull(site.Interrupted())})
+	}
+	say("Session: %s", s.sessionLine())
+	printInterrupted(site)
+	printRecommendation(assessment)
+	printPreview(assessment, preview)
+	return nil
+}
+
+func (s *scene) apply(c *cli.Context, options recovery.Options) error {
+	assessment, saved, err := s.site().Apply(options)
+	switch {
+	case assessment == nil || (err != nil && saved.Checkpoint == nil && saved.Commit == nil):
+		return err
+	case c.Bool("json"):
+		type result struct {
+			Commit     *recovery.Committed  `json:"commit"`
+			NoCommit   *string              `json:"no_commit"`
+			Checkpoint *recovery.Checkpoint `json:"checkpoint"`
+		}
+		report := newAssessmentJSON(assessment)
+		report.Next = "coco resume"
+		return cmp.Or(printJSON(struct {
+			Session *string `json:"session"`
+			*assessmentJSON
+			Applied result `json:"applied"`
+		}{s.sessionID(), report, result{saved.Commit, orNull(saved.NoCommit), saved.Checkpoint}}), err)
+	}
+	say("%s, for session %s", bold(assessment.Action.Title()), s.sessionLine())
+	s.printSaved(saved)
+	if err == nil {
+		say("\nNext: /clear or start a new session. If the agent is not handed the task,\n%s prints it.", typed("coco resume"))
+	}
+	return err
+}
 
 type assessmentJSON struct {
 	Action       recovery.Action `json:"action"`
@@ -24,12 +149,4 @@ func newAssessmentJSON(a *recovery.Assessment) *assessmentJSON {
 		return nil
 	}
 	return &assessmentJSON{a.Action, a.Files, a.Lines, a.RecentCommit, a.Checkpoint, applyCommand}
-}
-
-func printRecommendation(assessment *recovery.Assessment) {
-	say("Recovery recommendation: %s", bold(assessment.Action.Title()))
-	say("Your state:")
-	for _, line := range assessment.StateLines() {
-		say("  %s", line)
-	}
 }

@@ -25,6 +25,7 @@ type Repo struct {
 	ws       *workspace.Workspace
 	deadline time.Time
 	env      []string
+	config   []string
 }
 
 // Open returns the repository of a workspace.
@@ -83,7 +84,11 @@ func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
 		defer cancel()
 	}
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
+	var options []string
+	for _, setting := range r.config {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	cmd.Dir = r.ws.Root
 	cmd.Env = r.environment()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, &stderr
@@ -118,7 +123,7 @@ func (r Repo) environment() []string {
 // subcommand names a git command for messages, past any options before it.
 func subcommand(args []string) string {
 	for i := 0; i < len(args); i++ {
-		if args[i] == "-c" {
+		if args[i] == "-c" || args[i] == "-C" {
 			i++
 		} else if !strings.HasPrefix(args[i], "-") {
 			return args[i]

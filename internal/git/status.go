@@ -8,7 +8,8 @@ import (
 
 // Change is a path that differs between HEAD, the index and the work tree.
 type Change struct {
-	Path string
+	Path   string
+	InHead Entry // zero for a new or conflicted path
 	// Staged and Unstaged are git's status letters, '.' for no change.
 	Staged, Unstaged byte
 	Untracked        bool
@@ -17,6 +18,8 @@ type Change struct {
 	Repository bool
 	// InnerWork is set when that repository holds work that this one cannot record.
 	InnerWork bool
+	// Moved is set when a submodule is at another commit than the index records.
+	Moved bool
 }
 
 // IsNew reports whether HEAD has no such path.
@@ -51,9 +54,13 @@ func parseStatus(record string) (Change, bool) {
 	if count == 0 || len(fields) != count || len(fields[0]) != 2 {
 		return Change{}, false
 	}
+	var inHead Entry
+	if kind == "1" && fields[2] != "000000" {
+		inHead = Entry{Mode(fields[2]), fields[5]}
+	}
 	return Change{
-		Path: fields[count-1], Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
-		Repository: strings.HasPrefix(fields[1], "S"), InnerWork: strings.ContainsAny(fields[1], "MU"),
+		Path: fields[count-1], InHead: inHead, Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
+		Repository: strings.HasPrefix(fields[1], "S"), InnerWork: strings.ContainsAny(fields[1], "MU"), Moved: strings.Contains(fields[1], "C"),
 	}, true
 }
 
@@ -72,11 +79,9 @@ const maxPathspecBytes = 16 << 10
 // a commit; "" is the empty tree. It may also report paths that were not asked
 // for. Unlike `git diff`, it leaves the index alone.
 func (r Repo) CountLines(commit string, paths []string, staged bool) ([]LineCount, error) {
-	if commit == "" {
-		var err error
-		if commit, err = r.Run("hash-object", "-t", "tree", "--stdin"); err != nil {
-			return nil, err
-		}
+	commit, err := r.orEmptyTree(commit)
+	if err != nil {
+		return nil, err
 	}
 	args := []string{"--literal-pathspecs", "diff-index", "--numstat", "-z", "--find-renames", "-l100", "--no-ext-diff", "--no-textconv"}
 	if staged {
@@ -90,6 +95,23 @@ func (r Repo) CountLines(commit string, paths []string, staged bool) ([]LineCoun
 		return nil, err
 	}
 	return parseNumstat(records(output)), nil
+}
+
+// StagedAgainst lists, sorted, the paths at which the index differs from a commit.
+func (r Repo) StagedAgainst(commit string) ([]string, error) {
+	commit, err := r.orEmptyTree(commit)
+	if err != nil {
+		return nil, err
+	}
+	output, err := r.Run("diff-index", "--cached", "--name-only", "-z", "--ita-invisible-in-index", "--ignore-submodules=none", commit, "--")
+	return slices.Sorted(slices.Values(records(output))), err
+}
+
+func (r Repo) orEmptyTree(commit string) (string, error) {
+	if commit != "" {
+		return commit, nil
+	}
+	return r.Run("hash-object", "-t", "tree", "--stdin")
 }
 
 func parseNumstat(rest []string) []LineCount {

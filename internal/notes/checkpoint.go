@@ -3,44 +3,64 @@
 package notes
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/adrg/frontmatter"
-
+	"coco/internal/clock"
+	"coco/internal/text"
 	"coco/internal/userfile"
 )
 
-// CheckpointHeader is the frontmatter of a checkpoint.md, coco's or CocoPlus's.
-type CheckpointHeader struct {
-	Date     time.Time
-	Session  string // "" in CocoPlus's own
-	Snapshot string
+const checkpointFormat = "1"
+
+// Checkpoint is the frontmatter of a checkpoint.md, coco's or CocoPlus's.
+type Checkpoint struct {
+	Date              time.Time
+	Session, Snapshot string // "" in CocoPlus's own
 }
 
-// ReadCheckpoint returns a checkpoint.md's header and its body.
-func ReadCheckpoint(path string) (CheckpointHeader, string, error) {
+// ReadCheckpoint reads a checkpoint.md.
+func ReadCheckpoint(path string) (note Checkpoint, body string, err error) {
 	content, _, err := userfile.Read(path)
 	if err != nil {
-		return CheckpointHeader{}, "", err
+		return Checkpoint{}, "", err
 	}
-	var keys struct {
-		Date     string `yaml:"checkpoint_date" toml:"checkpoint_date" json:"checkpoint_date"`
-		Session  string `yaml:"coco_session" toml:"coco_session" json:"coco_session"`
-		Snapshot string `yaml:"coco_snapshot" toml:"coco_snapshot" json:"coco_snapshot"`
+	header := ParseHeader(content)
+	written := header.Get("checkpoint_date")
+	date, err := ParseDate(written)
+	if written == "" {
+		err = errors.New("it has no checkpoint_date")
 	}
-	body, err := frontmatter.MustParse(strings.NewReader(content), &keys)
 	if err != nil {
-		return CheckpointHeader{}, "", damagedCheckpoint(path, err.Error())
+		return Checkpoint{}, "", &userfile.Error{Path: path, Line: header.Line("checkpoint_date"), Cause: "is damaged (" + err.Error() + "); `coco checkpoint` writes a new one"}
 	}
-	date, err := time.Parse(time.RFC3339, keys.Date)
-	if err != nil {
-		return CheckpointHeader{}, "", damagedCheckpoint(path, fmt.Sprintf("checkpoint_date %q is no date", keys.Date))
-	}
-	return CheckpointHeader{date, keys.Session, keys.Snapshot}, string(body), nil
+	return Checkpoint{date, header.Get("coco_session"), header.Get("coco_snapshot")}, strings.TrimSpace(header.Body), nil
 }
 
-func damagedCheckpoint(path, cause string) error {
-	return &userfile.Error{Path: path, Cause: "is damaged (" + cause + "); `coco checkpoint` writes a new one"}
+// Render writes the checkpoint in CocoPlus's format: its sections in its order,
+// then body. A utilization of 0 is unknown.
+func (c Checkpoint) Render(life Lifecycle, utilization float64, body string) string {
+	quoted := func(value string) string {
+		if value == "" {
+			return "null"
+		}
+		return strconv.Quote(text.Line(value))
+	}
+	fullness := "unavailable"
+	if utilization > 0 {
+		fullness = text.Percent(utilization)
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "---\ncheckpoint_date: %q\nlifecycle_phase: %s\nphase_id: %s\ncontext_utilization: %q\n",
+		clock.Stamp(c.Date), quoted(cmp.Or(life.Phase, "unavailable")), quoted(life.PhaseID), fullness)
+	fmt.Fprintf(&out, "coco_format: %s\ncoco_session: %s\ncoco_snapshot: %s\n---\n\n# CocoPlus Checkpoint — %s\n",
+		checkpointFormat, quoted(c.Session), quoted(c.Snapshot), clock.Stamp(c.Date))
+	for _, section := range life.sections {
+		fmt.Fprintf(&out, "\n## %s\n\n%s\n", section.title, cmp.Or(strings.Join(section.lines, "\n"), "None"))
+	}
+	return out.String() + "\n" + body + "\n"
 }

@@ -35,7 +35,7 @@ const (
 func (s *State) Prompts() *Prompts { return promptsSection.Of(s) }
 
 // Task is the first thing that the user asked for, or "".
-func (p *Prompts) Task() string {
+func (p Prompts) Task() string {
 	if len(p.List) == 0 {
 		return ""
 	}
@@ -74,7 +74,7 @@ func (p *Prompts) shrink() {
 }
 
 // LastOpening is the index of the latest prompt that opened a later session, or 0.
-func (p *Prompts) LastOpening() int {
+func (p Prompts) LastOpening() int {
 	for i, prompt := range slices.Backward(p.List) {
 		if prompt.Opens {
 			return i
@@ -114,10 +114,26 @@ type Story struct {
 // Story returns the session's task and the state of its work.
 func (s *State) Story() Story { return Story{*s.Prompts(), *s.Work()} }
 
-// Inherit puts an earlier session's story before this one's own.
-func (s *State) Inherit(earlier Story) {
+// lineageSection lists the sessions whose stories this one has taken over, latest last.
+const lineageSection Section[[]string] = "lineage"
+
+// InheritedFrom is the session whose task this one last took over, or "".
+func (s *State) InheritedFrom() string {
+	if lineage := *lineageSection.Of(s); len(lineage) > 0 {
+		return lineage[len(lineage)-1]
+	}
+	return ""
+}
+
+// Inherit puts another session's story before this one's own, once.
+func (s *State) Inherit(from string, earlier Story) {
+	lineage := lineageSection.Of(s)
+	if from == s.ID || slices.Contains(*lineage, from) {
+		return
+	}
+	*lineage = appendLatest(*lineage, from, 10)
 	prompts := s.Prompts()
-	own := prompts.List
+	own := slices.DeleteFunc(prompts.List, func(prompt Prompt) bool { return slices.Contains(earlier.Prompts.List, prompt) })
 	if len(own) > 0 {
 		own[0].Opens = len(earlier.Prompts.List) > 0
 	}

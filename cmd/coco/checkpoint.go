@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/recovery"
+)
+
+func checkpointCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "checkpoint",
+		Usage: "save the work and the task, and change nothing else",
+		Description: "Takes a snapshot of the files and the staging, writes checkpoint.md, and saves the\n" +
+			"brief. HEAD, the index and your files stay as they are.\n\n" +
+			"Example: coco checkpoint --note \"parser done, tests next\"",
+		Flags:  append(saveFlags(), switchFlag("full", "also show the watch summary")),
+		Action: runCheckpoint,
+	}
+}
+
+func runCheckpoint(c *cli.Context) error {
+	s, options, err := openSaving(c)
+	if err != nil {
+		return err
+	}
+	checkpoint, err := s.site().Checkpoint(options)
+	switch {
+	case checkpoint == nil:
+		return err
+	case c.Bool("json"):
+		return cmp.Or(printJSON(struct {
+			Session *string `json:"session"`
+			*recovery.Checkpoint
+		}{s.sessionID(), checkpoint}), err)
+	}
+	say("Session: %s", s.sessionLine())
+	printInterrupted(s.site())
+	printCheckpoint(checkpoint)
+	printSkipped(checkpoint.Skipped)
+	if c.Bool("full") && !s.byAgent {
+		say("")
+		s.printWatchSummary()
+	}
+	return err
+}
+
+func commitCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "commit",
+		Usage: "commit the uncommitted work, after a snapshot",
+		Description: "Your identity, signing, filters and hooks apply. In the middle of a merge or a\n" +
+			"rebase it makes a checkpoint instead.\n\nExample: coco recover commit -m \"wip: CSV export\"",
+		Flags:  append(saveFlags(), &cli.StringFlag{Name: "message", Aliases: []string{"m"}, Usage: "the commit's `SUBJECT`"}, noVerifyFlag()),
+		Action: runCommit,
+	}
+}
+
+func runCommit(c *cli.Context) error {
+	s, options, err := openSaving(c)
+	if err != nil {
+		return err
+	}
+	saved, err := s.site().Commit(options)
+	switch {
+	case err != nil && saved.Commit == nil && saved.Checkpoint == nil:
+		return err
+	case c.Bool("json"):
+		return cmp.Or(printJSON(struct {
+			Session *string `json:"session"`
+			*recovery.Saved
+		}{s.sessionID(), saved}), err)
+	}
+	s.printSaved(saved)
+	return err
+}

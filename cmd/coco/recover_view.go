@@ -1,0 +1,135 @@
+package main
+
+import (
+	"coco/internal/git"
+	"coco/internal/text"
+	"coco/recovery"
+)
+
+// listedFiles is how many names a list shows; --json has them all.
+const listedFiles = 40
+
+func printRecommendation(assessment *recovery.Assessment) {
+	say("Recovery recommendation: %s", bold(assessment.Action.Title()))
+	say("Your state:")
+	for _, line := range assessment.StateLines() {
+		say("  %s", line)
+	}
+}
+
+func printInterrupted(site recovery.Site) {
+	if advice := site.Interrupted(); advice != "" {
+		say("%s", caution(text.Wrap(advice, 79)))
+	}
+}
+
+func printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
+	say("\n%s would:", typed(applyCommand))
+	size := text.Count(len(preview.Paths), "file") + " (" + text.Count(assessment.Lines, "changed line") + ")"
+	switch {
+	case preview.Subject != "":
+		say("  take a snapshot, then commit %s as\n  %s:", size, bold(preview.Subject))
+		printFiles(preview.Paths)
+		say("  write a checkpoint and save the brief")
+	case preview.Checkpoint:
+		if preview.NoCommit != "" {
+			say("  make no commit, as %s", preview.NoCommit)
+		}
+		say("  take a snapshot of %s:", size)
+		printFiles(preview.Paths)
+		say("  write a checkpoint and save the brief; HEAD, the staging and your files stay")
+	default:
+		say("  save the brief; no work is at risk")
+	}
+	printSkipped(preview.Skipped)
+	say("\nRecommended next step: %s", typed(applyCommand))
+}
+
+func printFiles(paths []string) {
+	for _, path := range paths[:min(len(paths), listedFiles)] {
+		say("    %s", text.Path(path))
+	}
+	if more := len(paths) - listedFiles; more > 0 {
+		say("    and %s more (--json lists them all)", text.Number(more))
+	}
+}
+
+// printSkipped names each file, except where thousands share one reason.
+func printSkipped(skipped []recovery.Skipped) {
+	if len(skipped) == 0 {
+		return
+	}
+	say("%s", caution("Left out:"))
+	seen, includable := map[string]int{}, false
+	var crowded []string
+	for _, skip := range skipped {
+		includable = includable || skip.Includable
+		if seen[skip.Reason]++; seen[skip.Reason] <= listedFiles {
+			say("    %s %s", text.Path(skip.Path), faint(skip.Reason))
+		} else if seen[skip.Reason] == listedFiles+1 {
+			crowded = append(crowded, skip.Reason)
+		}
+	}
+	for _, reason := range crowded {
+		say("    and %s more, each of which %s (--json lists them all)", text.Number(seen[reason]-listedFiles), reason)
+	}
+	if includable {
+		say("  They stay on disk. %s saves one all the same.", typed("--include PATH"))
+	}
+}
+
+func (s *scene) printSaved(saved *recovery.Saved) {
+	var skipped []recovery.Skipped
+	if commit := saved.Commit; commit != nil {
+		say("%s %s as %s, %s", good("Committed"), text.Count(len(commit.Paths), "file"), git.Short(commit.Commit), commit.Subject)
+		printFiles(commit.Paths)
+		say("  %s takes it back; snapshot %s holds the state before.", typed("coco recover undo"), commit.Before.ID)
+		skipped = commit.Skipped
+	}
+	if saved.NoCommit != "" {
+		say("%s", caution(text.Wrap("No commit was made: "+saved.NoCommit+".", 79)))
+	}
+	if saved.Checkpoint != nil {
+		printCheckpoint(saved.Checkpoint)
+	} else if s.session != nil {
+		say("%s the brief, with the task.", good("Saved"))
+	} else {
+		say("%s the brief. coco has seen no session here, so it holds no task.", good("Saved"))
+	}
+	if skipped == nil && saved.Checkpoint != nil {
+		skipped = saved.Checkpoint.Skipped
+	}
+	printSkipped(skipped)
+}
+
+func printCheckpoint(checkpoint *recovery.Checkpoint) {
+	task := "the task"
+	if !checkpoint.HasTask {
+		task = "the brief (no task is known)"
+	}
+	if snapshot := checkpoint.Snapshot; snapshot != nil {
+		say("%s snapshot %s (%s) and %s.", good("Checkpoint saved:"), bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"), task)
+		say("  %s brings the files back as they are now.", typed("coco recover restore "+snapshot.ID))
+	} else {
+		say("%s", caution(text.Wrap("Saved "+task+", but NOT the files: no snapshot was made, as "+checkpoint.NoSnapshot+".", 79)))
+		say("  Run %s in your own terminal to save them too.", typed("coco checkpoint"))
+	}
+	if checkpoint.Document != "" {
+		say("  Wrote %s.", checkpoint.Document)
+	}
+}
+
+func printRewritten(done recovery.Rewritten) {
+	for _, part := range []struct {
+		verb  string
+		paths []string
+	}{{"Wrote", done.Written}, {"Deleted", done.Deleted}} {
+		if len(part.paths) > 0 {
+			say("  %s %s:", part.verb, text.Count(len(part.paths), "file"))
+			printFiles(part.paths)
+		}
+	}
+	if done.Staged > 0 {
+		say("  Changed the staging of %s.", text.Count(done.Staged, "file"))
+	}
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/internal/git"
+	"coco/internal/text"
+	"coco/recovery"
+)
+
+func listCommand() *cli.Command {
+	return &cli.Command{
+		Name: "list", Usage: "list the snapshots, newest first",
+		Description: "Example: coco recover list --json",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "session", Usage: "only those of the session with this `ID`"}, jsonFlag()},
+		Action:      runList,
+	}
+}
+
+func runList(c *cli.Context) error {
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	snapshots, err := s.site().Snapshots()
+	if err != nil {
+		return err
+	}
+	if c.IsSet("session") {
+		snapshots = slices.DeleteFunc(snapshots, func(snapshot *recovery.Snapshot) bool { return snapshot.Session != s.session.ID })
+	}
+	if c.Bool("json") {
+		return printJSON(struct {
+			Snapshots []*recovery.Snapshot `json:"snapshots"`
+		}{orEmpty(snapshots)})
+	}
+	printInterrupted(s.site())
+	if len(snapshots) == 0 {
+		say("No snapshots yet. %s makes one.", typed("coco checkpoint"))
+		return nil
+	}
+	say("%s", faint("ID        WHEN            KIND            FILES  BRANCH"))
+	for _, snapshot := range snapshots {
+		place := git.Head{Branch: snapshot.Branch, Commit: snapshot.Head}.Name()
+		if snapshot.Worktree != "" {
+			place += " (worktree " + snapshot.Worktree + ")"
+		}
+		say("%s  %-15s %-15s %5d  %s", bold(snapshot.ID), text.Ago(snapshot.Time, s.now), snapshot.Kind, snapshot.Files, text.Line(place))
+		if snapshot.Note != "" {
+			say("          %s", faint(text.Clip(text.Line(snapshot.Note), 69)))
+		}
+	}
+	return nil
+}
+
+func restoreCommand() *cli.Command {
+	return &cli.Command{
+		Name: "restore", Usage: "bring back a snapshot's files and staging", ArgsUsage: "[ID]",
+		Description: "The default is this work tree's latest checkpoint. The present state is snapshotted\n" +
+			"first, and HEAD stays where it is.\n\nExample: coco recover restore 3f9a1c2e",
+		Flags: []cli.Flag{
+			switchFlag("force", "go on if HEAD has moved, and move aside files that are in the way"), includeFlag(),
+			&cli.StringFlag{Name: "session", Usage: "the latest checkpoint of the session with this `ID`"}, jsonFlag(),
+		},
+		Action: runRestore,
+	}
+}
+
+func runRestore(c *cli.Context) error {
+	if c.NArg() > 1 || (c.NArg() == 1 && c.Args().First() == "") {
+		return usagef("restore takes one snapshot id; `coco recover list` shows them")
+	}
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	options := recovery.RestoreOptions{ID: c.Args().First(), Force: c.Bool("force")}
+	if c.IsSet("session") {
+		options.Session = s.session.ID
+	}
+	if options.Include, err = s.included(c); err != nil {
+		return err
+	}
+	restored, err := s.site().Restore(options)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		restored.Written, restored.Deleted = orEmpty(restored.Written), orEmpty(restored.Deleted)
+		return printJSON(restored)
+	case restored.Before == nil:
+		say("The files and the staging already match snapshot %s.", bold(restored.Snapshot.ID))
+		return nil
+	}
+	say("%s snapshot %s, made %s.", good("Restored"), bold(restored.Snapshot.ID), text.Ago(restored.Snapshot.Time, s.now))
+	printRewritten(restored.Rewritten)
+	if restored.Displaced != "" {
+		say("  What was in the way is now in %s.", restored.Displaced)
+	}
+	if restored.Unfinished != "" {
+		say("  %s", caution("It was taken during a "+restored.Unfinished+", which restoring does not start again."))
+	}
+	say("  %s reverses this; snapshot %s holds the state before.", typed("coco recover undo"), restored.Before.ID)
+	return nil
+}
+
+func undoCommand() *cli.Command {
+	return &cli.Command{
+		Name: "undo", Usage: "reverse coco's last commit or restore",
+		Description: "It refuses if later work is in the way.\n\nExample: coco recover undo",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      runUndo,
+	}
+}
+
+func runUndo(c *cli.Context) error {
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	undone, err := s.site().Undo()
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		undone.Written, undone.Deleted = orEmpty(undone.Written), orEmpty(undone.Deleted)
+		return printJSON(undone)
+	}
+	if undone.Restored != "" {
+		say("%s the restore of snapshot %s.", good("Undid"), undone.Restored)
+	} else {
+		say("%s commit %s. Its changes are uncommitted again.", good("Undid"), cmp.Or(git.Short(undone.Commit), "(it was never made)"))
+	}
+	printRewritten(undone.Rewritten)
+	say("  Snapshot %s holds the state before this undo.", undone.Before.ID)
+	return nil
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/internal/clock"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+func resumeCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "resume",
+		Usage: "print the brief: the task, and where the work stands",
+		Description: "Any agent can read it, so a task can move from one to another. An agent that runs\n" +
+			"this takes the task over, and gets it again after each compaction.\n\nExample: coco resume",
+		Flags:  []cli.Flag{sessionFlag(), jsonFlag()},
+		Action: runResume,
+	}
+}
+
+func runResume(c *cli.Context) error {
+	ws, err := workspace.Find(".")
+	if err != nil {
+		return err
+	}
+	// Here --session names the task to print, which may have outlived its session's state.
+	s := &scene{ws: ws, settings: loadSettings(ws), now: clock.Now()}
+	if err := s.pickSession(""); err != nil {
+		return err
+	}
+	resumption, err := s.site().Resume(c.String("session"), s.own)
+	if err != nil {
+		return err
+	}
+	if resumption.Fault != nil {
+		warn(resumption.Fault)
+	}
+	if s.own && resumption.Brief != "" {
+		if err := s.updateSession(func(state *session.State) { state.Inherit(resumption.Session, resumption.Story) }); err != nil {
+			warn(err)
+		}
+	}
+	switch {
+	case c.Bool("json"):
+		return printJSON(struct {
+			Session  *string  `json:"session"`
+			Snapshot *string  `json:"snapshot"`
+			Brief    *string  `json:"brief"`
+			Others   []string `json:"other_sessions"`
+		}{orNull(resumption.Session), orNull(resumption.Snapshot), orNull(resumption.Brief), orEmpty(resumption.Others)})
+	case resumption.Brief == "":
+		say("Nothing to resume: this work tree has no checkpoint, and no session with a task.")
+		return nil
+	}
+	say("%s", strings.TrimSuffix(resumption.Brief, "\n"))
+	if resumption.Session != "" {
+		say("\n%s", faint("From session "+text.Clip(text.Line(resumption.Session), 60)+"."))
+	}
+	if others := resumption.Others; len(others) > 0 {
+		fmt.Fprintf(os.Stderr, "Other sessions have other tasks; `coco resume --session ID` prints one: %s\n", text.Paths(others, 3))
+	}
+	return nil
+}

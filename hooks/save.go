@@ -1,0 +1,106 @@
+package hooks
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"coco/checks"
+	"coco/checks/health"
+	"coco/internal/agent"
+	"coco/internal/notes"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/recovery"
+)
+
+// runPodCommand carries out `$pod checkpoint` or `$pod resume` typed as a prompt.
+func (m *moment) runPodCommand() (ran bool) {
+	prompt := strings.TrimSpace(m.event.Prompt)
+	if m.event.Machine || !strings.HasPrefix(prompt, "$pod") {
+		return false
+	}
+	switch words := strings.Fields(prompt); {
+	case len(words) < 2 || words[0] != "$pod":
+		return false
+	case words[1] == "checkpoint":
+		m.later(func() (checks.Notice, error) { return m.checkpoint(strings.Join(words[2:], " ")) })
+	case words[1] == "resume":
+		m.state.BriefDue = ""
+		m.later(m.resume)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *moment) checkpoint(note string) (checks.Notice, error) {
+	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
+	saved, err := m.snapshotSite().Checkpoint(recovery.Options{Note: note, LeaveNote: notes.UsesCocoPlus(m.ws.Root), Utilization: gauge.Utilization()})
+	var line string
+	switch {
+	case saved == nil:
+		line = "coco: The checkpoint failed: " + text.Line(err.Error())
+	case saved.Snapshot == nil:
+		line = "coco: The task was saved, but not the files (" + text.Line(saved.NoSnapshot) + "). `coco checkpoint` in a terminal saves both."
+	default:
+		line = "coco: Checkpoint saved, with the task. " + describeSnapshot(saved.Snapshot)
+	}
+	return checks.Notice{User: line, Model: line}, err
+}
+
+func describeSnapshot(snapshot *recovery.Snapshot) string {
+	line := fmt.Sprintf("Snapshot %s holds %s.", snapshot.ID, text.Count(snapshot.Files, "changed file"))
+	var skipped []string
+	for _, skip := range snapshot.Skipped {
+		skipped = append(skipped, skip.Path)
+	}
+	if len(skipped) > 0 {
+		line += " Left out: " + text.Paths(skipped, 10) + "."
+	}
+	return line
+}
+
+func (m *moment) resume() (checks.Notice, error) {
+	resumption, err := m.siteWithin(briefBudget).Resume("", true)
+	switch {
+	case err != nil:
+		return checks.Notice{User: "coco: " + text.Line(err.Error())}, nil
+	case resumption.Brief == "":
+		const line = "coco: There is nothing to resume in this work tree."
+		return checks.Notice{User: line, Model: line}, nil
+	}
+	err = m.sessions.Update(m.state.ID, func(state *session.State) { state.Inherit(resumption.Session, resumption.Story) })
+	return checks.Notice{User: "coco: The agent has the saved task.", Model: resumption.Brief}, err
+}
+
+// snapshotAtCompaction acts on auto_snapshot. A client that gives no warning of a
+// compaction gets its snapshot just after, when the files are still the same.
+func (m *moment) snapshotAtCompaction() {
+	if !m.settings.Recovery.AutoSnapshot {
+		return
+	}
+	compactions, warned := m.state.Meter.Compactions, m.event.Kind == agent.BeforeCompact
+	if warned {
+		compactions++
+	}
+	if (warned || m.state.BriefDue == session.AfterCompaction) && (m.state.Once(fmt.Sprint("snapshot/", compactions)) || warned) {
+		m.autoSnapshot("at a compaction")
+	}
+}
+
+func (m *moment) autoSnapshot(note string) {
+	m.later(func() (checks.Notice, error) {
+		snapshot, err := m.snapshotSite().AutoSnapshot(note)
+		if err != nil {
+			return checks.Notice{User: "coco: The automatic snapshot failed: " + text.Line(err.Error())}, err
+		}
+		return checks.Notice{User: "coco: " + describeSnapshot(snapshot)}, nil
+	})
+}
+
+// snapshotSite extends the deadline, and keeps the end of it for saving the task.
+func (m *moment) snapshotSite() recovery.Site {
+	m.call.allowSnapshot()
+	return m.siteWithin(time.Until(m.call.due) - briefBudget)
+}

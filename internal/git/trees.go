@@ -1,0 +1,91 @@
+package git
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// WithConfig adds git settings, each as name=value.
+func (r Repo) WithConfig(settings ...string) Repo {
+	r.config = slices.Concat(r.config, settings)
+	return r
+}
+
+// Unobserved is for coco's own objects, refs and scratch indexes: it runs none
+// of the user's hooks, and no setting can make it fail or leave files behind.
+func (r Repo) Unobserved() Repo {
+	return r.WithConfig("core.hooksPath="+os.DevNull, "core.safecrlf=false", "core.splitIndex=false")
+}
+
+// WriteTree stores the index as a tree.
+func (r Repo) WriteTree() (string, error) { return r.Run("write-tree") }
+
+// MakeTree stores a flat tree of blobs, each named by its id.
+func (r Repo) MakeTree(blobs []string) (string, error) {
+	var lines []string
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(blobs))) {
+		lines = append(lines, "100644 blob "+id+"\t"+id)
+	}
+	return r.Feed(nulList(lines), "mktree", "-z")
+}
+
+// Tree lists the files of a commit or tree.
+func (r Repo) Tree(id string) (map[string]Entry, error) {
+	output, err := r.Run("ls-tree", "-r", "-z", "--full-tree", id)
+	if err != nil {
+		return nil, err
+	}
+	lines := records(output)
+	files := make(map[string]Entry, len(lines))
+	for _, line := range lines {
+		// "100644 blob <id>\t<path>"
+		description, path, found := strings.Cut(line, "\t")
+		if !found || len(description) < 7 {
+			return nil, fmt.Errorf("git ls-tree printed %q", line)
+		}
+		files[path] = Entry{Mode(description[:6]), description[strings.LastIndexByte(description, ' ')+1:]}
+	}
+	return files, nil
+}
+
+// CommitTree stores an unsigned commit by coco, which needs no identity.
+// Empty parents are passed over.
+func (r Repo) CommitTree(tree, message string, when time.Time, parents ...string) (string, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", tree}
+	for _, parent := range parents {
+		if parent != "" {
+			args = append(args, "-p", parent)
+		}
+	}
+	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
+		r = r.WithEnv(role+"NAME=coco", role+"EMAIL=coco@localhost", fmt.Sprintf("%sDATE=@%d +0000", role, when.Unix()))
+	}
+	return r.WithConfig("i18n.commitEncoding=UTF-8").Feed(message, args...)
+}
+
+// Commit commits the index as the user would, with their identity, signing and hooks.
+func (r Repo) Commit(message string, noVerify bool) error {
+	args := []string{"commit", "--quiet", "--file=-"}
+	if noVerify {
+		args = append(args, "--no-verify")
+	}
+	_, err := r.WithEnv("COCO_COMMITTING=1").Feed(message, args...)
+	return err
+}
+
+// Holds reports whether a commit has a path. The unborn commit "" has none.
+func (r Repo) Holds(commit, path string) (bool, error) {
+	if commit == "" {
+		return false, nil
+	}
+	output, err := r.Run("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", path)
+	return output != "" && !strings.HasPrefix(output, "040000"), err
+}
+
+// IsEmptyBlob recognises the empty file's id, in SHA-1 and SHA-256.
+func IsEmptyBlob(id string) bool {
+	return id == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" || id == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
+}

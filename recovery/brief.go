@@ -1,0 +1,159 @@
+package recovery
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"coco/internal/agent"
+	"coco/internal/notes"
+	"coco/internal/secret"
+	"coco/internal/session"
+	"coco/internal/text"
+)
+
+// Occasion is why a brief is being given.
+type Occasion int
+
+// The occasions.
+const (
+	OnRequest Occasion = iota
+	AfterCompaction
+	AfterClear
+)
+
+func (o Occasion) heading() string {
+	const source = " It is built from observed events, and the task and instructions are the user's own words."
+	switch o {
+	case AfterCompaction:
+		return "# coco brief\nThe context was just compacted. This is where the work stands." + source
+	case AfterClear:
+		return "# coco brief\nThis is background from before /clear. The user may have moved on, and what they ask next comes first." + source
+	default:
+		return "# coco brief\nThis is where the work stands." + source
+	}
+}
+
+// Brief is what the next context needs to carry on with the site's session.
+// Whatever git cannot tell by the deadline is left out.
+func (s Site) Brief(occasion Occasion) string {
+	saved := s.ownRecord()
+	if saved == nil && s.Session.InheritedFrom() != "" {
+		saved = s.recordOf(s.Session.InheritedFrom())
+	}
+	return s.brief(occasion, s.Session.Story(), saved)
+}
+
+func (s Site) brief(occasion Occasion, story session.Story, saved *record) string {
+	state := notes.ReadSessionState(s.Workspace.Root)
+	// What is committed could be anyone's words, so it reaches the model only on request.
+	var committed []string
+	if occasion != OnRequest && slices.ContainsFunc(state.Sources, s.mayBeCommitted) {
+		committed, state = state.Sources, notes.SessionState{}
+	}
+	var l layout
+	l.addPrompts(story.Prompts, state.Task)
+	if saved != nil {
+		l.section("Note left with the checkpoint, " + text.Ago(saved.Time, s.Now))
+		l.add(vital, "", saved.Note, 400)
+	}
+	l.addTodos(story.Work, state.NextAction)
+	l.addFailures(story.Work.Failing)
+	l.list("Failed hypotheses", state.FailedHypotheses, 5, important)
+	l.list("Decisions", state.Decisions, 5, useful)
+	l.list("Blockers", state.Blockers, 3, important)
+	l.list("Open questions", state.OpenQuestions, 3, useful)
+	l.list("Session notes are in", committed, 2, important)
+	s.addGit(&l, story.Work.Edited, saved)
+	return l.render(occasion.heading())
+}
+
+func (s Site) mayBeCommitted(name string) bool {
+	tracked, err := s.git().Tracks(name)
+	return tracked || err != nil
+}
+
+func (l *layout) addPrompts(prompts session.Prompts, recordedTask string) {
+	l.section("Task")
+	l.add(essential, "", cmp.Or(prompts.Task(), recordedTask, "Unknown: coco saw no prompt. Ask the user."), 1600)
+	l.section("Later instructions, oldest first")
+	l.omit(prompts.Dropped)
+	for i := 1; i < len(prompts.List); i++ {
+		switch prompt, fromEnd := prompts.List[i], len(prompts.List)-i; {
+		case i == prompts.LastOpening():
+			l.add(essential, "- (first in a later session, so perhaps a new task) ", prompt.Text, 700)
+		case fromEnd <= 2:
+			l.add(vital, "- ", prompt.Text, 500)
+		case setsConstraint(prompt.Text):
+			l.add(important, "- ", prompt.Text, 300)
+		case fromEnd <= 6:
+			l.add(useful, "- ", prompt.Text, 200)
+		default:
+			l.add(background, "- ", prompt.Text, 160)
+		}
+	}
+}
+
+// setsConstraint picks out corrections and rules, which still bind long after they were typed.
+func setsConstraint(prompt string) bool {
+	const words = " don't dont not never must always only instead keep avoid stop without remember unchanged actually shouldn't prefer "
+	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.ReplaceAll(prompt, "’", "'")), func(r rune) bool { return (r < 'a' || r > 'z') && r != '\'' }) {
+		if strings.Contains(words, " "+word+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *layout) addTodos(work session.Work, nextAction string) {
+	l.section("Still to do")
+	if nextAction != "" {
+		l.add(vital, "- Next: ", text.Line(nextAction), 200)
+	}
+	for i, todo := range work.Todos {
+		switch {
+		case todo.Status == agent.TodoStarted:
+			l.add(vital, "- (in progress) ", text.Line(todo.Text), 200)
+		case i < 6:
+			l.add(vital, "- ", text.Line(todo.Text), 140)
+		default:
+			l.add(useful, "- ", text.Line(todo.Text), 140)
+		}
+	}
+	l.list("Done", work.Closed, 3, useful)
+}
+
+func (l *layout) addFailures(failures []session.Failure) {
+	l.section("Commands that failed on their last run")
+	for i, failure := range failures {
+		entry := "`" + failure.Command + "`"
+		if failure.Edited {
+			entry += " (files were edited since)"
+		}
+		itemRank := useful
+		if i >= len(failures)-2 {
+			itemRank = vital
+		}
+		l.add(itemRank, "- ", fmt.Sprintf("%s: %s", entry, gist(failure.Output)), 360)
+	}
+}
+
+// gist prefers the lines of a failure that name it.
+func gist(output string) string {
+	var all, telling []string
+	for line := range strings.Lines(secret.Mask(output)) {
+		if line = text.Line(line); line == "" {
+			continue
+		}
+		all = append(all, line)
+		lower := strings.ToLower(line)
+		if slices.ContainsFunc([]string{"error", "fail", "panic", "expect", "want", "assert", "cannot", "not found", "undefined"}, func(word string) bool { return strings.Contains(lower, word) }) {
+			telling = append(telling, line)
+		}
+	}
+	if len(all) > 6 && len(telling) > 0 {
+		all = telling
+	}
+	return text.ClipMiddle(strings.Join(all, " | "), 500)
+}

@@ -1,0 +1,117 @@
+package recovery
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/secret"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// Checkpoint is what a checkpoint saved.
+type Checkpoint struct {
+	// Snapshot is nil if none could be made; NoSnapshot then says why.
+	Snapshot   *Snapshot `json:"snapshot"`
+	NoSnapshot string    `json:"no_snapshot"`
+	Skipped    []Skipped `json:"skipped"`
+	Document   string    `json:"document"` // the work-tree name of checkpoint.md; "" if left to CocoPlus
+	HasTask    bool      `json:"has_task"` // the brief knows the task
+}
+
+// Checkpoint takes a snapshot, writes checkpoint.md and saves the brief. If the
+// snapshot fails the rest is still saved and returned; a read-only git folder,
+// as in an agent's sandbox, is not even an error.
+func (s Site) Checkpoint(options Options) (*Checkpoint, error) {
+	folder, err := s.Workspace.Create()
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return s.checkpoint(folder, options)
+}
+
+func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint, error) {
+	saved, err := s.newRecord(options.Note)
+	if err != nil {
+		return nil, err
+	}
+	state := notes.ReadSessionState(s.Workspace.Root)
+	task := oneLine(cmp.Or(saved.Story.Prompts.Task(), state.Task))
+	result := &Checkpoint{HasTask: task != "", Skipped: []Skipped{}}
+	snapshot, snapshotErr := s.snapshot(checkpointKind, options.Note, options.Include)
+	saved.Snapshot, saved.Checkpointed = "", s.Now
+	if snapshotErr == nil {
+		result.Snapshot, result.Skipped, saved.Snapshot = snapshot, append(result.Skipped, snapshot.Skipped...), snapshot.ID
+	} else {
+		result.NoSnapshot = snapshotErr.Error()
+	}
+	if !options.LeaveNote {
+		note := notes.Checkpoint{Date: s.Now, Session: saved.Session, Snapshot: saved.Snapshot}
+		body := describeWork(saved, result, task, options.WithPrompts)
+		saved.Document, result.Document = note.Render(notes.ReadLifecycle(s.Workspace.Root, state.Decisions), options.Utilization, body), checkpointNotePath
+	}
+	if err := saved.write(folder); err != nil {
+		return nil, unfinished(err, snapshot)
+	}
+	if !options.LeaveNote {
+		if err := folder.WriteDurable(workspace.CheckpointNote, []byte(saved.Document)); err != nil {
+			return nil, unfinished(err, snapshot)
+		}
+	}
+	if errors.Is(snapshotErr, errGitReadOnly) {
+		return result, nil
+	}
+	return result, snapshotErr
+}
+
+func unfinished(err error, snapshot *Snapshot) error {
+	if snapshot == nil {
+		return fmt.Errorf("%w; nothing was saved, so correct that and run it again", err)
+	}
+	return fmt.Errorf("%w; snapshot %s holds the files, so correct that and run it again to save the task too", err, snapshot.ID)
+}
+
+// oneLine is all of the user's words that a file which may be committed gets.
+func oneLine(task string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(secret.Mask(task)), "\n")
+	return text.Clip(text.Line(first), 120)
+}
+
+// describeWork is coco's own part of checkpoint.md.
+func describeWork(saved *record, result *Checkpoint, task string, withPrompts bool) string {
+	lines := []string{"## Saved Work", "", "- **Task:** " + cmp.Or(task, "unknown")}
+	if saved.Note != "" {
+		lines = append(lines, "- **Note:** "+text.Line(secret.Mask(saved.Note)))
+	}
+	lines = append(lines, "- **Branch:** "+text.Line(describeHead(git.Head{Branch: saved.Branch, Commit: saved.Head})))
+	if snapshot := result.Snapshot; snapshot != nil {
+		lines = append(lines, fmt.Sprintf("- **Snapshot:** %s, with %s; `coco recover restore %[1]s` brings it back", snapshot.ID, text.Count(snapshot.Files, "changed file")))
+	} else {
+		lines = append(lines, "- **Snapshot:** none, so the files were not saved: "+text.Line(result.NoSnapshot))
+	}
+	if len(result.Skipped) > 0 {
+		lines = append(lines, "- **Left out:** "+text.Paths(sortedKeys(skippedSet(result.Skipped)), 20))
+	}
+	if withPrompts && len(saved.Story.Prompts.List) > 0 {
+		lines = append(lines, "", "## Prompts")
+		for _, prompt := range saved.Story.Prompts.List {
+			lines = append(lines, "", "> "+strings.ReplaceAll(text.Clean(secret.Mask(prompt.Text)), "\n", "\n> "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// restoreNote brings back a checkpoint.md that `git clean` took. It was written
+// after its snapshot, which therefore cannot hold it.
+func (s Site) restoreNote(folder *workspace.Folder, snapshot *Snapshot) error {
+	saved, _ := readRecord(folder, recordName(snapshot.Session))
+	if saved == nil || saved.Snapshot != snapshot.ID || saved.Document == "" || s.lstat(checkpointNotePath) != nil {
+		return nil
+	}
+	return folder.WriteDurable(workspace.CheckpointNote, []byte(saved.Document))
+}

@@ -1,0 +1,139 @@
+package recovery
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"coco/internal/git"
+	"coco/internal/workspace"
+)
+
+const operationVersion = 1
+
+// operation is the last commit or restore. It is written before anything
+// changes, so that one which was interrupted can be finished or undone.
+type operation struct {
+	Version int    `json:"version"`
+	Before  string `json:"before"` // the snapshot taken first
+	Done    bool   `json:"done"`
+
+	Restored string `json:"restored,omitempty"` // a restore's snapshot
+	Subject  string `json:"subject,omitempty"`  // a commit's
+	Commit   string `json:"commit,omitempty"`   // once it exists
+	// Held are staged paths that the commit left out; they stay staged.
+	Held []quotedPath `json:"held,omitempty"`
+
+	// Work and Index hold what the operation leaves at each path that it changes.
+	Work  map[quotedPath]git.Entry `json:"work,omitempty"`
+	Index map[quotedPath]staging   `json:"index,omitempty"`
+	// Displaced are files that no snapshot could hold and that were moved aside.
+	Displaced []quotedPath `json:"displaced,omitempty"`
+}
+
+// quotedPath survives JSON even when it is not UTF-8.
+type quotedPath struct{ path string }
+
+func (q quotedPath) MarshalText() ([]byte, error) { return []byte(strconv.Quote(q.path)), nil }
+
+func (q *quotedPath) UnmarshalText(text []byte) (err error) {
+	q.path, err = strconv.Unquote(string(text))
+	return err
+}
+
+func quoteKeys[V any](into map[quotedPath]V, changes map[string]V) map[quotedPath]V {
+	if into == nil {
+		into = map[quotedPath]V{}
+	}
+	for path, value := range changes {
+		into[quotedPath{path}] = value
+	}
+	return into
+}
+
+func quoteAll(paths []string) []quotedPath {
+	quoted := make([]quotedPath, len(paths))
+	for i, path := range paths {
+		quoted[i] = quotedPath{path}
+	}
+	return quoted
+}
+
+func (s Site) operationPath() string {
+	return filepath.Join(s.Workspace.GitStateDir(), "operation.json")
+}
+
+// lastOperation returns nil if there is none.
+func (s Site) lastOperation() (*operation, error) {
+	data, err := os.ReadFile(s.operationPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	op := new(operation)
+	if err == nil {
+		err = json.Unmarshal(data, op)
+	}
+	if err == nil && op.Version != operationVersion {
+		err = fmt.Errorf("it has version %d", op.Version)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s (%w); `coco recover list` shows the snapshot taken before each change", s.operationPath(), err)
+	}
+	return op, nil
+}
+
+// record makes op the last operation; nil means none.
+func (s Site) record(op *operation) error {
+	if op == nil {
+		return os.RemoveAll(s.operationPath())
+	}
+	op.Version = operationVersion
+	data, err := json.Marshal(op)
+	if err != nil {
+		return err
+	}
+	return workspace.ReplaceFile(s.operationPath(), data, 0o644)
+}
+
+// undoPoint is the id of the snapshot that undo would go back to, or "".
+func (s Site) undoPoint() string {
+	if op, _ := s.lastOperation(); op != nil {
+		return op.Before
+	}
+	return ""
+}
+
+// Interrupted says how to go on after a commit or restore that did not finish,
+// or returns "".
+func (s Site) Interrupted() string {
+	op, _ := s.lastOperation()
+	switch {
+	case op == nil || op.Done:
+		return ""
+	case op.Restored != "":
+		return fmt.Sprintf("A restore was interrupted. `coco recover restore %s` finishes it, and `coco recover undo` reverses it. "+
+			"Snapshot %s holds the state before it.", op.Restored, op.Before)
+	default:
+		return fmt.Sprintf("A recovery commit was interrupted. `coco recover --apply` finishes it, and `coco recover undo` reverses it. "+
+			"Snapshot %s holds the state before it.", op.Before)
+	}
+}
+
+// exclusively runs one commit, restore or undo at a time in a work tree.
+func (s Site) exclusively(change func(*workspace.Folder) error) error {
+	folder, err := s.Workspace.Create()
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	unlock, err := folder.Lock(workspace.RunDir + "/recovery.lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return change(folder)
+}

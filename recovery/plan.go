@@ -1,0 +1,133 @@
+package recovery
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"coco/internal/git"
+	"coco/internal/workspace"
+)
+
+// plan is the way from the present state to another.
+type plan struct {
+	work        map[string]git.Entry // a zero Entry deletes the file
+	index       map[string]staging
+	permissions map[string]fs.FileMode
+	// inTheWay is what stands where a file must go, and is in no snapshot.
+	inTheWay []string
+	// exact deletes even files that git ignores, as an undo must.
+	exact bool
+}
+
+const checkpointNotePath = workspace.FolderName + "/" + workspace.CheckpointNote
+
+// newPlan narrows the wanted changes to those that are safe to make, and finds what blocks them.
+func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, target *picture) (*plan, error) {
+	neverHeld := skippedSet(target.skipped)
+	maps.DeleteFunc(work, func(path string, wanted git.Entry) bool {
+		untouchable := workspace.IsPrivate(path) || path == checkpointNotePath
+		isSubmodule := wanted.Mode == git.Submodule || (wanted.Mode == "" && c.work[path].Mode == git.Submodule)
+		return untouchable || isSubmodule || neverHeld[path]
+	})
+	p := &plan{work: work, index: index, permissions: target.permissions}
+	unheld := skippedSet(c.skipped)
+	isHeld := func(path string) bool {
+		mode := c.work[path].Mode
+		return mode != "" && mode != git.Submodule && !unheld[path]
+	}
+	blocked := map[string]bool{}
+	for _, path := range sortedKeys(work) {
+		if work[path].Mode == "" {
+			if !isHeld(path) {
+				delete(work, path)
+			}
+			continue
+		}
+		for _, obstacle := range c.site.obstacles(path) {
+			if isHeld(obstacle) {
+				if _, planned := work[obstacle]; !planned {
+					blocked[obstacle] = true
+				}
+				continue
+			}
+			same, err := c.alreadyIs(obstacle, work[obstacle])
+			if err != nil {
+				return nil, err
+			}
+			if same {
+				delete(work, obstacle)
+			} else {
+				blocked[obstacle] = true
+			}
+		}
+	}
+	p.inTheWay = sortedKeys(blocked)
+	return p, nil
+}
+
+// obstacles lists the files that writing a path would replace: one at the path,
+// one where a folder above it must be, or all those in a folder at the path.
+func (s Site) obstacles(path string) []string {
+	for _, folder := range parents(path) {
+		if info := s.lstat(folder); info != nil && !info.IsDir() {
+			return []string{folder}
+		}
+	}
+	var found []string
+	_ = filepath.WalkDir(s.Workspace.Abs(path), func(file string, entry fs.DirEntry, err error) error {
+		if entry != nil && (err != nil || !entry.IsDir()) {
+			name, _ := s.Workspace.Rel(file)
+			found = append(found, name)
+		}
+		return nil
+	})
+	return found
+}
+
+// alreadyIs reports whether a file that no snapshot holds is just as wanted.
+func (c *capture) alreadyIs(path string, wanted git.Entry) (bool, error) {
+	info := c.site.lstat(path)
+	if wanted.Mode == "" || wanted.Mode == git.Symlink || info == nil || !info.Mode().IsRegular() {
+		return false, nil
+	}
+	sizes, err := c.repo.Sizes([]string{wanted.ID})
+	if err != nil || sizes[0] != info.Size() || !isReadable(c.site.Workspace.Abs(path)) {
+		return false, err
+	}
+	ids, err := c.repo.HashFiles([]string{path}, git.Hashing{})
+	return err == nil && ids[0] == wanted.ID, err
+}
+
+func (p *plan) isEmpty() bool { return len(p.work)+len(p.index) == 0 }
+
+// split returns the paths to write and to delete.
+func (p *plan) split() (writes, deletions []string) {
+	for _, path := range sortedKeys(p.work) {
+		if p.work[path].Mode == "" {
+			deletions = append(deletions, path)
+		} else {
+			writes = append(writes, path)
+		}
+	}
+	return writes, deletions
+}
+
+// checkReady finds what would stop the plan halfway, before it starts.
+func (p *plan) checkReady(repo git.Repo) error {
+	if lock := repo.IndexLock(); lock != "" && len(p.index) > 0 {
+		return fmt.Errorf("the staging cannot be changed while %s exists, so nothing was; wait for the git that holds it, or delete it if none is running", lock)
+	}
+	writes, _ := p.split()
+	ids := make([]string, len(writes))
+	for i, path := range writes {
+		ids[i] = p.work[path].ID
+	}
+	sizes, err := repo.Sizes(ids)
+	if missing := slices.Index(sizes, -1); err == nil && missing >= 0 {
+		return fmt.Errorf("the snapshot is damaged: git has lost the content of %q, so nothing was changed; `git fsck` tells more", writes[missing])
+	}
+	return err
+}

@@ -1,0 +1,143 @@
+package recovery
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/notes"
+	"coco/internal/secret"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// Resumption is a task to carry on with.
+type Resumption struct {
+	Brief    string // "" if there is nothing to resume
+	Session  string // whose task it is; "" if no session's
+	Snapshot string
+	Story    session.Story
+	// Others are further sessions that have a task, latest first.
+	Others []string
+	// Fault is damage that the brief could do without.
+	Fault error
+}
+
+// thread is one session's task, from its state, its record or both.
+type thread struct {
+	id     string
+	state  *session.State
+	saved  *record
+	active time.Time
+}
+
+func (t thread) story() session.Story {
+	if t.state != nil && (t.saved == nil || t.state.Prompts().Task() != "") {
+		return t.state.Story()
+	}
+	return t.saved.Story
+}
+
+func (t thread) hasWork() bool { return t.saved != nil || t.state.HasWork() }
+
+// Resume finds the task to carry on with. named asks for one session's. Otherwise
+// it is the caller's own, unless that session has only just begun, and then the
+// latest that got beyond talk.
+func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
+	threads, fault := s.threads()
+	pick := func(wanted func(thread) bool) int { return slices.IndexFunc(threads, wanted) }
+	at := -1
+	if named != "" {
+		if at = pick(func(t thread) bool { return t.id == named }); at < 0 {
+			at = pick(func(t thread) bool { return strings.HasPrefix(t.id, named) })
+		}
+		if at < 0 {
+			return nil, cmp.Or(fault, fmt.Errorf("no session %q has a task in this work tree; leave out --session for the latest", named))
+		}
+	}
+	own := func(t thread) bool { return callerIsSession && t.id == s.sessionID() }
+	for _, wanted := range []func(thread) bool{
+		func(t thread) bool { return own(t) && t.hasWork() },
+		thread.hasWork,
+	} {
+		if at < 0 {
+			at = pick(wanted)
+		}
+	}
+	note, body, noteErr := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
+	if !errors.Is(noteErr, fs.ErrNotExist) {
+		fault = errors.Join(fault, noteErr)
+	}
+	switch {
+	case at >= 0:
+	case noteErr == nil && (len(threads) == 0 || own(threads[0]) || note.Date.After(threads[0].active)):
+		return &Resumption{Brief: s.briefFromNote(note, body), Session: note.Session, Snapshot: note.Snapshot, Fault: fault}, nil
+	case len(threads) == 0:
+		return &Resumption{}, fault
+	default:
+		at = max(pick(func(t thread) bool { return !own(t) }), 0)
+	}
+	return s.resumeThread(threads, at, fault), nil
+}
+
+func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
+	chosen := threads[at]
+	s.Session = chosen.state
+	saved := chosen.saved
+	if saved == nil && chosen.state.InheritedFrom() != "" {
+		saved = s.recordOf(chosen.state.InheritedFrom())
+	}
+	resumption := &Resumption{Session: chosen.id, Story: chosen.story(), Fault: fault}
+	resumption.Brief = s.brief(OnRequest, resumption.Story, saved)
+	if saved != nil {
+		resumption.Snapshot = saved.Snapshot
+	}
+	for i, other := range threads {
+		if i != at && other.id != "" && other.hasWork() && other.story().Prompts.Task() != resumption.Story.Prompts.Task() {
+			resumption.Others = append(resumption.Others, other.id)
+		}
+	}
+	return resumption
+}
+
+// threads lists the sessions that have a task or a record, last active first.
+func (s Site) threads() ([]thread, error) {
+	folder, err := s.Workspace.Open()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	records, fault := readRecords(folder)
+	states, err := session.NewStore(folder).List(s.Now)
+	var threads []thread
+	for _, state := range states {
+		t := thread{id: state.ID, state: state, active: state.LastActive}
+		if at := slices.IndexFunc(records, func(saved *record) bool { return saved.Session == state.ID }); at >= 0 {
+			t.saved, records = records[at], slices.Delete(records, at, at+1)
+		}
+		if t.saved != nil && t.saved.Time.After(t.active) {
+			t.active = t.saved.Time
+		}
+		if t.saved != nil || state.Prompts().Task() != "" {
+			threads = append(threads, t)
+		}
+	}
+	for _, saved := range records {
+		threads = append(threads, thread{id: saved.Session, saved: saved, active: saved.Time})
+	}
+	slices.SortStableFunc(threads, func(a, b thread) int { return b.active.Compare(a.active) })
+	return threads, errors.Join(fault, err)
+}
+
+// briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.
+func (s Site) briefFromNote(note notes.Checkpoint, body string) string {
+	heading := "# coco brief\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
+	return heading + text.ClipMiddle(text.Clean(secret.Mask(body)), briefLimit-len(heading)) + "\n"
+}
