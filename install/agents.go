@@ -140,7 +140,9 @@ func (p *planner) mayAddStatusLine(tree *workspace.Workspace, setup agent.Setup)
 		return false
 	}
 	if setup.StatusLineFiles == nil {
-		p.notef("%s takes no status line from a project.", setup.Title)
+		if len(p.Agents) == 1 {
+			p.notef("%s takes no status line from a project.", setup.Title)
+		}
 		return false
 	}
 	for _, path := range setup.StatusLineFiles(tree.Root, os.Getenv) {

@@ -14,6 +14,7 @@ import (
 const (
 	posixStart      = "exec 2>/dev/null; "
 	powerShellStart = "try { $coco = "
+	gitHookStart    = "(exec 3>&2 2>/dev/null </dev/null; "
 	commandEnd      = "; exit 0"
 )
 
@@ -87,7 +88,7 @@ func gitHookLine(binary, hook, args string) string {
 	if binary != "" {
 		location = shellQuote(binary)
 	}
-	return `(exec 3>&2 2>/dev/null </dev/null; coco=` + location + `; [ -x "$coco" ] || coco=coco; ` +
+	return gitHookStart + "coco=" + location + `; [ -x "$coco" ] || coco=coco; ` +
 		`said=$("$coco" ` + gitHookCall(hook) + args + ` 2>&1) && [ -n "$said" ] && printf '%s\n' "$said" >&3) || :`
 }
 

@@ -31,6 +31,8 @@ func (p *planner) planGitHooks(tree *workspace.Workspace) {
 		switch {
 		case site.foreign != "":
 			p.askForLine(path, hook, site.foreign)
+		case runsAsPlugin(&p.draft, tree, path, hook):
+			p.planRemoval(path)
 		case isLefthooks(p.text(path)):
 			p.planLefthook(tree, hook)
 		default:
@@ -48,7 +50,7 @@ func manualLine(hook string) string {
 }
 
 func (p *planner) askForLine(path, hook, reason string) {
-	if !strings.Contains(p.text(resolved(path)), gitHookCall(hook)) {
+	if lineWith(p.text(resolved(path)), gitHookCall(hook)) == "" {
 		p.step(Step{fmt.Sprintf("coco left %s alone, as %s. Add this near its top:", shown(p.ws, path), reason), manualLine(hook)})
 	}
 }
@@ -68,7 +70,7 @@ func (p *planner) planScript(site hookSite, path, hook string) {
 		p.write(path, wrapper(site, chainedBy(path, current), lines[0]), purpose)
 	case !current.exists() || (marked && isEmptyScript(withoutBlocks(content))):
 		p.write(path, script(shebang+block(lines...)), purpose)
-	case !marked && strings.Contains(p.text(resolved(path)), gitHookCall(hook)): // the user's own line serves
+	case !marked && lineWith(p.text(resolved(path)), gitHookCall(hook)) != "": // the user's own line serves
 	case runs && isLFSHook(withoutBlocks(content)):
 		p.write(path, save(besideLFS(withoutBlocks(content), lines[0])), purpose+", beside Git LFS")
 	case marked:

@@ -61,3 +61,13 @@ func (s hookSite) script(d *draft, hook string) string {
 	}
 	return path
 }
+
+const preCommitSettings = ".pre-commit-config.yaml"
+
+// pluginID names a hook in coco's .pre-commit-hooks.yaml.
+func pluginID(hook string) string { return "coco-" + hook }
+
+// runsAsPlugin reports whether pre-commit or prek already runs coco from its own settings.
+func runsAsPlugin(d *draft, tree *workspace.Workspace, script, hook string) bool {
+	return strings.HasSuffix(script, ".legacy") && lineWith(d.text(resolved(tree.Abs(preCommitSettings))), "id: "+pluginID(hook)) != ""
+}

@@ -11,7 +11,7 @@ import (
 )
 
 func installCommands() []*cli.Command {
-	return []*cli.Command{installCommand(), uninstallCommand()}
+	return []*cli.Command{installCommand(), uninstallCommand(), doctorCommand()}
 }
 
 func dryRunFlag() cli.Flag { return switchFlag("dry-run", "list the changes and make none") }

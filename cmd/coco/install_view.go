@@ -29,10 +29,10 @@ func printOutcome(c *cli.Context, outcome install.Outcome, last headlines) error
 		field(action, "%s%s", text.Path(change.Path), faint(strings.TrimRight("  "+purpose, " ")))
 	}
 	for _, note := range outcome.Notes {
-		foldedField(bold("note"), 4, note)
+		foldedField(bold, "note", note)
 	}
 	for _, step := range outcome.Steps {
-		foldedField(caution("to do"), 5, step.Text)
+		foldedField(caution, "to do", step.Text)
 		if step.Line != "" {
 			field("", "%s", typed(step.Line))
 		}
@@ -50,10 +50,10 @@ func printOutcome(c *cli.Context, outcome install.Outcome, last headlines) error
 	return nil
 }
 
-// foldedField prints a sentence beside a label that is so many columns wide.
-func foldedField(label styled, columns int, sentence string) {
+// foldedField prints a sentence beside its label, within 80 columns.
+func foldedField(tint func(string) styled, label, sentence string) {
 	lines := strings.Join(foldWords(sentence, 80-labelWidth), "\n"+strings.Repeat(" ", labelWidth))
-	say("%s%s%s", label, strings.Repeat(" ", labelWidth-columns), lines)
+	say("%s%s%s", tint(label), strings.Repeat(" ", labelWidth-len(label)), lines)
 }
 
 func foldWords(sentence string, width int) []string {

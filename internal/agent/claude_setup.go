@@ -21,7 +21,7 @@ func claudeSetup() Setup {
 			{Name: "PermissionRequest", Since: "2.0.45"},
 			{Name: "PostToolUse"},
 			{Name: "PostToolUseFailure", Since: "2.1.0"},
-			{Name: "PostToolBatch", Since: "2.1.119"},
+			{Name: "PostToolBatch", Since: "2.1.145"},
 			{Name: "Interrupt", Since: "2.1.358", Recent: true},
 			{Name: "Stop"},
 			{Name: "PreCompact"},
@@ -30,6 +30,7 @@ func claudeSetup() Setup {
 		Entry:           groupedEntry,
 		StatusLineFiles: claudeSettingsFiles,
 		Obstacles:       claudeObstacles,
+		CountsTokens:    true,
 		TestPayload:     startPayload,
 	}
 }
@@ -39,7 +40,7 @@ func claudeObstacles(root, _ string, env Env) []Obstacle {
 		settings, _ := userfile.ReadJSON(path)
 		switch gjson.Get(settings, "disableAllHooks").Type {
 		case gjson.True:
-			return []Obstacle{{path + " sets disableAllHooks", "remove that setting"}}
+			return []Obstacle{{Cause: path + " sets disableAllHooks", Fix: "remove that setting"}}
 		case gjson.False:
 			return nil
 		default:

@@ -30,6 +30,7 @@ func codexSetup() Setup {
 		PowerShell:          true,
 		TrustStep:           `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
 		Obstacles:           codexObstacles,
+		CountsTokens:        true,
 		TestPayload:         startPayload,
 	}
 }
@@ -60,8 +61,8 @@ func codexObstacles(root, file string, env Env) []Obstacle {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&hooks); err != nil {
 		return []Obstacle{{
-			fmt.Sprintf("Codex rejects %s (%v)", file, err),
-			`save it as plain UTF-8 JSON, without comments, with only "hooks" and "description" at the top`,
+			Cause: fmt.Sprintf("Codex rejects %s (%v)", file, err),
+			Fix:   `save it as plain UTF-8 JSON, without comments, with only "hooks" and "description" at the top`,
 		}}
 	}
 	var trust codexTrust
@@ -73,14 +74,14 @@ func codexObstacles(root, file string, env Env) []Obstacle {
 	step := codexSetup().TrustStep
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return []Obstacle{{fmt.Sprintf("%s cannot be read (%v)", path, err), "correct it"}}
+		return []Obstacle{{Cause: fmt.Sprintf("%s cannot be read (%v)", path, err), Fix: "correct it"}}
 	case trust.Features.Hooks != nil && !*trust.Features.Hooks:
-		return []Obstacle{{path + " switches hooks off", "remove `hooks = false` from [features]"}}
+		return []Obstacle{{Cause: path + " switches hooks off", Fix: "remove `hooks = false` from [features]"}}
 	case trust.Projects[root].TrustLevel != "trusted":
-		return []Obstacle{{"the folder is not trusted, so Codex runs no hook and does not say so", step}}
+		return []Obstacle{{Cause: "the folder is not trusted, so Codex runs no hook and does not say so", Fix: step, NeverRun: err != nil}}
 	}
 	if events := trust.untrusted(file, hooks); len(events) > 0 {
-		return []Obstacle{{"Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), step + " (or see /hooks)"}}
+		return []Obstacle{{Cause: "Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), Fix: step + " (or see /hooks)"}}
 	}
 	return nil
 }

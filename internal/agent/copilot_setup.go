@@ -2,10 +2,10 @@ package agent
 
 func copilotSetup() Setup {
 	return Setup{
-		Name: "copilot", Title: "GitHub Copilot CLI",
+		Name: "copilot", Title: "Copilot CLI",
 		Programs: []string{"copilot"}, ProjectSigns: []string{".github/hooks"}, HomeSign: ".copilot",
 		SharedFile: ".github/hooks/coco.json", SkillsDir: ".agents/skills",
-		// Only under these capitalised names does a payload say which event it is.
+		// Under these capitalised names every payload says which event it is.
 		// PreToolUse is left out: there, an entry that fails denies the tool.
 		Events: hookEvents("SessionStart UserPromptSubmit PostToolUse PostToolUseFailure Notification Stop PreCompact SessionEnd"),
 		Entry: func(command Command) Entry {

@@ -20,10 +20,11 @@ func geminiSetup() Setup {
 			const milliseconds = 1000
 			return Entry{Hooks: []Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: setupTimeout * milliseconds}}}
 		},
-		PowerShell:  true,
-		TrustStep:   "start gemini at the top of the repository, and trust the folder if it asks",
-		Obstacles:   geminiObstacles,
-		TestPayload: startPayload,
+		PowerShell:   true,
+		TrustStep:    "start gemini at the top of the repository, and trust the folder if it asks",
+		Obstacles:    geminiObstacles,
+		CountsTokens: true,
+		TestPayload:  startPayload,
 	}
 }
 
@@ -42,17 +43,17 @@ func geminiObstacles(root, file string, env Env) []Obstacle {
 	asksForTrust := gjson.Get(user, "security.folderTrust.enabled").Type != gjson.False && !isOn(env("GEMINI_CLI_TRUST_WORKSPACE"))
 	switch {
 	case enabled == "false":
-		return []Obstacle{{"hooksConfig.enabled is false", "remove that setting from " + file + " or " + userFile}}
+		return []Obstacle{{Cause: "hooksConfig.enabled is false", Fix: "remove that setting from " + file + " or " + userFile}}
 	case namesCoco(user) || namesCoco(project):
-		return []Obstacle{{"hooksConfig.disabled names coco", "type `/hooks enable coco` in Gemini CLI"}}
-	case asksForTrust && !geminiTrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
-		return []Obstacle{{"the folder is not trusted, so Gemini CLI loads no project hook", geminiSetup().TrustStep}}
+		return []Obstacle{{Cause: "hooksConfig.disabled names coco", Fix: "type `/hooks enable coco` in Gemini CLI"}}
+	case asksForTrust && geminiDistrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
+		return []Obstacle{{Cause: "the folder is marked as not trusted, so Gemini CLI loads no project hook", Fix: "type `/permissions` in Gemini CLI and trust it"}}
 	}
 	return nil
 }
 
-// geminiTrusts applies the most specific rule that covers the folder.
-func geminiTrusts(rulesFile, root string) (trusted bool) {
+// geminiDistrusts applies the most specific rule that covers the folder. Without one the client asks.
+func geminiDistrusts(rulesFile, root string) (distrusted bool) {
 	rules, _ := userfile.ReadJSON(rulesFile)
 	longest := 0
 	for path, level := range gjson.Parse(rules).Map() {
@@ -64,8 +65,8 @@ func geminiTrusts(rulesFile, root string) (trusted bool) {
 			covered = resolved
 		}
 		if below, err := filepath.Rel(covered, root); err == nil && filepath.IsLocal(below) && len(path) > longest {
-			longest, trusted = len(path), level.Str != "DO_NOT_TRUST"
+			longest, distrusted = len(path), level.Str == "DO_NOT_TRUST"
 		}
 	}
-	return trusted
+	return distrusted
 }

@@ -44,6 +44,8 @@ type Setup struct {
 	// Obstacles reads, and never writes, what keeps the client from running the
 	// entries in a file. It is nil if nothing is known.
 	Obstacles func(root, file string, env Env) []Obstacle
+	// CountsTokens is set if a session without a measured reading is a fault.
+	CountsTokens bool
 	// TestPayload is the start of a session in a folder.
 	TestPayload func(dir string) string
 }
@@ -86,7 +88,11 @@ type Entry struct {
 }
 
 // Obstacle is a reason why a client does not run coco's entries.
-type Obstacle struct{ Cause, Fix string }
+type Obstacle struct {
+	Cause, Fix string
+	// NeverRun is set if the cause may only be that the client is not used on this machine.
+	NeverRun bool
+}
 
 // Setups returns every agent's Setup.
 func Setups() []Setup {

@@ -1,0 +1,71 @@
+package install
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/git"
+	"coco/internal/program"
+	"coco/internal/session"
+	"coco/internal/workspace"
+)
+
+const probeTimeout = 15 * time.Second
+
+// sendTestEvent runs an entry's command as its client would, for an event in a
+// scratch repository, and looks there for the session that it must have made.
+func sendTestEvent(setup agent.Setup, command, root string) error {
+	dir, err := os.MkdirTemp("", "coco-doctor-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	scratch := &workspace.Workspace{Root: dir, MainRoot: dir}
+	if _, err := git.Open(scratch).Run("init", "--quiet", "--template="); err != nil {
+		return err
+	}
+	folder, err := scratch.Create()
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	run := shellRun(command, usesPowerShell(setup))
+	run.Dir, run.Stdin = dir, setup.TestPayload(dir)
+	if !isGenerated(command) {
+		run.Dir = root // a person's command may hold a relative path
+	}
+	if _, err := run.Output(); err != nil {
+		return err
+	}
+	if sessions, _ := session.NewStore(folder).List(time.Now()); len(sessions) > 0 {
+		return nil
+	}
+	if faults := folder.Errors(); len(faults) > 0 {
+		return errors.New(faults[0].Message)
+	}
+	return errors.New("the command found no working coco")
+}
+
+// shellRun leaves out the variables of any agent that is running doctor, which
+// would have the event taken for that agent's.
+func shellRun(command string, powerShell bool) program.Run {
+	run := program.Run{Name: "sh", Args: []string{"-c", command}, Timeout: probeTimeout}
+	if powerShell {
+		run.Name, run.Args = "powershell", []string{"-NoProfile", "-Command", command}
+	} else if runtime.GOOS != "windows" {
+		run.Name, run.Args = "/usr/bin/env", []string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "/bin/sh", "-c", command}
+	}
+	return run
+}
+
+// lineReachesCoco runs a git hook's line for coco, asking for the version in place of the hook.
+func lineReachesCoco(line, hook, root string) bool {
+	run := shellRun("exec 2>&1; "+strings.Replace(line, gitHookCall(hook), "--version", 1), false)
+	run.Dir = root
+	output, _ := run.Output()
+	return strings.HasPrefix(output, "coco version ")
+}
