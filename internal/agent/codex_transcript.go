@@ -13,7 +13,7 @@ import (
 
 // codexEntry splits a line whose type, or whose payload's type, is one of those given.
 func codexEntry(line string, types ...string) (entry, payload fields, ok bool) {
-	if !mentionsAny(line, types...) || !IsWhole(line) {
+	if !mentionsAny(typeArea(line, `{"timestamp":`), types...) || !IsWhole(line) {
 		return nil, nil, false
 	}
 	entry = split(gjson.Parse(line))
@@ -51,7 +51,7 @@ func (codex) Row(line string) Row {
 // output row; a call made from a script has only the item, and stands in for
 // the script.
 func (codex) Calls(line string) []Call {
-	entry, payload, ok := codexEntry(line, `call_id"`, `item_completed"`)
+	entry, payload, ok := codexEntry(line, `_call"`, `_call_output"`, `item_completed"`)
 	if !ok {
 		return nil
 	}
@@ -85,7 +85,10 @@ func (codex) Calls(line string) []Call {
 // unreported finds what Codex rejected, what the person declined, and commands
 // that failed after the agent had stopped waiting for them.
 func (codex) unreported(line string) []Call {
-	entry, payload, ok := codexEntry(line, `call_output"`, `"failed"`, `"declined"`)
+	if !mentionsAny(line, "failed", "declined", "unsupported") {
+		return nil
+	}
+	entry, payload, ok := codexEntry(line, `_call_output"`, `item_completed"`)
 	if !ok {
 		return nil
 	}

@@ -18,7 +18,7 @@ func (copilot) Window(seen Usage, _ string, _ Env) Window {
 }
 
 func (copilot) Row(line string) Row {
-	if !mentionsAny(line, `session.usage_record"`, `session.compaction_complete"`, `session.start"`) || !IsWhole(line) {
+	if !mentionsAny(typeArea(line, `{"type":`), `session.usage_record"`, `session.compaction_complete"`, `session.start"`) || !IsWhole(line) {
 		return Row{}
 	}
 	entry := split(gjson.Parse(line))
@@ -42,7 +42,7 @@ func (copilot) Row(line string) Row {
 }
 
 func (copilot) Calls(line string) []Call {
-	if !mentionsAny(line, `"tool.execution_`, copilotAnswerRow) || !IsWhole(line) {
+	if !mentionsAny(typeArea(line, `{"type":`), `"tool.execution_`, copilotAnswerRow) || !IsWhole(line) {
 		return nil
 	}
 	entry := split(gjson.Parse(line))

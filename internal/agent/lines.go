@@ -89,7 +89,7 @@ func eachLine(stream io.Reader, visit func(line string, number int)) (skipped in
 		if err != nil && !errors.Is(err, io.EOF) {
 			return skipped, err
 		}
-		if length > maxLine+1 {
+		if length > maxLine+1 || (length > maxLine && err != nil) { // the line break does not count
 			skipped++
 		} else if length > 0 {
 			visit(strings.Join(append(long, string(part)), ""), number)

@@ -13,6 +13,15 @@ func mentionsAny(line string, signs ...string) bool {
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
 }
 
+// typeArea returns the part of a line that can hold its type: only the start,
+// if the line opens as its client writes it.
+func typeArea(line, opening string) string {
+	if strings.HasPrefix(line, opening) {
+		return line[:min(len(line), 160)]
+	}
+	return line
+}
+
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

@@ -1,0 +1,189 @@
+package agent
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+// roles are the payloads in each adapter's folder, and what they must decode to.
+// An adapter leaves out an optional one where its client has no such event.
+var roles = []struct {
+	name     string
+	optional bool
+	kind     Kind
+	holds    func(Event) bool
+}{
+	{"start", false, SessionStart, func(e Event) bool { return e.Start == Startup }},
+	{"prompt", false, Prompt, func(e Event) bool { return e.Prompt != "" && !e.Machine }},
+	{"read", false, AfterTool, func(e Event) bool { return touchesOneFile(e, Read) }},
+	{"edit", false, AfterTool, func(e Event) bool { return touchesOneFile(e, Edit) }},
+	{"shell-failed", false, AfterTool, func(e Event) bool {
+		call := e.Calls[0]
+		return call.Kind == Shell && call.Outcome == Failed && strings.Contains(call.Command, "exit 3") && strings.HasPrefix(call.Output, "Exit code 3\n")
+	}},
+	// Context at the end of a turn would start another, or have the reply rejected.
+	{"turn-end", false, TurnEnd, func(e Event) bool { return !e.Reach.Model }},
+	{"end", false, SessionEnd, func(e Event) bool { return !e.Cleared && e.Reach == Reach{} }},
+	{"ignored", false, Ignored, func(e Event) bool { return e.Reach == Reach{} }},
+	{"asked", true, PermissionAsked, func(e Event) bool {
+		return e.Calls[0].Outcome == Pending && e.Calls[0].Kind != OtherCall && e.Reach == Reach{}
+	}},
+	{"sub-agent", true, AfterTool, func(e Event) bool { return e.SubAgent }},
+	{"resume", true, SessionStart, func(e Event) bool { return e.Start == Resumed }},
+	{"clear", true, SessionStart, func(e Event) bool { return e.Start == AfterClear }},
+	{"before-compact", true, BeforeCompact, func(e Event) bool { return !e.Reach.Model && e.Usage.Tokens == 0 }},
+	{"compacted", true, Compacted, func(e Event) bool { return e.Usage.Tokens == 0 }},
+	{"stopped", true, Interrupt, func(e Event) bool { return !e.Refused }},
+	{"plan-approved", true, AfterTool, func(e Event) bool { return sketch(e.Calls...) == "plan succeeded" }},
+	{"question", true, AfterTool, func(e Event) bool { return sketch(e.Calls...) == "question succeeded" }},
+}
+
+func touchesOneFile(event Event, kind CallKind) bool {
+	call := event.Calls[0]
+	return call.Kind == kind && call.Outcome == Succeeded && call.Chars > 0 && len(call.Paths) == 1 && filepath.Dir(call.Paths[0]) == project
+}
+
+// facts are what differs between clients: a variable in their agent's shell,
+// where a reply's two parts go, and the readings in their two transcripts.
+var facts = map[string]struct{ shellEnv, userKey, modelKey, readings, compacted string }{
+	"claude":  {"CLAUDECODE=1", "systemMessage", "hookSpecificOutput.additionalContext", "20000", "200000 400000 | 30000 31000"},
+	"codex":   {"CODEX_THREAD_ID=t", "systemMessage", "hookSpecificOutput.additionalContext", "10000 20000 30000 40000", "240000 246000 247000 |"},
+	"gemini":  {"GEMINI_CLI=1", "systemMessage", "hookSpecificOutput.additionalContext", "10000 20000 30000 40000", "400000 410000 500000 530000 | 9000"},
+	"copilot": {"COPILOT_CLI=1", "message", "additionalContext", "20000", "20000 100000 120000 130000 | 195000"},
+	"cortex":  {"CORTEX_SESSION_ID=s", "systemMessage", "hookSpecificOutput.additionalContext", "", ""},
+	"cursor":  {"CURSOR_AGENT=1", "user_message", "additional_context", "", ""},
+}
+
+func forEachAdapter(t *testing.T, test func(t *testing.T, adapter Adapter, name string)) {
+	for _, adapter := range All() {
+		t.Run(adapter.Name(), func(t *testing.T) { test(t, adapter, adapter.Name()) })
+	}
+}
+
+func payloadsOf(name string) []string {
+	return slices.DeleteFunc(must(filepath.Glob(filepath.Join("testdata", name, "*.json"))), func(path string) bool {
+		return strings.Contains(path, "status-line")
+	})
+}
+
+func fixtureName(path string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "testdata/"), ".json")
+}
+
+func TestContractEvents(t *testing.T) {
+	forEachAdapter(t, func(t *testing.T, _ Adapter, name string) {
+		for _, role := range roles {
+			if role.optional && !hasFixture(name+"/"+role.name+".json") {
+				continue
+			}
+			event := decodedFixture(t, name+"/"+role.name)
+			if event.Kind != role.kind || !role.holds(event) || event.SessionID == "" || event.Dir != project || event.SubAgent != (role.name == "sub-agent") {
+				t.Errorf("%s decoded to %+v", role.name, event)
+			}
+		}
+		if !decodedFixture(t, name+"/read").Reach.Model {
+			t.Error("nothing said after a tool call would reach the model")
+		}
+	})
+}
+
+func TestContractReplies(t *testing.T) {
+	reply := Reply{User: "for the \x1b[31muser", Model: "for the \"model\"\n" + strings.Repeat("é", 20_000)}
+	forEachAdapter(t, func(t *testing.T, adapter Adapter, name string) {
+		for _, path := range payloadsOf(name) {
+			event := decodedFixture(t, fixtureName(path))
+			same(t, path+" with nothing to say", string(adapter.Encode(event, Reply{})), "")
+			var user, model string
+			for line := range strings.Lines(string(adapter.Encode(event, reply))) {
+				var keys map[string]json.RawMessage
+				if err := json.Unmarshal([]byte(line), &keys); err != nil {
+					t.Fatalf("%s: %v", path, err)
+				}
+				for key := range keys { // any other key might block, or decide a permission
+					if key != facts[name].userKey && key != strings.Split(facts[name].modelKey, ".")[0] && key != "type" {
+						t.Errorf("%s: the reply has the key %s", path, key)
+					}
+				}
+				if specific := gjson.Get(line, "hookSpecificOutput"); specific.Exists() {
+					same(t, path+" hookEventName", specific.Get("hookEventName").Str, event.Name)
+				}
+				user, model = user+gjson.Get(line, facts[name].userKey).Str, model+gjson.Get(line, facts[name].modelKey).Str
+			}
+			same(t, path+" reaches the user", user != "", event.Reach.User)
+			same(t, path+" reaches the model", model != "", event.Reach.Model)
+			if (user != "" && user != "for the user") || (model != "" && !strings.HasPrefix(model, "for the \"model\"\né")) || runes(model) > 10_000 {
+				t.Errorf("%s: the user got %q, and the model %d characters", path, user, runes(model))
+			}
+		}
+	})
+}
+
+func TestContractBadPayloads(t *testing.T) {
+	forEachAdapter(t, func(t *testing.T, _ Adapter, name string) {
+		start := fixture(name + "/start.json")
+		id := decodedFixture(t, name+"/start").SessionID
+		for _, payload := range []string{`{}`, `{"hook_event_name":7}`, strings.ReplaceAll(start, quote(id), "null")} {
+			if _, event, err := Decode(name, payload, envOf()); err == nil {
+				t.Errorf("%s decoded to %+v", payload, event)
+			}
+		}
+		same(t, "an event from a later client", decoded(t, name, `{"hook_event_name":"Daydream","session_id":"s"}`).Kind, Ignored)
+	})
+}
+
+func TestContractTranscripts(t *testing.T) {
+	forEachAdapter(t, func(t *testing.T, adapter Adapter, name string) {
+		if facts[name].readings == "" {
+			same(t, "the transcript of a client that has none", decodedFixture(t, name+"/read").Transcript, "")
+			return
+		}
+		for file, want := range map[string]string{"transcript": facts[name].readings, "compacted": facts[name].compacted} {
+			content := fixture(name + "/" + file + ".jsonl")
+			for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n")} {
+				rows, streamed := streamRows(t, saved)
+				same(t, "whose it is", streamed.Adapter, adapter)
+				same(t, file, readings(rows), want)
+				same(t, "it names its session", slices.ContainsFunc(rows, func(row Row) bool { return row.SessionID != "" }), true)
+			}
+			// A hook may come at any byte.
+			var followed []Row
+			var tail Tail
+			path := scratchFile(t, "")
+			for size := 0; size < len(content)+97; size += 97 {
+				write(t, path, content[:min(size, len(content))])
+				tail = must(ReadTail(adapter, path, tail.Cursor))
+				followed = append(followed, tail.Rows...)
+			}
+			same(t, file+" as it grows", readings(followed), want)
+		}
+		calls := must(RecentCalls(adapter, filepath.Join("testdata", name, "transcript.jsonl"), 1<<20))
+		if !slices.ContainsFunc(calls, func(call Call) bool { return call.Outcome != Pending && call.Kind != OtherCall && call.Chars > 0 }) {
+			t.Errorf("no call was joined with its result: %s", sketch(calls...))
+		}
+	})
+}
+
+func TestContractWindows(t *testing.T) {
+	forEachAdapter(t, func(t *testing.T, adapter Adapter, _ string) {
+		for _, seen := range []Usage{{}, {Model: "unheard-of"}, {Model: "gpt-5.5"}, {Window: 1}, {Window: 128_000}, {Window: 1_000_000}} {
+			window := adapter.Window(seen, "", envOf())
+			if window.CompactAt < 0 || window.CompactAt > window.Size || window.Size > window.Nominal || (window.Size == 0) != (window.Source == "") {
+				t.Errorf("%+v gives %+v", seen, window)
+			}
+		}
+	})
+}
+
+func TestContractCallers(t *testing.T) {
+	forEachAdapter(t, func(t *testing.T, adapter Adapter, _ string) {
+		for _, other := range All() {
+			_, is := adapter.Caller(envOf(facts[other.Name()].shellEnv))
+			same(t, "the caller in the shell of "+other.Name(), is, other == adapter)
+		}
+	})
+}

@@ -1,0 +1,95 @@
+package agent
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func FuzzDecode(f *testing.F) {
+	for _, path := range must(filepath.Glob("testdata/*/*.json")) {
+		f.Add(string(must(os.ReadFile(path))))
+	}
+	transcript := filepath.Join(f.TempDir(), "chats", "none.jsonl")
+	f.Fuzz(func(t *testing.T, payload string) {
+		DecodeStatusLine(payload)
+		if !json.Valid([]byte(payload)) {
+			return
+		}
+		for _, name := range Names() {
+			adapter, event, err := Decode(name, withTranscript(payload, transcript), envOf())
+			if err != nil {
+				continue
+			}
+			if needsCall := event.Kind == AfterTool || event.Kind == PermissionAsked || event.Kind == BeforeTool; needsCall != (len(event.Calls) > 0) {
+				t.Errorf("%s: %+v", name, event)
+			}
+			for _, call := range event.Calls {
+				if (call.Outcome == Pending) == (event.Kind == AfterTool) {
+					t.Errorf("%s: %+v", name, event)
+				}
+			}
+			for line := range strings.Lines(string(adapter.Encode(event, Reply{User: payload, Model: event.Prompt}))) {
+				if !json.Valid([]byte(line)) {
+					t.Errorf("%s replied %q", name, line)
+				}
+			}
+		}
+	})
+}
+
+func FuzzTranscriptLine(f *testing.F) {
+	for _, path := range must(filepath.Glob("testdata/*/*.jsonl")) {
+		for line := range strings.Lines(string(must(os.ReadFile(path)))) {
+			f.Add(line)
+		}
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, adapter := range All() {
+			row, calls := adapter.Row(line), adapter.Calls(line)
+			if finder, is := adapter.(forgetful); is {
+				calls = append(calls, finder.unreported(line)...)
+			}
+			if row.Tokens < 0 || row.Window < 0 || (!IsWhole(line) && (row != Row{} || len(calls) > 0)) {
+				t.Errorf("%s read %+v and %s", adapter.Name(), row, sketch(calls...))
+			}
+		}
+	})
+}
+
+func FuzzIsWhole(f *testing.F) {
+	for _, seed := range []string{`{}`, `{"a":"\\"}`, `{"a":"\"}"}`, `{"a":[{"b":"}"}]}`, `{}{}`, `{"`, strings.Repeat("{", 5000) + "}"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		whole, object := IsWhole(s), strings.TrimSpace(s)
+		if !json.Valid([]byte(s)) {
+			return
+		}
+		same(t, "an object is whole", whole, object[0] == '{')
+		for end := range min(len(object), 500) {
+			same(t, "its start is whole", IsWhole(object[:end]), false)
+		}
+	})
+}
+
+func FuzzLinesBackward(f *testing.F) {
+	f.Add("a\n\nbc\nd", uint16(0))
+	f.Add("a\nb\n", uint16(chunkSize-2))
+	f.Fuzz(func(t *testing.T, piece string, padding uint16) {
+		content := piece + strings.Repeat("x", int(padding)) + piece
+		var got []string
+		err := eachLineBackward(strings.NewReader(content), 0, int64(len(content)), func(line string, start int64) bool {
+			same(t, "the line is at its offset", strings.HasPrefix(content[start:], line), true)
+			got = append(got, line)
+			return true
+		})
+		slices.Reverse(got)
+		if want := slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return line == "" }); err != nil || !slices.Equal(got, want) {
+			t.Errorf("got %d lines (%v), want %d", len(got), err, len(want))
+		}
+	})
+}

@@ -1,0 +1,50 @@
+package agent
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestLatestTranscript(t *testing.T) {
+	const dir = "/home/dev/my app.v2"
+	home := filepath.Join(t.TempDir(), "[me]")
+	env := envOf("HOME=" + home)
+	write(t, filepath.Join(home, ".gemini/projects.json"), `{"projects":{"/other":"other",`+quote(dir)+`:"my-app"}}`)
+	want := ""
+	same(t, "with none", LatestTranscript(dir, env), want)
+	for i, file := range []struct {
+		name, content string
+		counts        bool
+	}{
+		{".claude/projects/-home-dev-my-app-v2/a.jsonl", "{}", true},
+		{".claude/projects/-home-dev-my-app-v2/a/subagents/b.jsonl", "{}", false},
+		{".claude/projects/-home-dev-my-app-v2/empty.jsonl", "", false},
+		{".claude/projects/-home-dev-my-app-v2-old/c.jsonl", "{}", false},
+		{".codex/sessions/2026/01/02/rollout-a.jsonl", `{"payload":{"cwd":` + quote(dir) + "}}\n", true},
+		{".codex/sessions/2026/01/02/rollout-b.jsonl", `{"payload":{"cwd":"/other"}}`, false},
+		{".codex/sessions/2026/01/02/rollout-c.jsonl", `{"payload":{"cwd":` + quote(dir) + `,"source":{"subagent":{}}}}`, false},
+		{".gemini/tmp/my-app/chats/session-a.jsonl", "{}", true},
+		{".gemini/tmp/other/chats/session-b.jsonl", "{}", false},
+		{".copilot/session-state/a/events.jsonl", `{"data":{"context":{"cwd":` + quote(dir) + "}}}", true},
+		{".codex/sessions/2025/01/01/rollout-resumed.jsonl", `{"payload":{"cwd":` + quote(dir) + "}}", true},
+	} {
+		path, at := write(t, filepath.Join(home, file.name), file.content), time.Unix(1e9+int64(i), 0)
+		if err := os.Chtimes(path, at, at); err != nil {
+			t.Fatal(err)
+		}
+		if file.counts {
+			want = path
+		}
+		same(t, "after "+file.name, LatestTranscript(dir, env), want)
+	}
+	same(t, "without a home", LatestTranscript(dir, envOf()), "")
+}
+
+func TestLatestTranscriptOfALongPath(t *testing.T) {
+	config := t.TempDir()
+	want := write(t, filepath.Join(config, "projects", "-"+strings.Repeat("a", 199)+"-1x2y", "s.jsonl"), "{}")
+	same(t, "the transcript", LatestTranscript("/"+strings.Repeat("a", 230), envOf("CLAUDE_CONFIG_DIR="+config)), want)
+}

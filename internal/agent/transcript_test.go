@@ -1,0 +1,173 @@
+package agent
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestReadTail(t *testing.T) {
+	one, two, three := usageRow(1, 0), usageRow(2, 0), usageRow(3, 0)
+	const (
+		subAgent  = `{"type":"assistant","isSidechain":true,"message":{"usage":{"input_tokens":9}}}` + "\n"
+		synthetic = `{"type":"assistant","message":{"model":"<synthetic>","usage":{"input_tokens":9}}}` + "\n"
+		quoted    = `{"type":"user","toolUseResult":{"type":"assistant","subtype":"compact_boundary","usage":{"input_tokens":9}}}` + "\n"
+	)
+	for _, test := range []struct {
+		name, before, after, want string
+		replaced                  bool
+	}{
+		{"first look", "", one + boundaryRow + two + three, "3", false},
+		{"first look, just compacted", "", one + boundaryRow, "|", false},
+		{"nothing new", one, one, "", false},
+		{"grown", one, one + two + boundaryRow + three, "2 | 3", false},
+		{"half written", one, one + two + three[:40], "2", false},
+		{"finished since", one + two[:40], one + two, "2", false},
+		{"no final line break", one, one + strings.TrimSpace(two), "2", false},
+		{"line break since", strings.TrimSpace(one), one + two, "2", false},
+		{"torn in the middle", one, one + two[:40] + "\n" + three, "3", false},
+		{"cut short", one + two, one, "1", true},
+		{"emptied", one, "", "", true},
+		{"replaced by as many bytes", one, two, "2", true},
+		{"replaced by more", one, two + three, "3", true},
+		{"rows that are no reading", one, one + two + subAgent + synthetic + quoted + usageRow(0, 0) + usageRow(-5, 0) + "\x00\xff\n\n", "2", false},
+		{"rows across chunks", one, one + usageRow(2, chunkSize-1) + usageRow(3, chunkSize) + usageRow(4, 3*chunkSize+1), "2 3 4", false},
+	} {
+		path := scratchFile(t, test.before)
+		cursor := must(ReadTail(claude{}, path, Cursor{})).Cursor
+		tail := must(ReadTail(claude{}, write(t, path, test.after), cursor))
+		same(t, test.name, readings(tail.Rows), test.want)
+		same(t, test.name+" is replaced", tail.Replaced, test.replaced)
+	}
+}
+
+func TestReadTailWithoutAFile(t *testing.T) {
+	cursor := Cursor{Offset: 7, Check: 1}
+	same(t, "the cursor of a missing file", must(ReadTail(claude{}, filepath.Join(t.TempDir(), "none"), cursor)).Cursor, cursor)
+	if _, err := ReadTail(claude{}, t.TempDir(), cursor); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+		t.Errorf("a folder gave %v", err)
+	}
+}
+
+// countingAdapter counts the lines that it is shown.
+type countingAdapter struct {
+	claude
+	lines *int
+}
+
+func (c countingAdapter) Row(line string) Row {
+	*c.lines++
+	return c.claude.Row(line)
+}
+
+func TestReadTailDoesNotReadThePast(t *testing.T) {
+	const size = 1 << 10
+	path := scratchFile(t, usageRow(1, 0))
+	cursor := must(ReadTail(claude{}, path, Cursor{})).Cursor
+	write(t, path, usageRow(1, 0)+strings.Repeat(usageRow(2, size), 3*catchUpBudget/size))
+	for from, most := range map[Cursor]int{{}: 1, cursor: catchUpBudget/size + 2} {
+		lines := 0
+		same(t, "the reading", readings(must(ReadTail(countingAdapter{lines: &lines}, path, from)).Rows), "2")
+		if lines > most {
+			t.Errorf("read %d lines from %+v, want at most %d", lines, from, most)
+		}
+	}
+}
+
+func TestLongestLine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes 128 MiB")
+	}
+	for size, want := range map[int]struct {
+		tail, stream string
+		skipped      int
+	}{maxLine: {"2", "1 2", 0}, maxLine + 1: {"1", "1", 1}} {
+		content := usageRow(1, 0) + usageRow(2, size)
+		path := scratchFile(t, content)
+		for _, end := range []int{len(content), len(content) - 1} { // with and without its line break
+			if err := os.Truncate(path, int64(end)); err != nil {
+				t.Fatal(err)
+			}
+			same(t, "the tail", readings(must(ReadTail(claude{}, path, Cursor{})).Rows), want.tail)
+			rows, streamed := streamRows(t, content[:end])
+			same(t, "the stream", readings(rows), want.stream)
+			same(t, "lines skipped", streamed.Skipped, want.skipped)
+		}
+	}
+}
+
+func TestStream(t *testing.T) {
+	var zipped bytes.Buffer
+	writer := gzip.NewWriter(&zipped)
+	must(io.WriteString(writer, "{}\n"+usageRow(1, 0)+usageRow(2, 3<<20)+usageRow(3, 0)[:40]))
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	rows, _ := streamRows(t, zipped.String())
+	same(t, "gzipped, with a torn end", readings(rows), "1 2")
+	if _, err := Stream(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), func(Line) {}); err == nil {
+		t.Error("half a gzip file gave no error")
+	}
+	for content, foreign := range map[string]bool{"": false, "\n\n": false, "{}\n": false, "# Notes\n": true, "{\n}\n": true} {
+		_, streamed := streamRows(t, content)
+		same(t, content, streamed, Streamed{Foreign: foreign})
+	}
+}
+
+// Codex writes a count with no input and a wild total on both sides of a compaction.
+func TestCodexCountsWithoutInputAreNoReading(t *testing.T) {
+	row := func(info string) string {
+		return `{"type":"event_msg","payload":{"type":"token_count","info":` + info + "}}\n"
+	}
+	empty := row(`{"last_token_usage":{"input_tokens":0,"total_tokens":940499},"model_context_window":258400}`)
+	full := row(`{"total_token_usage":{"input_tokens":22000000},"last_token_usage":{"input_tokens":100000,"cached_input_tokens":90000}}`)
+	rows, _ := streamRows(t, row("null")+full+empty+`{"type":"compacted"}`+"\n"+`{"type":"event_msg","payload":{"type":"context_compacted"}}`+"\n"+empty)
+	same(t, "the readings", readings(rows), "100000 |")
+}
+
+func TestRecentCalls(t *testing.T) {
+	for name, want := range map[string]string{
+		"codex/transcript":   "read succeeded ./a.txt `cat a.txt`; edit succeeded ./b.txt; edit succeeded ./a.txt; shell pending `echo oops >&2; exit 3`",
+		"codex/script":       "read succeeded ./a.txt `cat a.txt`; shell failed `echo oops >&2; exit 3`",
+		"codex/declined":     "shell succeeded `touch one`; shell refused `touch two` by-person",
+		"gemini/declined":    "shell succeeded `touch one`; shell refused `touch two` by-person; edit succeeded c.txt",
+		"copilot/declined":   "shell succeeded `touch one`; shell refused `touch two` by-person",
+		"copilot/transcript": "shell failed `env > env.shell; echo oops; exit 3`; read succeeded ./README.md; edit failed ./README.md; delegate succeeded; edit succeeded ./b.txt",
+	} {
+		adapter := must(Named(filepath.Dir(name)))
+		same(t, name, sketch(must(RecentCalls(adapter, "testdata/"+name+".jsonl", 1<<20))...), want)
+	}
+}
+
+// Whoever adds up a transcript's results must not meet one twice.
+func TestEachCallEndsOnce(t *testing.T) {
+	for _, path := range must(filepath.Glob("testdata/*/*.jsonl")) {
+		ended := map[string]bool{}
+		must(Stream(bytes.NewReader(must(os.ReadFile(path))), func(line Line) {
+			for _, call := range line.Calls() {
+				if ended[call.ID] && call.Outcome != Pending {
+					t.Errorf("%s:%d ends %s again", path, line.Number, call.ID)
+				}
+				ended[call.ID] = ended[call.ID] || call.Outcome != Pending
+			}
+		}))
+	}
+}
+
+func BenchmarkStream(b *testing.B) {
+	output := quote(strings.Repeat("func main() { println(\"a line of a file that was read\") }\n", 70))
+	for _, name := range []string{"claude", "codex", "gemini", "copilot"} {
+		content := strings.NewReplacer(`"…"`, output, `"hello\n"`, output).Replace(fixture(name + "/transcript.jsonl"))
+		content = strings.Repeat(content, 20<<20/len(content))
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(content)))
+			for b.Loop() {
+				must(Stream(strings.NewReader(content), func(line Line) { line.Calls() }))
+			}
+		})
+	}
+}
