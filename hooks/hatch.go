@@ -1,3 +1,27 @@
 package hooks
 
-func observeHatch(*moment) error { return nil }
+import (
+	"coco/checks"
+	"coco/checks/hatch"
+	"coco/checks/health"
+	"coco/internal/agent"
+)
+
+func observeHatch(m *moment) error {
+	if !m.settings.Hatch.Enabled {
+		return nil
+	}
+	subject := hatch.Subject{Workspace: m.ws, Session: m.state, Settings: m.settings.Hatch, Now: m.now}
+	eventful := subject.Observe(m.event)
+	if m.event.SubAgent || !m.event.Reach.Model || (m.event.Kind != agent.AfterTool && m.event.Kind != agent.Prompt) {
+		return nil
+	}
+	if eventful {
+		// A fault in the meter file is health's to report; the gauge holds regardless.
+		subject.Gauge, _ = health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
+	}
+	for _, notice := range subject.DueNotices(eventful) {
+		m.later(func() (checks.Notice, error) { return notice(), nil })
+	}
+	return nil
+}

@@ -6,8 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"coco/internal/session"
 )
@@ -28,6 +26,7 @@ const (
 	told                       // the model has heard so
 	gone                       // it no longer exists
 	suspect                    // the next event looks at it, wherever it stands in the table
+	deferred                   // so it does for a change that is seen but not yet judged
 )
 
 // file is one that the agent has read or written.
@@ -78,7 +77,7 @@ func (t *table) ParseLine(line []byte) error {
 
 // find returns a file's place, or -1.
 func (t *table) find(name string) int {
-	stored := storedName(name)
+	stored := escape(name)
 	return slices.IndexFunc(t.rows, func(row []byte) bool { return string(row[headerWidth:]) == stored })
 }
 
@@ -91,10 +90,7 @@ func (t *table) marks(at int) marks {
 func (t *table) get(at int) file {
 	var header [headerBytes]byte
 	_, _ = hex.Decode(header[:], t.rows[at][:headerWidth])
-	name := string(t.rows[at][headerWidth:])
-	if name[0] == '"' {
-		name, _ = strconv.Unquote(name)
-	}
+	name := unescape(string(t.rows[at][headerWidth:]))
 	return file{
 		name: name, marks: marks(header[0]), readTurn: int(binary.BigEndian.Uint32(header[:]) & 0xffffff),
 		stamp: binary.BigEndian.Uint32(header[4:]), sum: binary.BigEndian.Uint32(header[8:]),
@@ -128,14 +124,7 @@ func (f file) row() []byte {
 	binary.BigEndian.PutUint32(header[:], uint32(f.marks)<<24|uint32(f.readTurn&0xffffff))
 	binary.BigEndian.PutUint32(header[4:], f.stamp)
 	binary.BigEndian.PutUint32(header[8:], f.sum)
-	return append(hex.AppendEncode(nil, header[:]), storedName(f.name)...)
-}
-
-func storedName(name string) string {
-	if strings.ContainsAny(name, "\t\n\"") {
-		return strconv.Quote(name)
-	}
-	return name
+	return append(hex.AppendEncode(nil, header[:]), escape(f.name)...)
 }
 
 func namesOf(files []file) []string {

@@ -1,5 +1,125 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
 
-func hatchCommands() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"coco/checks/hatch"
+	"coco/internal/session"
+)
+
+func hatchCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name:  "hatch",
+		Usage: "show whether the session is degrading, and what corrects it",
+		Description: "Five checks (recall, progress, errors, files, scope) are measured from what the\n" +
+			"hooks saw. An answer given by flag holds for this run, and the worse one wins.\n\n" +
+			"Example: coco hatch --degraded recall",
+		Flags: append(answerFlags(),
+			&cli.StringSliceFlag{Name: "contradiction", Usage: "declare, in `TEXT`, two things in the context that disagree"},
+			taskAnswerFlag(),
+			&cli.StringFlag{Name: "then", Usage: "at Orange or Red, the `CHOICE`: delegate or stop"},
+			issueFlag("when stopping, include the step that posts on issue `N`"),
+			switchFlag("no-post", "when stopping, leave out the step that posts"),
+			sessionFlag(), jsonFlag(), strictFlag(),
+		),
+		Subcommands: []*cli.Command{hatchScopeCommand(), hatchHandoffCommand(), hatchGateCommand(), hatchPostCommand()},
+		Action:      runHatch,
+	}}
+}
+
+func answerFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "degraded", Usage: "declare the check `NAME` degraded"},
+		&cli.StringSliceFlag{Name: "healthy", Usage: "declare the check `NAME` healthy"},
+	}
+}
+
+func taskAnswerFlag() cli.Flag {
+	return &cli.StringFlag{Name: "task", Usage: "the task, in `TEXT` (default: the session's first prompt)"}
+}
+
+func issueFlag(usage string) cli.Flag { return &cli.StringFlag{Name: "issue", Usage: usage} }
+
+func readAnswers(c *cli.Context) (answers hatch.Answers, err error) {
+	answers = hatch.Answers{Task: c.String("task"), Then: strings.ToLower(c.String("then")), NoPost: c.Bool("no-post")}
+	answers.Contradictions = slices.DeleteFunc(c.StringSlice("contradiction"), func(s string) bool { return strings.TrimSpace(s) == "" })
+	if c.IsSet("then") && answers.Then != "delegate" && answers.Then != "stop" {
+		return answers, usagef("--then cannot be %q; give delegate or stop", c.String("then"))
+	}
+	if c.IsSet("issue") {
+		if answers.Issue, err = strconv.Atoi(strings.TrimPrefix(c.String("issue"), "#")); err != nil || answers.Issue < 1 {
+			return answers, usagef("--issue cannot be %q; give the issue's number, such as 42", c.String("issue"))
+		}
+	}
+	if answers.Issue > 0 && answers.NoPost {
+		return answers, usagef("--issue and --no-post disagree; give one")
+	}
+	if answers.Degraded, err = checkNames(c, "degraded"); err == nil {
+		answers.Healthy, err = checkNames(c, "healthy")
+	}
+	return answers, err
+}
+
+func checkNames(c *cli.Context, flag string) ([]string, error) {
+	var names []string
+	for _, list := range c.StringSlice(flag) {
+		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+			if name = strings.TrimSpace(name); !slices.Contains(hatch.Names(), name) {
+				return nil, usagef("--%s names no check %q; the checks are %s", flag, name, strings.Join(hatch.Names(), ", "))
+			}
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// openHatch is how each hatch command that assesses begins.
+func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
+	answers, err := readAnswers(c)
+	if err != nil {
+		return nil, answers, err
+	}
+	s, err := openScene(c)
+	return s, answers, err
+}
+
+func (s *scene) hatchSubject() hatch.Subject {
+	subject := hatch.Subject{Workspace: s.ws, Session: s.session, Settings: s.settings.Hatch, Gauge: s.gauge(), Now: s.now}
+	if s.session == nil {
+		subject.Session = new(session.State)
+	}
+	return subject
+}
+
+// hatchSummary is the level, "unknown" without evidence, and the degraded checks. It records nothing.
+func (s *scene) hatchSummary() (level string, degraded []string) {
+	assessment := s.hatchSubject().Assess(hatch.Answers{})
+	return string(assessment.Level), assessment.Degraded()
+}
+
+func runHatch(c *cli.Context) error {
+	s, answers, err := openHatch(c)
+	if err != nil {
+		return err
+	}
+	report := s.hatchSubject().Report(answers)
+	if c.Bool("json") {
+		err = printJSON(s.hatchJSON(report))
+	} else {
+		s.printHatch(report)
+	}
+	if s.session != nil && report.Level != hatch.Unknown {
+		if err := s.updateSession(func(state *session.State) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {
+			warn(errors.New("this assessment was not kept for the next to compare with: " + err.Error()))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return strictly(c, report.Level.AtLeast(hatch.Yellow))
+}

@@ -1,0 +1,174 @@
+package hatch
+
+import (
+	"hash/crc32"
+	"strings"
+
+	"coco/internal/text"
+)
+
+const (
+	// A failure is known by the lines at its two ends.
+	firstLines   = 40
+	lastLines    = 80
+	maxLineBytes = 2000
+)
+
+func digest(parts ...string) int64 {
+	var sum uint32
+	for _, part := range parts {
+		sum = crc32.Update(sum+1, crc32.IEEETable, []byte(part))
+	}
+	return int64(sum) + 1
+}
+
+// ends cuts the middle out of a large result.
+func ends(output string) string {
+	const each = 16 << 10
+	if len(output) <= 2*each {
+		return output
+	}
+	return output[:each] + output[len(output)-each:]
+}
+
+// failureLines returns the lines that say something, without the exit status.
+func failureLines(output string) []string {
+	var lines []string
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(line[:min(len(line), maxLineBytes)])
+		if line == "" || (len(lines) == 0 && len(line) < 16 && strings.HasPrefix(strings.ToLower(line), "exit code")) {
+			continue
+		}
+		lines = append(lines, line)
+	}
+	if len(lines) > firstLines+lastLines {
+		lines = append(lines[:firstLines], latest(lines, lastLines)...)
+	}
+	return lines
+}
+
+// tellingLine picks the line to quote as a failure's cause.
+func tellingLine(lines []string) string {
+	for _, line := range lines {
+		if containsAny(strings.ToLower(line), "error fail panic fatal exception denied cannot undefined refused") {
+			return line
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return lines[0]
+}
+
+// steady is a failure's text without what varies from run to run: timings,
+// addresses and temporary paths. Counts, values and line numbers stay, as a
+// change in those is progress.
+func steady(lines []string, root string) string {
+	// The work tree may itself lie in a temporary folder.
+	whole := strings.ReplaceAll(text.Clean(strings.Join(lines, "\n")), root, ".")
+	words := strings.FieldsFunc(strings.ToLower(whole), func(r rune) bool {
+		return r <= ' ' || strings.ContainsRune("()[]{}<>'\"`,;=|", r)
+	})
+	var out strings.Builder
+	for i, word := range words {
+		var before, after string
+		if i > 0 {
+			before = words[i-1]
+		}
+		if i+1 < len(words) {
+			after = words[i+1]
+		}
+		if word = steadyWord(before, strings.TrimRight(word, ".:"), after); word != "" {
+			out.WriteString(word)
+			out.WriteByte(' ')
+		}
+	}
+	return out.String()
+}
+
+func steadyWord(before, word, after string) string {
+	if strings.ContainsAny(word, `/\`) && containsAny(word, `/tmp/ /var/folders/ \temp\ /temp/ /dev/shm/`) {
+		return "tmp"
+	}
+	if !strings.ContainsAny(word, "0123456789") {
+		if isTimeUnit(word) {
+			return ""
+		}
+		return word
+	}
+	form := shape(word)
+	number := form == "9" || form == "9.9"
+	switch {
+	case number && isTimeUnit(strings.TrimRight(after, ".:")), isDuration(form):
+		return ""
+	case number && among(strings.TrimRight(before, ":"), "pid pgid process port goroutine thread seed duration duration_ms elapsed time took"):
+		return ""
+	case strings.Contains(word, "0x"):
+		return word[:strings.Index(word, "0x")]
+	case isIdentifier(word):
+		return ""
+	case containsAny(form, "9:9:9 9-9-9 9/9/9 9.9.9.9 localhost:9 ::9") || form == "9:9.9" || form == ":9" || form == "node:9":
+		return form
+	default:
+		return word
+	}
+}
+
+// shape folds each run of digits into one 9.
+func shape(word string) string {
+	form := make([]byte, 0, len(word))
+	for i := range len(word) {
+		switch {
+		case word[i] < '0' || word[i] > '9':
+			form = append(form, word[i])
+		case len(form) == 0 || form[len(form)-1] != '9':
+			form = append(form, '9')
+		}
+	}
+	return string(form)
+}
+
+func isTimeUnit(word string) bool {
+	return among(word, "ns us µs ms s m h sec secs second seconds millisecond milliseconds min mins minute minutes")
+}
+
+// isDuration recognises shapes such as 9.9s and 9m9s.
+func isDuration(form string) bool {
+	if form[0] != '9' || form[len(form)-1] == '9' {
+		return false
+	}
+	for unit := range strings.FieldsFuncSeq(form, func(r rune) bool { return r == '9' || r == '.' }) {
+		if !isTimeUnit(unit) {
+			return false
+		}
+	}
+	return true
+}
+
+// isIdentifier recognises bare addresses, UUIDs and Unix times.
+func isIdentifier(word string) bool {
+	word = word[strings.LastIndexByte(word, '@')+1:]
+	if strings.Trim(word, "0123456789") == "" {
+		return len(word) >= 10
+	}
+	return len(word) >= 7 && strings.Trim(word, "0123456789abcdef-") == ""
+}
+
+// among reports whether a word is in a list of words.
+func among(word, words string) bool {
+	for known := range strings.SplitSeq(words, " ") {
+		if word == known {
+			return true
+		}
+	}
+	return false
+}
+
+func containsAny(s, words string) bool {
+	for word := range strings.SplitSeq(words, " ") {
+		if strings.Contains(s, word) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,15 @@
+package hatch
+
+import (
+	"io/fs"
+	"syscall"
+	"time"
+)
+
+// changeTime is the inode's, which mv and cp -p cannot carry over from elsewhere.
+func changeTime(info fs.FileInfo) time.Time {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return time.Unix(stat.Ctim.Unix())
+	}
+	return info.ModTime()
+}

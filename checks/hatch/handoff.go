@@ -1,0 +1,93 @@
+package hatch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// WriteHandoff writes a hatch3r handoff for the target agent, and returns its
+// work-tree name. Unless forced, a work item gets one in 24 hours.
+func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
+	switch {
+	case p.head.Branch == "":
+		return "", errors.New("a handoff names a branch, and HEAD is detached; run `git switch -c NAME` first, or save the work with `coco checkpoint`")
+	case p.head.Commit == "":
+		return "", errors.New("a handoff names a commit, and this branch has none; commit first, or save the work with `coco checkpoint`")
+	}
+	ws, folder := p.subject.Workspace, p.board.Folder+"/handoffs/active"
+	handoff := p.handoff(target)
+	if handoff.WorkItem != "" && !force {
+		if earlier := notes.RecentHatchHandoff(ws.Abs(folder), handoff.WorkItem, p.subject.Now.Add(-24*time.Hour)); earlier != "" {
+			return "", fmt.Errorf("%s has a handoff from the last 24 hours, %s/%s; use that one, or pass --force", handoff.WorkItem, folder, earlier)
+		}
+	}
+	id := handoff.NewID()
+	name := folder + "/" + id + ".md"
+	return name, workspace.ReplaceFile(ws.Abs(name), handoff.Render(id), 0o644)
+}
+
+func (p *Progress) handoff(target string) notes.HatchHandoff {
+	state := p.subject.Session
+	h := notes.HatchHandoff{
+		Created: p.subject.Now, Source: cmp.Or(state.Agent, "coco"), Target: target, Summary: p.task,
+		Branch: p.head.Branch, Commit: git.Short(p.head.Commit), WorkItem: p.workItem(), Compactions: state.Meter.Compactions,
+		Problem:   slices.Concat([]string{"Task: " + p.task, p.healthLine()}, prefixed("The user wrote: ", p.prompts)),
+		Decisions: slices.Concat(p.decisions, prefixed("Ruled out: ", p.ruledOut)),
+		Done:      p.done, Remaining: p.remaining, Blockers: p.blockers, NextSteps: p.nextSteps(),
+		Tests: p.failing, Files: p.files,
+	}
+	for _, check := range p.Checks {
+		if check.Status == Healthy {
+			h.Confidence += 1 / float64(len(p.Checks))
+		}
+	}
+	if len(p.done) > 0 {
+		h.Completeness = float64(len(p.done)) / float64(len(p.done)+len(p.remaining))
+	}
+	if edited := p.subject.edited(); len(edited) > 0 {
+		h.Done = append(slices.Clone(h.Done), "Edited "+text.Paths(edited, namesInAction)+".")
+	}
+	if len(h.Tests) == 0 {
+		h.Tests = [][3]string{{"Build and tests", "skipped", "Not run for this handoff. No command is known to be failing."}}
+	}
+	return h
+}
+
+func (p *Progress) nextSteps() []string {
+	var steps []string
+	if len(p.files) > 0 {
+		steps = append(steps, "Read the files in the manifest as they are now.")
+	}
+	if p.nextAction != "" {
+		steps = append(steps, p.nextAction)
+	}
+	for _, failure := range p.failing {
+		steps = append(steps, "Find out why `"+failure[0]+"` fails.")
+	}
+	if len(p.remaining) > 0 {
+		return append(steps, "Go on with: "+p.remaining[0])
+	}
+	return append(steps, "Compare the work with the task, and plan what remains.")
+}
+
+// workItem is the issue in hatch3r's notation. Parts that hatch.json lacks are left out.
+func (p *Progress) workItem() string {
+	switch {
+	case p.issue == 0:
+		return ""
+	case p.platform() == azure:
+		return fmt.Sprintf("ado:%s:work-item/%d", p.repository(), p.issue)
+	case p.platform() == gitlab:
+		return fmt.Sprintf("gl:%s!%d", p.repository(), p.issue)
+	default:
+		return fmt.Sprintf("gh:%s#%d", p.repository(), p.issue)
+	}
+}

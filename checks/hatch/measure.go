@@ -1,0 +1,144 @@
+package hatch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"coco/checks/ctx"
+	"coco/internal/notes"
+	"coco/internal/text"
+)
+
+const (
+	compactionLimit = 2
+	namesShown      = 5
+)
+
+func (s Subject) measure(name string, profile Profile, recorded notes.SessionState) Check {
+	switch name {
+	case "recall":
+		return s.recall(profile)
+	case "progress":
+		return s.progress(recorded)
+	case "errors":
+		return s.errors()
+	case "files":
+		return s.files(profile)
+	default:
+		return s.scope(recorded)
+	}
+}
+
+func (s Subject) tokens() string {
+	if s.Gauge.Estimated() {
+		return "an estimated " + text.Count(s.Gauge.Tokens, "token")
+	}
+	return text.Count(s.Gauge.Tokens, "token")
+}
+
+func (s Subject) limitsPassed(profile Profile) (passed []string) {
+	if s.Gauge.Tokens > profile.tokenLimit() {
+		passed = append(passed, s.tokens()+", past the limit of "+text.Number(profile.tokenLimit()))
+	}
+	if turns := s.Session.TurnsInEpoch; turns > profile.TurnLimit {
+		passed = append(passed, text.Count(turns, "turn")+", past the limit of "+text.Number(profile.TurnLimit))
+	}
+	return passed
+}
+
+func (s Subject) recall(profile Profile) Check {
+	passed, compactions := s.limitsPassed(profile), s.Session.Meter.Compactions
+	if compactions >= compactionLimit {
+		passed = append(passed, fmt.Sprintf("compacted %d times", compactions))
+	}
+	switch {
+	case len(passed) > 0:
+		return verdict(Degraded, strings.Join(passed, "; "))
+	case s.Gauge.Tokens == 0 && s.Session.Turns == 0:
+		return verdict(Unassessed, "no turn or token reading seen")
+	}
+	return Check{Status: Healthy, evidence: func() string {
+		tokens := "tokens unknown"
+		if s.Gauge.Tokens > 0 {
+			tokens = s.tokens() + " of " + text.Number(profile.tokenLimit())
+		}
+		return fmt.Sprintf("turn %d of %d; %s; %s", s.Session.TurnsInEpoch, profile.TurnLimit, tokens, text.Count(compactions, "compaction"))
+	}}
+}
+
+func (s Subject) progress(recorded notes.SessionState) Check {
+	t := trailSection.Of(s.Session)
+	if repeated, count := t.mostRepeated(); count >= repeatLimit {
+		return symptom(func() string {
+			return fmt.Sprintf("%s gave the same result %d times with no edit between", quoteCall(repeated), count)
+		})
+	}
+	if name, returns := t.cycling(); name != "" {
+		return symptom(func() string { return fmt.Sprintf("%s returned to earlier content %d times", text.Path(name), returns) })
+	}
+	if count, exceeded := ctx.HypothesisBudgetExceeded(recorded); exceeded {
+		return symptom(func() string {
+			return fmt.Sprintf("%d failed hypotheses in %s (CTX-2)", count, strings.Join(recorded.Sources, " and "))
+		})
+	}
+	if len(t.calls) == 0 {
+		return verdict(Unassessed, "no tool call seen")
+	}
+	return verdict(Healthy, "no loop in the last "+text.Count(min(len(t.calls), recentCalls), "call"))
+}
+
+func (s Subject) errors() Check {
+	t := trailSection.Of(s.Session)
+	if len(t.calls) == 0 {
+		return verdict(Unassessed, "no tool call seen")
+	}
+	if failures := t.streak(); len(failures) >= repeatLimit {
+		return symptom(func() string { return describeStreak(failures) })
+	}
+	failed, stuck := t.failureCounts()
+	check := Check{Status: Healthy, symptom: t.overRate(stuck), evidence: func() string {
+		evidence := fmt.Sprintf("%d of the last %s failed", failed, text.Count(len(t.calls), "call"))
+		if fixed := len(slices.DeleteFunc(slices.Clone(t.calls), func(c call) bool { return c.failed == 0 })) - failed; fixed > 0 {
+			evidence += fmt.Sprintf(", besides %d that passed after an edit", fixed)
+		}
+		return evidence
+	}}
+	if t.overRate(failed) {
+		check.Status = Degraded
+	}
+	return check
+}
+
+func (s Subject) files(profile Profile) Check {
+	files := filesSection.Of(s.Session)
+	if changed := files.with(outdated); len(changed) > 0 {
+		return symptom(func() string { return "changed by someone else: " + describeFiles(changed, namesShown) })
+	}
+	if old := s.longUnread(profile); len(old) > 0 {
+		return verdict(Degraded, fmt.Sprintf("modified, and last read over %d turns ago: %s", profile.FileStaleness, describeFiles(old, namesShown)))
+	}
+	if len(files.rows) == 0 {
+		return verdict(Unassessed, "no file read or written")
+	}
+	return verdict(Healthy, text.Count(len(files.rows), "file")+" tracked, none changed by someone else")
+}
+
+// modified returns the files that the agent edited and that still exist.
+func (s Subject) modified() []file {
+	return slices.DeleteFunc(filesSection.Of(s.Session).with(written), func(f file) bool { return f.marks&gone != 0 })
+}
+
+func (s Subject) longUnread(profile Profile) []file {
+	return slices.DeleteFunc(s.modified(), func(f file) bool { return s.Session.Turns-f.readTurn <= profile.FileStaleness })
+}
+
+func describeFiles(files []file, limit int) string {
+	names := namesOf(files)
+	for i, f := range files {
+		if f.marks&gone != 0 {
+			names[i] += " (deleted)"
+		}
+	}
+	return text.Paths(names, limit)
+}
