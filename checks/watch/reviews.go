@@ -19,11 +19,12 @@ type reviews struct {
 }
 
 type ask struct {
-	Kind        agent.CallKind `json:"kind"`
-	Subject     uint32         `json:"subject"`
-	At          time.Time      `json:"at"`
-	SubAgent    bool           `json:"sub_agent,omitempty"`
-	Interrupted bool           `json:"interrupted,omitempty"`
+	Kind     agent.CallKind `json:"kind"`
+	Subject  uint32         `json:"subject"`
+	At       time.Time      `json:"at"`
+	SubAgent bool           `json:"sub_agent,omitempty"`
+	// Interrupt is the logged line of a stop that may turn out to be this call's refusal.
+	Interrupt string `json:"interrupt,omitempty"`
 }
 
 type approval struct {
@@ -123,11 +124,13 @@ func (o *observer) interrupted(refused bool) {
 	}
 	// Some clients send the same event for a refusal as for a stop.
 	o.settle()
-	if !slices.ContainsFunc(o.added, func(seen Observation) bool { return seen.Modified }) {
-		o.add(Observation{Type: typeInterrupt, Modified: true})
+	if slices.ContainsFunc(o.added, func(seen Observation) bool { return seen.Modified }) {
+		return
 	}
+	stop := Observation{Time: o.Now, Type: typeInterrupt, Modified: true}
+	o.add(stop)
 	for i := range r.Asks {
-		r.Asks[i].Interrupted = true
+		r.Asks[i].Interrupt = stop.line()
 	}
 }
 

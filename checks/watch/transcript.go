@@ -30,8 +30,11 @@ func (o *observer) settle() {
 			return false
 		}
 		seen, isReview := a.answer(call, call.Time)
-		if isReview && (call.Outcome == agent.Stopped || (call.ByPerson && !a.Interrupted)) {
+		if isReview && (call.Outcome == agent.Stopped || call.ByPerson) {
 			o.add(seen)
+			if seen.Modified && a.Interrupt != "" {
+				o.revised = append(o.revised, revision{from: a.Interrupt})
+			}
 		}
 		return true
 	})

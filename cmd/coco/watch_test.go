@@ -1,0 +1,19 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"coco/internal/notes"
+)
+
+func TestWatchSkillIsNotBlocking(t *testing.T) {
+	skill, err := os.ReadFile("../../templates/skills/coco-watch/SKILL.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := notes.ParseHeader(strings.ReplaceAll(string(skill), "\r", "")).Get("blocking"); got != "false" {
+		t.Errorf("the skill's frontmatter says blocking: %q, want false", got)
+	}
+}
