@@ -91,3 +91,38 @@ func TestWatchSeesNoReviewInAHeadlessRun(t *testing.T) {
 		t.Errorf("%d files were left alone, want 1", kept)
 	}
 }
+
+func TestWatchSeesAnswersInOtherClients(t *testing.T) {
+	escalated := func(command string) rig.Call {
+		return rig.Tool("exec_command", `{"cmd":"`+command+`","sandbox_permissions":"require_escalated","justification":"May I?"}`)
+	}
+	for _, test := range []struct {
+		client       *rig.Client
+		args         []string
+		call         func(command string) rig.Call
+		ready, asked string
+	}{
+		{rig.Codex, []string{"--dangerously-bypass-hook-trust"}, escalated, "›", "Would you like to run"},
+		{rig.Gemini, nil, rig.Shell, "Type your message", "Allow execution"},
+	} {
+		t.Run(test.client.String(), func(t *testing.T) {
+			p := rig.NewProject(t)
+			p.Prepare(test.client)
+			p.Coco("install", "--agent", test.client.String())
+			term := p.Start(test.client, rig.Session{Args: test.args, Steps: []rig.Step{
+				{Call: test.call("touch one")}, {Text: "First done."}, {Call: test.call("touch two")},
+			}})
+			term.WaitFor(test.ready)
+			term.Say("run one")
+			term.WaitFor(test.asked)
+			term.Key("Enter")
+			term.WaitFor("First done")
+			term.Say("run two")
+			term.WaitFor(test.asked)
+			term.Key("Escape")
+			term.Say("never mind")
+			term.WaitFor(`(?s)never mind.*done`)
+			wantReviews(t, p, `[["permission",false,false],["permission",true,false]]`)
+		})
+	}
+}

@@ -19,7 +19,7 @@ func (o *observer) checkpointInFlow(p *pipeline) question {
 	var last gjson.Result
 	stages, complete := gjson.Get(content, "stages").Array(), 0
 	for _, stage := range stages {
-		if stage.Get("status").Str != "completed" {
+		if !strings.HasPrefix(word(stage, "status"), "complete") {
 			continue
 		}
 		if complete++; stage.Get("completed_at").Str >= last.Get("completed_at").Str {
@@ -32,13 +32,17 @@ func (o *observer) checkpointInFlow(p *pipeline) question {
 	if complete <= before || err != nil || ended.Unix() < o.Session.Started.Unix() {
 		return question{}
 	}
-	switch kind := strings.ToUpper(last.Get("checkpoint_type").Str); {
-	case last.Get("hitl").Bool(), kind == "MANDATORY":
+	switch kind := word(last, "checkpoint_type"); {
+	case last.Get("hitl").Bool(), kind == "mandatory":
 		return question{Type: typeMandatory}
-	case kind == "FULL", kind == "" && complete == 1:
+	case kind == "full", kind == "" && complete == 1:
 		return question{Type: typeFull}
 	case complete < len(stages):
 		return question{Type: typeSlim}
 	}
 	return question{}
+}
+
+func word(stage gjson.Result, key string) string {
+	return strings.ToLower(strings.TrimSpace(stage.Get(key).Str))
 }

@@ -19,9 +19,10 @@ import (
 const (
 	// newestFile names the session that the shared log shows. The log cannot say
 	// so itself, because CocoPlus overwrites it.
-	newestFile = workspace.RunDir + "/watch-newest"
-	ownLimit   = 256 << 10
-	header     = "---\nblocking: false\nformat: 1\n---\n\n# CocoWatch session log\n\n"
+	newestFile  = workspace.RunDir + "/watch-newest"
+	ownLimit    = 256 << 10
+	sharedLimit = 2 * ownLimit
+	header      = "---\nblocking: false\nformat: 1\n---\n\n# CocoWatch session log\n\n"
 )
 
 // Log is one session's observations. They are kept in a private file, and the
@@ -75,7 +76,7 @@ func (l Log) Append(seen Observation) error {
 	switch {
 	case err != nil:
 		return err
-	case len(shared) > 2*ownLimit:
+	case len(shared) > sharedLimit:
 		return l.publish()
 	case bytes.HasPrefix(shared, []byte(header)) && bytes.HasSuffix(shared, []byte("\n")):
 		// Rotation would leave a file that git does not ignore.
@@ -182,12 +183,15 @@ func (l Log) isNewest() bool {
 	return !known || newest.id == l.id
 }
 
-// content reads a log. A missing one is empty.
+// content reads a log, or the end of one so long that it would delay a hook. A missing one is empty.
 func (l Log) content(name string) (string, error) {
 	if found, err := l.exists(name); !found {
 		return "", err
 	}
 	content, _, err := userfile.Read(l.folder.Path(name))
+	if excess := len(content) - sharedLimit; excess > 0 {
+		_, content, _ = strings.Cut(content[excess:], "\n")
+	}
 	return content, err
 }
 

@@ -92,6 +92,9 @@ func yesNo(yes bool) string {
 // parseLine reads a log line. In CocoPlus a model writes them, so brackets and
 // a list marker are optional.
 func parseLine(line string) (seen Observation, ok bool) {
+	if !strings.Contains(line, "=") {
+		return seen, false
+	}
 	line = strings.ReplaceAll(strings.TrimLeft(line, "-* \t"), "=[", "=")
 	words := strings.FieldsFunc(line, func(r rune) bool { return r == '[' || r == ']' || r == '`' || unicode.IsSpace(r) })
 	values := map[string]string{}
@@ -107,11 +110,13 @@ func parseLine(line string) (seen Observation, ok bool) {
 		return seen, false
 	}
 	seen.Type = words[head-1]
-	var dated, hasModified, hasReasoning bool
-	seen.Time, dated = parseTime(strings.Join(words[:head-1], " "))
+	var hasModified, hasReasoning bool
 	seen.Modified, hasModified = parseYesNo(values["modified"])
 	seen.Reasoning, hasReasoning = parseYesNo(values["reasoning"])
-	if seen.Seconds, ok = parseSeconds(values["elapsed_seconds"]); !ok || !dated || !hasModified || !hasReasoning {
+	if seen.Seconds, ok = parseSeconds(values["elapsed_seconds"]); !ok || !hasModified || !hasReasoning {
+		return seen, false
+	}
+	if seen.Time, ok = parseTime(strings.Join(words[:head-1], " ")); !ok {
 		return seen, false
 	}
 	if timed, stated := parseYesNo(values["timed"]); stated && !timed {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"coco/internal/text"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
 )
@@ -47,6 +48,7 @@ func ReadSecondEye(path string) (SecondEye, error) {
 	if err != nil {
 		return SecondEye{}, err
 	}
+	content = text.Clean(content)
 	header := ParseHeader(content)
 	report := SecondEye{Name: filepath.Base(path), Findings: findingsIn(content)}
 	report.Generated, _ = ParseDate(header.Get("generated_at"))
