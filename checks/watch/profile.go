@@ -9,7 +9,10 @@ import (
 	"coco/internal/text"
 )
 
-const lineWidth = 78
+const (
+	lineWidth     = 78
+	listedNotable = 60
+)
 
 // Lines is the profile in words that describe and do not advise. The first is its title.
 func (s Summary) Lines() []string {
@@ -73,7 +76,7 @@ func mean(seconds []int) int {
 func (s Summary) notableLines() []string {
 	var reports, lines []string
 	findings := map[string][]string{}
-	for _, one := range s.Notable {
+	for _, one := range s.Notable[:min(len(s.Notable), listedNotable)] {
 		if !slices.Contains(reports, one.Report) {
 			reports = append(reports, one.Report)
 		}
@@ -88,6 +91,9 @@ func (s Summary) notableLines() []string {
 			line += " " + word
 		}
 		lines = append(lines, line)
+	}
+	if more := len(s.Notable) - listedNotable; more > 0 {
+		lines = append(lines, "  and "+text.Number(more)+" more, which `coco watch --json` lists")
 	}
 	return lines
 }

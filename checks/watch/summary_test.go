@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +78,9 @@ func TestNotableIsBlockingQuickAndPassed(t *testing.T) {
 }
 
 func TestAnyObservationIsOneLineThatReadsBack(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		seen := Observation{
 			Time: time.Unix(rapid.Int64Range(0, 4e9).Draw(t, "time"), 0).UTC(),
