@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"coco/internal/git"
@@ -49,6 +50,9 @@ func (p *Progress) handoff(target string) notes.HatchHandoff {
 			h.Confidence += 1 / float64(len(p.Checks))
 		}
 	}
+	if p.issue > 0 {
+		h.Problem = slices.Insert(h.Problem, 1, fmt.Sprintf("Issue: %d", p.issue))
+	}
 	if len(p.done) > 0 {
 		h.Completeness = float64(len(p.done)) / float64(len(p.done)+len(p.remaining))
 	}
@@ -78,16 +82,30 @@ func (p *Progress) nextSteps() []string {
 	return append(steps, "Compare the work with the task, and plan what remains.")
 }
 
-// workItem is the issue in hatch3r's notation. Parts that hatch.json lacks are left out.
+// workItem is the issue in hatch3r's notation, or "" if its repository is unknown.
 func (p *Progress) workItem() string {
-	switch {
-	case p.issue == 0:
+	if p.issue == 0 {
+		return ""
+	}
+	switch repository := cmp.Or(p.repository(), p.origin()); {
+	case repository == "":
 		return ""
 	case p.platform() == azure:
-		return fmt.Sprintf("ado:%s:work-item/%d", p.repository(), p.issue)
+		return fmt.Sprintf("ado:%s:work-item/%d", repository, p.issue)
 	case p.platform() == gitlab:
-		return fmt.Sprintf("gl:%s!%d", p.repository(), p.issue)
+		return fmt.Sprintf("gl:%s!%d", repository, p.issue)
 	default:
-		return fmt.Sprintf("gh:%s#%d", p.repository(), p.issue)
+		return fmt.Sprintf("gh:%s#%d", repository, p.issue)
 	}
+}
+
+// origin is the owner/name that ends the remote's address, or "".
+func (p *Progress) origin() string {
+	address, _ := git.Open(p.subject.Workspace).Run("config", "--get", "remote.origin.url")
+	address, _, _ = strings.Cut(address, "/_git/")
+	parts := strings.FieldsFunc(strings.TrimSuffix(address, ".git"), func(r rune) bool { return r == '/' || r == ':' })
+	if name := strings.Join(latest(parts, 2), "/"); len(parts) > 2 && !strings.ContainsAny(name, "@?") { // never a credential
+		return name
+	}
+	return ""
 }

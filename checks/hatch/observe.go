@@ -67,6 +67,9 @@ func (t *tracker) noteRuns(event agent.Event) {
 		t.addRun(span{t.lastEvent - clockTick, t.now}) // a command that is cut short fires no hook
 	}
 	for _, c := range event.Calls {
+		if c.Kind == agent.Delegate && t.now-t.lastHelper < c.Duration.Milliseconds() {
+			t.lastHelper = 0 // the call waited for its sub-agent, which is now done
+		}
 		if c.Outcome == agent.Pending || c.Outcome == agent.Refused || !mayWrite(c) {
 			continue
 		}

@@ -37,7 +37,6 @@ const (
 	// With these, the eight sections stay under hatch3r's 51,200 bytes.
 	problemBytes = 14_000
 	sectionBytes = 5_000
-	entryChars   = 1_000
 )
 
 // NewID returns a fresh id, which is also the file's name without ".md".
@@ -97,11 +96,8 @@ func handoffList(entries []string, marker func(int) string, budget int) string {
 		return "None recorded."
 	}
 	return linesWithin(len(entries), budget, func(i int) string {
-		limit := entryChars
-		if budget == problemBytes {
-			limit = 3 * entryChars
-		}
-		return marker(i) + inert(text.ClipMiddle(text.Line(entries[i]), limit))
+		// Even at four bytes a character, the first entry fits.
+		return marker(i) + inert(text.ClipMiddle(text.Line(entries[i]), budget/5))
 	})
 }
 

@@ -1,0 +1,76 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"coco/e2e/internal/rig"
+)
+
+func hatchProject(t *testing.T, client *rig.Client) *rig.Project {
+	p := rig.NewProject(t)
+	p.Prepare(client)
+	p.Coco("install", "--agent", client.String())
+	p.Write("theirs.txt", "one\n")
+	p.Write("mine.txt", "one\n")
+	return p
+}
+
+func wantToldTimes(t *testing.T, got rig.Result, times map[string]int) {
+	t.Helper()
+	conversation := got.Requests.Of(rig.Turn).Last().Text()
+	for notice, want := range times {
+		if count := strings.Count(conversation, notice); count != want {
+			t.Errorf("the model was told %q %d times, want %d", notice, count, want)
+		}
+	}
+}
+
+func TestHatchTellsOfAnOutsideChangeAndAThirdFailure(t *testing.T) {
+	for _, client := range []*rig.Client{rig.Claude, rig.Codex, rig.Gemini} {
+		t.Run(client.String(), func(t *testing.T) {
+			p := hatchProject(t, client)
+			p.Write("check.sh", "echo \"no database at $(date +%T.%N) in $(mktemp -u /tmp/db.XXXXXX)\" >&2; exit 3\n")
+			fail := rig.Step{Call: rig.Shell("sh check.sh")}
+			got := p.Run(client, rig.Session{Steps: []rig.Step{
+				{Call: rig.ReadFile(p.Path("theirs.txt"))},
+				{Call: rig.ReadFile(p.Path("mine.txt"))},
+				{Call: rig.Shell("ls"), Before: func() { p.Write("theirs.txt", "changed from outside\n") }},
+				{Call: rig.Shell("sed -i s/one/formatted/ mine.txt")},
+				fail, fail, fail, fail,
+				{Text: "Finished."},
+			}})
+			wantToldTimes(t, got, map[string]int{
+				"coco: theirs.txt changed on disk": 1, "mine.txt changed on disk": 0,
+				"times with one cause": 1, "Context health is Yellow": 1,
+			})
+		})
+	}
+}
+
+func TestHatchCountsEditsThatDoNotMatch(t *testing.T) {
+	p := hatchProject(t, rig.Claude)
+	mismatch := func(text string) rig.Step { return rig.Step{Call: rig.EditFile(p.Path("mine.txt"), text, "new")} }
+	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{
+		{Call: rig.ReadFile(p.Path("mine.txt"))},
+		mismatch("two"), mismatch("three"), mismatch("four"), mismatch("five"),
+		{Text: "Finished."},
+	}})
+	wantToldTimes(t, got, map[string]int{"`Edit mine.txt` failed 3 times with one cause": 1, "times with one cause": 1})
+}
+
+func TestHatchLeavesABackgroundCommandsChangeAlone(t *testing.T) {
+	p := hatchProject(t, rig.Claude)
+	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{
+		{Call: rig.ReadFile(p.Path("mine.txt"))},
+		{Call: rig.Tool("Bash", `{"command":"sleep 0.5; echo built > mine.txt","run_in_background":true}`)},
+		{Call: rig.Shell("sleep 1.5")},
+		{Text: "Finished."},
+	}})
+	if p.Read("mine.txt") != "built\n" {
+		t.Fatal("the background command did not run")
+	}
+	wantToldTimes(t, got, map[string]int{"coco: mine.txt changed on disk": 0})
+}
