@@ -77,7 +77,33 @@ func indexFold(s, wanted string) int {
 // Context refer to, as work-tree names without a final slash.
 func BriefPaths(root string, state SessionState) []string {
 	brief, _ := FindBrief(root, state)
-	return References(root, strings.Join(state.Context, "\n")+"\n"+brief.content)
+	return References(root, state.contextText()+"\n"+brief.content)
+}
+
+// ContextPaths returns the files and folders that Current Context refers to.
+func ContextPaths(root string, state SessionState) []string {
+	return References(root, state.contextText())
+}
+
+// contextText leaves out "Brief skipped, so docs/brief.md is not there".
+func (r Record) contextText() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(r.Context), func(entry string) bool {
+		words := wordsOf(entry)
+		words = words[:min(len(words), 5)]
+		return isUndone(words) && (slices.Contains(words, "brief") || slices.Contains(words, "scout"))
+	}), "\n")
+}
+
+// CitesScoutRun reports whether Current Context tells of a scout run that took place.
+func (r Record) CitesScoutRun() bool {
+	return slices.ContainsFunc(r.Context, func(entry string) bool {
+		words := wordsOf(entry)
+		has := func(list string) bool {
+			return slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, list) })
+		}
+		return !isUndone(words) && !isOneOf(firstWord(entry), "run do") && (has("scouted") ||
+			(has("scout") && has("run ran pass completed complete done found findings mapped summary report results prior previous earlier")))
+	})
 }
 
 // References returns the work-tree names in a text: those that exist, and those

@@ -130,10 +130,10 @@ func scanFields(lines []string, from int, closer string) Header {
 			header.fields = append(header.fields, field{key: key, start: i, end: i + 1, valueAt: len(indent) + valueAt})
 			i = endOfLongString(lines[:limit], i)
 			header.fields[last+1].end, header.end = i+1, i+1
-		case closed && line[0] == '#':
+		case closed && line[0] == '#', content[0] == '#' && indentOf(content[1:]) > 0 && indentOf(line) > 0:
 		case closed && header.toml && line[0] == '[':
 			i = limit // tables hold no top-level key
-		case last >= 0 && (closed || (i == header.end && indentOf(line) > len(indent))):
+		case last >= 0 && (closed || i == header.end) && (indentOf(line) > len(indent) || (closed && strings.ContainsRune("-]}", rune(content[0])))):
 			header.fields[last].end, header.end = i+1, i+1
 		case !closed:
 			return header

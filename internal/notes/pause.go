@@ -4,13 +4,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"coco/internal/clock"
 	"coco/internal/text"
 )
 
 const (
-	pausePhase    = "context-hygiene-pause"
-	ruledOutLabel = "Ruled out: "
+	pausePhase     = "context-hygiene-pause"
+	pauseOpening   = pausePhase + " completed "
+	ruledOutLabel  = "Ruled out: "
+	confirmedLabel = " Confirmed: "
 )
 
 // IsPausePhase reports whether current-phase says that a pause is in progress.
@@ -20,12 +24,12 @@ func IsPausePhase(phase string) bool { return strings.HasPrefix(canonicalKey(pha
 // pause noted in the decisions. A note that does not say how many there were is
 // taken to have come when it was due, after another budget of them.
 func SincePause(decisions, hypotheses []string, budget int) (since int, paused bool) {
-	covered, named, itemised := 0, "", true
+	covered, itemised := 0, false
 	for _, decision := range decisions {
-		words := strings.FieldsFunc(strings.ToLower(decision), func(r rune) bool { return !isWordPart(r) })
 		if !notesPause(decision) {
 			continue
 		}
+		words := wordsOf(decision)
 		paused, covered = true, covered+budget
 		for i := 1; i < len(words); i++ {
 			if count, err := strconv.Atoi(words[i-1]); err == nil && count < 10000 && isOneOf(words[i], "failed hypotheses entries") {
@@ -33,33 +37,70 @@ func SincePause(decisions, hypotheses []string, budget int) (since int, paused b
 				break
 			}
 		}
-		_, list, _ := strings.Cut(decision, ruledOutLabel)
-		named, itemised = named+identity(list)+"\n", strings.HasPrefix(decision, pausePhase+" completed ") && list != ""
+		itemised = strings.HasPrefix(decision, pauseOpening) && strings.Contains(decision, ruledOutLabel)
 	}
 	since = max(len(hypotheses)-covered, 0)
-	if paused && itemised { // by name, as the list may have been pruned since
-		since = max(since, len(unnamed(hypotheses, named)))
+	if itemised { // by name, as the list may have been pruned since
+		since = max(since, len(unnamed(hypotheses, decisions)))
 	}
 	return since, paused
 }
 
-func unnamed(hypotheses []string, named string) []string {
-	return slices.DeleteFunc(slices.Clone(hypotheses), func(entry string) bool { return strings.Contains(named, identity(gist(entry))) })
+// unnamed returns the hypotheses that no pause note lists.
+func unnamed(hypotheses, decisions []string) []string {
+	named := map[string]bool{}
+	for _, decision := range decisions {
+		if _, list, found := strings.Cut(decision, ruledOutLabel); found && strings.HasPrefix(decision, pauseOpening) {
+			list, _, _ = strings.Cut(list, confirmedLabel)
+			for name := range strings.SplitSeq(list, ";") {
+				named[identity(name)] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(hypotheses), func(entry string) bool { return named[identity(gist(entry))] })
+}
+
+// pauseNote sums up what has been ruled out since the last pause.
+func pauseNote(record Record, confirmed string, now time.Time) string {
+	note := pauseOpening + clock.Stamp(now) + " after " + strconv.Itoa(len(record.FailedHypotheses)) + " failed hypotheses."
+	var gists []string
+	for _, hypothesis := range unnamed(record.FailedHypotheses, record.Decisions) {
+		gists = append(gists, gist(hypothesis))
+	}
+	if len(gists) > 0 {
+		note += " " + ruledOutLabel + strings.Join(gists, "; ") + "."
+	}
+	if confirmed != "" {
+		note += confirmedLabel + confirmed
+	}
+	return note
 }
 
 // gist is a hypothesis as a pause note names it.
-func gist(hypothesis string) string { return text.Clip(leadingPart(hypothesis), 80) }
+func gist(hypothesis string) string {
+	return strings.TrimRight(text.Clip(strings.ReplaceAll(leadingPart(hypothesis), ";", ","), 80), ".")
+}
 
 // notesPause is false for a pause that is only planned, or was skipped.
 func notesPause(decision string) bool {
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(decision), func(r rune) bool { return strings.ContainsRune(".;,:—(", r) }) {
-		words := strings.FieldsFunc(clause, func(r rune) bool { return !isWordPart(r) })
+		words := wordsOf(clause)
 		if at := slices.Index(words, "hygiene"); at < 0 || !slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, "pause paused") }) {
 			continue
 		}
-		const unmade = "no not never without skip skipped skipping need needs needed should will todo due recommended required pending deferred postponed"
 		_, verdict, _ := strings.Cut(strings.ToLower(decision), clause+":")
-		return !slices.ContainsFunc(append(words, firstWord(verdict)), func(word string) bool { return isOneOf(word, unmade) })
+		return !isUndone(append(words, firstWord(verdict)))
 	}
 	return false
+}
+
+func wordsOf(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !isWordPart(r) })
+}
+
+// isUndone reports whether words say that something has not been done.
+func isUndone(words []string) bool {
+	const undone = "no not t never none without skip skipped skipping need needs needed should will todo due recommended required " +
+		"pending deferred postponed missing unavailable planned later"
+	return slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, undone) })
 }

@@ -60,6 +60,11 @@ func parseSessionDoc(content string) sessionDoc {
 	}
 	body := slices.Clone(doc.lines)
 	clear(body[doc.header.start:doc.header.end])
+	for i, line := range body {
+		if isWaiverLine(line) {
+			body[i] = "" // Markdown would take it for a heading, which ends the section
+		}
+	}
 	doc.sections = sectionsOf(visibleLines(body))
 	return doc
 }

@@ -147,14 +147,30 @@ func (s *SessionState) merge(doc sessionDoc) {
 	}
 }
 
-// lacking returns the candidates that the entries do not have. An entry is known
-// by its first part, as the two files may give different details after it.
+// lacking returns the candidates that the entries do not have. Failing an exact
+// match, an entry stands for one candidate with the same first part, as the two
+// files may give different details after it.
 func lacking(entries, candidates []string) []string {
-	known := map[string]bool{}
-	for _, entry := range entries {
-		known[identity(leadingPart(entry))] = true
+	exact := map[string]bool{}
+	for _, candidate := range candidates {
+		exact[identity(candidate)] = false
 	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(entry string) bool { return known[identity(leadingPart(entry))] })
+	spare := map[string]int{}
+	for _, entry := range entries {
+		if _, wanted := exact[identity(entry)]; wanted {
+			exact[identity(entry)] = true
+		} else {
+			spare[identity(leadingPart(entry))]++
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
+		if exact[identity(candidate)] {
+			return true
+		}
+		lead := identity(leadingPart(candidate))
+		spare[lead]--
+		return spare[lead] >= 0
+	})
 }
 
 func leadingPart(entry string) string {

@@ -1,0 +1,128 @@
+package notes
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"coco/internal/git"
+	"coco/internal/userfile"
+	"coco/internal/workspace"
+)
+
+const agentIgnoreFile = AgentFolder + "/.gitignore"
+
+// Save applies an update to SESSION.md and HANDOFF.json, both or neither, and
+// returns the names of those that it created. Git is told to ignore them.
+func (u Update) Save(ws *workspace.Workspace, now time.Time) (created []string, err error) {
+	unlock, err := lockSessionFiles(ws)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	state := ReadSessionState(ws.Root)
+	session, sessionErr := openDraft(ws, SessionFile)
+	handoff, handoffErr := openDraft(ws, HandoffFile)
+	for _, err := range []error{state.Session.Fault, sessionErr, handoffErr} {
+		if err != nil {
+			return nil, err
+		}
+	}
+	if session.content, handoff.content, err = u.apply(state, session.content, handoff.content, now); err != nil {
+		return nil, err
+	}
+	drafts := []*draft{session, handoff}
+	for _, file := range drafts {
+		if !file.existed {
+			created = append(created, file.name)
+		}
+	}
+	ignore, err := ignoreDraft(ws, created)
+	if err != nil {
+		return nil, err
+	}
+	if ignore != nil {
+		drafts = append([]*draft{ignore}, drafts...)
+	}
+	return created, writeAll(ws, drafts)
+}
+
+// lockSessionFiles keeps two writers from losing each other's entry. Where coco
+// is not installed it leaves no .cocoplus folder behind.
+func lockSessionFiles(ws *workspace.Workspace) (unlock func(), err error) {
+	if ws.Installed() {
+		folder, err := ws.Create()
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Close()
+		return folder.Lock(workspace.RunDir + "/session-md.lock")
+	}
+	lock := flock.New(filepath.Join(ws.GitStateDir(), "session-md.lock"))
+	if os.MkdirAll(ws.GitStateDir(), 0o755) == nil {
+		_ = lock.Lock() // a sandbox may keep .git read-only, and the note is still worth writing
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// draft is a file's next content, and the way back.
+type draft struct {
+	name, content string
+	form          userfile.Form
+	original      []byte
+	existed       bool
+}
+
+func openDraft(ws *workspace.Workspace, name string) (*draft, error) {
+	data, err := userfile.ReadBytes(ws.Abs(name))
+	file := &draft{name: name, original: data, existed: !errors.Is(err, fs.ErrNotExist)}
+	file.content, file.form = userfile.Decode(data)
+	return file, fault(name, err)
+}
+
+// ignoreDraft adds the names that git does not yet ignore to .agent/.gitignore.
+// It returns nil if there are none.
+func ignoreDraft(ws *workspace.Workspace, names []string) (*draft, error) {
+	var patterns string
+	for _, name := range names {
+		if _, err := git.Open(ws).Run("check-ignore", "--quiet", "--no-index", "--", name); err != nil {
+			patterns += "/" + path.Base(name) + "\n"
+		}
+	}
+	if patterns == "" {
+		return nil, nil
+	}
+	file, err := openDraft(ws, agentIgnoreFile)
+	if !file.existed {
+		file.content = "/.gitignore\n/" + workspace.DraftPrefix + "*\n"
+	} else if file.content != "" && !strings.HasSuffix(file.content, "\n") {
+		file.content += "\n"
+	}
+	file.content += patterns
+	return file, err
+}
+
+// writeAll puts back the files already written if one cannot be.
+func writeAll(ws *workspace.Workspace, drafts []*draft) error {
+	for i, file := range drafts {
+		err := workspace.ReplaceFile(ws.Abs(file.name), file.form.Encode(file.content), 0o644)
+		if err == nil {
+			continue
+		}
+		for _, written := range drafts[:i] {
+			if written.existed {
+				err = errors.Join(err, workspace.ReplaceFile(ws.Abs(written.name), written.original, 0o644))
+			} else {
+				err = errors.Join(err, os.Remove(ws.Abs(written.name)))
+			}
+		}
+		return err
+	}
+	return nil
+}
