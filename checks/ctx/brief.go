@@ -1,0 +1,74 @@
+package ctx
+
+import (
+	"coco/checks"
+	"coco/internal/config"
+	"coco/internal/notes"
+	"coco/internal/text"
+)
+
+const briefRule = "CTX-3"
+
+// missingBrief is CTX-3: a new module, a new service or a structural change
+// should start from a map of the code that it touches.
+//
+// File references under Current Context are such a map, as is a brief file. A
+// brief in the prompt, an earlier scout run, a single-file change and a bug fix exempt.
+func missingBrief() rule {
+	return rule{
+		id: briefRule, alias: "SESS-3", next: "coco ctx brief PATH...",
+		advice:    "A scout pass that maps the relevant files, boundaries and dependencies first keeps the scope from drifting.",
+		enabled:   func(settings config.Ctx) bool { return settings.Ctx3 },
+		detect:    detectMissingBrief,
+		exemption: missingBriefExemption,
+	}
+}
+
+func detectMissingBrief(facts Facts) Outcome {
+	evidence := facts.Change.structure
+	if facts.Task.Kind == structural {
+		evidence = "The task is a new module, a new service or a structural change"
+	}
+	switch {
+	case evidence == "" && facts.Task.Kind == bugFix:
+		return Outcome{Status: Exempt, Reason: isBugFix}
+	case evidence == "" && facts.Task.Kind == singleFile:
+		return Outcome{Status: Exempt, Reason: singleFile.smallness()}
+	case evidence == "":
+		return passed("no new module, service or structural change is in sight")
+	}
+	if brief := facts.brief(); brief != "" {
+		return passed(brief)
+	}
+	lack := ", and Current Context names no file."
+	if len(facts.State.BriefTargets()) > 0 {
+		lack = ", and the file that brief-path names is missing or empty."
+	}
+	return Outcome{Status: Warned, Finding: checks.Finding{
+		Summary: "Non-trivial implementation task with no codebase brief recorded.", Detail: evidence + lack, Line: facts.State.Session.ContextLine,
+	}}
+}
+
+const isBugFix = "the task is a bug fix"
+
+func missingBriefExemption(facts Facts) string {
+	switch {
+	case facts.Task.Brief != "":
+		return "a brief came with the task (" + facts.Task.Brief + ")"
+	case facts.State.CitesScoutRun():
+		return "Current Context refers to an earlier scout run"
+	case facts.Task.Kind == bugFix:
+		return isBugFix
+	}
+	return facts.smallness()
+}
+
+func recordedBrief(root string, state notes.SessionState) string {
+	if paths := notes.ContextPaths(root, state); len(paths) > 0 {
+		return "Current Context names " + text.Paths(paths, 2)
+	}
+	if brief, found := notes.FindBrief(root, state); found {
+		return "the codebase brief is " + text.Path(brief.Name)
+	}
+	return ""
+}

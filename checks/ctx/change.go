@@ -1,0 +1,188 @@
+package ctx
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"coco/internal/git"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// Change is the work that has been done so far. The zero Change is none.
+type Change struct {
+	paths         []string // without the files that only record a session
+	sources       []string // of those, what is neither a document nor a test
+	documentsOnly bool
+	staged        bool
+	structure     string      // says what new module or reorganisation it shows; "" if none
+	isFormatting  func() bool // nil where it cannot be; asking starts git
+}
+
+const (
+	// moduleFiles is how many files make a new folder a module.
+	moduleFiles = 2
+	// reorganisedFiles is how many must move for a change to be structural.
+	reorganisedFiles = 5
+)
+
+func changeOf(names []string) Change {
+	change := Change{documentsOnly: true}
+	for _, name := range names {
+		if workspace.IsBookkeeping(name) {
+			continue
+		}
+		change.paths = append(change.paths, name)
+		change.documentsOnly = change.documentsOnly && isDocument(name)
+		if isSource(name) {
+			change.sources = append(change.sources, name)
+		}
+	}
+	return change
+}
+
+// IsEmpty reports whether the change holds no work.
+func (c Change) IsEmpty() bool { return len(c.paths) == 0 }
+
+// ReadChange describes the uncommitted work: all of it, or only what is staged.
+// It also returns what git listed, which includes files that are not work.
+func ReadChange(ws *workspace.Workspace, repo git.Repo, staged bool) (Change, []git.Difference, error) {
+	head, err := repo.Head()
+	if err != nil {
+		return Change{}, nil, err
+	}
+	listed, err := listChange(repo, head.Commit, staged)
+	if err != nil {
+		return Change{}, nil, err
+	}
+	asInstalled := ws.AsInstalled()
+	var names, added, deleted []string
+	onlyEdits := true
+	for _, file := range listed {
+		if workspace.IsBookkeeping(file.Path) || asInstalled(file.Path) {
+			continue
+		}
+		names, onlyEdits = append(names, file.Path), onlyEdits && file.Status == 'M'
+		switch {
+		case file.Status == 'A' && isSource(file.Path) && isModulePart(file.Path):
+			added = append(added, file.Path)
+		case file.Status == 'D':
+			deleted = append(deleted, file.Path)
+		}
+	}
+	change := changeOf(names)
+	if change.staged = staged; head.Commit == "" {
+		return change, listed, nil // a first commit has no codebase to map
+	}
+	if onlyEdits && len(names) > 0 {
+		change.isFormatting = sync.OnceValue(func() bool { return isFormatting(repo, head.Commit, change, staged) })
+	}
+	if moved := countMoved(added, deleted); moved >= reorganisedFiles {
+		change.structure = "The change moves " + text.Count(moved, "file")
+		return change, listed, nil
+	}
+	modules, err := repo.Lacking(head.Commit, crowdedFolders(added))
+	if len(modules) > 0 {
+		change.structure = newModule(modules[0])
+	}
+	return change, listed, err
+}
+
+func newModule(folder string) string { return "The change adds the module " + text.Path(folder+"/") }
+
+func listChange(repo git.Repo, commit string, staged bool) ([]git.Difference, error) {
+	if staged {
+		return repo.Staged(commit)
+	}
+	status, err := repo.Status()
+	listed := make([]git.Difference, len(status))
+	for i, file := range status {
+		listed[i] = git.Difference{Path: file.Path, Status: 'M'}
+		if file.IsNew() {
+			listed[i].Status = 'A'
+		} else if file.Staged == 'D' || file.Unstaged == 'D' {
+			listed[i].Status = 'D'
+		}
+	}
+	return listed, err
+}
+
+func countMoved(added, deleted []string) (moved int) {
+	gone := map[string]int{}
+	for _, name := range deleted {
+		gone[path.Base(name)]++
+	}
+	for _, name := range added {
+		if gone[path.Base(name)]--; gone[path.Base(name)] >= 0 {
+			moved++
+		}
+	}
+	return moved
+}
+
+// crowdedFolders returns the folders that hold enough of the files to be a
+// module, each before those inside it.
+func crowdedFolders(files []string) []string {
+	counts := map[string]int{}
+	for _, name := range files {
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			counts[folder]++
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < moduleFiles })
+	return slices.Sorted(maps.Keys(counts))
+}
+
+// isFormatting tries one file first, which settles most changes at little cost.
+func isFormatting(repo git.Repo, commit string, change Change, staged bool) bool {
+	files := slices.DeleteFunc(slices.Clone(change.paths), isDocument)
+	for _, paths := range [][]string{files[:1], files} {
+		if patch, err := repo.Patch(commit, paths, staged); err != nil || !changesOnlyLayout(patch) {
+			return false
+		}
+	}
+	return true
+}
+
+// changesOnlyLayout reports whether each hunk reads the same before and after,
+// but for what formatters change: white space, quotes, commas and semicolons.
+func changesOnlyLayout(patch string) bool {
+	var before, after strings.Builder
+	inHunk := false
+	for line := range strings.Lines(patch) {
+		switch {
+		case strings.HasPrefix(line, "@@"), strings.HasPrefix(line, "diff "):
+			if before.String() != after.String() {
+				return false
+			}
+			before.Reset()
+			after.Reset()
+			inHunk = line[0] == '@'
+		case !inHunk && strings.HasPrefix(line, "Binary files "):
+			return false
+		case inHunk && line[0] != '\\':
+			tokens := strings.Map(withoutLayout, line[1:])
+			if line[0] != '+' {
+				before.WriteString(tokens)
+			}
+			if line[0] != '-' {
+				after.WriteString(tokens)
+			}
+		}
+	}
+	return before.String() == after.String()
+}
+
+func withoutLayout(r rune) rune {
+	switch {
+	case unicode.IsSpace(r) || r == ',' || r == ';':
+		return -1
+	case r == '\'':
+		return '"'
+	}
+	return r
+}

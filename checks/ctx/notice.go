@@ -1,0 +1,103 @@
+package ctx
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"coco/checks"
+	"coco/internal/notes"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// introducedFile exists once the rules have been mentioned in a repository that does not use them.
+const introducedFile = workspace.RunDir + "/ctx-introduced"
+
+// Announcement is what a hook has to say of the rules.
+type Announcement struct {
+	findings []checks.Finding
+	problems []error
+	// introduces is set where the repository keeps no session files.
+	introduces bool
+}
+
+// Announce picks the findings for which isNew holds. A repository without
+// .agent/ has not taken up the rules, and hears of them once in all.
+func Announce(ws *workspace.Workspace, report Report, isNew func(Outcome) bool) (Announcement, error) {
+	var announcement Announcement
+	for _, outcome := range report.Outcomes {
+		if outcome.Status == Warned && isNew(outcome) {
+			announcement.findings = append(announcement.findings, outcome.Finding)
+		}
+	}
+	if announcement.problems = report.Problems; len(announcement.findings) == 0 || isAdopted(ws) {
+		return announcement, nil
+	}
+	folder, err := ws.Main().Create()
+	if err != nil {
+		return Announcement{}, err
+	}
+	defer folder.Close()
+	marker, err := folder.OpenFile(introducedFile, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if errors.Is(err, fs.ErrExist) {
+		return Announcement{}, nil
+	} else if err != nil {
+		return Announcement{}, err
+	}
+	announcement.introduces = true
+	return announcement, marker.Close()
+}
+
+// IsDormant reports whether hooks have nothing more to say of the rules here.
+func IsDormant(ws *workspace.Workspace) bool {
+	if isAdopted(ws) {
+		return false
+	}
+	_, err := os.Lstat(ws.Main().Path(introducedFile))
+	return err == nil
+}
+
+func isAdopted(ws *workspace.Workspace) bool {
+	info, err := os.Stat(filepath.Join(ws.Root, notes.AgentFolder))
+	return err == nil && info.IsDir()
+}
+
+// Lines returns the announcement as paragraphs for a person; none if there is nothing to say.
+func (a Announcement) Lines() []string {
+	if len(a.findings) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, finding := range a.findings {
+		lines = append(lines, "coco: "+finding.Label()+": "+finding.Message()+" "+finding.Advice+" Next: `"+finding.Next+"`")
+	}
+	for _, problem := range a.problems {
+		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, problem.Error()) }) {
+			lines = append(lines, "coco: "+problem.Error())
+		}
+	}
+	if a.introduces {
+		lines = append(lines, "This repository has no .agent/ folder, so this is said only once. `coco ctx save` adopts the rules; "+
+			"`enabled = false` under [ctx] in .cocoplus/config.toml switches them off.")
+	}
+	for i := range lines {
+		lines[i] = text.Line(lines[i])
+	}
+	return lines
+}
+
+// Notice returns the announcement for an agent's session.
+func (a Announcement) Notice() checks.Notice {
+	facts := strings.Join(a.Lines(), "\n")
+	switch {
+	case facts == "":
+		return checks.Notice{}
+	case a.introduces: // an agent in an automatic mode would adopt the rules unasked
+		return checks.Notice{User: facts, Model: facts + "\nAdopting them is the user's decision. The work can go on."}
+	}
+	return checks.Notice{User: facts, Model: facts + "\nThis is information only; the work can go on."}
+}

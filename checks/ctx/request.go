@@ -1,0 +1,147 @@
+package ctx
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	fixVerbs     wordList = " fix debug repair resolve investigate diagnose troubleshoot patch hotfix bugfix correct "
+	buildVerbs   wordList = " implement scaffold develop bootstrap architect "
+	makeVerbs    wordList = " build create add write make set setup introduce design generate stand spin need feat "
+	reshapeVerbs wordList = " refactor rewrite migrate split extract port convert replace move merge break decouple turn switch consolidate "
+	rebuildVerbs wordList = " rearchitect restructure reorganize reorganise redesign overhaul modularize modularise "
+	editVerbs    wordList = " change update rename remove delete bump edit tweak adjust improve optimize optimise clean handle use upgrade finish integrate "
+	errandVerbs  wordList = " commit push pull rebase checkout stash open read list find search grep look check print install deploy "
+
+	moduleNouns wordList = " service services microservice microservices module modules package packages subsystem library layer api backend frontend " +
+		"system pipeline app application cli sdk crate daemon server gateway framework engine architecture monolith monorepo codebase platform "
+	featureNouns wordList = " feature features support flow workflow authentication authorization integration dashboard endpoints oauth sso pagination "
+	smallNouns   wordList = " function method variable line lines loop constant import imports helper getter flag field parameter regex condition "
+	proseNouns   wordList = " docs doc documentation readme changelog comment comments docstring docstrings guide tutorial notes adr diagram " +
+		"wording paragraph plan proposal summary overview description message "
+	layoutNouns wordList = " formatting indentation whitespace lint linting linter prettier gofmt "
+	// linkWords end the thing that a verb acts on.
+	linkWords wordList = " to in for of on with that which from into so using at as by about where when called named under across like based "
+)
+
+// requestKind classifies one clause. After "the", the word in the verb's place is a noun.
+func requestKind(verb string, rest []string, isNoun bool) kind {
+	words := append([]string{verb}, rest...)
+	object := rest
+	if end := slices.IndexFunc(rest, linkWords.has); end >= 0 {
+		object = rest[:end]
+	}
+	object = slices.DeleteFunc(slices.Clone(object), wordList(" please now first too again today up out me us ").has)
+	head := ""
+	if len(object) > 0 {
+		head = object[len(object)-1]
+	}
+	switch verb = baseForm(verb); {
+	case wordList(" continue resume proceed retry keep carry pick try ").has(verb) && !isNoun:
+		if len(rest) > 0 && strings.HasSuffix(rest[0], "ing") {
+			return slices.MaxFunc([]kind{carryOn, requestKind(rest[0], rest[1:], false)}, byWeight)
+		}
+		return carryOn
+	case slices.Contains(words, "still") && wordList(" failing fails broken crashes happening red ").hasAny(words):
+		return carryOn
+	case isNoun || wordList(" failed fails error succeeded passed ").hasAny(rest[:min(len(rest), 1)]):
+		return unclear
+	case verb == "a" || verb == "an" || verb == "new": // "we need a new billing service"
+		if slices.Contains(words[:min(len(words), 2)], "new") && moduleNouns.has(head) && !wordList(" is was has ").hasAny(words) {
+			return structural
+		}
+		return unclear
+	case wordList(" run rerun test execute ").has(verb):
+		return testRun
+	case wordList(" format reformat lint indent gofmt prettier ").has(verb):
+		return formatting
+	case wordList(" document proofread reword docs ").has(verb):
+		return documentation
+	case errandVerbs.has(verb):
+		return errand
+	case !isWorkVerb(verb):
+		return unclear
+	case layoutNouns.has(head) || (len(object) > 1 && layoutNouns.has(object[len(object)-2]) && fixVerbs.has(verb)):
+		return formatting
+	case isAboutProse(head, rest):
+		return documentation
+	case head == "typo":
+		return singleFile
+	}
+	return workKind(verb, head, object, rest)
+}
+
+func workKind(verb, head string, object, rest []string) kind {
+	small := smallNouns.has(head)
+	switch {
+	case fixVerbs.has(verb), head == "fix", head == "workaround":
+		return bugFix
+	case buildVerbs.has(verb) && moduleNouns.has(head), makeVerbs.has(verb) && isNewThing(object) && moduleNouns.has(head):
+		return structural
+	case verb == "build" && !isNewThing(object):
+		return testRun // "build the app"
+	case small, wordList(" test tests ").has(head):
+		return edit
+	case rebuildVerbs.has(verb) && (moduleNouns.hasAny(rest) || wordList(" project repo repository ").has(head) || verb == "rearchitect"):
+		return structural
+	case reshapeVerbs.has(verb) && reshapesModules(verb, head, rest):
+		return structural
+	case wordList(" review audit ").has(verb):
+		if moduleNouns.has(head) || wordList(" pr branch request security project repo ").hasAny(rest) {
+			return feature
+		}
+		return unclear
+	case buildVerbs.has(verb) && len(object) > 0, rebuildVerbs.has(verb) && len(object) > 1, verb == "build",
+		makeVerbs.has(verb) && featureNouns.has(head), wordList(" refactor rewrite migrate port ").has(verb) && moduleNouns.hasAny(rest):
+		return feature
+	}
+	return edit
+}
+
+func isWorkVerb(verb string) bool {
+	return fixVerbs.has(verb) || buildVerbs.has(verb) || makeVerbs.has(verb) || reshapeVerbs.has(verb) || rebuildVerbs.has(verb) ||
+		editVerbs.has(verb) || verb == "review" || verb == "audit"
+}
+
+// baseForm turns "implementing", "creating" and "splitting" into their verbs.
+func baseForm(word string) string {
+	if stem, found := strings.CutSuffix(word, "ing"); found && len(stem) > 2 {
+		for _, verb := range [...]string{stem, stem + "e", stem[:len(stem)-1]} {
+			if isWorkVerb(verb) {
+				return verb
+			}
+		}
+	}
+	return word
+}
+
+// isNewThing tells "add a billing service" from "add the lodash package".
+func isNewThing(object []string) bool {
+	return slices.Contains(object, "new") || (len(object) > 1 && (object[0] == "a" || object[0] == "an"))
+}
+
+func isAboutProse(head string, rest []string) bool {
+	if proseNouns.has(head) || isDocument(head) {
+		return true
+	}
+	// "Add a section to the README", but not "implement the service in spec.md".
+	last := ""
+	if len(rest) > 0 {
+		last = rest[len(rest)-1]
+	}
+	return (wordList(" docs documentation ").has(last) || isDocument(last)) && !moduleNouns.has(head) && !featureNouns.has(head) &&
+		!wordList(" from described per following according ").hasAny(rest)
+}
+
+func reshapesModules(verb, head string, rest []string) bool {
+	const whole wordList = " architecture monolith monorepo codebase microservices "
+	if whole.hasAny(rest) {
+		return true
+	}
+	if into := slices.Index(rest, "into"); into >= 0 && moduleNouns.hasAny(rest[into:]) {
+		return wordList(" new own separate a an two three ").hasAny(rest[into:]) || verb == "split" || verb == "break"
+	}
+	return moduleNouns.has(head) && (verb == "rewrite" || verb == "port" || verb == "extract" || (verb == "migrate" && slices.Contains(rest, "to")) ||
+		wordList(" whole entire ").hasAny(rest))
+}

@@ -1,0 +1,64 @@
+package ctx
+
+import "coco/internal/text"
+
+const (
+	startedFresh = `the developer said "start fresh"`
+	// outgrown is the number of source files at which work is no longer small,
+	// whatever its task said.
+	outgrown = 4
+)
+
+// smallness says why the work is trivial, or "" if it may not be. The task
+// tells what is to come and the change what has happened, so they can disagree.
+func (f Facts) smallness() string {
+	task, change := f.Task, f.Change
+	if task.Kind.smallness() != "" && (task.Stated || len(change.sources) < outgrown) &&
+		(task.Kind != talk || task.Stated || len(change.paths) == 0) {
+		return task.Kind.smallness()
+	}
+	// A commit is all there is to it, but a large task begins with a small change.
+	if !change.staged && (task.Kind == structural || (task.Stated && task.Kind == feature)) {
+		return ""
+	}
+	return change.smallness()
+}
+
+func (k kind) smallness() string {
+	switch k {
+	case talk:
+		return "a question or a greeting is no implementation task"
+	case errand:
+		return "the task is an errand, not implementation"
+	case testRun:
+		return "the task is a test run"
+	case formatting:
+		return "the task is formatting only"
+	case documentation:
+		return "the task is documentation only"
+	case singleFile:
+		return "the task is a single-file change"
+	default:
+		return ""
+	}
+}
+
+func (c Change) smallness() string {
+	switch {
+	case len(c.paths) == 0 && c.staged:
+		return "no work is staged"
+	case len(c.paths) == 0 || c.structure != "":
+		return ""
+	case c.documentsOnly:
+		return "the change is documentation only"
+	case len(c.paths) == 1:
+		return "the change is a single file, " + text.Path(c.paths[0])
+	case len(c.sources) == 1 && len(c.paths) <= outgrown:
+		return "the change is a single file, " + text.Path(c.sources[0]) + ", with its tests or documentation"
+	case len(c.sources) == 0 && len(c.paths) <= outgrown:
+		return "the change touches no source file"
+	case c.isFormatting != nil && c.isFormatting():
+		return "the change is formatting only"
+	}
+	return ""
+}
