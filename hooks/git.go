@@ -1,4 +1,73 @@
 package hooks
 
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"coco/internal/clock"
+	"coco/internal/config"
+	"coco/internal/git"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// gitHook is one run of a git hook.
+type gitHook struct {
+	call     *invocation
+	ws       *workspace.Workspace
+	folder   *workspace.Folder
+	repo     git.Repo
+	settings *config.Settings
+	now      time.Time
+}
+
 // runGit handles `coco hook git <name> [args]`.
-func runGit(*invocation, []string) error { return nil }
+func runGit(call *invocation, args []string) error {
+	ws := installedAt(".")
+	if ws == nil {
+		return nil
+	}
+	call.ws.Store(ws)
+	if len(args) == 0 {
+		return errors.New("no git hook was named; the hook should run `coco hook git <name>`")
+	}
+	hook := &gitHook{call: call, ws: ws, repo: git.Open(ws).WithDeadline(call.due), settings: config.Load(ws), now: clock.Now()}
+	if operation := hook.repo.InProgress(); operation == "rebase" || operation == "git am" || os.Getenv("COCO_COMMITTING") != "" {
+		return nil
+	}
+	var err error
+	if hook.folder, err = ws.Create(); err != nil {
+		return err
+	}
+	defer hook.folder.Close()
+	switch args[0] {
+	case "pre-commit":
+		return hook.preCommit()
+	case "post-checkout":
+		return hook.postCheckout(args[1:])
+	default:
+		return errors.New("coco has no such git hook; it has pre-commit and post-checkout")
+	}
+}
+
+// tell writes paragraphs to the terminal that git shares with its hooks.
+func (h *gitHook) tell(paragraphs ...string) {
+	for _, paragraph := range paragraphs {
+		for i, line := range text.Wrap(text.Line(paragraph), 78) {
+			if i > 0 {
+				line = "  " + line
+			}
+			_, _ = fmt.Fprintln(h.call.stderr, line)
+		}
+	}
+}
+
+// liveSessions returns the sessions that may still be open, last active first.
+func (h *gitHook) liveSessions() ([]*session.State, error) {
+	states, err := session.NewStore(h.folder).List(h.now)
+	return slices.DeleteFunc(states, func(state *session.State) bool { return !state.IsLive(h.now) }), err
+}

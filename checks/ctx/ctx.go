@@ -102,7 +102,7 @@ func (r rule) judge(facts Facts, settings config.Ctx) Outcome {
 	}
 	finding := &outcome.Finding
 	finding.Rule, finding.Severity, finding.Advice, finding.Next, finding.Path = r.id, "WARN", r.advice, r.next, notes.SessionFile
-	if r.id == hypothesisRule && !facts.State.Session.Usable {
+	if r.id == HypothesisRule && !facts.State.Session.Usable {
 		finding.Path = notes.HandoffFile
 	}
 	return outcome

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	hypothesisRule = "CTX-2"
+	// HypothesisRule is the id of the rule on failed hypotheses.
+	HypothesisRule = "CTX-2"
 	// hypothesisBudget is how many failed hypotheses call for a pause.
 	hypothesisBudget = 3
 )
@@ -21,7 +22,7 @@ const (
 // least as new and lists fewer than three.
 func hypothesisLimit() rule {
 	return rule{
-		id: hypothesisRule, alias: "SESS-2", next: "coco ctx pause",
+		id: HypothesisRule, alias: "SESS-2", next: "coco ctx pause",
 		advice:  "Before another hypothesis, sum up in " + notes.SessionFile + " what is ruled out, and go on from confirmed facts only.",
 		enabled: func(settings config.Ctx) bool { return settings.Ctx2 },
 		detect:  detectHypotheses,

@@ -44,9 +44,9 @@ func HearPrompt(state *session.State, root, prompt string) (due []string) {
 	}
 	switch asked {
 	case feature, structural:
-		return unsaid(state, staleRule, hypothesisRule, briefRule)
+		return unsaid(state, staleRule, HypothesisRule, briefRule)
 	case carryOn, edit, bugFix: // how large these are shows only in the writes
-		return unsaid(state, hypothesisRule)
+		return unsaid(state, HypothesisRule)
 	default:
 		return nil
 	}
@@ -82,7 +82,7 @@ func (w *written) ParseLine(line []byte) error {
 // change is different from last time. That costs one stat.
 func SeeWrite(state *session.State, root string) (change Change, due []string) {
 	edited := state.Work().Edited
-	if due = unsaid(state, staleRule, hypothesisRule, briefRule); len(due) == 0 || len(edited) == 0 {
+	if due = unsaid(state, staleRule, HypothesisRule, briefRule); len(due) == 0 || len(edited) == 0 {
 		return Change{}, nil
 	}
 	latest := edited[len(edited)-1]
@@ -99,7 +99,7 @@ func SeeWrite(state *session.State, root string) (change Change, due []string) {
 		return change, nil
 	}
 	if seen.stamp = stamp; len(change.sources) < 2 {
-		due = slices.DeleteFunc(due, func(id string) bool { return id != hypothesisRule })
+		due = slices.DeleteFunc(due, func(id string) bool { return id != HypothesisRule })
 	}
 	return change, due
 }

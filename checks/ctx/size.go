@@ -13,12 +13,12 @@ const (
 // tells what is to come and the change what has happened, so they can disagree.
 func (f Facts) smallness() string {
 	task, change := f.Task, f.Change
-	if task.Kind.smallness() != "" && (task.Stated || len(change.sources) < outgrown) &&
-		(task.Kind != talk || task.Stated || len(change.paths) == 0) {
+	if task.Kind.smallness() != "" && (task.stated || len(change.sources) < outgrown) &&
+		(task.Kind != talk || task.stated || len(change.paths) == 0) {
 		return task.Kind.smallness()
 	}
 	// A commit is all there is to it, but a large task begins with a small change.
-	if !change.staged && (task.Kind == structural || (task.Stated && task.Kind == feature)) {
+	if !change.staged && (task.Kind == structural || (task.stated && task.Kind == feature)) {
 		return ""
 	}
 	return change.smallness()

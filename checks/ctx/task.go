@@ -40,8 +40,8 @@ type Task struct {
 	// Fresh is "start fresh", and SetAside the hypotheses on record when it was said.
 	Fresh    bool `json:"fresh,omitempty"`
 	SetAside int  `json:"set_aside,omitempty"`
-	// Stated is set for a task given for this one check, which the diff does not overrule.
-	Stated bool `json:"-"`
+	// stated is set for a task given for this one check, which the diff does not overrule.
+	stated bool
 }
 
 // ReadTask makes out a task from a prompt. It goes by English verbs and their
@@ -77,6 +77,17 @@ func ReadTask(root, prompt string) Task {
 // StartFresh records that the developer wants none of the earlier state.
 func (t *Task) StartFresh(state notes.SessionState) {
 	t.Fresh, t.SetAside = true, len(failedHypotheses(state))
+}
+
+// Restate returns another task, given in so many words. A fresh start still holds.
+func (t Task) Restate(root, words string, state notes.SessionState) Task {
+	task := ReadTask(root, words)
+	if task.stated = true; task.Fresh {
+		task.StartFresh(state)
+	} else {
+		task.Fresh, task.SetAside = t.Fresh, t.SetAside
+	}
+	return task
 }
 
 // OrRecorded falls back on current-task where nothing says what the work is.

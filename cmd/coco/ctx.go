@@ -1,5 +1,126 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
 
-func ctxCommands() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"coco/checks"
+	"coco/checks/ctx"
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/userfile"
+)
+
+func ctxCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name:  "ctx",
+		Usage: "check the three session-hygiene rules",
+		Description: "CTX-1 asks for session state under a day old, CTX-2 for a pause after three\n" +
+			"failed hypotheses, and CTX-3 for a codebase brief before a new module. The\n" +
+			"task is the session's prompt or current-task unless --task gives one.\n\n" +
+			`Example: coco ctx --task "add a billing service"`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "task", Usage: "the work that is about to start, as `TEXT`"},
+			switchFlag("fresh", "the developer has said to start fresh"),
+			&cli.StringFlag{Name: "brief", Usage: "a `FILE` that maps the code for this task"},
+			&cli.IntFlag{Name: "minutes", Usage: "the task is scoped to `N` minutes", DefaultText: "none"},
+			switchFlag("staged", "judge the staged change alone"),
+			&cli.StringFlag{Name: "format", Usage: "print as `NAME`: text, json or ccc"},
+			jsonFlag(), strictFlag(), sessionFlag(),
+		},
+		Action:      runCtx,
+		Subcommands: ctxWriteCommands(),
+	}}
+}
+
+func runCtx(c *cli.Context) error {
+	format := strings.ToLower(c.String("format"))
+	switch {
+	case format != "" && format != "text" && format != "json" && format != "ccc":
+		return usagef("unknown format %q; use text, json or ccc", format)
+	case c.Bool("json") && format != "" && format != "json":
+		return usagef("--json and --format %s ask for different output; give one of them", format)
+	case c.IsSet("minutes") && c.Int("minutes") < 1:
+		return usagef("--minutes is %d; give a whole number from 1 up", c.Int("minutes"))
+	case c.IsSet("task") && strings.TrimSpace(c.String("task")) == "":
+		return usagef("--task is empty; say what the work is, or leave the flag out")
+	}
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	facts, err := s.ctxFacts(c.Bool("staged"), c.IsSet("session"))
+	if err = cmp.Or(err, applyTaskFlags(c, &facts)); err != nil {
+		return err
+	}
+	report := ctx.Check(facts, s.settings.Ctx)
+	switch {
+	case c.Bool("json") || format == "json":
+		err = printCtxJSON(s, report)
+	case format == "ccc":
+		printCCC(report)
+	default:
+		printCtx(s, report)
+	}
+	return cmp.Or(err, strictly(c, len(report.Findings()) > 0))
+}
+
+// hasCurrentSession is false for a session that is over, unless it was named.
+func (s *scene) hasCurrentSession(named bool) bool {
+	return s.session != nil && (named || s.own || s.session.IsLive(s.now))
+}
+
+func (s *scene) sessionTask(named bool) ctx.Task {
+	if !s.hasCurrentSession(named) {
+		return ctx.Task{}
+	}
+	return ctx.SessionTask(s.session)
+}
+
+// ctxFacts gathers the facts that no flag gives.
+func (s *scene) ctxFacts(staged, named bool) (ctx.Facts, error) {
+	facts := ctx.Facts{Root: s.ws.Root, Now: s.now, State: notes.ReadSessionState(s.ws.Root)}
+	facts.Task = s.sessionTask(named).OrRecorded(s.ws.Root, facts.State)
+	var err error
+	facts.Change, _, err = ctx.ReadChange(s.ws, git.Open(s.ws), staged)
+	return facts, err
+}
+
+// ctxFindings is what plain `coco ctx` would report.
+func (s *scene) ctxFindings() []checks.Finding {
+	if !s.settings.Ctx.Enabled {
+		return nil
+	}
+	facts, err := s.ctxFacts(false, false)
+	if err != nil {
+		warn(err)
+	}
+	return ctx.Check(facts, s.settings.Ctx).Findings()
+}
+
+func applyTaskFlags(c *cli.Context, facts *ctx.Facts) error {
+	if c.IsSet("task") {
+		facts.Task = facts.Task.Restate(facts.Root, c.String("task"), facts.State)
+	}
+	if c.Bool("fresh") {
+		facts.Task.StartFresh(facts.State)
+	}
+	facts.Task.Minutes = cmp.Or(c.Int("minutes"), facts.Task.Minutes)
+	if !c.IsSet("brief") {
+		return nil
+	}
+	facts.Task.Brief = c.String("brief")
+	switch content, _, err := userfile.Read(facts.Task.Brief); {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("the brief %q does not exist; check the path", facts.Task.Brief)
+	case err == nil && strings.TrimSpace(content) == "":
+		return fmt.Errorf("the brief %q is empty; list the files that the task touches in it", facts.Task.Brief)
+	default:
+		return err
+	}
+}

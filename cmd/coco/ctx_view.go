@@ -1,0 +1,120 @@
+package main
+
+import (
+	"time"
+
+	"coco/checks"
+	"coco/checks/ctx"
+	"coco/internal/text"
+)
+
+func printCtx(s *scene, report ctx.Report) {
+	if s.session != nil {
+		field("Session", "%s", s.sessionLine())
+	}
+	for _, outcome := range report.Outcomes {
+		if outcome.Status != ctx.Warned {
+			ruleField(outcome.Rule, string(outcome.Status)+": "+outcome.Reason)
+		}
+	}
+	for _, waiver := range report.Waivers {
+		switch name := waiver.ID + " for " + waiver.Rule; waiver.Status {
+		case ctx.Expired:
+			ruleField("Waiver", name+" EXPIRED on "+waiverExpiry(waiver))
+		case ctx.Invalid:
+			ruleField("Waiver", name+" is invalid: "+waiver.Fault)
+		case ctx.Active:
+		}
+	}
+	for _, problem := range report.Problems {
+		ruleField("Not used", problem.Error())
+	}
+	for i, finding := range report.Findings() {
+		if i > 0 || s.session != nil || len(report.Findings()) < len(report.Outcomes) {
+			say("")
+		}
+		printRuleFinding(finding)
+	}
+}
+
+func ruleField(label, sentence string) {
+	for _, line := range text.Wrap(text.Line(sentence), 80-labelWidth) {
+		field(label, "%s", line)
+		label = ""
+	}
+}
+
+func printRuleFinding(finding checks.Finding) {
+	say("%s %s", caution(finding.Label()+":"), finding.Summary)
+	for _, sentence := range []string{finding.Detail, finding.Advice} {
+		for _, line := range text.Wrap(text.Line(sentence), 78) {
+			say("  %s", line)
+		}
+	}
+	say("  Next: %s", typed(finding.Next))
+}
+
+func waiverExpiry(waiver ctx.Waiver) string {
+	if waiver.Expiry.IsZero() {
+		return ""
+	}
+	return waiver.Expiry.Format(time.DateOnly)
+}
+
+func printCtxJSON(s *scene, report ctx.Report) error {
+	type finding struct {
+		Rule     string `json:"rule"`
+		Severity string `json:"severity"`
+		Message  string `json:"message"`
+		Advice   string `json:"advice"`
+		Next     string `json:"next"`
+		Path     string `json:"path"`
+		Line     *int   `json:"line"`
+	}
+	type ruling struct {
+		Rule   string `json:"rule"`
+		Reason string `json:"reason"`
+	}
+	type waiver struct {
+		ID     string           `json:"id"`
+		Rule   string           `json:"rule"`
+		Status ctx.WaiverStatus `json:"status"`
+		Scope  []string         `json:"scope"`
+		Expiry *string          `json:"expiry"`
+		Owner  *string          `json:"owner"`
+		Reason *string          `json:"reason"`
+		Path   string           `json:"path"`
+		Fault  *string          `json:"fault"`
+	}
+	out := struct {
+		Session          *string               `json:"session"`
+		Rules            map[string]ctx.Status `json:"rules"`
+		Findings         []finding             `json:"findings"`
+		Exempt           []ruling              `json:"exempt"`
+		Waived           []ruling              `json:"waived"`
+		Waivers          []waiver              `json:"waivers"`
+		FailedHypotheses *int                  `json:"failed_hypotheses"`
+		Problems         []string              `json:"problems"`
+	}{s.sessionID(), map[string]ctx.Status{}, []finding{}, []ruling{}, []ruling{}, []waiver{}, &report.FailedHypotheses, []string{}}
+	for _, outcome := range report.Outcomes {
+		switch out.Rules[outcome.Rule] = outcome.Status; outcome.Status {
+		case ctx.Warned:
+			f := outcome.Finding
+			out.Findings = append(out.Findings, finding{f.Rule, f.Severity, f.Message(), f.Advice, f.Next, f.Path, orNull(f.Line)})
+		case ctx.Exempt:
+			out.Exempt = append(out.Exempt, ruling{outcome.Rule, outcome.Reason})
+		case ctx.Waived:
+			out.Waived = append(out.Waived, ruling{outcome.Rule, outcome.Reason})
+		case ctx.Unknown:
+			out.FailedHypotheses = nil
+		default:
+		}
+	}
+	for _, w := range report.Waivers {
+		out.Waivers = append(out.Waivers, waiver{w.ID, w.Rule, w.Status, w.Scopes, orNull(waiverExpiry(w)), orNull(w.Owner), orNull(w.Reason), w.Source, orNull(w.Fault)})
+	}
+	for _, problem := range report.Problems {
+		out.Problems = append(out.Problems, problem.Error())
+	}
+	return printJSON(out)
+}

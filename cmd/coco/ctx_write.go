@@ -1,0 +1,191 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/checks/ctx"
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/secret"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+func ctxWriteCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name:  "save",
+		Usage: "create or refresh SESSION.md and HANDOFF.json",
+		Description: "Writes both files in .agent/, and keeps all else that is in them. Git is told\n" +
+			"to ignore a file that this creates.\n\n" +
+			`Example: coco ctx save --task "Add rate limits" --next "Test the burst case"`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "task", Usage: "set current-task to `TEXT`"},
+			&cli.StringFlag{Name: "phase", Usage: "set current-phase to `TEXT`"},
+			&cli.StringFlag{Name: "next", Usage: "set next-action to `TEXT`"},
+			sessionFlag(),
+		},
+		Action: runCtxSave,
+	}, {
+		Name: "fail", Usage: "record a failed hypothesis", ArgsUsage: "TEXT",
+		Description: "Adds it under Failed Hypotheses, so that no later session tries it again.\n\n" +
+			`Example: coco ctx fail "The cache is stale — it fails with the cache off too"`,
+		Flags:  []cli.Flag{sessionFlag()},
+		Action: runCtxFail,
+	}, {
+		Name: "pause", Usage: "sum up what is ruled out, which satisfies CTX-2", ArgsUsage: "[TEXT]",
+		Description: "Notes a context-hygiene pause under Decisions, with the hypotheses that are\n" +
+			"ruled out and, as TEXT, what is confirmed. No hypothesis is removed.\n\n" +
+			`Example: coco ctx pause "It fails only behind the proxy"`,
+		Flags:  []cli.Flag{sessionFlag()},
+		Action: runCtxPause,
+	}, {
+		Name: "brief", Usage: "record the files that the task touches", ArgsUsage: "PATH...",
+		Description: "Adds files and folders under Current Context, which satisfies CTX-3.\n\n" +
+			"Example: coco ctx brief src/auth docs/tokens.md",
+		Flags:  []cli.Flag{sessionFlag()},
+		Action: runCtxBrief,
+	}}
+}
+
+func runCtxSave(c *cli.Context) error {
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	update := notes.Update{Task: c.String("task"), Phase: c.String("phase"), NextAction: c.String("next")}
+	if s.hasCurrentSession(c.IsSet("session")) {
+		update.Touched = slices.DeleteFunc(slices.Clone(s.session.Work().Edited), workspace.IsBookkeeping)
+	}
+	state, err := s.saveSessionFiles(c, update)
+	if err != nil {
+		return err
+	}
+	if state.Task == "" {
+		say("No task is recorded; %s sets one.", typed("coco ctx save --task TEXT"))
+	} else {
+		ruleField("Task", text.Clip(state.Task, 200))
+	}
+	return nil
+}
+
+func runCtxFail(c *cli.Context) error {
+	hypothesis := strings.Join(c.Args().Slice(), " ")
+	if notes.IsBlank(hypothesis) {
+		return usagef(`no hypothesis was given; say what was ruled out, as in: coco ctx fail "The cache is stale"`)
+	}
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	state, err := s.saveSessionFiles(c, notes.Update{Hypothesis: hypothesis})
+	if err != nil {
+		return err
+	}
+	say("Failed hypotheses: %d", len(state.Session.FailedHypotheses))
+	facts := ctx.Facts{Root: s.ws.Root, Now: s.now, State: state, Task: s.sessionTask(c.IsSet("session"))}
+	for _, finding := range ctx.Check(facts, s.settings.Ctx).Findings() {
+		if finding.Rule == ctx.HypothesisRule {
+			say("")
+			printRuleFinding(finding)
+		}
+	}
+	return nil
+}
+
+func runCtxPause(c *cli.Context) error {
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	if before := notes.ReadSessionState(s.ws.Root); len(before.FailedHypotheses) == 0 && before.Session.Fault == nil && !notes.IsPausePhase(before.Phase) {
+		say("No failed hypothesis is recorded, so nothing was changed.\n%s records one.", typed("coco ctx fail TEXT"))
+		return nil
+	}
+	state, err := s.saveSessionFiles(c, notes.Update{Pause: true, Confirmed: text.Line(strings.Join(c.Args().Slice(), " "))})
+	if err != nil {
+		return err
+	}
+	say("The pause is noted under Decisions.")
+	label := "Ruled out"
+	for _, hypothesis := range state.Session.FailedHypotheses {
+		ruleField(label, text.Clip(hypothesis, 140))
+		label = ""
+	}
+	return nil
+}
+
+func runCtxBrief(c *cli.Context) error {
+	if !c.Args().Present() {
+		return usagef("no path was given; name the files that the task touches, as in: coco ctx brief src/auth")
+	}
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	var update notes.Update
+	for _, path := range c.Args().Slice() {
+		name, err := briefName(s.ws, path)
+		if err != nil {
+			return err
+		}
+		update.Context = append(update.Context, name)
+	}
+	state, err := s.saveSessionFiles(c, update)
+	if err == nil {
+		ruleField("Context", text.Paths(notes.ContextPaths(s.ws.Root, state), 10))
+	}
+	return err
+}
+
+// briefName turns a path into the name under which Current Context lists it.
+func briefName(ws *workspace.Workspace, path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", fmt.Errorf("%q does not exist; name files or folders that are there, such as the one that will hold the new code", path)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	name, inside := ws.Rel(absolute)
+	if !inside || name == "." {
+		return "", fmt.Errorf("%q is not a part of this work tree; name files or folders inside it", path)
+	}
+	if info.IsDir() {
+		name += "/"
+	}
+	if len(notes.References(ws.Root, "`"+name+"`")) == 0 || text.Line(name) != name {
+		return "", fmt.Errorf("%q cannot be listed under Current Context; name a file or folder of the code", path)
+	}
+	return name, nil
+}
+
+// saveSessionFiles writes an update, says so, and returns what the files now hold.
+func (s *scene) saveSessionFiles(c *cli.Context, update notes.Update) (notes.SessionState, error) {
+	if head, err := git.Open(s.ws).Head(); err == nil {
+		update.Workspace = head.Name()
+	}
+	if s.hasCurrentSession(c.IsSet("session")) {
+		first, _, _ := strings.Cut(secret.Mask(s.session.Prompts().Task()), "\n")
+		update.DefaultTask = text.Clip(first, 120)
+	}
+	created, err := update.Save(s.ws, s.now)
+	if err != nil {
+		return notes.SessionState{}, err
+	}
+	switch len(created) {
+	case 0:
+		say("Updated %s and %s.", notes.SessionFile, notes.HandoffFile)
+	case 1:
+		say("Created %s, which git ignores, and updated the file beside it.", created[0])
+	default:
+		say("Created %s, which git ignores.", strings.Join(created, " and "))
+	}
+	return notes.ReadSessionState(s.ws.Root), nil
+}

@@ -1,0 +1,83 @@
+package hooks
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"coco/checks/ctx"
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+func (h *gitHook) preCommit() error {
+	// Under `commit -a` and for a partial commit, git builds the commit in an index of its own.
+	index := os.Getenv("GIT_INDEX_FILE")
+	if index != "" {
+		index, _ = filepath.Abs(index) // the working folder has just been found
+	}
+	change, staged, err := ctx.ReadChange(h.ws, h.repo.WithIndex(index), true)
+	if err != nil {
+		return err
+	}
+	told := readLedger(h.folder, h.now)
+	paragraphs := privateFilesNotice(staged, told)
+	// What a merge, a cherry-pick or a revert stages is not this session's work.
+	if operation := h.repo.InProgress(); !change.IsEmpty() && (operation == "" || operation == "bisect") && !ctx.IsDormant(h.ws) {
+		var announcement ctx.Announcement
+		announcement, err = h.checkStaged(change, told)
+		paragraphs = append(paragraphs, announcement.Lines()...)
+	}
+	if len(paragraphs) == 0 {
+		return err
+	}
+	// Unless it is recorded as said, it would be said at every commit.
+	if saveErr := told.save(h.folder); saveErr != nil {
+		return errors.Join(err, saveErr)
+	}
+	h.tell(paragraphs...)
+	return err
+}
+
+func (h *gitHook) checkStaged(change ctx.Change, told *ledger) (ctx.Announcement, error) {
+	facts := ctx.Facts{Root: h.ws.Root, Now: h.now, State: notes.ReadSessionState(h.ws.Root), Change: change}
+	live, listErr := h.liveSessions()
+	if len(live) > 0 {
+		facts.Task = ctx.SessionTask(live[0])
+	}
+	facts.Task = facts.Task.OrRecorded(h.ws.Root, facts.State)
+	announcement, err := ctx.Announce(h.ws, ctx.Check(facts, h.settings.Ctx), func(outcome ctx.Outcome) bool {
+		return told.once(outcome.Rule + " " + outcome.Condition)
+	})
+	return announcement, cmp.Or(err, listErr)
+}
+
+// privateFilesNotice names coco's private files in a commit. Taking one out of git is welcome.
+func privateFilesNotice(staged []git.Difference, told *ledger) []string {
+	var names, places []string
+	isNew := false
+	for _, file := range staged {
+		if file.Status == 'D' || !workspace.IsPrivate(file.Path) {
+			continue
+		}
+		place := workspace.FolderName + "/" + workspace.WatchLog
+		if name := strings.TrimPrefix(file.Path, workspace.FolderName+"/"); strings.HasPrefix(name, workspace.RunDir+"/") {
+			place = workspace.FolderName + "/" + workspace.RunDir
+		} else if name != workspace.WatchLog {
+			place = "'" + workspace.FolderName + "/" + workspace.HookLog + "*'"
+		}
+		if names = append(names, file.Path); !slices.Contains(places, place) {
+			places, isNew = append(places, place), told.once("private "+place) || isNew
+		}
+	}
+	if !isNew {
+		return nil
+	}
+	return []string{"coco: This commit holds coco's private files, which record prompts and activity: " + text.Paths(names, 3) +
+		". To take them out, run `git rm -r --cached " + strings.Join(places, " ") + "`, then `git commit --amend`."}
+}
