@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"coco/internal/clock"
@@ -57,12 +58,7 @@ func runGit(call *invocation, args []string) error {
 // tell writes paragraphs to the terminal that git shares with its hooks.
 func (h *gitHook) tell(paragraphs ...string) {
 	for _, paragraph := range paragraphs {
-		for i, line := range text.Wrap(text.Line(paragraph), 78) {
-			if i > 0 {
-				line = "  " + line
-			}
-			_, _ = fmt.Fprintln(h.call.stderr, line)
-		}
+		_, _ = fmt.Fprintln(h.call.stderr, strings.ReplaceAll(text.Wrap(text.Line(paragraph), 78), "\n", "\n  "))
 	}
 }
 

@@ -3,18 +3,18 @@ package hooks
 import (
 	"cmp"
 	"errors"
-	"os"
 	"strings"
 
 	"coco/checks/hatch"
 	"coco/internal/session"
+	"coco/recovery"
 )
 
 // postCheckout takes git's arguments: the commit left, the commit reached, and
 // "1" for a branch or "0" for files.
 func (h *gitHook) postCheckout(args []string) error {
-	if len(args) < 3 { // the pre-commit framework passes them as variables
-		args = []string{os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_CHECKOUT_TYPE")}
+	if len(args) < 3 {
+		return errors.New(`post-checkout came without git's three arguments; the hook should pass "$@" on`)
 	}
 	from, to := args[0], args[1]
 	if args[2] != "1" || !isCommitID(to) {
@@ -24,7 +24,7 @@ func (h *gitHook) postCheckout(args []string) error {
 	if isCommitID(from) && from != to && h.settings.Hatch.Enabled {
 		err = h.markStale(from, to)
 	}
-	return cmp.Or(err, h.nameCheckpoint())
+	return cmp.Or(err, h.nameCheckpoint(from == to))
 }
 
 // isCommitID is false for the zeros of a clone or a new worktree, and for anything git could take as an option.
@@ -51,6 +51,20 @@ func (h *gitHook) markStale(from, to string) error {
 	return err
 }
 
-func (h *gitHook) nameCheckpoint() error {
+func (h *gitHook) nameCheckpoint(sameCommit bool) error {
+	head, err := h.repo.Head()
+	if err != nil || head.Branch == "" {
+		return err
+	}
+	line, found := recovery.Site{Workspace: h.ws, Now: h.now, Deadline: h.call.due}.BranchCheckpoint(head.Branch)
+	if !found {
+		return nil
+	}
+	if sameCommit { // git runs the hook for a checkout of the present branch too
+		if previous, _ := h.repo.Run("rev-parse", "--symbolic-full-name", "@{-1}"); previous == "refs/heads/"+head.Branch {
+			return nil
+		}
+	}
+	h.tell("coco: " + line)
 	return nil
 }

@@ -77,11 +77,13 @@ func workKind(verb, head string, object, rest []string) kind {
 	switch {
 	case fixVerbs.has(verb), head == "fix", head == "workaround":
 		return bugFix
+	case verb == "add" && wordList(" package library crate framework sdk ").has(head) && !slices.Contains(object, "new"):
+		return edit // a dependency
 	case buildVerbs.has(verb) && moduleNouns.has(head), makeVerbs.has(verb) && isNewThing(object) && moduleNouns.has(head):
 		return structural
 	case verb == "build" && !isNewThing(object):
 		return testRun // "build the app"
-	case small, wordList(" test tests ").has(head):
+	case small, wordList(" test tests it this that them ").has(head):
 		return edit
 	case rebuildVerbs.has(verb) && (moduleNouns.hasAny(rest) || wordList(" project repo repository ").has(head) || verb == "rearchitect"):
 		return structural

@@ -59,7 +59,7 @@ func isPasted(line string) bool {
 	indented := line[0] == '\t' || strings.HasPrefix(line, "    ")
 	stamped := len(content) > 10 && strings.Trim(content[:4], "0123456789:") == ""
 	first, _, _ := strings.Cut(content, " ")
-	return (indented && content[0] != '-') || stamped || wordList(" ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error: ").has(first)
+	return (indented && content[0] != '-') || stamped || strings.Contains(content, " ... ") || wordList(" ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error: ").has(first)
 }
 
 // wordsIn keeps a file name whole, less its line number, and splits other compounds.
@@ -122,7 +122,9 @@ func (s sentence) saysStartFresh() bool {
 	for i := range len(s.words) - 1 {
 		const starts wordList = " start starting "
 		first, second := s.words[i], s.words[i+1]
-		if (starts.has(first) && (second == "fresh" || second == "afresh")) || (first == "fresh" && second == "start") || (first == "clean" && second == "slate") {
+		// In "start fresh containers" the word belongs to what follows.
+		ends := i+2 == len(s.words) || openers.has(s.words[i+2]) || linkWords.has(s.words[i+2]) || isWorkVerb(s.words[i+2]) || s.words[i+2] == "here"
+		if (starts.has(first) && ends && (second == "fresh" || second == "afresh")) || (first == "fresh" && second == "start") || (first == "clean" && second == "slate") {
 			return !wordList(" dont not never no without should whether than ").hasAny(s.words[max(i-3, 0):i]) && (!s.asks || !questionWords.has(s.words[0]))
 		}
 	}

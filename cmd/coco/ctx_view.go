@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"time"
 
 	"coco/checks"
@@ -38,7 +39,7 @@ func printCtx(s *scene, report ctx.Report) {
 }
 
 func ruleField(label, sentence string) {
-	for _, line := range text.Wrap(text.Line(sentence), 80-labelWidth) {
+	for line := range strings.SplitSeq(text.Wrap(text.Line(sentence), 79-labelWidth), "\n") {
 		field(label, "%s", line)
 		label = ""
 	}
@@ -47,7 +48,7 @@ func ruleField(label, sentence string) {
 func printRuleFinding(finding checks.Finding) {
 	say("%s %s", caution(finding.Label()+":"), finding.Summary)
 	for _, sentence := range []string{finding.Detail, finding.Advice} {
-		for _, line := range text.Wrap(text.Line(sentence), 78) {
+		for line := range strings.SplitSeq(text.Wrap(text.Line(sentence), 77), "\n") {
 			say("  %s", line)
 		}
 	}

@@ -159,6 +159,8 @@ func isPlainlyPath(name, word string) bool {
 	const extensions = "go py ts tsx js jsx mjs rs java kt rb php c h cc cpp hpp cs swift scala sql sh vue svelte ex proto tf css html md json yaml yml toml"
 	extension := strings.TrimPrefix(path.Ext(name), ".")
 	switch folder, _, nested := strings.Cut(name, "/"); {
+	case strings.Contains(word, "/*"):
+		return true
 	case nested && strings.Contains(folder[1:], "."): // a host
 		return false
 	case nested:

@@ -19,7 +19,7 @@ type Entry struct {
 func (s Section) Entries() []Entry {
 	items, paragraphs := s.blocks()
 	if len(items) == 0 {
-		items = paragraphs
+		items = slices.DeleteFunc(paragraphs, func(paragraph Entry) bool { return strings.HasSuffix(paragraph.Text, ":") }) // an introduction
 	}
 	return slices.DeleteFunc(items, func(entry Entry) bool { return isPlaceholder(entry.Text) })
 }

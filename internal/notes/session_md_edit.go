@@ -102,7 +102,7 @@ func (d sessionDoc) withEntries(wanted topic, entries []string) sessionDoc {
 	kept := slices.Clone(d.lines[section.first:end])
 	items, paragraphs := section.blocks()
 	// Below a list, paragraphs would read as an introduction and stop counting.
-	asParagraphs := len(items) == 0 && len(section.Entries()) > 0 && wanted != currentContext && !strings.HasSuffix(paragraphs[len(paragraphs)-1].Text, ":")
+	asParagraphs := len(items) == 0 && len(section.Entries()) > 0 && wanted != currentContext
 	previous := ""
 	if len(items) > 0 {
 		previous = d.lines[items[len(items)-1].Line-1]
