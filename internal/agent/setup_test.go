@@ -1,0 +1,36 @@
+package agent_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"coco/internal/agent"
+)
+
+func TestSetupsMatchTheAdapters(t *testing.T) {
+	if setups, adapters := len(agent.Setups()), len(agent.All()); setups != adapters {
+		t.Errorf("%d setups for %d adapters", setups, adapters)
+	}
+	// These keys make an event that is ignored unless it has something to tell.
+	const telling = `{"notification_type":"%s","tool_name":"invoke_agent","tool_calls":[{"tool_response":"<tool_use_error>"}],`
+	for _, adapter := range agent.All() {
+		setup, err := agent.SetupNamed(adapter.Name())
+		if err != nil || setup.Title != adapter.Title() {
+			t.Fatalf("%s has the setup %q, %v", adapter.Title(), setup.Title, err)
+		}
+		start := setup.TestPayload(t.TempDir())
+		for _, event := range setup.Events {
+			payload := strings.Replace(start, gjson.Get(start, "hook_event_name").Str, event.Name, 1)
+			decoded := false
+			for _, notification := range []string{"ToolPermission", "permission_prompt"} {
+				_, got, err := agent.Decode(setup.Name, strings.Replace(telling, "%s", notification, 1)+payload[1:], func(string) string { return "" })
+				decoded = decoded || (err == nil && got.Kind != agent.Ignored)
+			}
+			if !decoded {
+				t.Errorf("%s registers %s, which its adapter ignores", setup.Name, event.Name)
+			}
+		}
+	}
+}
