@@ -130,7 +130,7 @@ func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, 
 			target.unregister(func(name string) bool { return name == event.Name })
 		// A teammate's client may be older than this one.
 		case present || (event.KnownTo(version) && (private || event.KnownTo(""))):
-			p.fail(target.register(target.path, setup, event.Name, command))
+			p.fail(target.register(target.path, setup, event, command))
 		}
 	}
 }

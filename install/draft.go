@@ -114,6 +114,9 @@ func (d *draft) text(path string) string {
 
 func (d *draft) write(path string, content file, purpose string) {
 	e := d.at(path)
+	if e.after.exists() && e.after.isLink() == content.isLink() && e.after.data == content.data {
+		return // whatever its mode
+	}
 	e.after, e.purpose = content, purpose
 	if !slices.Contains(d.edits, e) {
 		d.edits = append(d.edits, e)
@@ -169,8 +172,12 @@ func replace(path string, from, to file) error {
 		return os.Remove(path)
 	}
 	if !from.isLink() && !to.isLink() {
-		if err := workspace.ReplaceFile(path, []byte(to.data), to.mode); err != nil || from.mode == to.mode {
+		if err := workspace.ReplaceFile(path, []byte(to.data), to.mode); err != nil {
 			return err
+		}
+		// A new file's mode is the umask's to narrow, but a hook that moves keeps its own.
+		if from.mode == to.mode || (!from.exists() && !isChained(path)) {
+			return nil
 		}
 		return os.Chmod(path, to.mode)
 	}

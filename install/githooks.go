@@ -62,25 +62,25 @@ func (p *planner) planScript(site hookSite, path, hook string) {
 		binary = ""
 		p.planPointer()
 	}
-	lines := []string{gitHookLine(binary, hook, ` "$@"`)}
+	line := gitHookLine(binary, hook, ` "$@"`)
 	runs := site.husky || isExecutable(current)
 	_, _, marked := findBlock(content)
 	switch purpose := "git hook"; {
 	case isWrapper(current):
-		p.write(path, wrapper(site, chainedBy(path, current), lines[0]), purpose)
-	case !current.exists() || (marked && isEmptyScript(withoutBlocks(content))):
-		p.write(path, script(shebang+block(lines...)), purpose)
+		p.write(path, wrapper(site, chainedBy(path, current), line), purpose)
+	case !current.exists():
+		p.write(path, script(shebang+block(line)), purpose)
 	case !marked && lineWith(p.text(resolved(path)), gitHookCall(hook)) != "": // the user's own line serves
 	case runs && isLFSHook(withoutBlocks(content)):
-		p.write(path, save(besideLFS(withoutBlocks(content), lines[0])), purpose+", beside Git LFS")
+		p.write(path, save(besideLFS(withoutBlocks(content), line)), purpose+", beside Git LFS")
 	case marked:
-		p.write(path, save(withBlock(content, block(lines...))), purpose)
+		p.write(path, save(withBlock(content, block(line))), purpose)
 	case runs && !current.isLink() && (site.husky || isShellScript(content)):
-		p.write(path, save(atTopOfScript(content, block(lines...))), purpose)
+		p.write(path, save(atTopOfScript(content, block(line))), purpose)
 	case site.committable:
 		p.askForLine(path, hook, "it is in the work tree and is no executable shell script")
 	default:
-		p.planChain(site, path, lines[0])
+		p.planChain(site, path, line)
 	}
 }
 

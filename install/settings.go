@@ -52,10 +52,10 @@ func (d *document) entryFor(name, event string) (entry, bool) {
 
 // register gives an event its entry. A new one goes last and an old one keeps
 // its place, because Codex trusts entries by position.
-func (d *document) register(path string, setup agent.Setup, event string, command agent.Command) error {
-	if _, found := d.entryFor(setup.Name, event); found {
+func (d *document) register(path string, setup agent.Setup, event agent.HookEvent, command agent.Command) error {
+	if _, found := d.entryFor(setup.Name, event.Name); found {
 		for key, spelling := range map[string]string{"command": command.Native, "bash": command.POSIX, "powershell": command.PowerShell} {
-			if e, _ := d.entryFor(setup.Name, event); isGenerated(e.command) {
+			if e, _ := d.entryFor(setup.Name, event.Name); isGenerated(e.command) {
 				d.refresh(member(e.node, key), spelling)
 			}
 		}
@@ -67,10 +67,10 @@ func (d *document) register(path string, setup agent.Setup, event string, comman
 	if err := d.ensure(path, d.root, "hooks", "{}"); err != nil {
 		return err
 	}
-	if err := d.ensure(path, member(d.root, "hooks"), event, "[]"); err != nil {
+	if err := d.ensure(path, member(d.root, "hooks"), event.Name, "[]"); err != nil {
 		return err
 	}
-	d.add(member(member(d.root, "hooks"), event), "", compactJSON(setup.Entry(command)))
+	d.add(member(member(d.root, "hooks"), event.Name), "", compactJSON(setup.EntryFor(event, command)))
 	return nil
 }
 

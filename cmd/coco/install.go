@@ -22,7 +22,7 @@ func installCommand() *cli.Command {
 		Usage: "set coco up for this repository's agents and git hooks",
 		Description: "Adds hook entries and skills for each agent in use, two git hooks, and\n" +
 			".cocoplus/. Your own settings and hooks stay. A second run changes nothing.\n" +
-			"The agents are claude, codex, gemini, cortex, cursor and copilot.\n\n" +
+			"The agents are " + strings.Join(agent.Names(), ", ") + ".\n\n" +
 			"Example: coco install --agent claude --agent codex",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "agent", Usage: "only the agent with this `NAME`"},

@@ -2,7 +2,6 @@ package main
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -46,26 +45,14 @@ func printOutcome(c *cli.Context, outcome install.Outcome, last headlines) error
 	} else if c.Bool("dry-run") {
 		headline = "This was a dry run; nothing changed."
 	}
-	say("%s", strings.Join(foldWords(headline, 80), "\n"))
+	say("%s", text.Wrap(headline, 80))
 	return nil
 }
 
 // foldedField prints a sentence beside its label, within 80 columns.
 func foldedField(tint func(string) styled, label, sentence string) {
-	lines := strings.Join(foldWords(sentence, 80-labelWidth), "\n"+strings.Repeat(" ", labelWidth))
+	lines := strings.ReplaceAll(text.Wrap(sentence, 80-labelWidth), "\n", "\n"+strings.Repeat(" ", labelWidth))
 	say("%s%s%s", tint(label), strings.Repeat(" ", labelWidth-len(label)), lines)
-}
-
-func foldWords(sentence string, width int) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(sentence) {
-		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }
 
 func printOutcomeJSON(outcome install.Outcome, dryRun bool) error {

@@ -27,7 +27,7 @@ func claudeSetup() Setup {
 			{Name: "PreCompact"},
 			{Name: "SessionEnd"},
 		},
-		Entry:           groupedEntry,
+		entry:           groupedEntry,
 		StatusLineFiles: claudeSettingsFiles,
 		Obstacles:       claudeObstacles,
 		CountsTokens:    true,

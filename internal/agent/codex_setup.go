@@ -25,13 +25,16 @@ func codexSetup() Setup {
 		Programs: []string{"codex"}, ProjectSigns: []string{".codex"}, HomeSign: ".codex",
 		SharedFile: ".codex/hooks.json", SkillsDir: ".agents/skills",
 		FollowsMainCheckout: true,
-		Events:              hookEvents("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse Interrupt Stop PreCompact SessionEnd"),
-		Entry:               groupedEntry,
-		PowerShell:          true,
-		TrustStep:           `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
-		Obstacles:           codexObstacles,
-		CountsTokens:        true,
-		TestPayload:         startPayload,
+		Events: append(hookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact"),
+			// Codex cuts a longer timeout for these two, and trusts the entry under the cut one.
+			HookEvent{Name: "Interrupt", MaxTimeout: 3}, HookEvent{Name: "SessionEnd", MaxTimeout: 3},
+			HookEvent{Name: "PreToolUse", Matcher: codexPatchTool}),
+		entry:        groupedEntry,
+		PowerShell:   true,
+		TrustStep:    `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
+		Obstacles:    codexObstacles,
+		CountsTokens: true,
+		TestPayload:  startPayload,
 	}
 }
 
@@ -95,7 +98,7 @@ func (t codexTrust) untrusted(file string, hooks codexHooksFile) []string {
 			_ = json.Unmarshal(raw, &group) // a group in another shape is not coco's
 			for e, entry := range group.Hooks {
 				state := t.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, codexEventKey(event), g, e)]
-				runs := state.TrustedHash == codexTrustHash(event, entry) && (state.Enabled == nil || *state.Enabled)
+				runs := state.TrustedHash == codexTrustHash(event, group.Matcher, entry) && (state.Enabled == nil || *state.Enabled)
 				if strings.Contains(entry.Command, " hook codex") && !runs {
 					events = append(events, event)
 				}
@@ -105,13 +108,17 @@ func (t codexTrust) untrusted(file string, hooks codexHooksFile) []string {
 	return events
 }
 
-// codexTrustHash is how Codex remembers an entry that has no matcher.
-func codexTrustHash(event string, entry Entry) string {
+// codexTrustHash is how Codex remembers an entry.
+func codexTrustHash(event, matcher string, entry Entry) string {
 	var identity bytes.Buffer
 	encoder := json.NewEncoder(&identity)
 	encoder.SetEscapeHTML(false)
 	handler := map[string]any{"async": false, "command": entry.Command, "timeout": cmp.Or(entry.Timeout, 600), "type": entry.Type}
-	_ = encoder.Encode(map[string]any{"event_name": codexEventKey(event), "hooks": []any{handler}}) // maps encode with sorted keys
+	group := map[string]any{"event_name": codexEventKey(event), "hooks": []any{handler}}
+	if matcher != "" {
+		group["matcher"] = matcher
+	}
+	_ = encoder.Encode(group) // maps encode with sorted keys
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(identity.Bytes())))
 }
 

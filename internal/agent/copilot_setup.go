@@ -8,7 +8,7 @@ func copilotSetup() Setup {
 		// Under these capitalised names every payload says which event it is.
 		// PreToolUse is left out: there, an entry that fails denies the tool.
 		Events: hookEvents("SessionStart UserPromptSubmit PostToolUse PostToolUseFailure Notification Stop PreCompact SessionEnd"),
-		Entry: func(command Command) Entry {
+		entry: func(command Command) Entry {
 			return Entry{Type: "command", Bash: command.POSIX, PowerShell: command.PowerShell, TimeoutSec: setupTimeout}
 		},
 		Versioned:   true,

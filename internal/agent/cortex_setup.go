@@ -6,7 +6,7 @@ func cortexSetup() Setup {
 		Programs: []string{"cortex"}, ProjectSigns: []string{".cortex"}, HomeSign: ".snowflake/cortex",
 		SharedFile: ".cortex/settings.json", LocalFile: ".cortex/settings.local.json", SkillsDir: ".cortex/skills",
 		Events:      hookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact SessionEnd"),
-		Entry:       groupedEntry,
+		entry:       groupedEntry,
 		TrustStep:   "trust the folder if cortex asks",
 		TestPayload: startPayload,
 	}

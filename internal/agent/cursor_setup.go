@@ -8,7 +8,7 @@ func cursorSetup() Setup {
 		Programs: []string{"cursor", "cursor-agent"}, ProjectSigns: []string{".cursor", ".cursorrules"}, HomeSign: ".cursor",
 		SharedFile: ".cursor/hooks.json", SkillsDir: ".cursor/skills",
 		Events:     hookEvents("sessionStart beforeSubmitPrompt postToolUse postToolUseFailure preCompact stop sessionEnd"),
-		Entry:      func(command Command) Entry { return Entry{Command: command.Native, Timeout: setupTimeout} },
+		entry:      func(command Command) Entry { return Entry{Command: command.Native, Timeout: setupTimeout} },
 		Versioned:  true,
 		PowerShell: true,
 		TrustStep:  "trust the workspace if Cursor asks",

@@ -15,8 +15,8 @@ func geminiSetup() Setup {
 		Name: "gemini", Title: "Gemini CLI",
 		Programs: []string{"gemini"}, ProjectSigns: []string{".gemini", "GEMINI.md"}, HomeSign: ".gemini",
 		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills",
-		Events: hookEvents("SessionStart BeforeAgent BeforeTool AfterTool Notification AfterAgent SessionEnd"),
-		Entry: func(command Command) Entry {
+		Events: hookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
+		entry: func(command Command) Entry {
 			const milliseconds = 1000
 			return Entry{Hooks: []Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: setupTimeout * milliseconds}}}
 		},

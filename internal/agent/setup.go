@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -29,8 +30,7 @@ type Setup struct {
 	FollowsMainCheckout bool
 
 	Events []HookEvent
-	// Entry is what one event's list gains.
-	Entry func(command Command) Entry
+	entry  func(command Command) Entry
 	// Versioned files need "version": 1 at the top.
 	Versioned bool
 	// PowerShell is set if that is what runs an entry's command on Windows.
@@ -53,6 +53,10 @@ type Setup struct {
 // HookEvent is an event that coco registers for.
 type HookEvent struct {
 	Name string
+	// Matcher limits the event to one tool, which spares the others a process.
+	Matcher string
+	// MaxTimeout is the most that the client allows the event, in the entry's unit; 0 is no limit.
+	MaxTimeout int
 	// Since is the first version known to accept the name. It is set only where
 	// an unknown name does harm.
 	Since string
@@ -77,6 +81,7 @@ type Command struct {
 
 // Entry is a hook entry, or a group of them, in any agent's spelling.
 type Entry struct {
+	Matcher    string  `json:"matcher,omitempty"`
 	Hooks      []Entry `json:"hooks,omitempty"`
 	Name       string  `json:"name,omitempty"`
 	Type       string  `json:"type,omitempty"`
@@ -109,6 +114,16 @@ func SetupNamed(name string) (Setup, error) {
 		names = append(names, setup.Name)
 	}
 	return Setup{}, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// EntryFor returns what an event's list gains.
+func (s Setup) EntryFor(event HookEvent, command Command) Entry {
+	added := s.entry(command)
+	added.Matcher = event.Matcher
+	for i := range added.Hooks {
+		added.Hooks[i].Timeout = cmp.Or(event.MaxTimeout, added.Hooks[i].Timeout)
+	}
+	return added
 }
 
 // Files lists the settings files that can hold the agent's entries.

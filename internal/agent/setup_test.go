@@ -14,7 +14,7 @@ func TestSetupsMatchTheAdapters(t *testing.T) {
 		t.Errorf("%d setups for %d adapters", setups, adapters)
 	}
 	// These keys make an event that is ignored unless it has something to tell.
-	const telling = `{"notification_type":"%s","tool_name":"invoke_agent","tool_calls":[{"tool_response":"<tool_use_error>"}],`
+	const telling = `{"notification_type":"%s","tool_name":"apply_patch","tool_calls":[{"tool_response":"<tool_use_error>"}],`
 	for _, adapter := range agent.All() {
 		setup, err := agent.SetupNamed(adapter.Name())
 		if err != nil || setup.Title != adapter.Title() {
