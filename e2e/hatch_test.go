@@ -32,8 +32,7 @@ func TestHatchTellsOfAnOutsideChangeAndAThirdFailure(t *testing.T) {
 	for _, client := range []*rig.Client{rig.Claude, rig.Codex, rig.Gemini} {
 		t.Run(client.String(), func(t *testing.T) {
 			p := hatchProject(t, client)
-			p.Write("check.sh", "echo \"no database at $(date +%T.%N) in $(mktemp -u /tmp/db.XXXXXX)\" >&2; exit 3\n")
-			fail := rig.Step{Call: rig.Shell("sh check.sh")}
+			fail := rig.Step{Call: rig.Shell("date +%T.%N; cat missing.txt")}
 			got := p.Run(client, rig.Session{Steps: []rig.Step{
 				{Call: rig.ReadFile(p.Path("theirs.txt"))},
 				{Call: rig.ReadFile(p.Path("mine.txt"))},

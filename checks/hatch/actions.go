@@ -58,7 +58,7 @@ func refreshSteps(task string, changed, modified []file) []string {
 	if task != "" {
 		steps[0] = `Re-read the task and its acceptance criteria: "` + excerpt(task, taskChars) + `"`
 	}
-	if files := append(changed, slices.DeleteFunc(modified, func(f file) bool { return f.marks&outdated != 0 })...); len(files) > 0 {
+	if files := slices.Concat(changed, slices.DeleteFunc(modified, func(f file) bool { return f.marks&outdated != 0 })); len(files) > 0 {
 		steps = append(steps, "Re-read "+describeFiles(files, namesInAction)+".")
 	}
 	return append(steps, "Sum up the work that is done.", "Plan the remaining steps afresh.")

@@ -104,7 +104,8 @@ func steadyWord(before, word, after string) string {
 	case number && among(strings.TrimRight(before, ":"), "pid pgid process port goroutine thread seed duration duration_ms elapsed time took"):
 		return ""
 	case strings.Contains(word, "0x"):
-		return word[:strings.Index(word, "0x")]
+		word, _, _ = strings.Cut(word, "0x")
+		return word
 	case isIdentifier(word):
 		return ""
 	case containsAny(form, "9:9:9 9-9-9 9/9/9 9.9.9.9 localhost:9 ::9") || form == "9:9.9" || form == ":9" || form == "node:9":
