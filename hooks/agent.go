@@ -111,6 +111,10 @@ func (m *moment) observe(state *session.State) {
 		// Each event has a moment of its own, which its queued steps go on reading.
 		step := *m
 		step.event, step.first = event, m.first && i == 0
+		// A refusal found at the next prompt happened when its row was written.
+		if at := event.Time; at.After(state.LastActive) && at.Before(m.now) {
+			step.now = at
+		}
 		step.apply()
 		m.queue = step.queue
 	}

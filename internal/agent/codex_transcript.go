@@ -120,7 +120,7 @@ func codexOutput(payload fields) (call Call, rejected bool) {
 	output := contentText(payload.get("output"))
 	call = Call{ID: payload.text("call_id"), Outcome: Succeeded, Output: output, Chars: runes(output)}
 	switch {
-	case hasAnyPrefix(output, "Script completed", "Script running", "aborted by user"):
+	case hasAnyPrefix(output, "Script completed", "Script running", "aborted by user", "exec command rejected by user", "patch rejected by user"):
 		return Call{}, false
 	case strings.HasPrefix(output, "Script failed"):
 		call.Tool = codexScriptTool

@@ -59,11 +59,12 @@ func (copilot) Decode(object gjson.Result, env Env) Event {
 		event.Kind, event.Start = sessionStart(payload.text("source"))
 		event.Reach = reachBoth()
 	case "userpromptsubmit", "userpromptsubmitted":
-		event.Kind, event.Reach, event.Prompt = Prompt, Reach{User: true}, payload.text("prompt")
+		event.Kind, event.Prompt = Prompt, payload.text("prompt")
+		event.Reach = Reach{User: true, Model: event.Name == "UserPromptSubmit"} // documented as dropped under the other name
 	case "notification":
 		// permissionRequest also fires for calls that a rule then allows.
 		if payload.text("notification_type") == "permission_prompt" {
-			event.Kind, event.Calls = PermissionAsked, []Call{copilotAskedCall(payload.text("message"))}
+			event.Kind, event.Calls = PermissionAsked, []Call{copilotAskedCall(payload.text("message"), event.Dir)}
 		}
 	case "posttooluse", "posttoolusefailure":
 		event.Kind, event.Reach, event.Calls = AfterTool, reachBoth(), []Call{copilotEndedCall(payload, event.Dir)}
@@ -105,9 +106,12 @@ func copilotCall(id, tool string, input gjson.Result, dir string) Call {
 	return call
 }
 
-func copilotAskedCall(message string) Call {
+func copilotAskedCall(message, dir string) Call {
 	if command, found := strings.CutPrefix(message, "Run command: "); found {
 		return Call{Tool: "bash", Kind: Shell, Command: command, Input: commandInput(command)}
+	}
+	if path, found := strings.CutPrefix(message, "Edit file: "); found {
+		return Call{Tool: "edit", Kind: Edit, Paths: absolute(dir, path)}
 	}
 	return Call{}
 }

@@ -40,6 +40,7 @@ func TestSessionEventsInRecordedPayloads(t *testing.T) {
 		"claude/clear":          func(e Event) bool { return !e.Unannounced && e.Reach.Model },
 		"codex/clear":           func(e Event) bool { return e.Unannounced && e.Reach.Model },
 		"gemini/clear":          func(e Event) bool { return !e.Unannounced && !e.Reach.Model },
+		"gemini/read-failed":    func(e Event) bool { return e.Reach == Reach{User: true} },
 		"gemini/resume":         func(e Event) bool { return e.Transcript == "" },
 		"cortex/compacted":      func(e Event) bool { return !e.Reach.Model },
 		"cursor/before-compact": func(e Event) bool { return e.Usage.Window == 128_000 },
@@ -76,6 +77,7 @@ func TestCallsInPayloads(t *testing.T) {
 		{"gemini", "AfterTool", `"tool_name":"run_shell_command","tool_response":{"llmContent":"Command was cancelled by user before it could complete."}`, "shell stopped"},
 		{"copilot", "PostToolUse", `"tool_name":"view","tool_input":"{\"path\":\"a\"}"`, "read succeeded ./a"},
 		{"copilot", "PostToolUse", `"tool_name":"Edit","tool_input":"*** Begin Patch\n*** Add File: a\n"`, "edit succeeded ./a"},
+		{"copilot", "Notification", `"notification_type":"permission_prompt","message":"Edit file: /a b"`, "edit pending /a b"},
 		{"cortex", "PostToolUse", `"tool_name":"snowflake_sql_execute","tool_response":{"status":"error"}`, "other failed"},
 		{"cortex", "PermissionRequest", `"tool_name":"Write","tool_input":{"resource":"a"}`, "edit pending ./a"},
 	} {

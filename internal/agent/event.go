@@ -43,6 +43,7 @@ type Event struct {
 	ProjectDir string // where the client was started; "" if unknown
 	Transcript string
 	Reach      Reach
+	Time       time.Time // of an event that fired no hook and was found later; otherwise zero
 
 	Start Start
 	// Unannounced is set on an AfterClear start by a client that sends no

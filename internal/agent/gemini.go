@@ -41,7 +41,9 @@ func (gemini) Decode(object gjson.Result, env Env) Event {
 			geminiPlace(&event)
 		}
 	case "AfterTool":
-		event.Kind, event.Reach, event.Calls = AfterTool, reachBoth(), []Call{geminiEndedCall(payload, event.Dir)}
+		response := split(payload.get("tool_response"))
+		event.Kind, event.Calls = AfterTool, []Call{geminiEndedCall(payload, response, event.Dir)}
+		event.Reach = Reach{User: true, Model: !response.get("error").IsObject()} // of an error, the model gets only the message
 		geminiPlace(&event)
 	case "AfterAgent":
 		event.Kind, event.Reach, event.Answer = TurnEnd, Reach{User: true}, payload.text("prompt_response")
@@ -88,8 +90,8 @@ func geminiAskedCall(details fields, dir string) Call {
 	}
 }
 
-func geminiEndedCall(payload fields, dir string) Call {
-	input, response := payload.get("tool_input"), split(payload.get("tool_response"))
+func geminiEndedCall(payload, response fields, dir string) Call {
+	input := payload.get("tool_input")
 	call := geminiCall("", payload.text("tool_name"), input, dir)
 	call = geminiResult(call, contentText(response.get("llmContent")))
 	if failure := response.get("error"); failure.IsObject() {

@@ -62,7 +62,9 @@ func (m *Memo) Reconcile(event Event, tail Tail) []Event {
 	if event.Kind == AfterTool {
 		event.Calls = append(missed, event.Calls...)
 	} else if len(missed) > 0 {
-		events = append(events, event.as(AfterTool, missed))
+		earlier := event.as(AfterTool, missed)
+		earlier.Time = missed[len(missed)-1].Time
+		events = append(events, earlier)
 	}
 	if event.Kind != Ignored && (event.Kind != AfterTool || len(event.Calls) > 0) {
 		events = append(events, event)

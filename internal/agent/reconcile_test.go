@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // gained returns the tail of a fixture for a hook that last saw its first line.
@@ -60,6 +61,12 @@ func TestARefusalIsNotTakenForAnEarlierFailure(t *testing.T) {
 	var memo Memo
 	memo.Reconcile(decodedFixture(t, "copilot/camel-shell-failed"), Tail{forgetful: true})
 	same(t, "events", len(memo.Reconcile(decodedFixture(t, "copilot/prompt"), gained(t, "copilot/declined"))), 2)
+}
+
+func TestALateRefusalKeepsItsTime(t *testing.T) {
+	events := new(Memo).Reconcile(decodedFixture(t, "gemini/prompt"), gained(t, "gemini/declined"))
+	same(t, "the refusal", events[0].Time.Format(time.TimeOnly), "05:25:14")
+	same(t, "the prompt has no time", events[1].Time.IsZero(), true)
 }
 
 func TestAnInterruptAfterADeclinedCallIsARefusal(t *testing.T) {
