@@ -57,7 +57,7 @@ func (messagesAPI) classify(_ string, body []byte) (Kind, error) {
 	}
 	opening, latest := userText(request.Messages)
 	switch {
-	case strings.Contains(latest, "detailed summary of") && strings.Contains(latest, "<summary>"):
+	case strings.Contains(latest, "detailed summary of") && (strings.Contains(latest, "<summary>") || strings.Contains(latest, "being compacted")):
 		return Compaction, nil
 	case len(request.Tools) == 0 || strings.Contains(latest, "[SUGGESTION MODE"):
 		return Auxiliary, nil
