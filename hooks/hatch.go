@@ -16,10 +16,8 @@ func observeHatch(m *moment) error {
 	if m.event.SubAgent || !m.event.Reach.Model || (m.event.Kind != agent.AfterTool && m.event.Kind != agent.Prompt) {
 		return nil
 	}
-	if eventful {
-		// A fault in the meter file is health's to report; the gauge holds regardless.
-		subject.Gauge, _ = health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
-	}
+	// A fault in the meter file is health's to report; the gauge holds regardless.
+	subject.Gauge, _ = health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
 	for _, notice := range subject.DueNotices(eventful) {
 		m.later(func() (checks.Notice, error) { return notice(), nil })
 	}

@@ -17,7 +17,7 @@ const namesInNotice = 10
 func (s Subject) DueNotices(eventful bool) []func() checks.Notice {
 	files, failure := s.changedFiles(), s.thirdFailure()
 	due := []func() string{files, failure}
-	if eventful {
+	if eventful || s.newlyLong() {
 		due = append(due, s.rise(files != nil, failure != nil))
 	}
 	var notices []func() checks.Notice
@@ -27,6 +27,11 @@ func (s Subject) DueNotices(eventful bool) []func() checks.Notice {
 		}
 	}
 	return notices
+}
+
+// newlyLong is true at the event that takes a context past its limits.
+func (s Subject) newlyLong() bool {
+	return s.recall(s.profile()).Status == Degraded && s.Session.Once("hatch-long-"+strconv.Itoa(s.Session.Meter.Compactions))
 }
 
 func (s Subject) changedFiles() func() string {

@@ -22,7 +22,7 @@ const (
 )
 
 // Observe takes in an event that has been applied to the session. It reports
-// whether the event could have raised the level.
+// whether the event could have raised the level, which is too slow to work out on every call.
 func (s Subject) Observe(event agent.Event) (eventful bool) {
 	if event.Kind != agent.AfterTool && event.Kind != agent.Prompt && event.Kind != agent.Interrupt {
 		return false
@@ -40,18 +40,19 @@ func (s Subject) Observe(event agent.Event) (eventful bool) {
 		return false
 	case event.Kind == agent.Prompt:
 		t.lookAtAll(promptBudget)
-		eventful = true
+		t.eventful = true
 	default:
-		eventful = t.lookAtSome()
+		t.lookAtSome()
 	}
 	t.lastEvent = t.now
 	for _, c := range event.Calls {
 		if c.Outcome == agent.Succeeded || c.Outcome == agent.Failed {
 			s.record(t.trail, c)
-			eventful = eventful || c.Kind == agent.Edit || c.Outcome == agent.Failed || t.repeats(len(t.calls)-1) >= repeatLimit
+			t.eventful = t.eventful || c.Outcome == agent.Failed || t.count == rateFrom || t.repeats(len(t.calls)-1) == repeatLimit ||
+				strings.Contains(c.Command, "coco ") // it may have set a scope or recorded a hypothesis
 		}
 	}
-	return eventful
+	return t.eventful
 }
 
 func (s Subject) tracker() *tracker {
@@ -76,6 +77,9 @@ func (t *tracker) noteRuns(event agent.Event) {
 		run := span{t.lastEvent - clockTick, t.now}
 		if c.Duration > 0 {
 			began := t.now - c.Duration.Milliseconds()
+			if !c.Time.IsZero() { // it fired no hook, and ended some time ago
+				began = min(began, c.Time.Add(-c.Duration).UnixMilli())
+			}
 			run.from = min(began-clockTick, max(began-hookDelay, run.from))
 		}
 		if inBackground(c) {
@@ -109,7 +113,9 @@ func (t *tracker) noteFiles(c agent.Call, event agent.Event) {
 	}
 	for _, path := range paths {
 		switch name, inside := t.ws.Rel(path); {
-		case !inside || workspace.IsBookkeeping(name) || strings.HasPrefix(name, ".git/"):
+		case !inside || strings.HasPrefix(name, ".git/"):
+		case workspace.IsBookkeeping(name):
+			t.eventful = t.eventful || c.Kind == agent.Edit
 		case c.Kind == agent.Edit:
 			t.wrote(name, event.SubAgent)
 		case !event.SubAgent:

@@ -36,6 +36,8 @@ type tracker struct {
 	now    int64
 	// patient leaves undecided a change that a sub-agent may yet account for.
 	patient bool
+	// eventful is set once something is seen that can degrade a check.
+	eventful bool
 }
 
 func (t *tracker) read(name string) {
@@ -67,6 +69,8 @@ func (t *tracker) wrote(name string, byHelper bool) {
 		t.files.set(at, f)
 		return
 	}
+	returned := slices.ContainsFunc(t.versions, func(v version) bool { return v.name == name && v.sum == int64(f.sum) })
+	t.eventful = t.eventful || returned || f.marks&written == 0
 	f.marks |= written
 	t.files.use(at, f)
 	if before != 0 && !slices.ContainsFunc(t.versions, func(v version) bool { return v.name == name }) {
@@ -91,19 +95,17 @@ func (t *tracker) learn(f *file) (known bool) {
 	return true
 }
 
-// lookAtSome reports whether it found a file that someone else has changed.
-func (t *tracker) lookAtSome() (found bool) {
+func (t *tracker) lookAtSome() {
 	t.patient = t.now-t.lastHelper < helperPause
 	from := max(int(t.sweepAt), recentFiles)
 	for at := range t.files.rows {
 		if at < recentFiles || (at >= from && at < from+sliceFiles) || t.files.marks(at)&(suspect|deferred) != 0 {
-			found = t.look(at) || found
+			t.look(at)
 		}
 	}
 	if t.sweepAt = int64(from + sliceFiles); int(t.sweepAt) >= len(t.files.rows) {
 		t.sweepAt, t.allLookedAt, t.roundBegan = 0, t.roundBegan, t.now
 	}
-	return found
 }
 
 func (t *tracker) lookAtAll(budget int64) {
@@ -126,14 +128,13 @@ func (t *tracker) unchangedAt(at int) int64 {
 	}
 }
 
-// look compares a file with the disk. It reports whether the file has newly
-// turned out to be changed by someone else.
-func (t *tracker) look(at int) (found bool) {
+// look compares a file with the disk.
+func (t *tracker) look(at int) {
 	f := t.files.get(at)
 	path := t.ws.Abs(f.name)
 	seen := sight(path)
 	if seen.stamp == f.stamp && f.marks&(suspect|deferred) == 0 {
-		return false
+		return
 	}
 	f.marks &^= suspect | deferred
 	when := t.place(path, seen, t.unchangedAt(at))
@@ -142,13 +143,12 @@ func (t *tracker) look(at int) (found bool) {
 	case !known, sum != f.sum && t.patient && when.to > t.lastHelper && !t.ranDuring(when):
 		f.marks |= deferred
 	default:
-		found = t.judge(&f, sum, when)
+		t.judge(&f, sum, when)
 		if f.stamp, f.marks = seen.stamp, f.marks&^gone; !seen.exists() {
 			f.marks |= gone
 		}
 	}
 	t.files.set(at, f)
-	return found
 }
 
 // place says when a change can have happened.
@@ -164,7 +164,7 @@ func (t *tracker) place(path string, seen sighting, since int64) span {
 	return span{changed, changed}
 }
 
-func (t *tracker) judge(f *file, sum uint32, when span) (found bool) {
+func (t *tracker) judge(f *file, sum uint32, when span) {
 	switch {
 	case sum == f.sum:
 		f.marks &^= outdated | told
@@ -176,9 +176,8 @@ func (t *tracker) judge(f *file, sum uint32, when span) (found bool) {
 		t.shellEdits++
 	default:
 		f.marks |= outdated
-		return true
+		t.eventful = true
 	}
-	return false
 }
 
 func (t *tracker) ranDuring(when span) bool {

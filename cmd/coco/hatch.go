@@ -16,11 +16,11 @@ func hatchCommands() []*cli.Command {
 	return []*cli.Command{{
 		Name:  "hatch",
 		Usage: "show whether the session is degrading, and what corrects it",
-		Description: "Five checks (recall, progress, errors, files, scope) are measured from what the\n" +
-			"hooks saw. An answer given by flag holds for this run, and the worse one wins.\n\n" +
+		Description: "Five checks (recall, progress, errors, files, scope) rest on what the hooks\n" +
+			"saw. An answer given by flag holds for this run, and the worse one wins.\n\n" +
 			"Example: coco hatch --degraded recall",
 		Flags: append(answerFlags(),
-			&cli.StringSliceFlag{Name: "contradiction", Usage: "declare, in `TEXT`, two things in the context that disagree"},
+			&cli.StringSliceFlag{Name: "contradiction", Usage: "what disagrees, in `TEXT`"},
 			taskAnswerFlag(),
 			&cli.StringFlag{Name: "then", Usage: "at Orange or Red, the `CHOICE`: delegate or stop"},
 			issueFlag("when stopping, include the step that posts on issue `N`"),
@@ -34,8 +34,8 @@ func hatchCommands() []*cli.Command {
 
 func answerFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "degraded", Usage: "declare the check `NAME` degraded"},
-		&cli.StringSliceFlag{Name: "healthy", Usage: "declare the check `NAME` healthy"},
+		&cli.StringSliceFlag{Name: "degraded", Usage: "declare `NAME` degraded"},
+		&cli.StringSliceFlag{Name: "healthy", Usage: "declare `NAME` healthy"},
 	}
 }
 
