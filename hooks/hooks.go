@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/signal"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"coco/internal/clock"
@@ -29,6 +31,7 @@ const (
 // Run handles `coco hook <args>` and returns by the deadline. The process must
 // then exit, which ends whatever is still under way.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
+	signal.Ignore(syscall.SIGPIPE) // a client that has stopped listening is no failure
 	call := &invocation{name: text.Clip(strings.Join(args[:min(len(args), 2)], " "), 40), started: time.Now(), stdout: stdout, stderr: stderr}
 	call.watchdog = time.NewTimer(deadline - lastWords/2)
 	call.due = call.started.Add(deadline - lastWords)

@@ -8,7 +8,6 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/notes"
-	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 )
@@ -135,25 +134,7 @@ func (l *layout) addFailures(failures []session.Failure) {
 		if i >= len(failures)-2 {
 			itemRank = vital
 		}
-		l.add(itemRank, "- ", fmt.Sprintf("%s: %s", entry, gist(failure.Output)), 360)
+		l.add(itemRank, "- ", fmt.Sprintf("%s: %s", entry, failure.Output), 360)
 	}
 }
 
-// gist prefers the lines of a failure that name it.
-func gist(output string) string {
-	var all, telling []string
-	for line := range strings.Lines(secret.Mask(output)) {
-		if line = text.Line(line); line == "" {
-			continue
-		}
-		all = append(all, line)
-		lower := strings.ToLower(line)
-		if slices.ContainsFunc([]string{"error", "fail", "panic", "expect", "want", "assert", "cannot", "not found", "undefined"}, func(word string) bool { return strings.Contains(lower, word) }) {
-			telling = append(telling, line)
-		}
-	}
-	if len(all) > 6 && len(telling) > 0 {
-		all = telling
-	}
-	return text.ClipMiddle(strings.Join(all, " | "), 500)
-}

@@ -39,7 +39,7 @@ func (s Site) addGit(l *layout, edited []string, saved *record) {
 // addFiles lists the uncommitted files, those that the agent wrote last first,
 // and then those that it wrote and that have since been committed or reverted.
 func (l *layout) addFiles(changes []git.Change, edited []string) {
-	const offered = 60
+	const offered = 30
 	l.section("Files changed and not committed")
 	slices.SortStableFunc(changes, func(a, b git.Change) int { return slices.Index(edited, b.Path) - slices.Index(edited, a.Path) })
 	l.omit(max(len(changes)-offered, 0))
@@ -47,7 +47,7 @@ func (l *layout) addFiles(changes []git.Change, edited []string) {
 		itemRank := background
 		if i < 8 {
 			itemRank = important
-		} else if i < 20 {
+		} else if i < 15 {
 			itemRank = useful
 		}
 		l.add(itemRank, "- ", text.Path(change.Path)+" ("+describeChange(change)+")", 160)

@@ -90,19 +90,19 @@ func (l *layout) fit(room int) {
 			}
 		}
 	}
-	lengthen := func(upTo rank) {
+	lengthen := func(upTo rank, factor int) {
 		for _, item := range byRank {
 			if item.rank <= upTo && item.shown != "" && item.shown != item.whole {
-				longer := text.ClipMiddle(item.whole, size(item.shown)+room)
+				longer := text.ClipMiddle(item.whole, max(size(item.shown), min(size(item.shown)+room, item.short*factor)))
 				item.shown, room = longer, room-(size(longer)-size(item.shown))
 			}
 		}
 	}
 	admit(essential, useful)
-	lengthen(essential)
-	lengthen(important)
+	lengthen(essential, briefLimit)
+	lengthen(important, 2) // no further yet, or one pasted log would crowd out every older instruction
 	admit(background, background)
-	lengthen(background)
+	lengthen(background, briefLimit)
 }
 
 func (l *layout) render(heading string) string {

@@ -120,7 +120,8 @@ func (s Site) threads() ([]thread, error) {
 	for _, state := range states {
 		t := thread{id: state.ID, state: state, active: state.LastActive}
 		if at := slices.IndexFunc(records, func(saved *record) bool { return saved.Session == state.ID }); at >= 0 {
-			t.saved, records = records[at], slices.Delete(records, at, at+1)
+			t.saved = records[at]
+			records = slices.Delete(records, at, at+1)
 		}
 		if t.saved != nil && t.saved.Time.After(t.active) {
 			t.active = t.saved.Time

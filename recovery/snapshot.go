@@ -165,6 +165,12 @@ func (c *capture) storeTrees() (indexCommit, workTree string, err error) {
 	if err := c.repo.SetIndex(unstorable, nil); err != nil {
 		return "", "", err
 	}
+	// write-tree takes the empty tree for granted, but fsck in a SHA-256 repository does not.
+	if len(staged) == 0 || len(c.work) == 0 {
+		if _, err := c.repo.MakeTree(nil); err != nil {
+			return "", "", err
+		}
+	}
 	indexTree, err := c.repo.WriteTree()
 	if err != nil {
 		return "", "", err

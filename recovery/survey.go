@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"coco/internal/git"
@@ -106,7 +107,7 @@ func (v *survey) takeStatus(status []git.Change, include Include) error {
 			v.toRead[path] = true
 		}
 	}
-	v.picture.changed = len(pathsOf(v.counted(status)))
+	v.picture.changed = len(slices.DeleteFunc(pathsOf(v.counted(status)), func(path string) bool { return left[path] }))
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 
 	"coco/internal/agent"
 	"coco/internal/text"
@@ -77,17 +78,12 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 
 func unknownWord(c *cli.Context, commands []*cli.Command) error {
 	word := c.Args().First()
-	var names []string
 	for _, command := range commands {
-		if command.Name == "help" {
-			continue
-		}
-		if len(word) >= 3 && strings.HasPrefix(command.Name, word[:3]) {
+		if command.Name != "help" && smetrics.JaroWinkler(word, command.Name, 0.7, 4) > 0.92 {
 			return usagef("unknown command %q; did you mean `%s %s`?", word, c.Command.HelpName, command.Name)
 		}
-		names = append(names, command.Name)
 	}
-	if len(names) == 0 {
+	if len(commands) == 0 {
 		return usagef("unexpected argument %q; see `%s --help`", word, c.Command.HelpName)
 	}
 	return usagef("unknown command %q; `%s --help` lists the commands", word, c.Command.HelpName)

@@ -58,6 +58,14 @@ func scratchEnv(work string) ([]string, error) {
 	}, err
 }
 
+// scriptCondition adds [mounts]: a script can make a mount namespace of its own.
+func scriptCondition(name string) (bool, error) {
+	if name != "mounts" {
+		return false, fmt.Errorf("unknown condition %q", name)
+	}
+	return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", os.TempDir()).Run() == nil, nil
+}
+
 // TestScripts runs testdata/script/<topic>/*.txtar against the real binary and real git.
 func TestScripts(t *testing.T) {
 	topics, err := os.ReadDir("testdata/script")
@@ -68,8 +76,9 @@ func TestScripts(t *testing.T) {
 		t.Run(topic.Name(), func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
-				Dir:  filepath.Join("testdata/script", topic.Name()),
-				Cmds: scriptCommands,
+				Dir:       filepath.Join("testdata/script", topic.Name()),
+				Cmds:      scriptCommands,
+				Condition: scriptCondition,
 				Setup: func(env *testscript.Env) error {
 					vars, err := scratchEnv(env.WorkDir)
 					env.Vars = append(env.Vars, vars...)

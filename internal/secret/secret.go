@@ -10,9 +10,6 @@ import (
 	"sync"
 )
 
-// Masked stands in for a secret.
-const Masked = "[masked]"
-
 // kind is one form of credential. The pattern runs only on the lines that hold
 // a marker, as regular expressions over whole files are slow.
 type kind struct {
@@ -91,41 +88,3 @@ func InName(file string) bool {
 		slices.Contains([]string{".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", "kubeconfig"}, name)
 }
 
-// looser are patterns good enough to mask, where a false alarm costs one word.
-var looser = sync.OnceValue(func() []*regexp.Regexp {
-	const label = `(?:password|passwd|passphrase|secret|token|api[_ -]?key|access[_-]?key|private[_-]?key|credentials?)`
-	return []*regexp.Regexp{
-		regexp.MustCompile(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`),
-		regexp.MustCompile(`://[^/\s:@]*:([^/\s@]+)@`),
-		regexp.MustCompile(`(?i)\b(?:bearer|authorization: *(?:basic|token)) +([\w.~+/=-]{12,})`),
-		regexp.MustCompile(`(?i)` + label + `(?:_key)?["']? *(?:=|: ) *["']([^"'\n]{4,})["']`),
-		regexp.MustCompile(`(?i)` + label + `(?:_key)?=([^\s"'$=][^\s"'&]{3,})`),
-		regexp.MustCompile(`(?i)` + label + `(?:_key)?(?: *[:=] *| is | )([^\s"'()]*[a-z][^\s"'()]*\d[^\s"'(),]*|\d[^\s"'()]*[a-z][^\s"'(),]{4,})`),
-	}
-})
-
-// Mask replaces each credential in a text.
-func Mask(text string) string {
-	for _, known := range kinds() {
-		if slices.ContainsFunc(strings.Fields(known.markers), func(marker string) bool { return strings.Contains(text, marker) }) {
-			text = maskGroup(known.pattern(), text, 0)
-		}
-	}
-	for i, pattern := range looser() {
-		shortest := 0
-		if i == len(looser())-1 {
-			shortest = 7 // "token v2" is prose
-		}
-		text = maskGroup(pattern, text, shortest)
-	}
-	return text
-}
-
-func maskGroup(pattern *regexp.Regexp, text string, shortest int) string {
-	for _, match := range slices.Backward(pattern.FindAllStringSubmatchIndex(text, -1)) {
-		if match[3]-match[2] >= shortest {
-			text = text[:match[2]] + Masked + text[match[3]:]
-		}
-	}
-	return text
-}

@@ -34,7 +34,6 @@ const (
 	maxFailures     = 5
 	maxEdited       = 60
 	maxCommandChars = 400
-	maxOutputChars  = 1200
 )
 
 // Work returns the agent's to-do list, failing commands and edited files.
@@ -83,7 +82,7 @@ func (w *Work) fail(call agent.Call) {
 		return
 	}
 	w.forget(call.Command)
-	failure := Failure{Command: commandKey(call.Command), Output: text.ClipMiddle(strings.TrimSpace(call.Output), maxOutputChars)}
+	failure := Failure{Command: commandKey(call.Command), Output: gist(call.Output)}
 	w.Failing = latest(append(w.Failing, failure), maxFailures)
 }
 
@@ -93,7 +92,7 @@ func (w *Work) forget(command string) {
 }
 
 func commandKey(command string) string {
-	return text.Clip(strings.Join(strings.Fields(strings.ReplaceAll(command, " 2>&1", "")), " "), maxCommandChars)
+	return text.ClipWords(strings.Join(strings.Fields(strings.ReplaceAll(command, " 2>&1", "")), " "), maxCommandChars)
 }
 
 // isLookUp recognises commands whose failure is an answer, not unfinished work.

@@ -73,6 +73,16 @@ func Clip(s string, limit int) string {
 	return head(s, limit-1) + "…"
 }
 
+// ClipWords is Clip that keeps no part of a word: half a credential could no
+// longer be recognised and masked.
+func ClipWords(s string, limit int) string {
+	clipped := Clip(s, limit)
+	if clipped == s {
+		return s
+	}
+	return clipped[:strings.LastIndexByte(clipped, ' ')+1] + "…"
+}
+
 // ClipMiddle cuts s to at most limit characters and keeps both ends, where a
 // long request has its subject and its conditions.
 func ClipMiddle(s string, limit int) string {

@@ -1,0 +1,85 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+)
+
+// The samples are assembled here so that this file holds nothing that looks like a credential.
+var (
+	filler = strings.Repeat("a1B2", 10)
+	tokens = []string{
+		"ghp_" + filler, "github_pat_" + filler, "glpat-" + filler, "xoxb-" + filler, "sk-ant-api03-" + filler, "sk-" + filler,
+		"sk_live_" + filler, "AKIA" + strings.ToUpper(filler[:16]), "AIza" + filler[:35], "npm_" + filler[:36], "hf_" + filler,
+		"-----BEGIN OPENSSH " + "PRIVATE KEY-----\n" + filler + "\n-----END OPENSSH PRIVATE KEY-----",
+		"-----BEGIN RSA " + "PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n" + filler,
+		`{"private_key": "-----BEGIN ` + `PRIVATE KEY-----\n` + filler,
+		"aws_secret_access_key = " + filler,
+	}
+)
+
+func TestCredentialsAreFoundAndMasked(t *testing.T) {
+	for _, token := range tokens {
+		text := strings.Repeat("code task-list ", 100) + token + "\n"
+		if InContent(text) == "" {
+			t.Errorf("missed %q", token)
+		}
+		if masked := Mask(text); strings.Contains(strings.ToLower(masked), "a1b2a1b2") {
+			t.Errorf("%q is masked as %q", token, masked[1500:])
+		}
+	}
+}
+
+func TestMask(t *testing.T) {
+	for text, want := range map[string]string{
+		"export DB_PASSWORD=hunter2 && make":             "export DB_PASSWORD=[masked] && make",
+		`{"api_key": "correct horse"}`:                   `{"api_key": "[masked]"}`,
+		"the password is hunter22, use it":               "the password is [masked], use it",
+		"psql postgres://app:s3cret@db/orders":           "psql postgres://app:[masked]@db/orders",
+		"curl -H 'Authorization: Bearer abc.def.ghi.jk'": "curl -H 'Authorization: Bearer [masked]'",
+		"login --password hunter22":                      "login --password [masked]",
+	} {
+		if got := Mask(text); got != want {
+			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOrdinaryTextIsLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		"Fix the password reset flow and refresh the token before it expires", "use token v2", "TOKEN=$GITHUB_TOKEN make release",
+		"if token == nil { return }", "a disk-usage-reporting-and-alerting-service", "the token is base64url encoded",
+		`const header = "-----BEGIN ` + `PRIVATE KEY-----"`, "bearer authentication is required", "http://localhost:8080/a@b",
+	} {
+		if got := Mask(text); got != text || InContent(text) != "" {
+			t.Errorf("%q became %q (%s)", text, got, InContent(text))
+		}
+	}
+	if kind := InContent("OPENAI_KEY=sk-" + strings.Repeat("x", 30)); kind != "" {
+		t.Errorf("a placeholder is taken for %s", kind)
+	}
+}
+
+func TestInName(t *testing.T) {
+	for _, name := range strings.Fields(".env app/.env.local .env.production prod.env id_rsa .ssh/id_ed25519_work tls/server.KEY cert.pem credentials.json .aws/credentials secrets.yaml .netrc") {
+		if !InName(name) {
+			t.Errorf("%s is not taken for a secret", name)
+		}
+	}
+	for _, name := range strings.Fields(".env.example .env.sample example.env .envrc env.go .env.d.ts id_rsa.pub public.pem secrets.go credentials.py docs/secrets.md keyboard.txt") {
+		if InName(name) {
+			t.Errorf("%s is taken for a secret", name)
+		}
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	for _, token := range tokens {
+		f.Add("before ", " after "+token)
+	}
+	f.Fuzz(func(t *testing.T, before, after string) {
+		if text := before + "\n " + tokens[0] + " " + after; strings.Contains(Mask(text), " "+tokens[0]+" ") || InContent(text) == "" {
+			t.Errorf("the token survives in %q", text)
+		}
+	})
+}

@@ -1,0 +1,95 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/workspace"
+)
+
+func scratchStore(t testing.TB) Store {
+	folder, err := (&workspace.Workspace{Root: t.TempDir()}).Create()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(folder.Close)
+	return NewStore(folder)
+}
+
+func inside(path string) (string, bool) { return path, true }
+
+func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
+	store := scratchStore(t)
+	long := strings.Repeat("日本<語>", 2000)
+	for round := range 100 {
+		err := store.Update("s", func(state *State) {
+			for i := round * 1000; i < (round+1)*1000; i++ {
+				name := fmt.Sprint("item ", i)
+				event := agent.Event{Kind: agent.AfterTool, Usage: agent.Usage{Tokens: 1000 + i}, Calls: []agent.Call{
+					{Kind: agent.Edit, Outcome: agent.Succeeded, Paths: []string{name}}, {Todos: []agent.Todo{{ID: name, Text: name}}},
+				}}
+				if i%100 == 0 {
+					state.Apply(agent.Event{Kind: agent.Prompt, Prompt: name + long}, inside, time.Now())
+					event.Calls = append(event.Calls, agent.Call{Kind: agent.Shell, Outcome: agent.Failed, Command: name + long, Output: long})
+					state.Once(name)
+				}
+				state.Apply(event, inside, time.Now())
+			}
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	state, err := store.Load("s")
+	info, statErr := os.Stat(store.folder.Path(FileName("s", stateSuffix)))
+	if err != nil || statErr != nil || info.Size() > 1<<20 {
+		t.Fatal(err, statErr, info)
+	}
+	prompts := state.Prompts()
+	if !strings.HasPrefix(prompts.Task(), "item 0") || !strings.HasPrefix(prompts.List[len(prompts.List)-1].Text, "item 99900") || len(state.Work().Failing) != maxFailures {
+		t.Errorf("lost the task, the last instruction or the failures: %.20q, %d prompts", prompts.Task(), len(prompts.List))
+	}
+}
+
+func TestAnOversizedSectionCostsOnlyItself(t *testing.T) {
+	const greedy, unknown Section[string] = "greedy", "from-a-later-release"
+	store := scratchStore(t)
+	for _, change := range []func(*State){
+		func(state *State) { *unknown.Of(state) = "kept" },
+		func(state *State) { *greedy.Of(state) = strings.Repeat("x", maxBody) },
+	} {
+		if err := store.Update("s", change); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if state, err := store.Load("s"); err != nil || *greedy.Of(state) != "" || *unknown.Of(state) != "kept" {
+		t.Errorf("got %+v, %v", state, err)
+	}
+}
+
+func FuzzStateFile(f *testing.F) {
+	store := scratchStore(f)
+	path := store.folder.Path(FileName("s", stateSuffix))
+	if err := store.Update("s", func(state *State) { state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, inside, time.Now()) }); err != nil {
+		f.Fatal(err)
+	}
+	whole, _ := os.ReadFile(path)
+	f.Add(whole)
+	f.Add(whole[:len(whole)/2])
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := store.Update("s", func(state *State) { state.Turns = 7 }); errors.Is(err, errNewer) {
+			return
+		}
+		if state, err := store.Load("s"); err != nil || state == nil || state.Turns != 7 {
+			t.Errorf("%q was not rebuilt: %v", content, err)
+		}
+	})
+}
