@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"errors"
+	"os"
 	"slices"
 
 	"coco/checks"
@@ -9,7 +11,10 @@ import (
 	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/session"
+	"coco/internal/userfile"
 )
+
+const maxHookNotes = 1 << 20
 
 func observeCtx(m *moment) error {
 	switch {
@@ -37,6 +42,10 @@ func mayHaveWritten(call agent.Call) bool {
 func (m *moment) checkRules(change ctx.Change, due []string) error {
 	if len(due) == 0 {
 		return nil
+	}
+	// Reading a huge file under the lock could cost the other checks their notices.
+	if info, err := os.Stat(m.ws.Abs(notes.SessionFile)); err == nil && info.Size() > maxHookNotes && info.Size() <= userfile.MaxSize {
+		return errors.New(notes.SessionFile + " is over 1 MiB, which only `coco ctx` has time to read; shorten it")
 	}
 	notice, err := m.rulesNotice(m.state, change, due)
 	m.say(notice)

@@ -28,7 +28,7 @@ func (h *gitHook) preCommit() error {
 	told := readLedger(h.folder, h.now)
 	paragraphs := privateFilesNotice(staged, told)
 	// What a merge, a cherry-pick or a revert stages is not this session's work.
-	if operation := h.repo.InProgress(); !change.IsEmpty() && (operation == "" || operation == "bisect") && !ctx.IsDormant(h.ws) {
+	if operation := h.repo.InProgress(); (operation == "" || operation == "bisect") && h.settings.Ctx.Enabled && !change.IsEmpty() && !ctx.IsDormant(h.ws) {
 		var announcement ctx.Announcement
 		announcement, err = h.checkStaged(change, told)
 		paragraphs = append(paragraphs, announcement.Lines()...)
@@ -46,13 +46,15 @@ func (h *gitHook) preCommit() error {
 
 func (h *gitHook) checkStaged(change ctx.Change, told *ledger) (ctx.Announcement, error) {
 	facts := ctx.Facts{Root: h.ws.Root, Now: h.now, State: notes.ReadSessionState(h.ws.Root), Change: change}
+	condition := func(outcome ctx.Outcome) string { return outcome.Rule + " " + outcome.Condition }
+	facts.Told = func(outcome ctx.Outcome) bool { return told.has(condition(outcome)) }
 	live, listErr := h.liveSessions()
 	if len(live) > 0 {
 		facts.Task = ctx.SessionTask(live[0])
 	}
 	facts.Task = facts.Task.OrRecorded(h.ws.Root, facts.State)
 	announcement, err := ctx.Announce(h.ws, ctx.Check(facts, h.settings.Ctx), func(outcome ctx.Outcome) bool {
-		return told.once(outcome.Rule + " " + outcome.Condition)
+		return told.once(condition(outcome))
 	})
 	return announcement, cmp.Or(err, listErr)
 }

@@ -32,9 +32,14 @@ func readLedger(folder *workspace.Folder, now time.Time) *ledger {
 	return told
 }
 
+func (l *ledger) has(condition string) bool {
+	_, said := l.Said[condition]
+	return said
+}
+
 // once reports whether a condition has gone unsaid for a day, and marks it said.
 func (l *ledger) once(condition string) bool {
-	if _, said := l.Said[condition]; said {
+	if l.has(condition) {
 		return false
 	}
 	l.Said[condition] = l.now

@@ -23,6 +23,9 @@ type Facts struct {
 	State  notes.SessionState
 	Task   Task
 	Change Change
+	// Told, if set, says which findings a hook has no need to hear of again. They
+	// come out exempt at once, which spares the look at the diff and the waivers.
+	Told func(Outcome) bool
 
 	// brief says what stands as the codebase brief. It is a function because
 	// finding out reads files, and most tasks never need it.
@@ -96,6 +99,9 @@ func (r rule) judge(facts Facts, settings config.Ctx) Outcome {
 	outcome := r.detect(facts)
 	if outcome.Rule = r.id; outcome.Status != Warned {
 		return outcome
+	}
+	if facts.Told != nil && facts.Told(outcome) {
+		return Outcome{Rule: r.id, Status: Exempt, Reason: "it has been said already"}
 	}
 	if reason := r.exemption(facts); reason != "" {
 		return Outcome{Rule: r.id, Status: Exempt, Reason: reason}

@@ -10,19 +10,7 @@ import (
 type wordList string
 
 func (list wordList) has(word string) bool {
-	if word == "" {
-		return false
-	}
-	for rest := string(list); ; {
-		at := strings.Index(rest, word)
-		if at < 0 {
-			return false
-		}
-		if at > 0 && rest[at-1] == ' ' && strings.HasPrefix(rest[at+len(word):], " ") {
-			return true
-		}
-		rest = rest[at+1:]
-	}
+	return strings.Contains(string(list), " "+word+" ")
 }
 
 func (list wordList) hasAny(words []string) bool {

@@ -32,7 +32,7 @@ func sentencesOf(prompt string) []sentence {
 		if strings.HasPrefix(strings.TrimSpace(line), "```") {
 			inCode = !inCode
 		} else if !inCode && !isPasted(line) && budget > 0 {
-			line = text.Clip(line, budget)
+			line = text.Clean(text.Clip(line, budget))
 			budget -= len(line)
 			for field := range strings.FieldsSeq(strings.ToLower(line)) {
 				current.words = append(current.words, wordsIn(field)...)
@@ -69,7 +69,7 @@ func wordsIn(field string) []string {
 	if name = strings.TrimRightFunc(name, isMark); isFileName(name) {
 		return []string{name}
 	}
-	field = strings.NewReplacer("'", "", "’", "").Replace(field)
+	field = strings.ReplaceAll(strings.ReplaceAll(field, "'", ""), "’", "")
 	if strings.Contains(field, "/") && !strings.HasPrefix(field, "/") {
 		return []string{"path"} // a folder's name says nothing of the request
 	}

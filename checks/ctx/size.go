@@ -13,8 +13,8 @@ const (
 // tells what is to come and the change what has happened, so they can disagree.
 func (f Facts) smallness() string {
 	task, change := f.Task, f.Change
-	if task.Kind.smallness() != "" && (task.stated || len(change.sources) < outgrown) &&
-		(task.Kind != talk || task.stated || len(change.paths) == 0) {
+	overruled := change.staged || len(change.sources) >= outgrown || (task.Kind == talk && !change.IsEmpty())
+	if task.Kind.smallness() != "" && (task.stated || !overruled) {
 		return task.Kind.smallness()
 	}
 	// A commit is all there is to it, but a large task begins with a small change.

@@ -130,7 +130,8 @@ func isPlaceholder(entry string) bool {
 // identity is what two spellings of one entry have in common.
 func identity(entry string) string {
 	plain := strings.Map(func(r rune) rune {
-		if strings.ContainsRune("\"'`*“”‘’", r) {
+		switch r {
+		case '"', '\'', '`', '*', '“', '”', '‘', '’':
 			return -1
 		}
 		return unicode.ToLower(r)

@@ -1,6 +1,11 @@
 package notes
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
 
 // Section is a heading and the lines up to the next heading of any level.
 type Section struct {
@@ -98,7 +103,12 @@ func indentOf(line string) int {
 // visibleLines blanks fenced code and HTML comments. One that is never closed
 // hides nothing, or a stray mark would swallow the rest of the file.
 func visibleLines(lines []string) []string {
-	visible := append([]string(nil), lines...)
+	visible := slices.Clone(lines)
+	for i, line := range visible {
+		if strings.Contains(line, "\x1b") { // pasted from a terminal
+			visible[i] = text.Clean(line)
+		}
+	}
 	unclosed := map[string]bool{}
 	closing := func(from int, mark string, closes func(line string) bool) int {
 		for i := from; i < len(visible) && !unclosed[mark]; i++ {

@@ -111,13 +111,16 @@ func (d sessionDoc) entries(wanted topic) []string {
 // namesAnEntry tells "### The cache is stale", with its details below it, from
 // "### Round 2", which groups entries.
 func namesAnEntry(section Section, entries []string) bool {
+	if section.Level <= 2 && topicOf(section.Title) != "" {
+		return false
+	}
 	title := firstWord(section.Title)
 	items, paragraphs := section.blocks()
 	switch {
 	case isPlaceholder(section.Title) || (len(entries) == 0 && len(items)+len(paragraphs) > 0):
 		return false
 	case topicOf(section.Title) != "":
-		return section.Level > 2 && strings.Contains(strings.ToLower(section.Title), "hypothesis") && len(items) == 0 && len(entries) > 0
+		return strings.Contains(strings.ToLower(section.Title), "hypothesis") && len(items) == 0 && len(entries) > 0
 	case len(entries) == 0:
 		return !isOneOf(title, " round phase session day earlier previous today yesterday")
 	}

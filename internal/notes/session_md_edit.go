@@ -40,8 +40,8 @@ func (d sessionDoc) withKey(key, value string) sessionDoc {
 	case found:
 		line := d.lines[existing.start]
 		_, comment := cutComment(line[existing.valueAt:])
-		if key == updatedKey && comment == "" && strings.Contains(line, " #") { // no date holds the mark
-			comment = line[strings.Index(line, " #"):]
+		if at := strings.Index(line, " #"); at >= 0 && key == updatedKey { // no date holds the mark
+			comment = line[len(strings.TrimRight(line[:at], " ")):]
 		}
 		lines := []string{strings.TrimRight(line[:existing.valueAt], " \t") + " " + quoted(value) + comment}
 		for _, below := range d.lines[existing.start+1 : existing.end] {

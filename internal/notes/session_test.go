@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,7 @@ func TestHypothesesAreCountedAsWritten(t *testing.T) {
 		heading + "_No failed hypotheses yet._":                                                                  0,
 		heading + "- None of the caches was stale\n- No index on users\n- Empty input":                           3,
 		heading + "Tried so far:\n<!-- - a\n- b -->\n```\n- c\n## Blockers\n```\n- d <!-- e -->\n> - f":          1,
+		heading + "\x1b[31m- a\x1b[0m\n- b":                                                                      2,
 		heading + "- a\n```\n- b":                                                                                2,
 		heading + "### Round 1\n- a\n- b\n### Round 2\n- c\n### Round 3\n## Validation\n- d":                     3,
 		heading + "### The cache\n- Observation: x\n- Ruled out: y\n### The pool\nIt was idle.":                  2,
@@ -105,6 +107,19 @@ func TestBriefPaths(t *testing.T) {
 	}
 }
 
+func TestWaiversAreReadAsSaved(t *testing.T) {
+	const clean = "waivers:\n  - rule_id: CTX-1\n    scope: src\n    owner: dev\n    expiry: 2026-04-21\n"
+	for _, content := range []string{
+		clean, "```yaml\n" + clean + "```\n", strings.ReplaceAll(clean, "  ", "\t"), strings.ReplaceAll(clean, ": ", ":\u00a0"),
+		strings.TrimPrefix(clean, "waivers:\n"), strings.NewReplacer("rule_id: CTX", "ruleId: ctx", "2026-04-21", "21 April 2026", "src", "./src/").Replace(clean),
+	} {
+		got, err := parseWaivers(content)
+		if err != nil || len(got) != 1 || got[0].Fault != "" || got[0].Rule != "CTX-1" || got[0].Scopes[0] != "src" || got[0].Expiry.Day() != 21 {
+			t.Errorf("%q gave %+v, %v", content, got, err)
+		}
+	}
+}
+
 func FuzzSessionFiles(f *testing.F) {
 	f.Add("---\ncurrent-task: a\n---\n## Failed Hypotheses\n1. a\n\n### b\n| c |\n## Current Context\nbrief-path: `a/b.go`\n", sampleHandoff)
 	f.Add("last-updated = 1\n**Decisions**\n- context-hygiene pause after 3 failed\n<!--\n```\n", `{"current-task": 1, "blockers": "x", /* c */}`)
@@ -135,4 +150,19 @@ func FuzzWaivers(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkReadSessionState(b *testing.B) {
+	for name, entries := range map[string]int{"usual": 20, "4MiB": 85000} {
+		root, content := b.TempDir(), []byte("---\nlast-updated: 2026-03-10T10:00:00Z\n---\n## Failed Hypotheses\n")
+		for i := range entries {
+			content = fmt.Appendf(content, "- Hypothesis number %d was tried and is wrong\n", i)
+		}
+		writeAgentFile(b, root, SessionFile, string(content))
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				ReadSessionState(root)
+			}
+		})
+	}
 }

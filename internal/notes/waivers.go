@@ -51,12 +51,20 @@ func (v *waiverValue) UnmarshalYAML(decode func(any) error) error {
 	return nil
 }
 
-func parseWaivers(content string) ([]Waiver, error) {
-	lines := strings.Split(content, "\n")
-	for i, line := range lines { // YAML forbids the tabs and no-break spaces that editors indent with
-		lines[i] = strings.Repeat(" ", indentOf(line)) + strings.TrimLeft(line, " \t\u00a0")
+// tidyYAML mends what editors and pasting leave, and YAML forbids: tabs in the
+// margin, no-break spaces and a code fence.
+func tidyYAML(content string) string {
+	lines := strings.Split(strings.ReplaceAll(content, "\u00a0", " "), "\n")
+	for i, line := range lines {
+		if lines[i] = strings.ReplaceAll(margin(line), "\t", "  ") + line[len(margin(line)):]; strings.HasPrefix(line, "```") {
+			lines[i] = ""
+		}
 	}
-	source := []byte(strings.Join(lines, "\n"))
+	return strings.Join(lines, "\n")
+}
+
+func parseWaivers(content string) ([]Waiver, error) {
+	source := []byte(tidyYAML(content))
 	var file struct {
 		Lower []map[string]waiverValue `yaml:"waivers"`
 		Title []map[string]waiverValue `yaml:"Waivers"`
@@ -150,9 +158,10 @@ func newWaiver(fields map[string]string, source, defaultID string) Waiver {
 	}
 	for _, scope := range scopes {
 		scope = strings.Trim(strings.TrimPrefix(strings.ReplaceAll(strings.TrimSpace(scope), `\`, "/"), "./"), "/")
-		if scope == "" {
+		switch scope {
+		case "":
 			waiver.Fault = "it has no scope"
-		} else if scope == "**" || scope == "**/*" {
+		case "**", "**/*":
 			waiver.Fault = "its scope is everything"
 		}
 		waiver.Scopes = append(waiver.Scopes, scope)
