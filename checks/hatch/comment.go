@@ -64,11 +64,12 @@ func rowsAs(format string, rows [][3]string) []string {
 }
 
 // asHTML is a comment for Azure Boards. On Windows az is a batch file, so the
-// result has no line break, quote, % or ! for cmd.exe to act on.
+// result has no line break, quote, % or ! for cmd.exe to act on. Nor has it an
+// @, with which az names a file to read.
 func asHTML(comment string) string {
 	var lines []string
 	for line := range strings.SplitSeq(strings.TrimSpace(comment), "\n") {
-		line = strings.NewReplacer("%", "&#37;", "!", "&#33;").Replace(html.EscapeString(line))
+		line = strings.NewReplacer("%", "&#37;", "!", "&#33;", "@", "&#64;").Replace(html.EscapeString(line))
 		if strings.HasPrefix(line, "#") {
 			line = "<b>" + strings.TrimLeft(line, "# ") + "</b>"
 		}

@@ -18,6 +18,7 @@ const (
 // Post is a progress comment and the commands that deliver it.
 type Post struct {
 	Platform, Comment string
+	Issue             int
 	// Warnings name what the commands leave undone.
 	Warnings []error
 	dir      string
@@ -41,7 +42,7 @@ func (p *Progress) repository() string {
 
 // Post plans the comment. With partial the issue also goes back to Ready.
 func (p *Progress) Post(partial bool) (*Post, error) {
-	post := &Post{Platform: p.platform(), Comment: p.comment(partial), dir: p.subject.Workspace.Root}
+	post := &Post{Platform: p.platform(), Comment: p.comment(partial), Issue: p.issue, dir: p.subject.Workspace.Root}
 	passed := []string{p.board.Owner, p.repository(), p.board.ProjectNumber, p.board.ReadyOption}
 	if post.Platform == azure {
 		passed = passed[:1] // a project's name may hold spaces, and az needs none

@@ -29,15 +29,20 @@ func progressFlags() []cli.Flag {
 	return append(answerFlags(), taskAnswerFlag(), switchFlag("with-prompts", "include the user's prompts word for word"))
 }
 
+func openProgress(c *cli.Context) (*scene, *hatch.Progress, error) {
+	s, answers, err := openHatch(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	progress, err := s.hatchSubject().Progress(answers, c.Bool("with-prompts"))
+	return s, progress, err
+}
+
 func runHatchHandoff(c *cli.Context) error {
 	if text.Line(c.String("to")) == "" {
 		return usagef("--to is empty; name the agent that takes over, or leave the flag out")
 	}
-	s, answers, err := openHatch(c)
-	if err != nil {
-		return err
-	}
-	progress, err := s.hatchSubject().Progress(answers, c.Bool("with-prompts"))
+	s, progress, err := openProgress(c)
 	if err != nil {
 		return err
 	}

@@ -43,11 +43,7 @@ func runHatchPost(c *cli.Context) error {
 	if !c.IsSet("issue") {
 		return usagef("no issue is named; give its number with --issue N")
 	}
-	s, answers, err := openHatch(c)
-	if err != nil {
-		return err
-	}
-	progress, err := s.hatchSubject().Progress(answers, c.Bool("with-prompts"))
+	s, progress, err := openProgress(c)
 	if err != nil {
 		return err
 	}
@@ -67,7 +63,7 @@ func runHatchPost(c *cli.Context) error {
 		remaining, sendErr = post.Send()
 	}
 	if c.Bool("json") {
-		err = printJSON(hatchPostJSON{s.sessionID(), post.Platform, answers.Issue, post.Comment, commands, len(remaining) == 0, orEmpty(remaining)})
+		err = printJSON(hatchPostJSON{s.sessionID(), post.Platform, post.Issue, post.Comment, commands, len(remaining) == 0, orEmpty(remaining)})
 	} else {
 		printPost(post.Comment, len(commands), remaining, c.Bool("send"))
 	}
