@@ -3,7 +3,7 @@
 - id: coco-pre-commit
   name: coco
   description: Checks the staged change against the session rules, and never fails.
-  # No stage is named, as pre-commit 2 and 4 spell this one differently.
+  # No stage is named, as pre-commit 3.0 and 4 spell this one differently.
   entry: >-
     sh -c 'if [ -z "$PRE_COMMIT_CHECKOUT_TYPE$PRE_COMMIT_REMOTE_NAME" ] && command -v coco >/dev/null;
     then coco hook git pre-commit; fi; exit 0'

@@ -46,11 +46,10 @@ func (p *planner) planLeftovers(trees []*workspace.Workspace, purge bool) []func
 
 // ownLogs leaves out the logs that CocoPlus also writes to.
 func ownLogs(tree *workspace.Workspace, folder *workspace.Folder) []string {
-	withCocoPlus := slices.ContainsFunc([]string{"flow.json", "project.md", "lifecycle/meta.json"}, func(name string) bool { return exists(tree.Path(name)) })
 	return slices.DeleteFunc([]string{workspace.HookLog, workspace.HookLog + ".1", workspace.WatchLog}, func(name string) bool {
 		content, err := folder.ReadFile(name)
 		if name == workspace.WatchLog {
-			return err != nil || withCocoPlus
+			return err != nil || notes.UsesCocoPlus(tree.Root)
 		}
 		return err != nil || bytes.Contains(content, []byte(`"hook":`))
 	})
@@ -98,10 +97,11 @@ func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() err
 	}
 }
 
+// isOwnCheckpoint looks for the keys that coco adds to CocoPlus's frontmatter.
 func isOwnCheckpoint(path string) bool {
-	header, _, err := notes.ReadCheckpoint(path)
 	content, _, _ := userfile.Read(path)
-	return err == nil && (header.Session != "" || header.Snapshot != "" || strings.Contains(content, "\ncoco_"))
+	header, _, _ := strings.Cut(content, "\n---")
+	return strings.Contains(header, "\ncoco_")
 }
 
 func (p *planner) planSnapshotPurge() func() error {

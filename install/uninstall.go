@@ -49,6 +49,9 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	}
 	for _, tree := range trees {
 		err = errors.Join(err, tree.RecordInstalled(nil))
+		if options.Purge {
+			err = errors.Join(err, os.RemoveAll(tree.GitStateDir()))
+		}
 		for _, dir := range []string{tree.GitStateDir(), filepath.Dir(tree.Path(workspace.CheckpointNote)), tree.Path("")} {
 			if options.Purge || len(changes) > 0 {
 				removeIfEmpty(dir)
