@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -61,9 +60,10 @@ func IsDormant(ws *workspace.Workspace) bool {
 	return err == nil
 }
 
+// isAdopted also looks in the main checkout, as an ignored .agent/ never reaches a new worktree.
 func isAdopted(ws *workspace.Workspace) bool {
-	info, err := os.Stat(filepath.Join(ws.Root, notes.AgentFolder))
-	return err == nil && info.IsDir()
+	info, err := os.Stat(ws.Abs(notes.AgentFolder))
+	return (err == nil && info.IsDir()) || (ws.Linked() && isAdopted(ws.Main()))
 }
 
 // Lines returns the announcement as paragraphs for a person; none if there is nothing to say.
