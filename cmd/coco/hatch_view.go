@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"coco/checks/hatch"
 	"coco/internal/text"
@@ -86,26 +85,9 @@ func printQuestion(question hatch.Question) {
 
 func numbered(number int, sentence string) { hanging(compose("  %d. ", number), 5, sentence) }
 
-// hanging prints a sentence after a lead that is indent columns wide, wrapped
-// at 80. It does not break a short command in backquotes.
+// hanging prints a wrapped sentence after a lead that is indent columns wide.
 func hanging(lead styled, indent int, sentence string) {
-	var words []string
-	for word := range strings.FieldsSeq(text.Clean(sentence)) {
-		if last := len(words) - 1; last >= 0 && strings.Count(words[last], "`")%2 == 1 && len(words[last]) < 40 {
-			words[last] += " " + word
-		} else {
-			words = append(words, word)
-		}
-	}
-	line := ""
-	for _, word := range words {
-		if line != "" && indent+utf8.RuneCountInString(line+word) > 80 {
-			say("%s%s", lead, strings.TrimSpace(line))
-			lead, line = styled(strings.Repeat(" ", indent)), ""
-		}
-		line += word + " "
-	}
-	say("%s%s", lead, strings.TrimSpace(line))
+	say("%s%s", lead, strings.ReplaceAll(text.Wrap(text.Line(sentence), 80-indent), "\n", "\n"+strings.Repeat(" ", indent)))
 }
 
 func hatchTint(level hatch.Level) func(string) styled {
