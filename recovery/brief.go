@@ -137,4 +137,3 @@ func (l *layout) addFailures(failures []session.Failure) {
 		l.add(itemRank, "- ", fmt.Sprintf("%s: %s", entry, failure.Output), 360)
 	}
 }
-

@@ -19,6 +19,10 @@ type Replay struct {
 // ReplayTranscript reads a whole transcript. env stands in for the client's
 // environment, which a transcript does not record.
 func ReplayTranscript(transcript io.Reader, projectDir string, env agent.Env) (Replay, error) {
+	return replayWith(transcript, projectDir, env, func(agent.Line) {})
+}
+
+func replayWith(transcript io.Reader, projectDir string, env agent.Env, also func(agent.Line)) (Replay, error) {
 	// A sub-agent's rows count only in a file that has no others.
 	var main, sub replayed
 	streamed, err := agent.Stream(transcript, func(line agent.Line) {
@@ -27,6 +31,7 @@ func ReplayTranscript(transcript io.Reader, projectDir string, env agent.Env) (R
 		} else {
 			main.add(line)
 		}
+		also(line)
 	})
 	replay := Replay{Streamed: streamed, SessionID: main.sessionID, Meter: main.meter}
 	if !main.meter.Measured && sub.meter.Measured {

@@ -10,6 +10,9 @@ const assumedWindow = 200_000
 
 func workingWindow(meter *session.Meter, file session.MeterFile, reading Reading, setting int) agent.Window {
 	window := meter.Window
+	if shown := meter.Shown; shown.Size > 0 && shown.Size != window.Size {
+		window = shown
+	}
 	peak := meter.Peak
 	if reading.Source == fromMeter {
 		peak = reading.Tokens
@@ -52,25 +55,19 @@ func nextKnownSize(tokens int) int {
 
 // WindowOrigin says in words how the window's size is known.
 func (g Gauge) WindowOrigin() string {
-	narrowed := ""
-	if g.Window.Nominal > g.Window.Size {
-		narrowed = "the client works to this much of "
+	source := g.Window.Source
+	if g.Window.Nominal > g.Window.Size && (source == agent.FromReported || source == agent.FromModel) {
+		return "the client works to this much of the model's " + text.Number(g.Window.Nominal)
 	}
-	switch g.Window.Source {
+	switch source {
 	case agent.FromSetting:
 		return "your setting"
 	case agent.FromClient:
-		return "set in the client"
+		return "the client's own figure"
 	case agent.FromReported:
-		if narrowed == "" {
-			return "reported by the client"
-		}
-		return narrowed + "the " + text.Number(g.Window.Nominal) + " it reports"
+		return "reported by the client"
 	case agent.FromModel:
-		if narrowed == "" {
-			return "the model's size"
-		}
-		return narrowed + "the model's " + text.Number(g.Window.Nominal)
+		return "the model's size"
 	case agent.Inferred:
 		return "inferred: the readings outgrew a smaller one"
 	default:

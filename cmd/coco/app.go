@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/text"
+	"coco/internal/workspace"
 )
 
 // version is stamped by the Makefile.
@@ -29,15 +31,19 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func newApp() *cli.App {
 	app := &cli.App{
-		Name:    "coco",
-		Usage:   "keep long AI coding sessions from failing silently",
-		Version: versionName(),
+		Name:      "coco",
+		Usage:     "keep long AI coding sessions from failing silently",
+		Version:   versionName(),
+		UsageText: "coco [command] [options]",
+		Description: "Run `coco install` once in a repository. With no command, coco shows how the\n" +
+			"session is doing and what to do next.",
+		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			installCommands(),
-			[]*cli.Command{healthCommand()},
+			[]*cli.Command{statusCommand(), healthCommand(), timelineCommand()},
 			recoveryCommands(),
 			hatchCommands(), ctxCommands(), watchCommands(),
-			[]*cli.Command{configCommand(), hookCommand()},
+			installCommands(),
+			[]*cli.Command{configCommand(), statusLineCommand(), completionCommand(), hookCommand()},
 		),
 		// A path may hold a comma.
 		DisableSliceFlagSeparator: true,
@@ -48,7 +54,10 @@ func newApp() *cli.App {
 		if c.Args().Present() {
 			return unknownWord(c, app.Commands)
 		}
-		return cli.ShowAppHelp(c)
+		if _, err := workspace.Find("."); err != nil && c.NumFlags() == 0 {
+			return cli.ShowAppHelp(c) // there is no session to report on
+		}
+		return runStatus(c)
 	}
 	harden(app.Commands)
 	return app
@@ -59,6 +68,7 @@ func newApp() *cli.App {
 func harden(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError, command.HideHelpCommand = onUsageError, true
+		command.Description = unwrap(command.Description)
 		harden(command.Subcommands)
 		if action := command.Action; action != nil && command.ArgsUsage == "" {
 			command.Action = func(c *cli.Context) error {
@@ -69,6 +79,22 @@ func harden(commands []*cli.Command) {
 			}
 		}
 	}
+}
+
+// unwrap joins each paragraph's lines, so that the help can fit them to the terminal.
+// Indented lines and further examples keep their own.
+func unwrap(description string) string {
+	paragraphs := strings.Split(description, "\n\n")
+	for i, paragraph := range paragraphs {
+		if !strings.Contains(paragraph, "\n ") && !strings.HasPrefix(paragraph, "Example") {
+			paragraphs[i] = strings.ReplaceAll(paragraph, "\n", " ")
+		}
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+func printHelp(to io.Writer, template string, data any) {
+	cli.HelpPrinterCustom(to, template, data, map[string]any{"wrapAt": func() int { return min(screenWidth(), 100) }})
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
@@ -91,6 +117,7 @@ func unknownWord(c *cli.Context, commands []*cli.Command) error {
 
 // run returns the exit status.
 func run(args []string) int {
+	cli.HelpPrinter = printHelp
 	app := newApp()
 	err := app.Run(append([]string{app.Name}, flagsFirst(app, args)...))
 	if err == nil {

@@ -62,16 +62,21 @@ func waiverExpiry(waiver ctx.Waiver) string {
 	return waiver.Expiry.Format(time.DateOnly)
 }
 
+type findingJSON struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	Advice   string `json:"advice"`
+	Next     string `json:"next"`
+	Path     string `json:"path"`
+	Line     *int   `json:"line"`
+}
+
+func newFindingJSON(f checks.Finding) findingJSON {
+	return findingJSON{f.Rule, f.Severity, f.Message(), f.Advice, f.Next, f.Path, orNull(f.Line)}
+}
+
 func printCtxJSON(s *scene, report ctx.Report) error {
-	type finding struct {
-		Rule     string `json:"rule"`
-		Severity string `json:"severity"`
-		Message  string `json:"message"`
-		Advice   string `json:"advice"`
-		Next     string `json:"next"`
-		Path     string `json:"path"`
-		Line     *int   `json:"line"`
-	}
 	type ruling struct {
 		Rule   string `json:"rule"`
 		Reason string `json:"reason"`
@@ -90,18 +95,17 @@ func printCtxJSON(s *scene, report ctx.Report) error {
 	out := struct {
 		Session          *string               `json:"session"`
 		Rules            map[string]ctx.Status `json:"rules"`
-		Findings         []finding             `json:"findings"`
+		Findings         []findingJSON         `json:"findings"`
 		Exempt           []ruling              `json:"exempt"`
 		Waived           []ruling              `json:"waived"`
 		Waivers          []waiver              `json:"waivers"`
 		FailedHypotheses *int                  `json:"failed_hypotheses"`
 		Problems         []string              `json:"problems"`
-	}{s.sessionID(), map[string]ctx.Status{}, []finding{}, []ruling{}, []ruling{}, []waiver{}, &report.FailedHypotheses, []string{}}
+	}{s.sessionID(), map[string]ctx.Status{}, []findingJSON{}, []ruling{}, []ruling{}, []waiver{}, &report.FailedHypotheses, []string{}}
 	for _, outcome := range report.Outcomes {
 		switch out.Rules[outcome.Rule] = outcome.Status; outcome.Status {
 		case ctx.Warned:
-			f := outcome.Finding
-			out.Findings = append(out.Findings, finding{f.Rule, f.Severity, f.Message(), f.Advice, f.Next, f.Path, orNull(f.Line)})
+			out.Findings = append(out.Findings, newFindingJSON(outcome.Finding))
 		case ctx.Exempt:
 			out.Exempt = append(out.Exempt, ruling{outcome.Rule, outcome.Reason})
 		case ctx.Waived:

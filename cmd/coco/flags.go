@@ -11,7 +11,7 @@ func jsonFlag() cli.Flag { return switchFlag("json", "print one JSON object") }
 func strictFlag() cli.Flag { return switchFlag("strict", "exit 1 on a finding") }
 
 func sessionFlag() cli.Flag {
-	return &cli.StringFlag{Name: "session", Usage: "the session with this `ID` (default: the caller's, else the last active)"}
+	return &cli.StringFlag{Name: "session", Usage: "use the session with this `ID`"}
 }
 
 // strictly ends a command that has found something as --strict asks.

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -118,16 +120,25 @@ func measureTranscript(c *cli.Context) (healthReport, error) {
 		return healthReport{}, usagef("--transcript and --session each name what to measure; give one")
 	}
 	path := c.String("transcript")
-	replay, settings, err := replayTranscript(c, path)
+	s, err := openTranscriptScene(c)
 	if err != nil {
 		return healthReport{}, err
 	}
+	var replay health.Replay
+	err = readTranscript(path, func(transcript io.Reader) (_ agent.Streamed, err error) {
+		replay, err = health.ReplayTranscript(transcript, s.projectDir, os.Getenv)
+		return replay.Streamed, err
+	})
+	return replayReport(path, replay, s.settings), err
+}
+
+func replayReport(path string, replay health.Replay, settings *config.Settings) healthReport {
 	report := healthReport{sessionID: replay.SessionID, meter: &replay.Meter, subject: "no model request in " + path}
 	report.gauge = health.Measure(&replay.Meter, session.MeterFile{}, settings.Health)
 	if replay.Adapter != nil {
 		report.agent, report.subject = replay.Adapter.Name(), describeReplay(replay)
 	}
-	return report, nil
+	return report
 }
 
 type healthJSON struct {
@@ -148,9 +159,16 @@ type healthJSON struct {
 	CallsUntilCompaction *int                `json:"calls_until_compaction"`
 }
 
+func utilizationJSON(gauge health.Gauge) *float64 {
+	if gauge.Tokens == 0 {
+		return nil
+	}
+	return new(math.Round(gauge.Utilization()*1e6) / 1e6)
+}
+
 func (r healthReport) json() healthJSON {
 	gauge := r.gauge
-	forecast := func(tokens int) *int {
+	until := func(tokens int) *int {
 		if calls, known := gauge.CallsUntil(tokens); known {
 			return &calls
 		}
@@ -160,9 +178,9 @@ func (r healthReport) json() healthJSON {
 		Session: orNull(r.sessionID), Agent: orNull(r.agent),
 		Tokens: orNull(gauge.Tokens), TokenSource: orNull(gauge.Source), Estimated: gauge.Estimated(),
 		Window: gauge.Window.Size, WindowSource: gauge.Window.Source, CompactAt: orNull(gauge.Window.CompactAt),
-		Utilization: orNull(math.Round(gauge.Utilization()*1e6) / 1e6), Level: gauge.Level,
+		Utilization: utilizationJSON(gauge), Level: gauge.Level,
 		Recovery: newAssessmentJSON(r.assessment), Compactions: r.meter.Compactions,
 		GrowthPerCall:      orNull(gauge.Growth),
-		CallsUntilCritical: forecast(gauge.CriticalAt), CallsUntilCompaction: forecast(gauge.Window.CompactAt),
+		CallsUntilCritical: until(gauge.CriticalAt), CallsUntilCompaction: until(gauge.Window.CompactAt),
 	}
 }

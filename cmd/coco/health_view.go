@@ -13,13 +13,18 @@ const gaugeCells = 20
 func (r healthReport) print() {
 	field("Session", "%s", r.subject)
 	r.printContext()
-	field("Window", "%s (%s)", text.Number(r.gauge.Window.Size), r.gauge.WindowOrigin())
+	r.printWindow()
 	field("Notices", "%s", thresholdsLine(r.gauge))
-	printForecast(r.gauge)
+	if r.gauge.Growth > 0 {
+		field("Growth", "%s per call", text.Count(r.gauge.Growth, "token"))
+	}
+	if ahead := forecast(r.gauge); ahead != "" {
+		field("", "%s", ahead)
+	}
 	if r.assessment != nil && r.gauge.Level != health.OK && r.gauge.Level != health.Unknown {
 		say("")
 		printRecommendation(r.assessment)
-		say("Recommended next step: %s", typed(nextStep(r.gauge.Level)))
+		say("Recommended next step: %s", typed(levelStep(r.gauge.Level)))
 	}
 }
 
@@ -67,10 +72,8 @@ func thresholdsLine(gauge health.Gauge) string {
 	return line
 }
 
-func printForecast(gauge health.Gauge) {
-	if gauge.Growth == 0 || gauge.Level == health.Unknown {
-		return
-	}
+// forecast says how many calls are left, or returns "".
+func forecast(gauge health.Gauge) string {
 	var ahead []string
 	if calls, _ := gauge.CallsUntil(gauge.CriticalAt); calls > 0 {
 		ahead = append(ahead, text.Count(calls, "call")+" until critical")
@@ -78,14 +81,18 @@ func printForecast(gauge health.Gauge) {
 	if calls, _ := gauge.CallsUntil(gauge.Window.CompactAt); calls > 0 {
 		ahead = append(ahead, text.Count(calls, "call")+" until compaction")
 	}
-	field("Growth", "%s per call", text.Count(gauge.Growth, "token"))
-	if len(ahead) > 0 {
-		field("", "about %s", strings.Join(ahead, ", "))
+	if len(ahead) == 0 {
+		return ""
 	}
+	return "about " + strings.Join(ahead, ", ")
 }
 
-// nextStep is the command that a level calls for.
-func nextStep(level health.Level) string {
+func (r healthReport) printWindow() {
+	field("Window", "%s (%s)", text.Number(r.gauge.Window.Size), r.gauge.WindowOrigin())
+}
+
+// levelStep is the command that a level calls for.
+func levelStep(level health.Level) string {
 	if level == health.Critical {
 		return applyCommand
 	}

@@ -14,6 +14,10 @@ func main() {
 		hooks.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr)
 		os.Exit(0)
 	}
+	if len(os.Args) > 1 && os.Args[1] == completeWord {
+		printCompletions(os.Args[2:])
+		return
+	}
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -26,6 +26,14 @@ func caution(s string) styled { return paint(s, color.FgYellow) }
 func bad(s string) styled     { return paint(s, color.FgRed, color.Bold) }
 func typed(s string) styled   { return paint(s, color.FgCyan) } // a command for the user to run
 
+// inline is a command inside a sentence, which needs marking even without colour.
+func inline(command string) styled {
+	if color.NoColor {
+		command = "`" + command + "`"
+	}
+	return typed(command)
+}
+
 // compose formats text for a terminal. Every argument that is not styled or a
 // number loses its control characters, so no caller has to remember.
 func compose(format string, args ...any) styled {

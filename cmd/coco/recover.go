@@ -130,7 +130,7 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 	say("%s, for session %s", bold(assessment.Action.Title()), s.sessionLine())
 	s.printSaved(saved)
 	if err == nil {
-		say("\nNext: /clear or start a new session. If the agent is not handed the task,\n%s prints it.", typed("coco resume"))
+		say("\nNext: carry on, or /clear for a fresh context; the agent is handed the task\neither way. In a new session or another agent, run %s.", inline("coco resume"))
 	}
 	return err
 }

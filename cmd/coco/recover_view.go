@@ -24,7 +24,7 @@ func printInterrupted(site recovery.Site) {
 }
 
 func printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
-	say("\n%s would:", typed(applyCommand))
+	say("\n%s would:", inline(applyCommand))
 	size := text.Count(len(preview.Paths), "file") + " (" + text.Count(assessment.Lines, "changed line") + ")"
 	switch {
 	case preview.Subject != "":
@@ -74,7 +74,7 @@ func printSkipped(skipped []recovery.Skipped) {
 		say("    and %s more, each of which %s (--json lists them all)", text.Number(seen[reason]-listedFiles), reason)
 	}
 	if includable {
-		say("  They stay on disk. %s saves one all the same.", typed("--include PATH"))
+		say("  They stay on disk. %s saves one all the same.", inline("--include PATH"))
 	}
 }
 
@@ -83,18 +83,19 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 	if commit := saved.Commit; commit != nil {
 		say("%s %s as %s, %s", good("Committed"), text.Count(len(commit.Paths), "file"), git.Short(commit.Commit), commit.Subject)
 		printFiles(commit.Paths)
-		say("  %s takes it back; snapshot %s holds the state before.", typed("coco recover undo"), commit.Before.ID)
+		say("  %s takes it back; snapshot %s holds the state before.", inline("coco recover undo"), commit.Before.ID)
 		skipped = commit.Skipped
 	}
 	if saved.NoCommit != "" {
 		say("%s", caution(text.Wrap("No commit was made: "+saved.NoCommit+".", 79)))
 	}
-	if saved.Checkpoint != nil {
+	switch {
+	case saved.Checkpoint != nil:
 		printCheckpoint(saved.Checkpoint)
-	} else if s.session != nil {
+	case s.session != nil && s.session.Prompts().Task() != "":
 		say("%s the brief, with the task.", good("Saved"))
-	} else {
-		say("%s the brief. coco has seen no session here, so it holds no task.", good("Saved"))
+	default:
+		say("%s the brief. coco has seen no prompt here, so it holds no task.", good("Saved"))
 	}
 	if skipped == nil && saved.Checkpoint != nil {
 		skipped = saved.Checkpoint.Skipped
@@ -105,14 +106,14 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 func printCheckpoint(checkpoint *recovery.Checkpoint) {
 	task := "the task"
 	if !checkpoint.HasTask {
-		task = "the brief (no task is known)"
+		task = "the brief"
 	}
 	if snapshot := checkpoint.Snapshot; snapshot != nil {
 		say("%s snapshot %s (%s) and %s.", good("Checkpoint saved:"), bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"), task)
-		say("  %s brings the files back as they are now.", typed("coco recover restore "+snapshot.ID))
+		say("  %s brings the files back as they are now.", inline("coco recover restore "+snapshot.ID))
 	} else {
 		say("%s", caution(text.Wrap("Saved "+task+", but NOT the files: no snapshot was made, as "+checkpoint.NoSnapshot+".", 79)))
-		say("  Run %s in your own terminal to save them too.", typed("coco checkpoint"))
+		say("  Run %s in your own terminal to save them too.", inline("coco checkpoint"))
 	}
 	if checkpoint.Document != "" {
 		say("  Wrote %s.", checkpoint.Document)

@@ -39,7 +39,7 @@ func runList(c *cli.Context) error {
 	}
 	printInterrupted(s.site())
 	if len(snapshots) == 0 {
-		say("No snapshots yet. %s makes one.", typed("coco checkpoint"))
+		say("No snapshots yet. %s makes one.", inline("coco checkpoint"))
 		return nil
 	}
 	say("%s", faint("ID        WHEN            KIND            FILES  BRANCH"))
@@ -103,7 +103,7 @@ func runRestore(c *cli.Context) error {
 	if restored.Unfinished != "" {
 		say("  %s", caution("It was taken during a "+restored.Unfinished+", which restoring does not start again."))
 	}
-	say("  %s reverses this; snapshot %s holds the state before.", typed("coco recover undo"), restored.Before.ID)
+	say("  %s reverses this; snapshot %s holds the state before.", inline("coco recover undo"), restored.Before.ID)
 	return nil
 }
 

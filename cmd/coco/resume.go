@@ -7,10 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"coco/internal/clock"
 	"coco/internal/session"
 	"coco/internal/text"
-	"coco/internal/workspace"
 )
 
 func resumeCommand() *cli.Command {
@@ -25,13 +23,9 @@ func resumeCommand() *cli.Command {
 }
 
 func runResume(c *cli.Context) error {
-	ws, err := workspace.Find(".")
-	if err != nil {
-		return err
-	}
 	// Here --session names the task to print, which may have outlived its session's state.
-	s := &scene{ws: ws, settings: loadSettings(ws), now: clock.Now()}
-	if err := s.pickSession(""); err != nil {
+	s, err := openQuietScene("")
+	if err != nil {
 		return err
 	}
 	resumption, err := s.site().Resume(c.String("session"), s.own)

@@ -31,20 +31,26 @@ type scene struct {
 
 // openScene finds the scene without creating anything, and warns of bad settings.
 func openScene(c *cli.Context) (*scene, error) {
+	s, err := openQuietScene(c.String("session"))
+	if s != nil {
+		warnOfProblems(s.settings)
+	}
+	return s, err
+}
+
+func openQuietScene(sessionID string) (*scene, error) {
 	ws, err := workspace.Find(".")
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{ws: ws, settings: loadSettings(ws), now: clock.Now()}
-	return s, s.pickSession(c.String("session"))
+	s := &scene{ws: ws, settings: config.Load(ws), now: clock.Now()}
+	return s, s.pickSession(sessionID)
 }
 
-func loadSettings(ws *workspace.Workspace) *config.Settings {
-	settings := config.Load(ws)
+func warnOfProblems(settings *config.Settings) {
 	for _, problem := range settings.Problems {
 		warn(problem)
 	}
-	return settings
 }
 
 func (s *scene) pickSession(named string) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -10,40 +11,50 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/checks/health"
+	"coco/internal/agent"
 	"coco/internal/config"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
-// replayTranscript reads a transcript with the settings of the present folder,
-// which need not be a repository.
-func replayTranscript(c *cli.Context, path string) (health.Replay, *config.Settings, error) {
-	var projectDir string
+// transcriptScene is the present folder's settings, for a command that needs no repository.
+type transcriptScene struct {
+	projectDir string // "" outside a repository
+	settings   *config.Settings
+}
+
+func openTranscriptScene(c *cli.Context) (transcriptScene, error) {
+	var s transcriptScene
 	ws, err := workspace.Find(".")
 	if err == nil {
-		projectDir = ws.Root
+		s.projectDir = ws.Root
 	}
-	settings := loadSettings(ws)
-	if err := applyWindowFlag(c, settings); err != nil {
-		return health.Replay{}, nil, err
-	}
+	s.settings = config.Load(ws)
+	warnOfProblems(s.settings)
+	return s, applyWindowFlag(c, s.settings)
+}
+
+// readTranscript opens a transcript for read, showing progress, and explains what goes wrong.
+func readTranscript(path string, read func(io.Reader) (agent.Streamed, error)) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return health.Replay{}, nil, fmt.Errorf("there is no file %s; name an agent's .jsonl transcript", path)
+		return fmt.Errorf("there is no file %s; name an agent's .jsonl transcript", path)
 	} else if err != nil {
-		return health.Replay{}, nil, err
+		return err
 	}
 	defer file.Close()
-	replay, err := health.ReplayTranscript(file, projectDir, os.Getenv)
+	progress := newProgress(file)
+	streamed, err := read(progress)
+	progress.finish()
 	switch {
 	case err != nil:
-		return replay, nil, fmt.Errorf("cannot read %s (%w); name an agent's .jsonl transcript", path, err)
-	case replay.Foreign:
-		return replay, nil, fmt.Errorf("%s is not a transcript, which has one JSON object on each line; name an agent's .jsonl file", path)
-	case replay.Skipped > 0:
-		warn(fmt.Errorf("%s: skipped %s over 64 MiB", path, text.Count(replay.Skipped, "line")))
+		return fmt.Errorf("cannot read %s (%w); name an agent's .jsonl transcript", path, err)
+	case streamed.Foreign:
+		return fmt.Errorf("%s is not a transcript, which has one JSON object on each line; name an agent's .jsonl file", path)
+	case streamed.Skipped > 0:
+		warn(fmt.Errorf("%s: skipped %s over 64 MiB", path, text.Count(streamed.Skipped, "line")))
 	}
-	return replay, settings, nil
+	return nil
 }
 
 func describeReplay(replay health.Replay) string {

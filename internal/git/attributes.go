@@ -1,6 +1,9 @@
 package git
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Conversion is what git does to a file between the work tree and a blob.
 type Conversion int
@@ -29,7 +32,7 @@ func (r Repo) Conventions() (Conventions, error) {
 	}
 	for _, record := range records(output) {
 		name, value, hasValue := strings.Cut(record, "\n")
-		on := !hasValue || !strings.Contains("||false|no|off|0|", "|"+strings.ToLower(value)+"|")
+		on := !hasValue || !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
 		switch name {
 		case "core.autocrlf":
 			conventions.AutoCRLF = on

@@ -87,4 +87,3 @@ func InName(file string) bool {
 	return slices.Contains([]string{".pem", ".key", ".p12", ".pfx", ".p8", ".jks", ".keystore", ".kdbx", ".ppk", ".tfstate"}, extension) ||
 		slices.Contains([]string{".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", "kubeconfig"}, name)
 }
-

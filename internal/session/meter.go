@@ -22,6 +22,8 @@ type Meter struct {
 	ClientVersion string       `json:"client_version,omitempty"`
 	Reported      int          `json:"reported,omitempty"`
 	Window        agent.Window `json:"window"` // as the adapter last worked it out
+	// Shown is the window that the client's status line last implied.
+	Shown agent.Window `json:"shown,omitzero"`
 
 	Compactions int `json:"compactions,omitempty"`
 	// JustCompacted keeps one compaction from counting twice, once from its
@@ -70,7 +72,7 @@ func (m *Meter) observeModel(model string) {
 	}
 	before, now := agent.ModelWindow(m.Model), agent.ModelWindow(model)
 	if before != 0 && now != 0 && before != now && !strings.HasPrefix(model, m.Model+"[") {
-		m.Peak, m.Survived, m.Reported = 0, 0, 0 // they described another model's window
+		m.Peak, m.Survived, m.Reported, m.Shown = 0, 0, 0, agent.Window{} // they described another model's window
 	}
 	m.Model = model
 }

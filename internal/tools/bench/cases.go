@@ -47,7 +47,7 @@ func hookCases(l *lab) []*benchCase {
 		}},
 	}
 	if _, err := exec.LookPath("jq"); err == nil {
-		cases = append(cases, &benchCase{name: "for comparison: a `tail | jq` hook", expect: "0", prepare: func() process {
+		cases = append(cases, &benchCase{name: "for comparison: a `tail | jq` hook", expect: "2", prepare: func() process {
 			p := s.event("PostToolUse", `"tool_name":"Bash"`)
 			p.args = []string{"/bin/sh", "-c", `tail -n 20 "$(jq -r .transcript_path)" | jq -s 'map(.message.usage // empty) | last | add'`}
 			return p

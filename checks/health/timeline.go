@@ -1,0 +1,137 @@
+package health
+
+import (
+	"io"
+	"time"
+
+	"coco/internal/agent"
+)
+
+const (
+	// maxPoints bounds a timeline's memory; past it, neighbouring points are merged.
+	maxPoints = 2048
+	// streakLength is the number of failures in a row that make a streak.
+	streakLength = 3
+)
+
+// Timeline is a whole session, read from its transcript.
+type Timeline struct {
+	Replay
+	Requests   int
+	Start, End time.Time // zero if the transcript gives no times
+	Points     []Point
+	Streaks    int // runs of three or more failed calls
+	Usage      Usage
+
+	span, failuresInARow int // span is the number of requests in each point
+	reading              int
+}
+
+// Point is a run of model requests.
+type Point struct {
+	Request     int  `json:"request"` // the number of its first request, from 1
+	Tokens      int  `json:"tokens"`  // its highest reading
+	Compaction  bool `json:"compaction"`
+	ErrorStreak bool `json:"error_streak"`
+}
+
+func (p Point) merge(next Point) Point {
+	return Point{p.Request, max(p.Tokens, next.Tokens), p.Compaction || next.Compaction, p.ErrorStreak || next.ErrorStreak}
+}
+
+// ReadTimeline reads a transcript as a stream, in bounded memory.
+func ReadTimeline(transcript io.Reader, projectDir string, env agent.Env) (*Timeline, error) {
+	main, sub := &Timeline{span: 1}, &Timeline{span: 1}
+	// Only model requests say whose they are, and a call's result follows its request.
+	current := main
+	replay, err := replayWith(transcript, projectDir, env, func(line agent.Line) {
+		if line.Row.Tokens > 0 {
+			if current = main; line.Row.SubAgent {
+				current = sub
+			}
+		}
+		current.add(line)
+	})
+	if replay.SubAgent {
+		main = sub
+	}
+	main.Replay = replay
+	return main, err
+}
+
+func (t *Timeline) add(line agent.Line) {
+	row := line.Row
+	if !row.Time.IsZero() {
+		if t.End = row.Time; t.Start.IsZero() {
+			t.Start = row.Time
+		}
+	}
+	if row.Compaction {
+		t.reading = 0
+		t.Usage.forgetReads()
+		if last := len(t.Points) - 1; last >= 0 {
+			t.Points[last].Compaction = true
+		}
+	}
+	// One request is written as several rows with the same figure.
+	if row.Tokens > 0 && row.Tokens != t.reading {
+		t.reading = row.Tokens
+		t.addRequest(row.Tokens)
+	}
+	for _, call := range line.Calls() {
+		switch t.Usage.add(call) {
+		case agent.Succeeded:
+			t.failuresInARow = 0
+		case agent.Failed:
+			t.addFailure()
+		default:
+		}
+	}
+}
+
+func (t *Timeline) addRequest(tokens int) {
+	point := Point{Request: t.Requests + 1, Tokens: tokens}
+	if t.Requests%t.span != 0 {
+		t.Points[len(t.Points)-1] = t.Points[len(t.Points)-1].merge(point)
+	} else {
+		if len(t.Points) == maxPoints {
+			t.Points, t.span = Resample(t.Points, maxPoints/2), t.span*2
+		}
+		t.Points = append(t.Points, point)
+	}
+	t.Requests++
+}
+
+func (t *Timeline) addFailure() {
+	if t.failuresInARow++; t.failuresInARow == streakLength {
+		t.Streaks++
+	}
+	if last := len(t.Points) - 1; last >= 0 && t.failuresInARow >= streakLength {
+		t.Points[last].ErrorStreak = true
+	}
+}
+
+// Resample merges points into at most so many.
+func Resample(points []Point, count int) []Point {
+	if len(points) <= count {
+		return points
+	}
+	merged := make([]Point, 0, count)
+	for i, point := range points {
+		if column := i * count / len(points); column == len(merged) {
+			merged = append(merged, point)
+		} else {
+			merged[column] = merged[column].merge(point)
+		}
+	}
+	return merged
+}
+
+// Peak is the highest reading, or 0 without one.
+func (t *Timeline) Peak() int {
+	peak := 0
+	for _, point := range t.Points {
+		peak = max(peak, point.Tokens)
+	}
+	return peak
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/checks"
+	"coco/checks/health"
+	"coco/internal/notes"
+	"coco/internal/text"
+)
+
+func statusCommand() *cli.Command {
+	return &cli.Command{
+		Name: "status", Usage: "show how the session is doing, and what to do next",
+		Description: "`coco` by itself does the same.\n\nExample: coco status --json",
+		Flags:       []cli.Flag{sessionFlag(), jsonFlag()},
+		Action:      runStatus,
+	}
+}
+
+// status is everything on the one screen. It never holds anything of watch.
+type status struct {
+	health     healthReport
+	hatchLevel string
+	degraded   []string
+	findings   []checks.Finding
+	next, why  string // next is "" when there is nothing to do
+}
+
+func runStatus(c *cli.Context) error {
+	s, err := openScene(c)
+	if err != nil {
+		return err
+	}
+	st := status{health: s.health(), hatchLevel: "unknown", findings: s.ctxFindings()}
+	if s.settings.Hatch.Enabled {
+		st.hatchLevel, st.degraded = s.hatchSummary()
+	}
+	st.next, st.why = s.nextStep(st)
+	if c.Bool("json") {
+		return printJSON(st.json())
+	}
+	s.printStatus(st)
+	return nil
+}
+
+// nextStep picks the one most pressing command.
+func (s *scene) nextStep(st status) (command, why string) {
+	level, work := st.health.gauge.Level, st.health.assessment
+	saved, anySaved := s.site().LastSaved()
+	// Someone who has not adopted the session files is not sent to them.
+	_, noSessionFiles := os.Stat(s.ws.Abs(notes.AgentFolder))
+	switch {
+	case s.site().Interrupted() != "":
+		return "coco recover", "says how to finish what was interrupted"
+	case level == health.Critical && s.session != nil && s.site().WasSaved() && !saved.Before(s.session.LastActive):
+		return "/clear", "in the agent; the work is saved, and the task comes back"
+	case level == health.Critical:
+		return applyCommand, "saves the work before the context fills"
+	case len(st.degraded) > 1 || (st.hatchLevel != "green" && st.hatchLevel != "unknown"):
+		return "coco hatch", "shows the evidence, and what corrects it"
+	case level == health.Advisory && (work == nil || !work.Checkpoint):
+		return "coco checkpoint", "saves the work and the task"
+	case !s.ws.Installed():
+		return "coco install", "adds the hooks that let coco see your sessions"
+	case anySaved && (s.session == nil || s.session.Prompts().Task() == ""):
+		return "coco resume", "prints the saved task"
+	case len(st.findings) > 0 && noSessionFiles == nil:
+		return st.findings[0].Next, "settles " + st.findings[0].Rule
+	default:
+		return "", ""
+	}
+}
+
+func (s *scene) printStatus(st status) {
+	field("Session", "%s", st.health.subject)
+	st.health.printContext()
+	if ahead := forecast(st.health.gauge); ahead != "" {
+		field("", "%s", ahead)
+	}
+	field("Hatch", "%s", switchedOr(s.settings.Hatch.Enabled, st.hatchLine()))
+	if len(st.findings) == 0 {
+		field("Ctx", "%s", switchedOr(s.settings.Ctx.Enabled, good("no findings")))
+	}
+	label := "Ctx"
+	for _, finding := range st.findings {
+		field(label, "%s %s", caution(finding.Rule), text.Clip(finding.Summary, screenWidth()-labelWidth-len(finding.Rule)-1))
+		label = ""
+	}
+	field("Work", "%s", s.workLine(st))
+	say("")
+	if st.next == "" {
+		field("Next", "nothing to do; carry on")
+	} else {
+		field("Next", "%s  %s", typed(st.next), faint(st.why))
+	}
+}
+
+func switchedOr(enabled bool, line styled) styled {
+	if !enabled {
+		return faint("switched off")
+	}
+	return line
+}
+
+func (st status) hatchLine() styled {
+	if st.hatchLevel == "unknown" {
+		return "unknown (nothing to assess yet)"
+	}
+	tint := bad
+	switch st.hatchLevel {
+	case "green":
+		tint = good
+	case "yellow":
+		tint = caution
+	}
+	line := tint(strings.ToUpper(st.hatchLevel[:1]) + st.hatchLevel[1:])
+	if len(st.degraded) > 0 {
+		return compose("%s (degraded: %s)", line, strings.Join(st.degraded, ", "))
+	}
+	return line
+}
+
+func (s *scene) workLine(st status) styled {
+	work := st.health.assessment
+	if work == nil {
+		return "unknown (git did not answer)"
+	}
+	changes := good("nothing uncommitted")
+	if work.Files > 0 {
+		changes = compose("%s (%s)", caution(text.Count(work.Files, "uncommitted file")), text.Count(work.Lines, "line"))
+	}
+	if saved, found := s.site().LastSaved(); found {
+		return compose("%s; last saved %s", changes, text.Ago(saved, s.now))
+	}
+	return changes + "; no checkpoint"
+}
+
+type statusJSON struct {
+	Session *string    `json:"session"`
+	Health  healthJSON `json:"health"`
+	Hatch   struct {
+		Level    string   `json:"level"`
+		Degraded []string `json:"degraded"`
+	} `json:"hatch"`
+	Ctx struct {
+		Findings []findingJSON `json:"findings"`
+	} `json:"ctx"`
+	Recovery *assessmentJSON `json:"recovery"`
+	Next     *string         `json:"next"`
+}
+
+func (st status) json() statusJSON {
+	report := statusJSON{Session: orNull(st.health.sessionID), Health: st.health.json(), Recovery: newAssessmentJSON(st.health.assessment), Next: orNull(st.next)}
+	report.Hatch.Level, report.Hatch.Degraded = st.hatchLevel, orEmpty(st.degraded)
+	report.Ctx.Findings = []findingJSON{}
+	for _, finding := range st.findings {
+		report.Ctx.Findings = append(report.Ctx.Findings, newFindingJSON(finding))
+	}
+	return report
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"coco/checks/health"
+	"coco/internal/agent"
+)
+
+// topShares is the length of each list in JSON; the screen shows fewer.
+const topShares = 20
+
+func timelineCommand() *cli.Command {
+	return &cli.Command{
+		Name: "timeline", Usage: "draw a session's context over time, and say what filled it", ArgsUsage: "[FILE]",
+		Description: "With no FILE it reads this repository's latest transcript. It needs no install.\n\n" +
+			"Example: coco timeline",
+		Flags:  []cli.Flag{windowFlag(), sessionFlag(), jsonFlag()},
+		Action: runTimeline,
+	}
+}
+
+func runTimeline(c *cli.Context) error {
+	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("session")) {
+		return usagef("timeline reads one transcript; give a FILE or --session, not more")
+	}
+	s, err := openTranscriptScene(c)
+	if err != nil {
+		return err
+	}
+	path := c.Args().First()
+	if path == "" {
+		if path, err = findTranscript(c, s.projectDir); err != nil {
+			return err
+		}
+	}
+	var timeline *health.Timeline
+	err = readTranscript(path, func(transcript io.Reader) (_ agent.Streamed, err error) {
+		timeline, err = health.ReadTimeline(transcript, s.projectDir, os.Getenv)
+		return timeline.Streamed, err
+	})
+	if err != nil {
+		return err
+	}
+	report := replayReport(path, timeline.Replay, s.settings)
+	if !c.Bool("json") {
+		printTimeline(report, timeline, s.projectDir)
+		return nil
+	}
+	usage := timeline.Usage
+	return printJSON(struct {
+		healthJSON
+		Transcript   string         `json:"transcript"`
+		Requests     int            `json:"requests"`
+		Peak         *int           `json:"peak"`
+		ErrorStreaks int            `json:"error_streaks"`
+		Points       []health.Point `json:"points"`
+		Tools        []health.Share `json:"tools"`
+		Commands     []health.Share `json:"commands"`
+		Files        []health.Share `json:"files"`
+		Rereads      []health.Share `json:"rereads"`
+	}{
+		report.json(), path, timeline.Requests, orNull(timeline.Peak()), timeline.Streaks, orEmpty(timeline.Points),
+		usage.Tools.Top(topShares), usage.Commands.Top(topShares), usage.Files.Top(topShares), usage.Rereads.Top(topShares),
+	})
+}
+
+// findTranscript takes the session that was asked for or that is calling, and
+// otherwise the newest transcript that a client keeps for this folder.
+func findTranscript(c *cli.Context, projectDir string) (string, error) {
+	var known string
+	if projectDir != "" || c.IsSet("session") {
+		s, err := openQuietScene(c.String("session"))
+		if err != nil {
+			return "", err
+		}
+		if s.session != nil {
+			known = s.session.Transcript
+		}
+		if c.IsSet("session") && known == "" {
+			return "", errors.New("that session's agent named no transcript; give a FILE instead")
+		}
+		if known != "" && (c.IsSet("session") || s.own) {
+			return known, nil
+		}
+	}
+	here, _ := os.Getwd()
+	if path := newestFile(known, agent.LatestTranscript(here, os.Getenv), agent.LatestTranscript(cmp.Or(projectDir, here), os.Getenv)); path != "" {
+		return path, nil
+	}
+	return "", errors.New("no agent has a transcript for this folder yet; name one: coco timeline FILE")
+}
+
+func newestFile(paths ...string) (newest string) {
+	var written time.Time
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(written) {
+			newest, written = path, info.ModTime()
+		}
+	}
+	return newest
+}

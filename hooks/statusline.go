@@ -1,0 +1,65 @@
+package hooks
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"time"
+
+	"coco/checks/health"
+	"coco/internal/agent"
+	"coco/internal/config"
+	"coco/internal/session"
+	"coco/internal/workspace"
+)
+
+// StatusLine measures the session that a status-line payload describes, and
+// reports whether stdin held one. It keeps the window that the payload implies,
+// which no hook is told.
+func StatusLine(stdin io.Reader) (sessionID string, gauge health.Gauge, found bool) {
+	arrived := make(chan string, 1)
+	go func() {
+		payload, _ := readPayload(stdin)
+		arrived <- payload
+	}()
+	var status agent.StatusLine
+	select {
+	case payload := <-arrived:
+		status, found = agent.DecodeStatusLine(payload)
+	case <-time.After(gitBudget):
+	}
+	if !found {
+		return "", health.Gauge{}, false
+	}
+	ws := installedAt(cmp.Or(status.Dir, "."))
+	meter := knownMeter(ws, status)
+	// The payload is fresher than any hook, also when it has no reading.
+	meter.Tokens, meter.Measured = 0, true
+	meter.Observe(status.Usage, 0)
+	if meter.Window.Size == 0 {
+		meter.Window = agent.StatusLineWindow(status, os.Getenv)
+	}
+	meter.Shown = cmp.Or(status.Window, meter.Shown)
+	return status.SessionID, health.Measure(&meter, session.MeterFile{}, config.Load(ws).Health), true
+}
+
+func knownMeter(ws *workspace.Workspace, status agent.StatusLine) session.Meter {
+	if ws == nil {
+		return session.Meter{}
+	}
+	folder, err := ws.Open()
+	if err != nil {
+		return session.Meter{}
+	}
+	defer folder.Close()
+	store := session.NewStore(folder)
+	state, _ := store.Load(status.SessionID)
+	if state == nil {
+		return session.Meter{}
+	}
+	if status.Window.Size > 0 && status.Window != state.Meter.Shown {
+		// If this fails, the hooks go on with the window that they worked out.
+		_ = store.Update(state.ID, func(state *session.State) { state.Meter.Shown = status.Window })
+	}
+	return state.Meter
+}
