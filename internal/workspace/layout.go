@@ -14,7 +14,9 @@ const (
 	WatchLog       = "lifecycle/cocowatch-session.md"
 	MeterFile      = "meter/current-session.json"
 	RunDir         = "run"
-	ErrorLog       = "run/errors.jsonl"
+	// UninstalledMarker makes hooks stand down although run/ was kept for its checkpoints.
+	UninstalledMarker = "run/uninstalled"
+	ErrorLog          = "run/errors.jsonl"
 )
 
 // The lines that enclose what coco adds to a file it shares with the user.

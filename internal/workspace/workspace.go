@@ -94,7 +94,11 @@ func (w *Workspace) Main() *Workspace {
 // Installed reports whether coco is in use here or in the main checkout.
 // A bare .cocoplus folder is not enough: it may be CocoPlus's alone.
 func (w *Workspace) Installed() bool {
-	return exists(w.Path(RunDir)) || exists(w.Path(ConfigFile)) || (w.Linked() && w.Main().Installed())
+	if w.Linked() && exists(w.Main().Path(UninstalledMarker)) && !exists(w.Path(ConfigFile)) {
+		return false
+	}
+	here := (exists(w.Path(RunDir)) || exists(w.Path(ConfigFile))) && !exists(w.Path(UninstalledMarker))
+	return here || (w.Linked() && w.Main().Installed())
 }
 
 // SettingsRoot is the checkout whose settings apply here.
