@@ -38,6 +38,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		growStack(len(args))
 		call.guard(func() error {
 			switch {
 			case len(args) == 0:
@@ -54,6 +55,15 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	case <-call.watchdog.C:
 		call.lastReport(errors.New("gave up at the deadline: its input never ended, or the disk or git was slow"))
 	}
+}
+
+// growStack grows the stack in one step while it is shallow. Left to itself it
+// doubles several times, each time walking every frame through cold tables.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [24 << 10]byte
+	return room[i%len(room)]
 }
 
 // invocation is one run of a hook.

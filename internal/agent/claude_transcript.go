@@ -6,12 +6,23 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func (claude) Row(line string) Row {
-	// Most rows are not messages, and some are megabytes long.
-	if (!strings.Contains(line, `usage"`) && !strings.Contains(line, "compact_boundary")) || !IsWhole(line) {
+// claudeType reads a row's type from its start alone; "" if it comes later, as an assistant row's does.
+func claudeType(line string) string { return gjson.Get(line[:min(len(line), lineHead)], "type").Str }
+
+// saysNothing passes over most rows unread. Some are megabytes long.
+func (claude) saysNothing(head string) bool {
+	kind := claudeType(head)
+	return kind != "" && kind != "assistant" && kind != "system"
+}
+
+func (c claude) Row(line string) Row {
+	if c.saysNothing(line) || !IsWhole(line) {
 		return Row{}
 	}
 	entry := split(gjson.Parse(line))
+	if entry.text("type") != "assistant" && entry.text("subtype") != "compact_boundary" {
+		return Row{}
+	}
 	row := Row{Time: entry.time("timestamp"), SessionID: entry.text("sessionId"), SubAgent: entry.get("isSidechain").Bool()}
 	switch entry.text("type") {
 	case "system":
@@ -33,7 +44,7 @@ func (claude) Row(line string) Row {
 }
 
 func (claude) Calls(line string) []Call {
-	if (!strings.Contains(line, `tool_use"`) && !strings.Contains(line, `tool_result"`)) || !IsWhole(line) {
+	if kind := claudeType(line); (kind != "" && kind != "assistant" && kind != "user") || !IsWhole(line) {
 		return nil
 	}
 	entry := split(gjson.Parse(line))
@@ -41,7 +52,7 @@ func (claude) Calls(line string) []Call {
 		return nil
 	}
 	var calls []Call
-	for _, item := range entry.get("message").Get("content").Array() {
+	for _, item := range split(entry.get("message")).get("content").Array() {
 		block := split(item)
 		switch block.text("type") {
 		case "tool_use":

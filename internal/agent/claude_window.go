@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -58,10 +59,11 @@ type claudeOverrides struct {
 func readClaudeOverrides(projectDir string, env Env) claudeOverrides {
 	var own claudeOverrides
 	for _, path := range claudeSettingsFiles(projectDir, env) {
-		settings, err := userfile.ReadJSON(path)
-		if err != nil || !strings.Contains(settings, "autoCompact") {
+		// This runs on every call, and few people set these keys.
+		if data, _ := userfile.ReadBytes(path); !bytes.Contains(data, []byte("autoCompact")) {
 			continue
 		}
+		settings, _ := userfile.ReadJSON(path)
 		if window := count(gjson.Get(settings, "autoCompactWindow")); window > 0 {
 			own.window = window
 		}

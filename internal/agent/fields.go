@@ -2,6 +2,7 @@ package agent
 
 import (
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -11,30 +12,48 @@ import (
 // megabyte in one value is not scanned again for each key after it.
 type fields []field
 
-type field struct {
-	key   string
-	value gjson.Result
-}
+// field keeps its value as written. Unescaping a string that nobody asks for
+// would cost more than finding it.
+type field struct{ key, raw string }
 
+// split gives the fields that are whole; an object that is cut off has fewer.
 func split(object gjson.Result) fields {
-	found := make(fields, 0, 24)
-	if object.IsObject() {
-		object.ForEach(func(key, value gjson.Result) bool {
-			found = append(found, field{key.Str, value})
-			return true
-		})
+	if !object.IsObject() {
+		return nil
 	}
-	return found
+	found := make(fields, 0, 24)
+	next := func(rest string) (value, after string) {
+		if rest = strings.TrimLeft(rest, " \t\r\n,:"); rest != "" {
+			if end := valueEnd(rest, 0); end > 0 {
+				return rest[:end], rest[end:]
+			}
+		}
+		return "", ""
+	}
+	for rest := object.Raw[1:]; ; {
+		var key, raw string
+		key, rest = next(rest)
+		if raw, rest = next(rest); raw == "" || key[0] != '"' {
+			return found
+		}
+		if strings.IndexByte(key, '\\') < 0 {
+			found = append(found, field{key[1 : len(key)-1], raw})
+		} else {
+			found = append(found, field{gjson.Parse(key).Str, raw})
+		}
+	}
 }
 
 func (f fields) get(key string) gjson.Result {
 	for i := range f {
 		if f[i].key == key {
-			return f[i].value
+			return f[i].value()
 		}
 	}
 	return gjson.Result{}
 }
+
+func (f field) value() gjson.Result { return gjson.Parse(f.raw) }
 
 // first returns the value of the first of the keys that is there.
 func (f fields) first(keys ...string) gjson.Result {

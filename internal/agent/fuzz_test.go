@@ -82,7 +82,7 @@ func FuzzLinesBackward(f *testing.F) {
 	f.Fuzz(func(t *testing.T, piece string, padding uint16) {
 		content := piece + strings.Repeat("x", int(padding)) + piece
 		var got []string
-		err := eachLineBackward(strings.NewReader(content), 0, int64(len(content)), func(line string, start int64) bool {
+		err := eachLineBackward(strings.NewReader(content), 0, int64(len(content)), nil, func(line string, start int64) bool {
 			same(t, "the line is at its offset", strings.HasPrefix(content[start:], line), true)
 			got = append(got, line)
 			return true

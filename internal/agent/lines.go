@@ -11,12 +11,14 @@ import (
 
 const (
 	maxLine   = 64 << 20 // a longer transcript line is skipped
-	chunkSize = 64 << 10
+	chunkSize = 32 << 10
+	lineHead  = 512 // enough of a line to tell what kind it is
 )
 
 // eachLineBackward visits the lines between two offsets, last first, until
-// visit returns false. A line past the limit is visited as "".
-func eachLineBackward(file io.ReaderAt, from, to int64, visit func(line string, start int64) bool) error {
+// visit returns false. A line past the limit is visited as "", and so is a long
+// one whose head the skimmer, if there is one, finds of no interest.
+func eachLineBackward(file io.ReaderAt, from, to int64, skim skimmer, visit func(line string, start int64) bool) error {
 	chunk := make([]byte, min(chunkSize, to-from))
 	lineEnd := to
 	emit := func(start int64, inChunk []byte) (more bool, err error) {
@@ -26,6 +28,7 @@ func eachLineBackward(file io.ReaderAt, from, to int64, visit func(line string, 
 			return true, nil
 		case length <= int64(len(inChunk)):
 			line = string(inChunk[:length])
+		case length > chunkSize && skim != nil && skim.saysNothing(readHead(file, start)):
 		case length <= maxLine:
 			whole := make([]byte, length)
 			if _, err := file.ReadAt(whole, start); err != nil {
@@ -59,8 +62,22 @@ func eachLineBackward(file io.ReaderAt, from, to int64, visit func(line string, 
 	return nil
 }
 
+// skimmer is an adapter that can tell from a line's start that it holds no Row.
+type skimmer interface {
+	saysNothing(head string) bool
+}
+
+func readHead(file io.ReaderAt, start int64) string {
+	head := make([]byte, lineHead)
+	read, _ := file.ReadAt(head, start)
+	return string(head[:read])
+}
+
 // lastNewline leans on IndexByte, which is vectorised where LastIndexByte is not.
 func lastNewline(data []byte) int {
+	if bytes.IndexByte(data, '\n') < 0 {
+		return -1
+	}
 	for end := len(data); end > 0; {
 		begin := max(end-512, 0)
 		if bytes.IndexByte(data[begin:end], '\n') >= 0 {

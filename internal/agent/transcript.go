@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"coco/internal/userfile"
 )
 
 // Row is what one transcript line says of the context. The zero Row says nothing.
@@ -42,7 +44,7 @@ const (
 	catchUpBudget = 4 << 20
 	// lookBackBudget bounds the look for the row of one call.
 	lookBackBudget = 1 << 20
-	checkedBytes   = 4 << 10
+	checkedBytes   = 2 << 10
 )
 
 // ReadTail reads a transcript backwards from its end to the cursor, within a
@@ -63,7 +65,8 @@ func ReadTail(adapter Adapter, path string, cursor Cursor) (Tail, error) {
 	}
 	end, floor := size, max(cursor.Offset, size-searchBudget)
 	found := false
-	err = eachLineBackward(file, cursor.Offset, size, func(line string, start int64) bool {
+	skim, _ := adapter.(skimmer)
+	err = eachLineBackward(file, cursor.Offset, size, skim, func(line string, start int64) bool {
 		if start+int64(len(line)) == size && !IsWhole(line) {
 			end = start // still being written
 			return true
@@ -117,7 +120,7 @@ func searchBackward(path string, take func(line string) bool) {
 		return
 	}
 	defer file.Close()
-	_ = eachLineBackward(file, 0, size, func(line string, start int64) bool {
+	_ = eachLineBackward(file, 0, size, nil, func(line string, start int64) bool {
 		return !take(line) && size-start < lookBackBudget
 	})
 }
@@ -137,7 +140,7 @@ func RecentCalls(adapter Adapter, path string, budget int64) ([]Call, error) {
 	}
 	defer file.Close()
 	var halves []Call
-	err = eachLineBackward(file, 0, size, func(line string, start int64) bool {
+	err = eachLineBackward(file, 0, size, nil, func(line string, start int64) bool {
 		halves = append(adapter.Calls(line), halves...)
 		return size-start < budget
 	})
@@ -170,7 +173,7 @@ func openTranscript(path string) (*os.File, int64, error) {
 	if !info.Mode().IsRegular() { // opening a pipe would hang
 		return nil, 0, fmt.Errorf("the transcript %s is not a regular file", path)
 	}
-	file, err := os.Open(path)
+	file, err := userfile.Open(path)
 	return file, info.Size(), err
 }
 

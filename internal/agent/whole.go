@@ -7,25 +7,35 @@ import "strings"
 // nesting would exit with the status that blocks an agent.
 func IsWhole(s string) bool {
 	s = strings.TrimSpace(s)
-	if len(s) < 2 || s[0] != '{' || s[len(s)-1] != '}' {
-		return false
+	return len(s) >= 2 && s[0] == '{' && s[len(s)-1] == '}' && valueEnd(s, 0) == len(s)
+}
+
+// valueEnd returns the end of the JSON value that starts at an offset, or -1 if
+// it is cut off. It leaps over strings, which are nearly all of a large value.
+func valueEnd(s string, start int) int {
+	if first := s[start]; first != '"' && first != '{' && first != '[' {
+		if length := strings.IndexAny(s[start:], ",}] \t\r\n"); length >= 0 {
+			return start + length
+		}
+		return -1
 	}
 	depth := 0
-	for i := 0; i < len(s); i++ {
+	for i := start; i < len(s); i++ {
 		switch s[i] {
 		case '"':
 			if i = closingQuote(s, i); i < 0 {
-				return false
+				return -1
 			}
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
-				return i == len(s)-1
-			}
+			depth--
+		}
+		if depth == 0 {
+			return i + 1
 		}
 	}
-	return false
+	return -1
 }
 
 func closingQuote(s string, at int) int {

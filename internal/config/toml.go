@@ -16,7 +16,9 @@ const formatVersion = 1
 
 func (s *Settings) loadTOML(path, name string) {
 	content, _, err := userfile.Read(path)
-	if err == nil {
+	if err == nil && setsNothing(content) {
+		return
+	} else if err == nil {
 		err = checkTOMLNesting(path, content)
 	}
 	if err != nil {
@@ -40,6 +42,20 @@ func (s *Settings) loadTOML(path, name string) {
 			s.Problems = append(s.Problems, Problem{from(), "this coco reads version 1, not " + raw + "; upgrade coco"})
 		}
 	}
+}
+
+// setsNothing spares a hook the parser for the file that install writes.
+func setsNothing(content string) bool {
+	for line := range strings.Lines(content) {
+		switch line = strings.TrimSpace(line); line {
+		case "", "version = 1", "[health]", "[recovery]", "[hatch]", "[ctx]", "[watch]":
+		default:
+			if line[0] != '#' {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // checkTOMLNesting also counts dotted keys, which nest without brackets.

@@ -2,10 +2,12 @@ package session
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+
+	"github.com/tidwall/gjson"
 )
 
 // Section names a part of the state that holds a T. Declare one as a constant:
@@ -58,7 +60,7 @@ func decodeInto(value any, stored []byte) error {
 	if codec, ok := value.(LineCodec); ok {
 		return codec.ParseLine(stored)
 	}
-	return json.Unmarshal(stored, value)
+	return readJSON(gjson.ParseBytes(stored), reflect.ValueOf(value).Elem())
 }
 
 func (s *State) section(name string) *section {
@@ -72,7 +74,7 @@ func (s *State) section(name string) *section {
 // section. Sections that were not asked for, or are not known, pass through.
 func (s *State) encode() ([]byte, error) {
 	s.Said = latest(s.Said, maxSaid)
-	core, err := json.Marshal(s)
+	core, err := appendJSON(make([]byte, 0, 1024), reflect.ValueOf(s).Elem())
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +107,9 @@ func (part *section) encode() (err error) {
 	switch value := part.value.(type) {
 	case nil:
 	case LineCodec:
-		part.stored = value.AppendLine(nil)
+		part.stored = value.AppendLine(make([]byte, 0, len(part.stored)+256))
 	default:
-		part.stored, err = json.Marshal(value)
+		part.stored, err = appendJSON(make([]byte, 0, len(part.stored)+128), reflect.ValueOf(value).Elem())
 	}
 	return err
 }
@@ -115,7 +117,7 @@ func (part *section) encode() (err error) {
 func decode(body []byte) (*State, error) {
 	core, rest, _ := bytes.Cut(body, []byte{'\n'})
 	state := new(State)
-	if err := json.Unmarshal(core, state); err != nil {
+	if err := decodeInto(state, core); err != nil {
 		return nil, errCorrupt
 	}
 	for line := range bytes.Lines(rest) {

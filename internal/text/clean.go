@@ -80,7 +80,10 @@ func ClipWords(s string, limit int) string {
 	if clipped == s {
 		return s
 	}
-	return clipped[:strings.LastIndexByte(clipped, ' ')+1] + "…"
+	inWord := func(r rune) bool {
+		return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-')
+	}
+	return strings.TrimRightFunc(strings.TrimSuffix(clipped, "…"), inWord) + "…"
 }
 
 // ClipMiddle cuts s to at most limit characters and keeps both ends, where a

@@ -3,6 +3,7 @@
 package userfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -53,12 +54,18 @@ func ReadBytes(path string) ([]byte, error) {
 	case info.Size() > MaxSize:
 		return nil, &Error{Path: path, Cause: "is larger than 4 MiB; shorten it"}
 	}
-	file, err := os.Open(path)
+	file, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxSize))
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(file, MaxSize))
+	return content.Bytes(), err
 }
+
+// Open opens a regular file for reading. Saying that it need not block spares
+// the four system calls with which Go would otherwise find that out.
+func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
 func isNotDirectory(err error) bool { return errors.Is(err, syscall.ENOTDIR) }

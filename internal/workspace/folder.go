@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Folder is an open .cocoplus folder. Names are slash-separated and relative to it.
@@ -75,6 +76,7 @@ func (f *Folder) Path(name string) string {
 // OpenFile opens a file. With os.O_CREATE it also makes the folders above it.
 func (f *Folder) OpenFile(name string, flag int) (*os.File, error) {
 	fileMode, dirMode := modes(name)
+	flag |= syscall.O_NONBLOCK // a pipe in a file's place must not hang a hook
 	file, err := f.root.OpenFile(name, flag, fileMode)
 	if errors.Is(err, fs.ErrNotExist) && flag&os.O_CREATE != 0 {
 		if err = f.root.MkdirAll(path.Dir(name), dirMode); err == nil {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,7 +20,7 @@ func (f *Folder) Lock(name string) (unlock func(), err error) {
 		return nil, err
 	}
 	_ = file.Close()
-	lock := flock.New(f.Path(name), flock.SetFlag(os.O_RDWR))
+	lock := flock.New(f.Path(name), flock.SetFlag(os.O_RDWR|syscall.O_NONBLOCK))
 	unlock = func() { _ = lock.Unlock() }
 	if locked, err := lock.TryLock(); locked || err != nil {
 		return unlock, err
