@@ -3,6 +3,7 @@ package hooks
 import (
 	"errors"
 	"io"
+	"runtime/debug"
 	"strings"
 	"unsafe"
 
@@ -22,6 +23,7 @@ func readPayload(stdin io.Reader) (string, error) {
 			grown := maxPayload + 1
 			if len(data) < 1<<20 {
 				grown = 3 << 20
+				debug.SetGCPercent(400) // or this buffer alone would start a collection
 			}
 			data = append(make([]byte, 0, grown), data...)
 		}

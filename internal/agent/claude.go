@@ -152,7 +152,7 @@ const (
 // own: those that failed validation, and those refused with a reason.
 func claudeUnreportedCalls(batch gjson.Result, dir string) []Call {
 	var calls []Call
-	for _, item := range batch.Array() {
+	for _, item := range items(batch) {
 		entry := split(item)
 		response := entry.text("tool_response")
 		failure, failed := strings.CutPrefix(response, "<tool_use_error>")

@@ -52,7 +52,7 @@ func (claude) Calls(line string) []Call {
 		return nil
 	}
 	var calls []Call
-	for _, item := range split(entry.get("message")).get("content").Array() {
+	for _, item := range items(split(entry.get("message")).get("content")) {
 		block := split(item)
 		switch block.text("type") {
 		case "tool_use":
@@ -73,11 +73,15 @@ func (claude) Calls(line string) []Call {
 }
 
 func claudeResult(entry, block fields) Call {
-	content := block.get("content")
-	call := Call{ID: block.text("tool_use_id"), Outcome: Succeeded, Output: content.String(), Chars: characters(content)}
-	if content.IsArray() {
+	// A success is only compared and measured, so it is not worth unescaping.
+	call := Call{ID: block.text("tool_use_id"), Outcome: Succeeded, Output: block.raw("content")}
+	if strings.HasPrefix(call.Output, "[") {
 		// Images are stored as base64, which says nothing of their cost.
-		call.Chars = characters(content.Get("#.text").Array()...)
+		for _, part := range items(block.get("content")) {
+			call.Chars += quotedLength(split(part).raw("text"))
+		}
+	} else {
+		call.Chars = quotedLength(call.Output)
 	}
 	// toolDenialKind alone does not prove that a person refused.
 	call.ByPerson = entry.get("toolDenialByPerson").Bool() || strings.HasPrefix(entry.get("permissionDecision").Get("source").Str, "user_")
@@ -85,10 +89,18 @@ func claudeResult(entry, block fields) Call {
 	switch {
 	case entry.text("toolCallEnded") == "stopped_during_run":
 		call.Outcome = Stopped
-	case entry.text("toolDenialKind") != "" || strings.HasPrefix(call.Output, claudeRefusal):
+	case entry.text("toolDenialKind") != "" || strings.HasPrefix(call.Output, `"`+claudeRefusal):
 		call.Outcome = Refused
 	case block.get("is_error").Bool():
 		call.Outcome = Failed
 	}
+	if call.Outcome != Succeeded {
+		call.Output = block.get("content").String()
+	}
 	return call
+}
+
+// quotedLength is about the number of characters in a JSON string.
+func quotedLength(quoted string) int {
+	return max(runes(quoted)-strings.Count(quoted, `\`)-len(`""`), 0)
 }

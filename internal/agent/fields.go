@@ -22,18 +22,10 @@ func split(object gjson.Result) fields {
 		return nil
 	}
 	found := make(fields, 0, 24)
-	next := func(rest string) (value, after string) {
-		if rest = strings.TrimLeft(rest, " \t\r\n,:"); rest != "" {
-			if end := valueEnd(rest, 0); end > 0 {
-				return rest[:end], rest[end:]
-			}
-		}
-		return "", ""
-	}
 	for rest := object.Raw[1:]; ; {
 		var key, raw string
-		key, rest = next(rest)
-		if raw, rest = next(rest); raw == "" || key[0] != '"' {
+		key, rest = nextValue(rest)
+		if raw, rest = nextValue(rest); raw == "" || key[0] != '"' {
 			return found
 		}
 		if strings.IndexByte(key, '\\') < 0 {
@@ -44,16 +36,40 @@ func split(object gjson.Result) fields {
 	}
 }
 
-func (f fields) get(key string) gjson.Result {
-	for i := range f {
-		if f[i].key == key {
-			return f[i].value()
-		}
+// items is split for an array.
+func items(array gjson.Result) (found []gjson.Result) {
+	if !array.IsArray() {
+		return nil
 	}
-	return gjson.Result{}
+	for raw, rest := nextValue(array.Raw[1:]); raw != ""; raw, rest = nextValue(rest) {
+		found = append(found, gjson.Parse(raw))
+	}
+	return found
 }
 
-func (f field) value() gjson.Result { return gjson.Parse(f.raw) }
+func nextValue(rest string) (value, after string) {
+	for rest != "" && (rest[0] == ',' || rest[0] == ':' || rest[0] <= ' ') {
+		rest = rest[1:]
+	}
+	if rest != "" {
+		if end := valueEnd(rest, 0); end > 0 {
+			return rest[:end], rest[end:]
+		}
+	}
+	return "", ""
+}
+
+// raw returns a value as it is written.
+func (f fields) raw(key string) string {
+	for i := range f {
+		if f[i].key == key {
+			return f[i].raw
+		}
+	}
+	return ""
+}
+
+func (f fields) get(key string) gjson.Result { return gjson.Parse(f.raw(key)) }
 
 // first returns the value of the first of the keys that is there.
 func (f fields) first(keys ...string) gjson.Result {

@@ -88,7 +88,7 @@ func geminiProjectHome(dir string, env Env) string {
 	for _, project := range split(gjson.Get(registry, "projects")) {
 		// On Windows the client records the path in lower case.
 		if project.key == dir || (filepath.Separator == '\\' && strings.EqualFold(project.key, dir)) {
-			return filepath.Join(home, "tmp", project.value().Str)
+			return filepath.Join(home, "tmp", gjson.Parse(project.raw).Str)
 		}
 	}
 	return ""

@@ -40,6 +40,9 @@ func hookCases(l *lab) []*benchCase {
 		{name: fmt.Sprintf("shell command, after %d calls", calls), quiet: true, prepare: func() process { return late.shell(600) }},
 		{name: "edit with a 1 MB payload", prepare: func() process { return large.edit(large.calls%20, 1e6) }},
 		{name: "shell command, 2 MB transcript line", prepare: func() process { return large.shell(2e6) }},
+		{name: "the batch event that follows a call", quiet: true, prepare: func() process {
+			return s.event("PostToolBatch", `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"`+filler(600)+`"}]`)
+		}},
 		{name: "shell command, through the installed entry", quiet: true, prepare: func() process {
 			p := s.shell(600)
 			p.args = []string{"/bin/sh", "-c", l.installedEntry(s.repository)}
