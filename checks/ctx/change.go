@@ -4,9 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"coco/internal/git"
 	"coco/internal/text"
@@ -19,8 +17,8 @@ type Change struct {
 	sources       []string // of those, what is neither a document nor a test
 	documentsOnly bool
 	staged        bool
-	structure     string      // says what new module or reorganisation it shows; "" if none
-	isFormatting  func() bool // nil where it cannot be; asking starts git
+	structure     string        // says what new module or reorganisation it shows; "" if none
+	formatting    func() string // says that it is formatting only; nil where it cannot be, as asking starts git
 }
 
 const (
@@ -79,7 +77,7 @@ func ReadChange(ws *workspace.Workspace, repo git.Repo, staged bool) (Change, []
 		return change, listed, nil // a first commit has no codebase to map
 	}
 	if onlyEdits && len(names) > 0 {
-		change.isFormatting = sync.OnceValue(func() bool { return isFormatting(repo, head.Commit, change, staged) })
+		change.formatting = sync.OnceValue(func() string { return formattingOnly(repo, head.Commit, change) })
 	}
 	if moved := countMoved(added, deleted); moved >= reorganisedFiles {
 		change.structure = "The change moves " + text.Count(moved, "file")
@@ -135,54 +133,4 @@ func crowdedFolders(files []string) []string {
 	}
 	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < moduleFiles })
 	return slices.Sorted(maps.Keys(counts))
-}
-
-// isFormatting tries one file first, which settles most changes at little cost.
-func isFormatting(repo git.Repo, commit string, change Change, staged bool) bool {
-	files := slices.DeleteFunc(slices.Clone(change.paths), isDocument)
-	for _, paths := range [][]string{files[:1], files} {
-		if patch, err := repo.Patch(commit, paths, staged); err != nil || !changesOnlyLayout(patch) {
-			return false
-		}
-	}
-	return true
-}
-
-// changesOnlyLayout reports whether each hunk reads the same before and after,
-// but for what formatters change: white space, quotes, commas and semicolons.
-func changesOnlyLayout(patch string) bool {
-	var before, after strings.Builder
-	inHunk := false
-	for line := range strings.Lines(patch) {
-		switch {
-		case strings.HasPrefix(line, "@@"), strings.HasPrefix(line, "diff "):
-			if before.String() != after.String() {
-				return false
-			}
-			before.Reset()
-			after.Reset()
-			inHunk = line[0] == '@'
-		case !inHunk && strings.HasPrefix(line, "Binary files "):
-			return false
-		case inHunk && line[0] != '\\':
-			tokens := strings.Map(withoutLayout, line[1:])
-			if line[0] != '+' {
-				before.WriteString(tokens)
-			}
-			if line[0] != '-' {
-				after.WriteString(tokens)
-			}
-		}
-	}
-	return before.String() == after.String()
-}
-
-func withoutLayout(r rune) rune {
-	switch {
-	case unicode.IsSpace(r) || r == ',' || r == ';':
-		return -1
-	case r == '\'':
-		return '"'
-	}
-	return r
 }

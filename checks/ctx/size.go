@@ -57,8 +57,8 @@ func (c Change) smallness() string {
 		return "the change is a single file, " + text.Path(c.sources[0]) + ", with its tests or documentation"
 	case len(c.sources) == 0 && len(c.paths) <= outgrown:
 		return "the change touches no source file"
-	case c.isFormatting != nil && c.isFormatting():
-		return "the change is formatting only"
+	case c.formatting != nil:
+		return c.formatting()
 	}
 	return ""
 }
