@@ -12,13 +12,14 @@ func observeHatch(m *moment) error {
 		return nil
 	}
 	subject := hatch.Subject{Workspace: m.ws, Session: m.state, Settings: m.settings.Hatch, Now: m.now}
-	eventful := subject.Observe(m.event)
-	if m.event.SubAgent || !m.event.Reach.Model || (m.event.Kind != agent.AfterTool && m.event.Kind != agent.Prompt) {
+	subject.Observe(m.event)
+	resumed := m.event.Kind == agent.SessionStart && m.event.Start == agent.Resumed
+	if m.event.SubAgent || !m.event.Reach.Model || (m.event.Kind != agent.AfterTool && m.event.Kind != agent.Prompt && !resumed) {
 		return nil
 	}
 	// A fault in the meter file is health's to report; the gauge holds regardless.
 	subject.Gauge, _ = health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
-	for _, notice := range subject.DueNotices(eventful) {
+	for _, notice := range subject.DueNotices() {
 		m.later(func() (checks.Notice, error) { return notice(), nil })
 	}
 	return nil

@@ -77,8 +77,8 @@ func (t *trail) streak() (failures []call) {
 
 func unresolved(calls []call, like call) (failures []call) {
 	for at, c := range calls {
-		if like.failed == 1 && c.failed == 1 && c.result == like.result &&
-			!slices.ContainsFunc(calls[at:], func(later call) bool { return later.target == c.target && later.failed == 0 }) {
+		if like.failed && c.failed && c.result == like.result &&
+			!slices.ContainsFunc(calls[at:], func(later call) bool { return later.target == c.target && !later.failed }) {
 			failures = append(failures, c)
 		}
 	}
@@ -89,13 +89,13 @@ func unresolved(calls []call, like call) (failures []call) {
 // stuck also leaves out one that an edit moved on to another failure.
 func (t *trail) failureCounts() (failed, stuck int) {
 	for at, c := range t.calls {
-		if c.failed == 0 {
+		if !c.failed {
 			continue
 		}
 		var fixed, moved bool
 		for _, later := range t.calls[at:] {
 			if later.key == c.key && later.edits > c.edits {
-				fixed, moved = fixed || later.failed == 0, moved || later.result != c.result
+				fixed, moved = fixed || !later.failed, moved || later.result != c.result
 			}
 		}
 		if !fixed {

@@ -63,8 +63,8 @@ func TestCommands(t *testing.T) {
 		{"make gen >log 2>&1 & sleep 1", true, true},
 	} {
 		call := agent.Call{Kind: agent.Shell, Command: c.line}
-		if writes, background := mayWrite(call), inBackground(call); writes != c.writes || background != c.background {
-			t.Errorf("%s: writes %v, background %v; want %v, %v", c.line, writes, background, c.writes, c.background)
+		if mayWrite, background := effectOf(call) == writes, inBackground(call); mayWrite != c.writes || background != c.background {
+			t.Errorf("%s: writes %v, background %v; want %v, %v", c.line, mayWrite, background, c.writes, c.background)
 		}
 	}
 }

@@ -99,7 +99,7 @@ func (s Subject) errors() Check {
 	failed, stuck := t.failureCounts()
 	check := Check{Status: Healthy, symptom: t.overRate(stuck), evidence: func() string {
 		evidence := fmt.Sprintf("%d of the last %s failed", failed, text.Count(len(t.calls), "call"))
-		if fixed := len(slices.DeleteFunc(slices.Clone(t.calls), func(c call) bool { return c.failed == 0 })) - failed; fixed > 0 {
+		if fixed := len(slices.DeleteFunc(slices.Clone(t.calls), func(c call) bool { return !c.failed })) - failed; fixed > 0 {
 			evidence += fmt.Sprintf(", besides %d that passed after an edit", fixed)
 		}
 		return evidence

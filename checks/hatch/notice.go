@@ -13,11 +13,12 @@ const namesInNotice = 10
 
 // DueNotices returns what the model has not yet heard, and marks it as heard.
 // Each notice is put into words when it is called, which can wait until the
-// session's lock is released. eventful is what Observe reported.
-func (s Subject) DueNotices(eventful bool) []func() checks.Notice {
+// session's lock is released.
+func (s Subject) DueNotices() []func() checks.Notice {
 	files, failure := s.changedFiles(), s.thirdFailure()
 	due := []func() string{files, failure}
-	if eventful || s.newlyLong() {
+	if t := trailSection.Of(s.Session); t.eventful || s.newlyLong() {
+		t.eventful = false
 		due = append(due, s.rise(files != nil, failure != nil))
 	}
 	var notices []func() checks.Notice

@@ -9,63 +9,52 @@ import (
 )
 
 // commandsOf splits a command line roughly into commands, and those into words.
-// It ignores quoting, which can only make a line look as if it might write.
+// What it gets wrong can only make a line look as if it might write.
 func commandsOf(line string) [][]string {
 	for _, harmless := range [...]string{"2>&1", ">&2", "2>/dev/null", ">/dev/null", "> /dev/null"} {
 		line = strings.ReplaceAll(line, harmless, "")
 	}
 	var commands [][]string
-	for part := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("&;|\n()`", r) }) {
+	for part := range strings.FieldsFuncSeq(withoutQuotedOperators(line), func(r rune) bool { return strings.ContainsRune("&;|\n()`", r) }) {
 		if words := strings.Fields(part); len(words) > 0 {
-			words[0] = path.Base(words[0])
+			for len(words) > 1 && (strings.Contains(words[0], "=") || words[0] == "time") && !strings.Contains(words[0], ">") {
+				words = words[1:]
+			}
+			if !strings.Contains(words[0], ">") {
+				words[0] = path.Base(words[0])
+			}
 			commands = append(commands, words)
 		}
 	}
 	return commands
 }
 
-// mayWrite reports whether a call can change files that it does not name.
-func mayWrite(c agent.Call) bool {
-	switch c.Kind {
-	case agent.Shell:
-		return slices.ContainsFunc(commandsOf(c.Command), func(words []string) bool { return !onlyLooks(words) })
-	case agent.OtherCall:
-		return !isPlanning(c) && containsAny(strings.ToLower(c.Tool), "mcp write edit exec shell patch delete move rename worktree")
-	default:
-		return false
+// withoutQuotedOperators keeps a pattern such as "a|b" from reading as a pipe.
+func withoutQuotedOperators(line string) string {
+	if strings.Contains(line, "$(") || strings.ContainsAny(line, "`\n") || strings.Contains(line, `\"`) || strings.Contains(line, `\'`) {
+		return line // quotes may nest, or not be quotes
 	}
-}
-
-func isPlanning(c agent.Call) bool { return c.ReplacesTodos || len(c.Todos) > 0 }
-
-func onlyLooks(words []string) bool {
-	has := func(prefixes ...string) bool {
-		return slices.ContainsFunc(words[1:], func(word string) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
-		})
-	}
-	if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, ">") }) {
-		return false
-	}
-	switch words[0] {
-	case "git":
-		return len(words) > 1 && among(words[1], "status diff log show blame grep branch ls-files rev-parse add fetch")
-	case "coco":
-		return !has("recover", "install", "uninstall")
-	case "sed":
-		return len(words) > 1 && words[1] == "-n" && !has("-i", "--in")
-	case "find":
-		return !has("-exec", "-ok", "-delete", "-fprint")
-	default:
-		return among(words[0], "ls cat cd head tail nl grep rg which type stat file test [ diff cmp wc pwd echo printf true false : exit sleep date ps du tree jq cut tr")
-	}
+	var quote rune
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		case quote != 0 && strings.ContainsRune("&;|()>", r):
+			return '_'
+		}
+		return r
+	}, line)
 }
 
 // inBackground reports whether a command goes on after its call has ended.
 func inBackground(c agent.Call) bool {
-	detached := strings.NewReplacer("&&", "", ">&", "", "&>", "", "|&", "").Replace
-	if strings.Contains(c.Command, "&") && containsAny(strings.ReplaceAll(detached(c.Command)+"\n", "& ", "&\n"), "&\n &)") {
-		return true
+	if strings.Contains(c.Command, "&") {
+		detached := strings.NewReplacer("&&", "", ">&", "", "&>", "", "|&", "").Replace(withoutQuotedOperators(c.Command))
+		if containsAny(strings.ReplaceAll(detached+"\n", "& ", "&\n"), "&\n &)") {
+			return true
+		}
 	}
 	return strings.Contains(strings.ReplaceAll(ends(c.Input), " ", ""), `_background":true`) || strings.Contains(ends(c.Output), `"backgroundTaskId":"`)
 }
@@ -79,7 +68,7 @@ func onlyWaits(line string) bool {
 func shownBy(line string) []string {
 	var names []string
 	for _, words := range commandsOf(line) {
-		if !onlyLooks(words) || words[0] == "cd" {
+		if commandEffect(words) != looks || words[0] == "cd" {
 			return nil
 		}
 		if !among(words[0], "cat head tail nl sed") {

@@ -15,15 +15,6 @@ const (
 	callBudget    = 2 << 20
 	promptBudget  = 16 << 20
 	commandBudget = 1 << 30
-
-	// A change this soon after the agent's own write may be a format-on-write
-	// hook's. After echoLimit of them, it is.
-	echoDelay = 3000 // ms
-	echoLimit = 2
-	// A sub-agent that was active this lately may have a command under way.
-	helperPause = 2 * 60 * 1000
-	// clockSkew allows for file systems that keep whole or even seconds.
-	clockSkew = 2000
 )
 
 // tracker keeps the table of files in step with the disk, for one event.
@@ -36,8 +27,10 @@ type tracker struct {
 	now    int64
 	// patient leaves undecided a change that a sub-agent may yet account for.
 	patient bool
-	// eventful is set once something is seen that can degrade a check.
-	eventful bool
+	// echoed is set once this event has counted towards echoes.
+	echoed bool
+	// learned names the files that this event has read from the disk already.
+	learned []string
 }
 
 func (t *tracker) read(name string) {
@@ -83,16 +76,26 @@ func (t *tracker) wrote(name string, byHelper bool) {
 func (t *tracker) learn(f *file) (known bool) {
 	path := t.ws.Abs(f.name)
 	seen := sight(path)
-	if !seen.exists() || seen.stamp != f.stamp || f.marks&outdated != 0 {
+	if !seen.exists() || seen.stamp != f.stamp || f.marks&(outdated|suspect) != 0 {
 		if f.sum, known = t.hasher.sum(path, seen); !known {
 			return false
 		}
 	}
-	f.stamp, f.marks = seen.stamp, f.marks&written
-	if !seen.exists() {
-		f.marks |= gone
-	}
+	f.marks &= written
+	t.stamp(f, seen)
+	t.learned = append(t.learned, f.name)
 	return true
+}
+
+// stamp notes how a file was found. Within a tick of its last change, another
+// could leave its size and times as they are, so a small one is hashed once more.
+func (t *tracker) stamp(f *file, seen sighting) {
+	f.stamp, f.marks = seen.stamp, f.marks&^gone
+	if age := t.now - seen.changed.UnixMilli(); !seen.exists() {
+		f.marks |= gone
+	} else if age > -clockTick && age < clockTick && seen.size <= endBytes {
+		f.marks |= suspect
+	}
 }
 
 func (t *tracker) lookAtSome() {
@@ -116,21 +119,12 @@ func (t *tracker) lookAtAll(budget int64) {
 	t.sweepAt, t.allLookedAt, t.roundBegan = 0, t.now, t.now
 }
 
-// unchangedAt is a time at which a file was still as the table has it.
-func (t *tracker) unchangedAt(at int) int64 {
-	switch {
-	case t.files.marks(at)&deferred != 0:
-		return 0
-	case at < recentFiles:
-		return t.lastEvent
-	default:
-		return t.allLookedAt
-	}
-}
-
 // look compares a file with the disk.
 func (t *tracker) look(at int) {
 	f := t.files.get(at)
+	if slices.Contains(t.learned, f.name) {
+		return
+	}
 	path := t.ws.Abs(f.name)
 	seen := sight(path)
 	if seen.stamp == f.stamp && f.marks&(suspect|deferred) == 0 {
@@ -140,28 +134,13 @@ func (t *tracker) look(at int) {
 	when := t.place(path, seen, t.unchangedAt(at))
 	switch sum, known := t.hasher.sum(path, seen); {
 	case !known && t.hasher.budget > 0: // unreadable, so nothing can be said of it
-	case !known, sum != f.sum && t.patient && when.to > t.lastHelper && !t.ranDuring(when):
+	case !known, sum != f.sum && t.patient && when.to > t.lastHelper && !t.ranDuring(f.name, when):
 		f.marks |= deferred
 	default:
 		t.judge(&f, sum, when)
-		if f.stamp, f.marks = seen.stamp, f.marks&^gone; !seen.exists() {
-			f.marks |= gone
-		}
+		t.stamp(&f, seen)
 	}
 	t.files.set(at, f)
-}
-
-// place says when a change can have happened.
-func (t *tracker) place(path string, seen sighting, since int64) span {
-	if !seen.exists() {
-		return span{since + 1, max(removedBy(path).UnixMilli()+clockTick, since+1)}
-	}
-	changed := seen.changed.UnixMilli()
-	if changed < since-clockSkew || changed > t.now+clockSkew {
-		return span{since + 1, t.now} // the file's time is no guide
-	}
-	changed = max(changed, since+1) // it can lag the clock
-	return span{changed, changed}
 }
 
 func (t *tracker) judge(f *file, sum uint32, when span) {
@@ -171,31 +150,11 @@ func (t *tracker) judge(f *file, sum uint32, when span) {
 	case f.marks&outdated != 0: // the agent has still not seen the earlier change
 	case f.stamp == 0 && f.marks&gone == 0: // it could not be read when the agent wrote it
 		f.sum = sum
-	case t.ranDuring(when) || t.followsWrite(f.name, sum, when):
+	case t.ranDuring(f.name, when) || t.followsWrite(f.name, sum, when):
 		f.sum = sum
 		t.shellEdits++
 	default:
 		f.marks |= outdated
 		t.eventful = true
 	}
-}
-
-func (t *tracker) ranDuring(when span) bool {
-	return slices.ContainsFunc(t.runs, func(run span) bool { return when.from <= run.to && when.to >= run.from })
-}
-
-// followsWrite reports whether a change comes from one of the agent's writes:
-// through a link to the file, or by a hook that formats what was written.
-func (t *tracker) followsWrite(name string, sum uint32, when span) bool {
-	for _, v := range slices.Backward(t.versions) {
-		switch {
-		case v.writtenAt == 0 || sum == 0 || when.from > v.writtenAt+echoDelay:
-		case v.name != name && v.sum == int64(sum):
-			return true
-		case v.name == name:
-			t.echoes++
-			return t.echoes > echoLimit
-		}
-	}
-	return false
 }

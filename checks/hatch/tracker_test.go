@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"coco/internal/agent"
 	"coco/internal/config"
@@ -33,7 +34,12 @@ func (p played) put(name, content string) {
 // call returns what the model is told after it.
 func (p played) call(c agent.Call) (told string) {
 	c.Outcome = agent.Succeeded
-	for _, notice := range p.DueNotices(p.Observe(agent.Event{Kind: agent.AfterTool, Calls: []agent.Call{c}})) {
+	return p.event(agent.Event{Kind: agent.AfterTool, Calls: []agent.Call{c}})
+}
+
+func (p played) event(event agent.Event) (told string) {
+	p.Observe(event)
+	for _, notice := range p.DueNotices() {
 		told += notice().Model
 	}
 	return told
@@ -84,6 +90,31 @@ func TestHashingPastTheBudgetWaitsAndKeepsItsAuthor(t *testing.T) {
 	}
 }
 
+func TestAChangeAfterAnInterruptIsThePersons(t *testing.T) {
+	p := play(t)
+	name := p.readMany(1, "before")[0]
+	trailSection.Of(p.Session).lastEvent -= time.Minute.Milliseconds()
+	p.put(name, "the person's")
+	if told := p.event(agent.Event{Kind: agent.Interrupt, Time: time.Now().Add(-30 * time.Second)}); !strings.Contains(told, name+" changed") {
+		t.Errorf("the model was told %q", told)
+	}
+}
+
+func TestAChangeThatKeepsSizeAndTimesIsSeen(t *testing.T) {
+	p := play(t)
+	name := p.readMany(1, "one")[0]
+	p.put(name, "two")
+	// As if the second write had come within the same tick as the first.
+	tracker, seen := p.tracker(), sight(p.Workspace.Abs(name))
+	f := tracker.files.get(0)
+	tracker.now, f.marks = seen.changed.UnixMilli()+1, 0
+	tracker.stamp(&f, seen)
+	tracker.files.set(0, f)
+	if told := p.call(agent.Call{}); !strings.Contains(told, name+" changed") {
+		t.Errorf("the model was told %q", told)
+	}
+}
+
 func TestStoredFormsSurviveAnyText(t *testing.T) {
 	names := []string{"plain.go", "tab\there", "line\nbreak", `"quoted"`, "bad\xffbyte\t"}
 	var files, filesAgain table
@@ -93,6 +124,7 @@ func TestStoredFormsSurviveAnyText(t *testing.T) {
 		calls.calls = append(calls.calls, call{key: 1 << 32, target: delegation, label: name})
 		calls.versions = append(calls.versions, version{name: name})
 		calls.runs = append(calls.runs, span{-clockTick, 1 << 41})
+		calls.testRuns, calls.eventful = append(calls.testRuns, span{1, 2}), true
 	}
 	line := files.AppendLine(nil)
 	if err := filesAgain.ParseLine(line); err != nil || bytes.Contains(line, []byte("\n")) || !slices.Equal(filesAgain.with(written), files.with(written)) {

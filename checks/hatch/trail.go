@@ -1,7 +1,6 @@
 package hatch
 
 import (
-	"strconv"
 	"strings"
 
 	"coco/internal/session"
@@ -21,6 +20,11 @@ type trail struct {
 	calls    []call    // the main agent's, oldest first
 	versions []version // contents that it read or wrote, oldest first
 	runs     []span    // when a command of its own may have written files
+	testRuns []span    // when one may have written by-products
+
+	// eventful is set once something is seen that can raise the level, which is too
+	// slow to work out on every call. It stays set until an event reaches the model.
+	eventful bool
 
 	count       int64 // calls so far
 	shellEdits  int64 // tracked files that its commands changed
@@ -40,7 +44,7 @@ type call struct {
 	target int64 // a success with this target puts the call's failure right
 	result int64 // a failure's cause; 0 where a repeat means nothing
 	edits  int64 // how many edits came before it
-	failed int64 // 1 or 0
+	failed bool
 	label  string
 	cause  string // a failure's telling line
 }
@@ -60,7 +64,8 @@ func (t *trail) fields(c *codec) {
 	c.numbers(&t.count, &t.shellEdits, &t.echoes, &t.delegated, &t.sideBySide,
 		&t.lastEvent, &t.lastHelper, &t.sweepAt, &t.roundBegan, &t.allLookedAt)
 	list(c, &t.calls, keptCalls, func(item *call) {
-		c.numbers(&item.key, &item.target, &item.result, &item.edits, &item.failed)
+		c.numbers(&item.key, &item.target, &item.result, &item.edits)
+		c.flag(&item.failed)
 		c.text(&item.label)
 		c.text(&item.cause)
 	})
@@ -68,7 +73,13 @@ func (t *trail) fields(c *codec) {
 		c.numbers(&item.sum, &item.call, &item.writtenAt)
 		c.text(&item.name)
 	})
-	list(c, &t.runs, keptRuns, func(item *span) { c.numbers(&item.from, &item.to) })
+	spanFields := func(item *span) { c.numbers(&item.from, &item.to) }
+	list(c, &t.runs, keptRuns, spanFields)
+	if c.out == nil && c.in == "" {
+		return // the rest is optional
+	}
+	list(c, &t.testRuns, keptRuns, spanFields)
+	c.flag(&t.eventful)
 }
 
 func (t *trail) AppendLine(to []byte) []byte {
@@ -85,63 +96,4 @@ func (t *trail) ParseLine(line []byte) error {
 	reader := codec{in: rest}
 	t.fields(&reader)
 	return reader.err
-}
-
-// codec writes tab-separated fields if it has an out, and otherwise reads them.
-type codec struct {
-	out []byte
-	in  string
-	err error
-}
-
-func (c *codec) next() (field string) {
-	field, c.in, _ = strings.Cut(c.in, "\t")
-	return field
-}
-
-func (c *codec) numbers(values ...*int64) {
-	for _, value := range values {
-		if c.out != nil {
-			c.out = strconv.AppendInt(append(c.out, '\t'), *value, 16)
-		} else if c.err == nil {
-			*value, c.err = strconv.ParseInt(c.next(), 16, 64)
-		}
-	}
-}
-
-func (c *codec) text(value *string) {
-	if c.out != nil {
-		c.out = append(append(c.out, '\t'), escape(*value)...)
-	} else {
-		*value = unescape(c.next())
-	}
-}
-
-func list[T any](c *codec, items *[]T, limit int, fields func(*T)) {
-	*items = latest(*items, limit)
-	length := int64(len(*items))
-	c.numbers(&length)
-	if c.out == nil {
-		*items = make([]T, min(max(length, 0), int64(limit)), limit+1)
-	}
-	for i := range *items {
-		fields(&(*items)[i])
-	}
-}
-
-func latest[T any](items []T, limit int) []T { return items[max(len(items)-limit, 0):] }
-
-// escape keeps a text on one line and free of tabs.
-func escape(s string) string {
-	if strings.HasPrefix(s, `"`) || strings.Contains(s, "\t") || strings.Contains(s, "\n") {
-		return strconv.Quote(s)
-	}
-	return s
-}
-
-func unescape(s string) string {
-	if strings.HasPrefix(s, `"`) {
-		s, _ = strconv.Unquote(s)
-	}
-	return s
 }
