@@ -1,7 +1,7 @@
 // Package ctx holds the three session-hygiene rules: CTX-1 (stale or absent
 // session state), CTX-2 (too many failed hypotheses) and CTX-3 (no codebase brief).
 //
-// A caller gathers Facts: the session files, the Task as ReadTask makes it out
+// A caller gathers Facts: the session files, the Task as readTask makes it out
 // from words, and the Change as git or the agent's writes show it. Check puts
 // them to each rule, and then to the waivers. A rule is a value in a file of its
 // own, and does no I/O.

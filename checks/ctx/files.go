@@ -3,34 +3,21 @@ package ctx
 import (
 	"path"
 	"strings"
+
+	"coco/internal/notes"
 )
 
-// wordList is words with a space before and after each. Unlike a map it costs
-// nothing at start-up.
-type wordList string
-
-func (list wordList) has(word string) bool {
-	return strings.Contains(string(list), " "+word+" ")
-}
-
-func (list wordList) hasAny(words []string) bool {
-	for _, word := range words {
-		if list.has(word) {
-			return true
-		}
-	}
-	return false
-}
+type wordList = notes.Words
 
 const (
-	codeExtensions wordList = " go py ts tsx js jsx mjs cjs rs java kt kts rb php c h cc cpp hpp cs swift scala m mm sh vue svelte ex exs erl dart lua " +
-		"zig hs ml clj pl r jl tf proto sql "
-	dataExtensions  wordList = " json yaml yml toml xml ini cfg conf env css scss html mod lock gradle "
-	proseExtensions wordList = " md mdx markdown rst adoc txt org "
-	imageExtensions wordList = " png jpg jpeg gif svg webp pdf "
+	codeExtensions wordList = "go py ts tsx js jsx mjs cjs rs java kt kts rb php c h cc cpp hpp cs swift scala m mm sh vue svelte ex exs erl dart lua " +
+		"zig hs ml clj pl r jl tf proto sql"
+	dataExtensions  wordList = "json yaml yml toml xml ini cfg conf env css scss html mod lock gradle"
+	proseExtensions wordList = "md mdx markdown rst adoc txt org"
+	imageExtensions wordList = "png jpg jpeg gif svg webp pdf"
 	// sideFolders hold what comes with a change, rather than the change itself.
-	sideFolders wordList = " test tests __tests__ spec e2e testdata fixtures __snapshots__ __mocks__ mocks examples vendor node_modules third_party generated dist "
-	manifests   wordList = " go.mod package.json cargo.toml pyproject.toml setup.py pom.xml build.gradle build.gradle.kts dockerfile "
+	sideFolders wordList = "test tests __tests__ spec e2e testdata fixtures __snapshots__ __mocks__ mocks examples vendor node_modules third_party generated dist"
+	manifests   wordList = "go.mod package.json cargo.toml pyproject.toml setup.py pom.xml build.gradle build.gradle.kts dockerfile"
 )
 
 func extension(name string) string { return strings.TrimPrefix(path.Ext(name), ".") }
@@ -41,9 +28,9 @@ func isDocument(name string) bool {
 	if base == "cmakelists.txt" || (extension(base) == "txt" && strings.Contains(name, "requirements")) {
 		return false
 	}
-	const bareNames, folders wordList = " readme license licence notice changelog authors contributing copying ", " docs doc documentation "
-	return proseExtensions.has(extension(base)) || bareNames.has(base) ||
-		(folders.hasAny(strings.Split(path.Dir(name), "/")) && (imageExtensions.has(extension(base)) || extension(base) == "html"))
+	const bareNames, folders wordList = "readme license licence notice changelog authors contributing copying", "docs doc documentation"
+	return proseExtensions.Has(extension(base)) || bareNames.Has(base) ||
+		(folders.HasAny(strings.Split(path.Dir(name), "/")) && (imageExtensions.Has(extension(base)) || extension(base) == "html"))
 }
 
 // isSource is false for documents, tests, lock files and what tools generate.
@@ -58,12 +45,12 @@ func isSource(name string) bool {
 			return false
 		}
 	}
-	return !strings.HasPrefix(stem, "test_") && !wordList(" lock sum snap ").has(extension(base)) && !sideFolders.hasAny(strings.Split(path.Dir(name), "/"))
+	return !strings.HasPrefix(stem, "test_") && !wordList("lock sum snap").Has(extension(base)) && !sideFolders.HasAny(strings.Split(path.Dir(name), "/"))
 }
 
 // isModulePart reports whether a source file could make a module of a new folder.
 func isModulePart(name string) bool {
-	const loose wordList = " migrations scripts docs .github "
+	const loose wordList = "migrations scripts docs .github"
 	name = strings.ToLower(name)
-	return (codeExtensions.has(extension(name)) || manifests.has(path.Base(name))) && !loose.hasAny(strings.Split(path.Dir(name), "/"))
+	return (codeExtensions.Has(extension(name)) || manifests.Has(path.Base(name))) && !loose.HasAny(strings.Split(path.Dir(name), "/"))
 }

@@ -6,63 +6,63 @@ import (
 )
 
 const (
-	fixVerbs     wordList = " fix debug repair resolve investigate diagnose troubleshoot patch hotfix bugfix correct "
-	buildVerbs   wordList = " implement scaffold develop bootstrap architect "
-	makeVerbs    wordList = " build create add write make set setup introduce design generate stand spin need feat "
-	reshapeVerbs wordList = " refactor rewrite migrate split extract port convert replace move merge break decouple turn switch consolidate "
-	rebuildVerbs wordList = " rearchitect restructure reorganize reorganise redesign overhaul modularize modularise "
-	editVerbs    wordList = " change update rename remove delete bump edit tweak adjust improve optimize optimise clean handle use upgrade finish integrate "
-	errandVerbs  wordList = " commit push pull rebase checkout stash open read list find search grep look check print install deploy "
+	fixVerbs     wordList = "fix debug repair resolve investigate diagnose troubleshoot patch hotfix bugfix correct"
+	buildVerbs   wordList = "implement scaffold develop bootstrap architect"
+	makeVerbs    wordList = "build create add write make set setup introduce design generate stand spin need feat"
+	reshapeVerbs wordList = "refactor rewrite migrate split extract port convert replace move merge break decouple turn switch consolidate"
+	rebuildVerbs wordList = "rearchitect restructure reorganize reorganise redesign overhaul modularize modularise"
+	editVerbs    wordList = "change update rename remove delete bump edit tweak adjust improve optimize optimise clean handle use upgrade finish integrate"
+	errandVerbs  wordList = "commit push pull rebase checkout stash open read list find search grep look check print install deploy"
 
-	moduleNouns wordList = " service services microservice microservices module modules package packages subsystem library layer api backend frontend " +
-		"system pipeline app application cli sdk crate daemon server gateway framework engine architecture monolith monorepo codebase platform "
-	featureNouns wordList = " feature features support flow workflow authentication authorization integration dashboard endpoints oauth sso pagination "
-	smallNouns   wordList = " function method variable line lines loop constant import imports helper getter flag field parameter regex condition "
-	proseNouns   wordList = " docs doc documentation readme changelog comment comments docstring docstrings guide tutorial notes adr diagram " +
-		"wording paragraph plan proposal summary overview description message "
-	layoutNouns wordList = " formatting indentation whitespace lint linting linter prettier gofmt "
+	moduleNouns wordList = "service services microservice microservices module modules package packages subsystem library layer api backend frontend " +
+		"system pipeline app application cli sdk crate daemon server gateway framework engine architecture monolith monorepo codebase platform"
+	featureNouns wordList = "feature features support flow workflow authentication authorization integration dashboard endpoints oauth sso pagination"
+	smallNouns   wordList = "function method variable line lines loop constant import imports helper getter flag field parameter regex condition"
+	proseNouns   wordList = "docs doc documentation readme changelog comment comments docstring docstrings guide tutorial notes adr diagram " +
+		"wording paragraph plan proposal summary overview description message"
+	layoutNouns wordList = "formatting indentation whitespace lint linting linter prettier gofmt"
 	// linkWords end the thing that a verb acts on.
-	linkWords wordList = " to in for of on with that which from into so using at as by about where when called named under across like based "
+	linkWords wordList = "to in for of on with that which from into so using at as by about where when called named under across like based"
 )
 
 // requestKind classifies one clause. After "the", the word in the verb's place is a noun.
 func requestKind(verb string, rest []string, isNoun bool) kind {
 	words := append([]string{verb}, rest...)
 	object := rest
-	if end := slices.IndexFunc(rest, linkWords.has); end >= 0 {
+	if end := slices.IndexFunc(rest, linkWords.Has); end >= 0 {
 		object = rest[:end]
 	}
-	object = slices.DeleteFunc(slices.Clone(object), wordList(" please now first too again today up out me us ").has)
+	object = slices.DeleteFunc(slices.Clone(object), wordList("please now first too again today up out me us").Has)
 	head := ""
 	if len(object) > 0 {
 		head = object[len(object)-1]
 	}
 	switch verb = baseForm(verb); {
-	case wordList(" continue resume proceed retry keep carry pick try ").has(verb) && !isNoun:
+	case wordList("continue resume proceed retry keep carry pick try").Has(verb) && !isNoun:
 		if len(rest) > 0 && strings.HasSuffix(rest[0], "ing") {
 			return slices.MaxFunc([]kind{carryOn, requestKind(rest[0], rest[1:], false)}, byWeight)
 		}
 		return carryOn
-	case slices.Contains(words, "still") && wordList(" failing fails broken crashes happening red ").hasAny(words):
+	case slices.Contains(words, "still") && wordList("failing fails broken crashes happening red").HasAny(words):
 		return carryOn
-	case isNoun || wordList(" failed fails error succeeded passed ").hasAny(rest[:min(len(rest), 1)]):
+	case isNoun || wordList("failed fails error succeeded passed").HasAny(rest[:min(len(rest), 1)]):
 		return unclear
 	case verb == "a" || verb == "an" || verb == "new": // "we need a new billing service"
-		if slices.Contains(words[:min(len(words), 2)], "new") && moduleNouns.has(head) && !wordList(" is was has ").hasAny(words) {
+		if slices.Contains(words[:min(len(words), 2)], "new") && moduleNouns.Has(head) && !wordList("is was has").HasAny(words) {
 			return structural
 		}
 		return unclear
-	case wordList(" run rerun test execute ").has(verb):
+	case wordList("run rerun test execute").Has(verb):
 		return testRun
-	case wordList(" format reformat lint indent gofmt prettier ").has(verb):
+	case wordList("format reformat lint indent gofmt prettier").Has(verb):
 		return formatting
-	case wordList(" document proofread reword docs ").has(verb):
+	case wordList("document proofread reword docs").Has(verb):
 		return documentation
-	case errandVerbs.has(verb):
+	case errandVerbs.Has(verb):
 		return errand
 	case !isWorkVerb(verb):
 		return unclear
-	case layoutNouns.has(head) || (len(object) > 1 && layoutNouns.has(object[len(object)-2]) && fixVerbs.has(verb)):
+	case layoutNouns.Has(head) || (len(object) > 1 && layoutNouns.Has(object[len(object)-2]) && fixVerbs.Has(verb)):
 		return formatting
 	case isAboutProse(head, rest):
 		return documentation
@@ -73,37 +73,37 @@ func requestKind(verb string, rest []string, isNoun bool) kind {
 }
 
 func workKind(verb, head string, object, rest []string) kind {
-	small := smallNouns.has(head)
+	small := smallNouns.Has(head)
 	switch {
-	case fixVerbs.has(verb), head == "fix", head == "workaround":
+	case fixVerbs.Has(verb), head == "fix", head == "workaround":
 		return bugFix
-	case verb == "add" && wordList(" package library crate framework sdk ").has(head) && !slices.Contains(object, "new"):
+	case verb == "add" && wordList("package library crate framework sdk").Has(head) && !slices.Contains(object, "new"):
 		return edit // a dependency
-	case buildVerbs.has(verb) && moduleNouns.has(head), makeVerbs.has(verb) && isNewThing(object) && moduleNouns.has(head):
+	case buildVerbs.Has(verb) && moduleNouns.Has(head), makeVerbs.Has(verb) && isNewThing(object) && moduleNouns.Has(head):
 		return structural
 	case verb == "build" && !isNewThing(object):
 		return testRun // "build the app"
-	case small, wordList(" test tests it this that them ").has(head):
+	case small, wordList("test tests it this that them").Has(head):
 		return edit
-	case rebuildVerbs.has(verb) && (moduleNouns.hasAny(rest) || wordList(" project repo repository ").has(head) || verb == "rearchitect"):
+	case rebuildVerbs.Has(verb) && (moduleNouns.HasAny(rest) || wordList("project repo repository").Has(head) || verb == "rearchitect"):
 		return structural
-	case reshapeVerbs.has(verb) && reshapesModules(verb, head, rest):
+	case reshapeVerbs.Has(verb) && reshapesModules(verb, head, rest):
 		return structural
-	case wordList(" review audit ").has(verb):
-		if moduleNouns.has(head) || wordList(" pr branch request security project repo ").hasAny(rest) {
+	case wordList("review audit").Has(verb):
+		if moduleNouns.Has(head) || wordList("pr branch request security project repo").HasAny(rest) {
 			return feature
 		}
 		return unclear
-	case buildVerbs.has(verb) && len(object) > 0, rebuildVerbs.has(verb) && len(object) > 1, verb == "build",
-		makeVerbs.has(verb) && featureNouns.has(head), wordList(" refactor rewrite migrate port ").has(verb) && moduleNouns.hasAny(rest):
+	case buildVerbs.Has(verb) && len(object) > 0, rebuildVerbs.Has(verb) && len(object) > 1, verb == "build",
+		makeVerbs.Has(verb) && featureNouns.Has(head), wordList("refactor rewrite migrate port").Has(verb) && moduleNouns.HasAny(rest):
 		return feature
 	}
 	return edit
 }
 
 func isWorkVerb(verb string) bool {
-	return fixVerbs.has(verb) || buildVerbs.has(verb) || makeVerbs.has(verb) || reshapeVerbs.has(verb) || rebuildVerbs.has(verb) ||
-		editVerbs.has(verb) || verb == "review" || verb == "audit"
+	return fixVerbs.Has(verb) || buildVerbs.Has(verb) || makeVerbs.Has(verb) || reshapeVerbs.Has(verb) || rebuildVerbs.Has(verb) ||
+		editVerbs.Has(verb) || verb == "review" || verb == "audit"
 }
 
 // baseForm turns "implementing", "creating" and "splitting" into their verbs.
@@ -124,7 +124,7 @@ func isNewThing(object []string) bool {
 }
 
 func isAboutProse(head string, rest []string) bool {
-	if proseNouns.has(head) || isDocument(head) {
+	if proseNouns.Has(head) || isDocument(head) {
 		return true
 	}
 	// "Add a section to the README", but not "implement the service in spec.md".
@@ -132,18 +132,18 @@ func isAboutProse(head string, rest []string) bool {
 	if len(rest) > 0 {
 		last = rest[len(rest)-1]
 	}
-	return (wordList(" docs documentation ").has(last) || isDocument(last)) && !moduleNouns.has(head) && !featureNouns.has(head) &&
-		!wordList(" from described per following according ").hasAny(rest)
+	return (wordList("docs documentation").Has(last) || isDocument(last)) && !moduleNouns.Has(head) && !featureNouns.Has(head) &&
+		!wordList("from described per following according").HasAny(rest)
 }
 
 func reshapesModules(verb, head string, rest []string) bool {
-	const whole wordList = " architecture monolith monorepo codebase microservices "
-	if whole.hasAny(rest) {
+	const whole wordList = "architecture monolith monorepo codebase microservices"
+	if whole.HasAny(rest) {
 		return true
 	}
-	if into := slices.Index(rest, "into"); into >= 0 && moduleNouns.hasAny(rest[into:]) {
-		return wordList(" new own separate a an two three ").hasAny(rest[into:]) || verb == "split" || verb == "break"
+	if into := slices.Index(rest, "into"); into >= 0 && moduleNouns.HasAny(rest[into:]) {
+		return wordList("new own separate a an two three").HasAny(rest[into:]) || verb == "split" || verb == "break"
 	}
-	return moduleNouns.has(head) && (verb == "rewrite" || verb == "port" || verb == "extract" || (verb == "migrate" && slices.Contains(rest, "to")) ||
-		wordList(" whole entire ").hasAny(rest))
+	return moduleNouns.Has(head) && (verb == "rewrite" || verb == "port" || verb == "extract" || (verb == "migrate" && slices.Contains(rest, "to")) ||
+		wordList("whole entire").HasAny(rest))
 }

@@ -59,7 +59,7 @@ func isPasted(line string) bool {
 	indented := line[0] == '\t' || strings.HasPrefix(line, "    ")
 	stamped := len(content) > 10 && strings.Trim(content[:4], "0123456789:") == ""
 	first, _, _ := strings.Cut(content, " ")
-	return (indented && content[0] != '-') || stamped || strings.Contains(content, " ... ") || wordList(" ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error: ").has(first)
+	return (indented && content[0] != '-') || stamped || strings.Contains(content, " ... ") || wordList("ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error:").Has(first)
 }
 
 // wordsIn keeps a file name whole, less its line number, and splits other compounds.
@@ -78,37 +78,37 @@ func wordsIn(field string) []string {
 
 const (
 	// openers come before the verb of a request.
-	openers wordList = " , please pls plz can could would will you u we i id ill im lets let us me want wants like need needs have to help go ahead " +
+	openers wordList = ", please pls plz can could would will you u we i id ill im lets let us me want wants like need needs have to help go ahead " +
 		"ok okay so now next then also and first finally just quickly hey hi hello thanks great cool alright yes yeah sure the your task job goal is " +
-		"time start begin by today were going gonna must kindly actually afterwards completely fully 1 2 3 4 5 6 7 8 9 "
-	questionWords wordList = " what whats why how hows where wheres when which who whose is are was were does did do should shall has any anyone " +
-		"explain describe tell show summarize summarise compare suppose imagine if maybe "
-	greetings wordList = " hi hello hey thanks thank thx morning good bye cheers hola hallo bonjour ciao olá 你好 こんにちは привет "
+		"time start begin by today were going gonna must kindly actually afterwards completely fully 1 2 3 4 5 6 7 8 9"
+	questionWords wordList = "what whats why how hows where wheres when which who whose is are was were does did do should shall has any anyone " +
+		"explain describe tell show summarize summarise compare suppose imagine if maybe"
+	greetings wordList = "hi hello hey thanks thank thx morning good bye cheers hola hallo bonjour ciao olá 你好 こんにちは привет"
 )
 
 // kind returns the largest thing that the sentence asks for.
 func (s sentence) kind() kind {
 	found := unclear
-	if s.asks || (len(s.words) <= 6 && greetings.has(s.words[0])) {
+	if s.asks || (len(s.words) <= 6 && greetings.Has(s.words[0])) {
 		found = talk
 	}
 	for rest := s.words; len(rest) > 0; {
-		end := slices.IndexFunc(rest, wordList(" , and then but ").has)
+		end := slices.IndexFunc(rest, wordList(", and then but").Has)
 		if end < 0 {
 			end = len(rest)
 		}
 		clause := rest[:end]
 		rest = rest[min(end+1, len(rest)):]
-		verb := slices.IndexFunc(clause, func(word string) bool { return !openers.has(word) })
+		verb := slices.IndexFunc(clause, func(word string) bool { return !openers.Has(word) })
 		if verb < 0 {
 			continue
 		}
 		// "Can you add it?" is a request; "can I add it?" and "how to add it" are not.
-		polite := wordList(" you u we please pls lets ").hasAny(clause[:verb])
-		if questionWords.has(clause[0]) || questionWords.has(clause[verb]) || (s.asks && !polite && found.weight() <= talk.weight()) {
+		polite := wordList("you u we please pls lets").HasAny(clause[:verb])
+		if questionWords.Has(clause[0]) || questionWords.Has(clause[verb]) || (s.asks && !polite && found.weight() <= talk.weight()) {
 			return slices.MaxFunc([]kind{found, talk}, byWeight)
 		}
-		if wordList(" dont never not no ").has(clause[verb]) && len(clause) > verb+1 {
+		if wordList("dont never not no").Has(clause[verb]) && len(clause) > verb+1 {
 			return found // what follows is forbidden too
 		}
 		found = slices.MaxFunc([]kind{found, requestKind(clause[verb], clause[verb+1:], verb > 0 && clause[verb-1] == "the")}, byWeight)
@@ -120,12 +120,12 @@ func byWeight(a, b kind) int { return a.weight() - b.weight() }
 
 func (s sentence) saysStartFresh() bool {
 	for i := range len(s.words) - 1 {
-		const starts wordList = " start starting "
+		const starts wordList = "start starting"
 		first, second := s.words[i], s.words[i+1]
 		// In "start fresh containers" the word belongs to what follows.
-		ends := i+2 == len(s.words) || openers.has(s.words[i+2]) || linkWords.has(s.words[i+2]) || isWorkVerb(s.words[i+2]) || s.words[i+2] == "here"
-		if (starts.has(first) && ends && (second == "fresh" || second == "afresh")) || (first == "fresh" && second == "start") || (first == "clean" && second == "slate") {
-			return !wordList(" dont not never no without should whether than ").hasAny(s.words[max(i-3, 0):i]) && (!s.asks || !questionWords.has(s.words[0]))
+		ends := i+2 == len(s.words) || openers.Has(s.words[i+2]) || linkWords.Has(s.words[i+2]) || isWorkVerb(s.words[i+2]) || s.words[i+2] == "here"
+		if (starts.Has(first) && ends && (second == "fresh" || second == "afresh")) || (first == "fresh" && second == "start") || (first == "clean" && second == "slate") {
+			return !wordList("dont not never no without should whether than").HasAny(s.words[max(i-3, 0):i]) && (!s.asks || !questionWords.Has(s.words[0]))
 		}
 	}
 	return false

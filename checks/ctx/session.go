@@ -24,7 +24,7 @@ func SessionTask(state *session.State) Task { return *taskSection.Of(state) }
 // HearPrompt takes in a prompt, and returns the rules that it gives cause to
 // check. The session files are read only if there are any, or for a fresh start.
 func HearPrompt(state *session.State, root, prompt string) (due []string) {
-	said, task := ReadTask(root, prompt), taskSection.Of(state)
+	said, task := readTask(root, prompt), taskSection.Of(state)
 	seenSection.Of(state).stamp = ""
 	if said.Fresh {
 		task.StartFresh(notes.ReadSessionState(root))

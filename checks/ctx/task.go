@@ -44,10 +44,10 @@ type Task struct {
 	stated bool
 }
 
-// ReadTask makes out a task from a prompt. It goes by English verbs and their
+// readTask makes out a task from a prompt. It goes by English verbs and their
 // objects, and leaves unclear what it cannot tell: a false alarm costs more than
 // a miss, and the files that get written will show the rest.
-func ReadTask(root, prompt string) Task {
+func readTask(root, prompt string) Task {
 	var task Task
 	sentences := sentencesOf(prompt)
 	var all []string
@@ -62,9 +62,9 @@ func ReadTask(root, prompt string) Task {
 	if task.Kind.weight() > singleFile.weight() && isAboutOneFile(all, task.Kind) {
 		task.Kind = singleFile
 	}
-	if task.Kind == structural || briefWords.hasAny(all) {
+	if task.Kind == structural || briefWords.HasAny(all) {
 		needed := 3
-		if briefWords.hasAny(all) {
+		if briefWords.HasAny(all) {
 			needed = 1
 		}
 		if files := notes.References(root, text.ClipMiddle(prompt, 4*maxPromptChars)); len(files) >= needed {
@@ -81,7 +81,7 @@ func (t *Task) StartFresh(state notes.SessionState) {
 
 // Restate returns another task, given in so many words. A fresh start still holds.
 func (t Task) Restate(root, words string, state notes.SessionState) Task {
-	task := ReadTask(root, words)
+	task := readTask(root, words)
 	if task.stated = true; task.Fresh {
 		task.StartFresh(state)
 	} else {
@@ -96,7 +96,7 @@ func (t Task) OrRecorded(root string, state notes.SessionState) Task {
 		return t
 	}
 	// A recorded task is never small talk, even when it is put as a question.
-	if recorded := ReadTask(root, state.Task); recorded.Kind.weight() > talk.weight() {
+	if recorded := readTask(root, state.Task); recorded.Kind.weight() > talk.weight() {
 		t.Kind = recorded.Kind
 		if t.Minutes == 0 {
 			t.Minutes = recorded.Minutes
@@ -105,27 +105,27 @@ func (t Task) OrRecorded(root string, state notes.SessionState) Task {
 	return t
 }
 
-const briefWords wordList = " brief scout discovery relevant "
+const briefWords wordList = "brief scout discovery relevant"
 
 func isAboutOneFile(words []string, asked kind) bool {
 	var files []string
 	inside := false
 	for i, word := range words {
-		if i > 0 && word == "file" && wordList(" single one this ").has(words[i-1]) && (asked != structural || words[i-1] != "this") {
+		if i > 0 && word == "file" && wordList("single one this").Has(words[i-1]) && (asked != structural || words[i-1] != "this") {
 			return true
 		}
 		if isFileName(word) && !isDocument(word) && !slices.Contains(files, word) {
-			files, inside = append(files, word), i > 0 && wordList(" in to ").has(words[i-1])
+			files, inside = append(files, word), i > 0 && wordList("in to").Has(words[i-1])
 		}
 	}
-	const wide wordList = " all every everywhere across whole entire callers usages codebase throughout into like similar following "
-	return len(files) == 1 && !wide.hasAny(words) && (asked != structural || (inside && !wordList(" service microservice ").hasAny(words)))
+	const wide wordList = "all every everywhere across whole entire callers usages codebase throughout into like similar following"
+	return len(files) == 1 && !wide.HasAny(words) && (asked != structural || (inside && !wordList("service microservice").HasAny(words)))
 }
 
 func isFileName(word string) bool {
-	const products wordList = " node.js next.js vue.js react.js nuxt.js express.js three.js "
+	const products wordList = "node.js next.js vue.js react.js nuxt.js express.js three.js"
 	ext := extension(word)
-	return (len(word) > len(ext)+1 && (codeExtensions.has(ext) || dataExtensions.has(ext) || proseExtensions.has(ext)) && !products.has(word)) ||
+	return (len(word) > len(ext)+1 && (codeExtensions.Has(ext) || dataExtensions.Has(ext) || proseExtensions.Has(ext)) && !products.Has(word)) ||
 		word == "makefile" || word == "dockerfile" || word == ".gitignore"
 }
 
@@ -141,11 +141,11 @@ func minutesIn(words []string) int {
 		if unit == "" && len(after) > 0 {
 			unit, after = after[0], after[1:]
 		}
-		const scoping, work wordList = " spend take timebox timeboxed scoped quick ", " task job fix change max tops work "
-		if !wordList(" min mins minute minutes ").has(unit) || (!scoping.hasAny(before) && !work.hasAny(after[:min(len(after), 2)])) {
+		const scoping, work wordList = "spend take timebox timeboxed scoped quick", "task job fix change max tops work"
+		if !wordList("min mins minute minutes").Has(unit) || (!scoping.HasAny(before) && !work.HasAny(after[:min(len(after), 2)])) {
 			continue
 		}
-		if count > 1 && wordList(" under less ").hasAny(before) {
+		if count > 1 && wordList("under less").HasAny(before) {
 			count--
 		}
 		return count

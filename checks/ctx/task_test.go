@@ -22,7 +22,7 @@ func TestReadTaskSortsPrompts(t *testing.T) {
 	root := t.TempDir()
 	for row := range strings.Lines(string(table)) {
 		label, prompt, _ := strings.Cut(strings.TrimSpace(row), "\t")
-		if got := ReadTask(root, strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(prompt)).Kind; !slices.Contains(allowed[label], got) {
+		if got := readTask(root, strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(prompt)).Kind; !slices.Contains(allowed[label], got) {
 			t.Errorf("%s: got %q, want %s", prompt, got, label)
 		}
 	}
@@ -37,7 +37,7 @@ func TestReadTaskFindsExemptions(t *testing.T) {
 		"Build a new service; see src/a.go, src/b.go and lib/c/": {Brief: "the prompt names 3 files"},
 		"Build a new service, with a brief comment on each step": {},
 	} {
-		got := ReadTask(t.TempDir(), prompt)
+		got := readTask(t.TempDir(), prompt)
 		if got.Kind = unclear; got != want {
 			t.Errorf("%s: got %+v, want %+v", prompt, got, want)
 		}
@@ -48,7 +48,7 @@ func FuzzReadTask(f *testing.F) {
 	f.Add("Hey! Could you create a new module in `a/b.go:3`? 10 min job.\n```\nx\n```")
 	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, prompt string) {
-		if task := ReadTask(root, prompt); task.Kind.weight() < 0 || task.Minutes < 0 {
+		if task := readTask(root, prompt); task.Kind.weight() < 0 || task.Minutes < 0 {
 			t.Errorf("%q gave %+v", prompt, task)
 		}
 	})
@@ -57,6 +57,6 @@ func FuzzReadTask(f *testing.F) {
 func BenchmarkReadTask(b *testing.B) {
 	prompt := strings.Repeat("Please look at why the nightly import is slow, and make the queue drain faster. ", 1000)
 	for b.Loop() {
-		ReadTask("", prompt)
+		readTask("", prompt)
 	}
 }

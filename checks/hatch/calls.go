@@ -3,9 +3,6 @@ package hatch
 import (
 	"fmt"
 	"slices"
-
-	"coco/internal/secret"
-	"coco/internal/text"
 )
 
 const (
@@ -125,7 +122,3 @@ func describeStreak(failures []call) string {
 }
 
 func quoteCall(c call) string { return "`" + excerpt(c.label, 60) + "`" }
-
-// excerpt makes text from a user or a tool fit to show. It masks before it
-// cuts, as half a credential is no longer recognised.
-func excerpt(s string, limit int) string { return text.Clip(secret.Mask(text.Line(s)), limit) }

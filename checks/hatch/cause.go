@@ -154,22 +154,3 @@ func isIdentifier(word string) bool {
 	}
 	return len(word) >= 7 && strings.Trim(word, "0123456789abcdef-") == ""
 }
-
-// among reports whether a word is in a list of words.
-func among(word, words string) bool {
-	for known := range strings.SplitSeq(words, " ") {
-		if word == known {
-			return true
-		}
-	}
-	return false
-}
-
-func containsAny(s, words string) bool {
-	for word := range strings.SplitSeq(words, " ") {
-		if strings.Contains(s, word) {
-			return true
-		}
-	}
-	return false
-}

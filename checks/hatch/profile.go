@@ -93,5 +93,3 @@ func (p Profile) Line() string {
 }
 
 func (p Profile) tokenLimit() int { return int(float64(p.Window)*p.TokenWarning + 0.5) }
-
-func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

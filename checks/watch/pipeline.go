@@ -74,11 +74,11 @@ func isOtherCommand(first string) bool {
 }
 
 func (o *observer) answered(p *pipeline, asked question, reply Reply) Observation {
-	seen := Observation{Type: asked.Type, Modified: !reply.Assents || reply.Reasoned, Reasoning: reply.Reasoned}
+	seen := Observation{Type: asked.Type, Modified: !reply.assents || reply.Reasoned, Reasoning: reply.Reasoned}
 	switch asked.Type {
 	case TypeAck:
 		seen.Finding, seen.Blocking, seen.Report = asked.Finding, asked.Blocking, p.Report.Name
-		seen.Modified = !reply.Assents || p.Report.hasChanged(o.reportNow(), asked.Finding)
+		seen.Modified = !reply.assents || p.Report.hasChanged(o.reportNow(), asked.Finding)
 	case typeDeclaration:
 		seen.Modified, seen.Words = false, reply.Words
 	case typeFull, typeMandatory:

@@ -83,14 +83,11 @@ func (s Summary) notableLines() []string {
 		findings[one.Report] = append(findings[one.Report], text.Line(cmp.Or(one.Finding, "unnamed")))
 	}
 	for _, report := range reports {
-		line := "  " + text.Line(cmp.Or(report, "no report named")) + " (findings"
-		for word := range strings.FieldsSeq(strings.Join(findings[report], ", ") + ")") {
-			if len(line)+len(word) >= lineWidth {
-				lines, line = append(lines, line), "   "
-			}
-			line += " " + word
+		listed := text.Line(cmp.Or(report, "no report named")) + " (findings " + strings.Join(findings[report], ", ") + ")"
+		indent := "  "
+		for line := range strings.SplitSeq(text.Wrap(listed, lineWidth-4), "\n") {
+			lines, indent = append(lines, indent+line), "    "
 		}
-		lines = append(lines, line)
 	}
 	if more := len(s.Notable) - listedNotable; more > 0 {
 		lines = append(lines, "  and "+text.Number(more)+" more, which `coco watch --json` lists")

@@ -10,18 +10,17 @@ import (
 
 // Reply is what a typed answer amounts to.
 type Reply struct {
-	Assents  bool // it opens with a yes
+	assents  bool // it opens with a yes
 	Declines bool // it opens with a no
 	Reasoned bool // it says more than that
 	Words    int
 }
 
-// Words are matched with a space on each side.
 const (
-	assents = " y yes yep yeah ok okay sure continue proceed go next ack acknowledge acknowledged accept accepted" +
-		" approve approved agreed lgtm fine good looks sounds right correct "
-	refusals   = " n no nope pause stop wait hold cancel reject "
-	courtesies = " please thanks thank you on ahead it to me keep open going "
+	assents notes.Words = "y yes yep yeah ok okay sure continue proceed go next ack acknowledge acknowledged accept accepted" +
+		" approve approved agreed lgtm fine good looks sounds right correct"
+	refusals   notes.Words = "n no nope pause stop wait hold cancel reject"
+	courtesies notes.Words = "please thanks thank you on ahead it to me keep open going"
 )
 
 // ReadReply tells a bare yes or no from an answer with something to say.
@@ -30,10 +29,9 @@ func ReadReply(typed string) Reply {
 	if len(words) == 0 {
 		return Reply{}
 	}
-	among := func(list, word string) bool { return strings.Contains(list, " "+word+" ") }
-	reply := Reply{Words: len(strings.Fields(typed)), Declines: among(refusals, words[0])}
-	reply.Reasoned = slices.ContainsFunc(words, func(word string) bool { return !among(assents+refusals+courtesies, word) })
-	reply.Assents = among(assents, words[0]) || (!reply.Reasoned && !reply.Declines)
+	reply := Reply{Words: len(strings.Fields(typed)), Declines: refusals.Has(words[0])}
+	reply.Reasoned = slices.ContainsFunc(words, func(word string) bool { return !assents.Has(word) && !refusals.Has(word) && !courtesies.Has(word) })
+	reply.assents = assents.Has(words[0]) || (!reply.Reasoned && !reply.Declines)
 	return reply
 }
 

@@ -97,11 +97,11 @@ func TestAnyObservationIsOneLineThatReadsBack(t *testing.T) {
 
 func TestReadReply(t *testing.T) {
 	for typed, want := range map[string]Reply{
-		"Continue.":               {Assents: true, Words: 1},
-		"looks good, go ahead":    {Assents: true, Words: 4},
-		"keep going":              {Assents: true, Words: 2},
+		"Continue.":               {assents: true, Words: 1},
+		"looks good, go ahead":    {assents: true, Words: 4},
+		"keep going":              {assents: true, Words: 2},
 		"No, keep it open":        {Declines: true, Words: 4},
-		"yes, the key is rotated": {Assents: true, Reasoned: true, Words: 5},
+		"yes, the key is rotated": {assents: true, Reasoned: true, Words: 5},
 		"why two tables?":         {Reasoned: true, Words: 3},
 	} {
 		if got := ReadReply(typed); got != want {

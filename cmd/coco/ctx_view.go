@@ -1,12 +1,11 @@
 package main
 
 import (
-	"strings"
+	"fmt"
 	"time"
 
 	"coco/checks"
 	"coco/checks/ctx"
-	"coco/internal/text"
 )
 
 func printCtx(s *scene, report ctx.Report) {
@@ -39,19 +38,13 @@ func printCtx(s *scene, report ctx.Report) {
 }
 
 func ruleField(label, sentence string) {
-	for line := range strings.SplitSeq(text.Wrap(text.Line(sentence), 79-labelWidth), "\n") {
-		field(label, "%s", line)
-		label = ""
-	}
+	hanging(bold(fmt.Sprintf("%-*s", labelWidth, label)), labelWidth, sentence)
 }
 
 func printRuleFinding(finding checks.Finding) {
 	say("%s %s", caution(finding.Label()+":"), finding.Summary)
-	for _, sentence := range []string{finding.Detail, finding.Advice} {
-		for line := range strings.SplitSeq(text.Wrap(text.Line(sentence), 77), "\n") {
-			say("  %s", line)
-		}
-	}
+	hanging("  ", 2, finding.Detail)
+	hanging("  ", 2, finding.Advice)
 	say("  Next: %s", typed(finding.Next))
 }
 

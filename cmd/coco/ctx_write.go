@@ -67,7 +67,7 @@ func runCtxSave(c *cli.Context) error {
 		return err
 	}
 	if state.Task == "" {
-		say("No task is recorded; %s sets one.", typed("coco ctx save --task TEXT"))
+		say("No task is recorded; %s sets one.", inline("coco ctx save --task TEXT"))
 	} else {
 		ruleField("Task", text.Clip(state.Task, 200))
 	}
@@ -104,7 +104,7 @@ func runCtxPause(c *cli.Context) error {
 		return err
 	}
 	if before := notes.ReadSessionState(s.ws.Root); len(before.FailedHypotheses) == 0 && before.Session.Fault == nil && !notes.IsPausePhase(before.Phase) {
-		say("No failed hypothesis is recorded, so nothing was changed.\n%s records one.", typed("coco ctx fail TEXT"))
+		say("No failed hypothesis is recorded, so nothing was changed.\n%s records one.", inline("coco ctx fail TEXT"))
 		return nil
 	}
 	state, err := s.saveSessionFiles(c, notes.Update{Pause: true, Confirmed: text.Line(strings.Join(c.Args().Slice(), " "))})

@@ -17,14 +17,15 @@ func hatchCommands() []*cli.Command {
 		Name:  "hatch",
 		Usage: "show whether the session is degrading, and what corrects it",
 		Description: "Five checks (recall, progress, errors, files, scope) rest on what the hooks\n" +
-			"saw. An answer given by flag holds for this run, and the worse one wins.\n\n" +
+			"saw. An answer given by flag holds for this run, and the worse one wins.\n" +
+			"--then applies at Orange and Red, and --issue and --no-post when stopping.\n\n" +
 			"Example: coco hatch --degraded recall",
 		Flags: append(answerFlags(),
 			&cli.StringSliceFlag{Name: "contradiction", Usage: "what disagrees, in `TEXT`"},
 			taskAnswerFlag(),
-			&cli.StringFlag{Name: "then", Usage: "at Orange or Red, the `CHOICE`: delegate or stop"},
-			issueFlag("when stopping, include the step that posts on issue `N`"),
-			switchFlag("no-post", "when stopping, leave out the step that posts"),
+			&cli.StringFlag{Name: "then", Usage: "the `CHOICE`: delegate or stop"},
+			issueFlag("add the step to post on issue `N`"),
+			switchFlag("no-post", "leave out the step to post"),
 			sessionFlag(), jsonFlag(), strictFlag(),
 		),
 		Subcommands: []*cli.Command{hatchScopeCommand(), hatchHandoffCommand(), hatchGateCommand(), hatchPostCommand()},
@@ -40,7 +41,7 @@ func answerFlags() []cli.Flag {
 }
 
 func taskAnswerFlag() cli.Flag {
-	return &cli.StringFlag{Name: "task", Usage: "the task, in `TEXT` (default: the session's first prompt)"}
+	return &cli.StringFlag{Name: "task", Usage: "the task, in `TEXT`"}
 }
 
 func issueFlag(usage string) cli.Flag { return &cli.StringFlag{Name: "issue", Usage: usage} }

@@ -20,7 +20,7 @@ func hatchPostCommand() *cli.Command {
 			"Example: coco hatch post --issue 42 --partial",
 		Flags: append(progressFlags(),
 			issueFlag("the issue or work item, by its number `N`"),
-			switchFlag("partial", "mark the work PARTIAL and move the issue back to Ready"),
+			switchFlag("partial", "mark it PARTIAL, and back to Ready"),
 			switchFlag("send", "run the commands"),
 			sessionFlag(), jsonFlag(),
 		),

@@ -20,7 +20,7 @@ func watchRecordCommand() *cli.Command {
 		ArgsUsage: "TYPE",
 		Description: "TYPE is any short name. Of --reasoning only the number of words is kept.\n" +
 			"A log that cannot be written gives a warning and exit status 0.\n\n" +
-			"Example: coco watch record secondeye_ack --elapsed 3 --blocking --finding SE-001",
+			"Example: coco watch record secondeye_ack --elapsed 3 --finding SE-001",
 		Flags: []cli.Flag{
 			switchFlag("modified", "the output was changed or refused"),
 			&cli.StringFlag{Name: "reasoning", Usage: "the reason given, as `TEXT`"},

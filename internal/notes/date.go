@@ -125,16 +125,6 @@ func nameIndex(word, names string) int {
 	return 0
 }
 
-// isOneOf reports whether word is in a list that single spaces divide.
-func isOneOf(word, list string) bool {
-	for listed := range strings.SplitSeq(list, " ") {
-		if word == listed {
-			return true
-		}
-	}
-	return false
-}
-
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

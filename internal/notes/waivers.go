@@ -13,8 +13,8 @@ import (
 	"coco/internal/userfile"
 )
 
-// WaiversFile is the work-tree name of the list of waivers.
-const WaiversFile = "waivers.yaml"
+// waiversFile is the work-tree name of the list of waivers.
+const waiversFile = "waivers.yaml"
 
 // Waiver sets a rule aside for some files until a date.
 type Waiver struct {
@@ -28,12 +28,12 @@ type Waiver struct {
 
 // ReadWaivers returns the waivers in waivers.yaml. A missing file has none.
 func ReadWaivers(root string) ([]Waiver, error) {
-	content, _, err := userfile.Read(inTree(root, WaiversFile))
+	content, _, err := userfile.Read(inTree(root, waiversFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err = cmp.Or(err, userfile.CheckNesting(WaiversFile, content)); err != nil {
-		return nil, fault(WaiversFile, err)
+	if err = cmp.Or(err, userfile.CheckNesting(waiversFile, content)); err != nil {
+		return nil, fault(waiversFile, err)
 	}
 	return parseWaivers(content)
 }
@@ -70,7 +70,7 @@ func parseWaivers(content string) ([]Waiver, error) {
 		Title []map[string]waiverValue `yaml:"Waivers"`
 	}
 	if err := yaml.Unmarshal(source, &file); err != nil && yaml.Unmarshal(source, &file.Lower) != nil {
-		fault := &userfile.Error{Path: WaiversFile, Cause: "is not a `waivers:` list in YAML; correct it"}
+		fault := &userfile.Error{Path: waiversFile, Cause: "is not a `waivers:` list in YAML; correct it"}
 		if _, scanErr := fmt.Sscanf(err.Error(), "yaml: line %d:", &fault.Line); scanErr == nil {
 			fault.Cause = "is not valid YAML (" + strings.SplitN(err.Error(), ": ", 3)[2] + "); correct it"
 		}
@@ -82,7 +82,7 @@ func parseWaivers(content string) ([]Waiver, error) {
 		for key, value := range item {
 			fields[canonicalKey(key)] = strings.TrimSpace(strings.Join(value, ","))
 		}
-		waivers = append(waivers, newWaiver(fields, WaiversFile, fmt.Sprintf("%s#%d", WaiversFile, i+1)))
+		waivers = append(waivers, newWaiver(fields, waiversFile, fmt.Sprintf("%s#%d", waiversFile, i+1)))
 	}
 	return waivers, nil
 }
