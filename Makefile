@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 TAGS    := urfave_cli_no_docs
 BUILD   := CGO_ENABLED=0 go build -trimpath -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test e2e bench demo lint clean
+.PHONY: build test e2e fuzz bench demo lint clean
 
 build:
 	$(BUILD) -o bin/coco ./cmd/coco
@@ -12,6 +12,16 @@ test:
 
 e2e:
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
+
+# Each fuzz target for FUZZTIME. `make test` runs only their seeds.
+FUZZTIME ?= 2m
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+	  for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+	    echo "$$package $$target"; \
+	    go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; \
+	  done; \
+	done
 
 bench: build
 	go run ./internal/tools/bench bin/coco $(BENCH)

@@ -137,6 +137,9 @@ func (m *moment) begin() error {
 		m.followIntoWorktree()
 	}
 	m.state.Agent = m.adapter.Name()
+	if m.state.IsNew() && (m.event.Kind != agent.SessionStart || m.event.Start == agent.Resumed || m.event.Start == agent.Forked) {
+		m.state.Recall(agent.EarlierPrompts(m.adapter, m.event.Transcript))
+	}
 	head, err := git.Open(m.ws).WithDeadline(m.call.started.Add(gitBudget)).Head()
 	m.state.StartHead = head.Commit
 	return err

@@ -16,6 +16,7 @@ const formatVersion = 1
 
 func (s *Settings) loadTOML(path, name string) {
 	content, _, err := userfile.Read(path)
+	content = strings.ReplaceAll(content, "\u00a0", " ") // as pasted from a web page
 	if err == nil && setsNothing(content) {
 		return
 	} else if err == nil {

@@ -42,6 +42,14 @@ func (p Prompts) Task() string {
 	return p.List[0].Text
 }
 
+// Recall takes in the prompts from before coco first saw the session, as when
+// it was forked, or coco was installed in the middle of it.
+func (s *State) Recall(prompts []string) {
+	for _, typed := range prompts {
+		s.recordPrompt(typed)
+	}
+}
+
 func (s *State) recordPrompt(typed string) {
 	typed = strings.TrimSpace(typed)
 	if carriesNothing(typed) {

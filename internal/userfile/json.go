@@ -10,8 +10,8 @@ import (
 
 const maxNesting = 100
 
-// ReadJSON returns a file as standard JSON. Comments and trailing commas are
-// blanked, so offsets still lead to the right line. An empty file is "{}".
+// ReadJSON returns a file as standard JSON. Comments, trailing commas and pasted
+// no-break spaces are blanked, so offsets still lead to the right line. An empty file is "{}".
 func ReadJSON(path string) (string, error) {
 	content, _, err := Read(path)
 	if err != nil {
@@ -26,7 +26,7 @@ func ReadJSON(path string) (string, error) {
 	if gjson.Valid(content) {
 		return content, nil
 	}
-	standard, err := hujson.Standardize([]byte(content + "\n"))
+	standard, err := hujson.Standardize([]byte(strings.ReplaceAll(content, "\u00a0", " ") + "\n"))
 	if err != nil {
 		return "", JSONError(path, err)
 	}
