@@ -94,6 +94,9 @@ func (o *observer) lookAtFiles(personsTurn bool) {
 	for _, entry := range written.list {
 		now, ok := takeFingerprint(o.Workspace.Abs(entry.name), entry.fingerprint)
 		justWritten := entry.flags&unsealed != 0 && time.Duration(now.modified-entry.modified) < formatterTime
+		if !o.stopped.IsZero() && now.modified > o.stopped.Add(time.Second).UnixNano() {
+			entry.flags &^= exposed // no command outlived the interrupt
+		}
 		switch {
 		case !ok, now.sameContent(entry.fingerprint):
 		case entry.flags&exposed != 0 && !personsTurn:

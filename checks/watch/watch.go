@@ -57,6 +57,8 @@ type observer struct {
 	Site
 	Changes
 	others map[string]bool // files that other sessions wrote meanwhile; read on demand
+	// stopped is when the turn was interrupted, if that came to light only later.
+	stopped time.Time
 }
 
 func (o *observer) add(seen Observation) {
@@ -84,6 +86,7 @@ func Observe(site Site, event agent.Event) Changes {
 			o.noteCall(call, o.ended(call))
 		}
 	case event.Kind == agent.Interrupt:
+		o.stopped = event.Time
 		o.interrupted(event.Refused)
 		if !event.Refused {
 			o.exposeFiles() // a command that is cut short reports nothing
