@@ -140,7 +140,7 @@ func (m *moment) begin() error {
 	if m.state.IsNew() && (m.event.Kind != agent.SessionStart || m.event.Start == agent.Resumed || m.event.Start == agent.Forked) {
 		m.state.Recall(agent.EarlierPrompts(m.adapter, m.event.Transcript))
 	}
-	head, err := git.Open(m.ws).WithDeadline(m.call.started.Add(gitBudget)).Head()
+	head, err := git.Open(m.ws).WithDeadline(m.call.started.Add(clock.Limit(gitBudget))).Head()
 	m.state.StartHead = head.Commit
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"coco/checks"
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/session"
 )
 
@@ -51,6 +52,6 @@ func observeHealth(m *moment) error {
 }
 
 func (m *moment) criticalNotice(gauge health.Gauge) (checks.Notice, error) {
-	assessment, err := m.siteWithin(gitBudget).Assess()
+	assessment, err := m.siteWithin(clock.Limit(gitBudget)).Assess()
 	return health.CriticalNotice(gauge, assessment), err
 }

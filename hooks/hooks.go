@@ -33,8 +33,8 @@ const (
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	signal.Ignore(syscall.SIGPIPE) // a client that has stopped listening is no failure
 	call := &invocation{name: text.Clip(strings.Join(args[:min(len(args), 2)], " "), 40), started: time.Now(), stdout: stdout, stderr: stderr}
-	call.watchdog = time.NewTimer(deadline - lastWords/2)
-	call.due = call.started.Add(deadline - lastWords)
+	call.watchdog = time.NewTimer(clock.Limit(deadline) - lastWords/2)
+	call.due = call.started.Add(clock.Limit(deadline) - lastWords)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -78,7 +78,7 @@ type invocation struct {
 
 // allowSnapshot extends the deadline for a snapshot that the user asked for.
 func (call *invocation) allowSnapshot() {
-	call.due = call.started.Add(snapshotDeadline - lastWords)
+	call.due = call.started.Add(clock.Limit(snapshotDeadline) - lastWords)
 	call.watchdog.Reset(time.Until(call.due) + lastWords/2)
 }
 

@@ -8,10 +8,14 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/session"
 	"coco/internal/workspace"
 )
+
+// statusPatience is how long to wait for a payload that may never come.
+const statusPatience = 200 * time.Millisecond
 
 // StatusLine measures the session that a status-line payload describes, and
 // reports whether stdin held one. It keeps the window that the payload implies,
@@ -26,7 +30,7 @@ func StatusLine(stdin io.Reader) (sessionID string, gauge health.Gauge, found bo
 	select {
 	case payload := <-arrived:
 		status, found = agent.DecodeStatusLine(payload)
-	case <-time.After(gitBudget):
+	case <-time.After(clock.Limit(statusPatience)):
 	}
 	if !found {
 		return "", health.Gauge{}, false

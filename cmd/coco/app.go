@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -31,10 +30,9 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func newApp() *cli.App {
 	app := &cli.App{
-		Name:      "coco",
-		Usage:     "keep long AI coding sessions from failing silently",
-		Version:   versionName(),
-		UsageText: "coco [command] [options]",
+		Name:    "coco",
+		Usage:   "keep long AI coding sessions from failing silently",
+		Version: versionName(),
 		Description: "Run `coco install` once in a repository. With no command, coco shows how the\n" +
 			"session is doing and what to do next.",
 		Flags: statusCommand().Flags,
@@ -68,7 +66,6 @@ func newApp() *cli.App {
 func harden(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError, command.HideHelpCommand = onUsageError, true
-		command.Description = unwrap(command.Description)
 		harden(command.Subcommands)
 		if action := command.Action; action != nil && command.ArgsUsage == "" {
 			command.Action = func(c *cli.Context) error {
@@ -79,22 +76,6 @@ func harden(commands []*cli.Command) {
 			}
 		}
 	}
-}
-
-// unwrap joins each paragraph's lines, so that the help can fit them to the terminal.
-// Indented lines and further examples keep their own.
-func unwrap(description string) string {
-	paragraphs := strings.Split(description, "\n\n")
-	for i, paragraph := range paragraphs {
-		if !strings.Contains(paragraph, "\n ") && !strings.HasPrefix(paragraph, "Example") {
-			paragraphs[i] = strings.ReplaceAll(paragraph, "\n", " ")
-		}
-	}
-	return strings.Join(paragraphs, "\n\n")
-}
-
-func printHelp(to io.Writer, template string, data any) {
-	cli.HelpPrinterCustom(to, template, data, map[string]any{"wrapAt": func() int { return min(screenWidth(), 100) }})
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
@@ -148,9 +129,10 @@ func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "hook",
 		Usage:     "the entry point that agents and git call",
-		ArgsUsage: "<" + strings.Join(agent.Names(), "|") + "> | git <name> [args]",
+		ArgsUsage: "<agent> | git <name> [args]",
 		Description: "`coco install` writes the entries that run this. It reads one event on standard\n" +
 			"input, always exits 0, and leaves any fault for `coco doctor` to show.\n\n" +
+			"The agents are " + strings.Join(agent.Names(), ", ") + ".\n\n" +
 			"Example: coco hook claude < event.json",
 		Action: cli.ShowSubcommandHelp,
 	}

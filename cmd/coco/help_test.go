@@ -2,23 +2,28 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 )
 
-func TestEveryCommandHasAnExample(t *testing.T) {
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	tree := newTestTree(t, t.TempDir())
 	var visit func(path string, commands []*cli.Command)
 	visit = func(path string, commands []*cli.Command) {
 		for _, command := range commands {
-			if command.Usage == "" || !strings.Contains(command.Description, "Example") {
-				t.Errorf("`%s %s` has no summary or no example", path, command.Name)
+			help := tree.coco(append(strings.Fields(path), command.Name, "--help")...)
+			tooWide := func(line string) bool { return utf8.RuneCountInString(line) > 80 }
+			if !strings.Contains(help, "Example") || slices.ContainsFunc(strings.Split(help, "\n"), tooWide) {
+				t.Errorf("this help has no example, or is wider than 80 columns:\n%s", help)
 			}
 			visit(path+" "+command.Name, command.Subcommands)
 		}
 	}
-	visit("coco", newApp().Commands)
+	visit("", newApp().Commands)
 }
 
 func TestDemo(t *testing.T) {

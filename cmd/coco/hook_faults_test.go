@@ -175,8 +175,7 @@ func TestPayloadLimit(t *testing.T) {
 	if output := sized(64<<20 + 1); output != "" || !strings.Contains(tree.hookErrors(), "over 64 MiB") {
 		t.Errorf("past the limit the hook printed %q and logged %q", output, tree.hookErrors())
 	}
-	// On a slow machine the deadline may come first, which is also right.
-	if output := sized(64 << 20); !strings.Contains(output, "61% full") && !strings.Contains(tree.hookErrors(), "deadline") {
+	if output := sized(64 << 20); !strings.Contains(output, "61% full") {
 		t.Errorf("at the limit the hook printed %q and logged %q", output, tree.hookErrors())
 	}
 }

@@ -92,10 +92,13 @@ func (s *scene) printStatus(st status) {
 	}
 	field("Work", "%s", s.workLine(st))
 	say("")
-	if st.next == "" {
-		field("Next", "nothing to do; carry on")
-	} else {
+	switch {
+	case st.next != "":
 		field("Next", "%s  %s", typed(st.next), faint(st.why))
+	case len(st.findings) > 0:
+		field("Next", "nothing urgent; %s says more of the findings", inline("coco ctx"))
+	default:
+		field("Next", "nothing to do; carry on")
 	}
 }
 

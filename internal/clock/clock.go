@@ -17,5 +17,14 @@ func Now() time.Time {
 	return time.Now().UTC()
 }
 
+// Limit returns a time limit, ten times longer while the clock is fixed: the
+// result of a replay should not depend on how busy the machine is.
+func Limit(limit time.Duration) time.Duration {
+	if os.Getenv("COCO_NOW") != "" {
+		return 10 * limit
+	}
+	return limit
+}
+
 // Stamp formats t as every coco file does: UTC, whole seconds.
 func Stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
