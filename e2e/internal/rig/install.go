@@ -90,6 +90,9 @@ func (r release) install() (string, error) {
 
 	fmt.Fprintf(os.Stderr, "e2e: installing %s@%s into %s\n", r.Package, r.Version, final)
 	npm := exec.Command("npm", "install", "--no-audit", "--no-fund", "--prefix", staging, r.Package+"@"+r.Version)
+	// Some packages, such as lefthook, write hooks into any repository that git finds.
+	npm.Dir = staging
+	npm.Env = append(npm.Environ(), "GIT_DIR="+filepath.Join(staging, "no-repository"))
 	if out, err := npm.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("npm: %w\n%s", err, out)
 	}

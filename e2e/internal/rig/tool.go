@@ -5,14 +5,6 @@ import (
 	"path/filepath"
 )
 
-// npm runs in the tests' folder, and lefthook's package installs its hooks into
-// whatever repository it finds around that. This keeps git from finding the checkout.
-func init() {
-	if dir, err := os.Getwd(); err == nil {
-		_ = os.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(dir))
-	}
-}
-
 // Provide puts the program of a pinned npm package on the project's PATH.
 func (p *Project) Provide(program, npmPackage, version string) {
 	p.t.Helper()
