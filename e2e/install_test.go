@@ -55,6 +55,21 @@ func TestDoctorAgreesWithCodexOnTrust(t *testing.T) {
 	}
 }
 
+func TestDoctorAgreesWithClaudeOnSyntax(t *testing.T) {
+	for name, edit := range map[string]string{"comment": "1a // mine", "trailing comma": "s/^  }$/  },/", "byte order mark": `1s/^/\xef\xbb\xbf/`} {
+		t.Run(name, func(t *testing.T) {
+			p := rig.NewProject(t)
+			p.Sh("coco install --agent claude; sed -i '" + edit + "' .claude/settings.local.json")
+			p.Run(rig.Claude, rig.Session{Steps: []rig.Step{{Text: "Hello."}}})
+
+			ran := p.Try("ls .cocoplus/run/sessions/*").ExitCode == 0
+			if out := p.Try("coco doctor"); ran != (out.ExitCode == 0) {
+				t.Errorf("hooks ran: %v, but doctor says: %s", ran, out)
+			}
+		})
+	}
+}
+
 func TestLinkedWorktreeNeedsNoInstallForClaude(t *testing.T) {
 	p := rig.NewProject(t)
 	p.Coco("install", "--agent", "claude")
@@ -64,6 +79,20 @@ func TestLinkedWorktreeNeedsNoInstallForClaude(t *testing.T) {
 
 	if report := p.Sh(fmt.Sprintf("cd %q; coco doctor; git status --short", linked)); !strings.Contains(report, "a reading of 50,000") || strings.Contains(report, "??") {
 		t.Errorf("in the worktree:\n%s", report)
+	}
+}
+
+func TestSharedEntriesInAWorktreeRunOnceBesideLocalOnes(t *testing.T) {
+	p := rig.NewProject(t)
+	linked := p.Home + "/linked"
+	p.Git("worktree", "add", "--quiet", linked)
+	p.Sh(fmt.Sprintf("(cd %q; coco install --shared --agent claude); coco install --agent claude", linked))
+	p.Write(p.Bin+"/spy", "#!/bin/sh\ncat >>\"$HOME/events\"\n")
+	p.Sh(fmt.Sprintf("cd %q; chmod +x spy; mv spy coco", p.Bin))
+	p.Run(rig.Claude, rig.Session{Steps: []rig.Step{{Text: "Hello."}}, Dir: linked})
+
+	if got := strings.Count(p.Read(p.Home+"/events"), `"UserPromptSubmit"`); got != 1 {
+		t.Errorf("the prompt came %d times", got)
 	}
 }
 

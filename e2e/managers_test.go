@@ -132,6 +132,36 @@ func TestCocoSurvivesGitLFS(t *testing.T) {
 	}
 }
 
+func TestGitLFSSetUpAfterCoco(t *testing.T) {
+	for _, first := range []string{"git lfs install", "git lfs install --force"} {
+		t.Run(first, func(t *testing.T) {
+			p := rig.NewProject(t)
+			p.Borrow("git-lfs")
+			installWatched(p)
+			p.Try(first)
+			if out := p.Try("coco doctor"); out.ExitCode != 1 || !strings.Contains(out.Stdout, "run `coco install`") {
+				t.Fatalf("doctor missed that one tool lost its hook: %s", out)
+			}
+			installWatched(p)
+			p.Sh("git lfs install; git lfs install")
+
+			p.Coco("doctor")
+			if got := ranDuring(p, `GIT_TRACE="$HOME/trace" git checkout -qb other`); got != "coco post-checkout 1" {
+				t.Errorf("a checkout ran %q", got)
+			}
+			if trace := p.Read(p.Home + "/trace"); !strings.Contains(trace, "git-lfs post-checkout") {
+				t.Errorf("Git LFS did not run:\n%s", trace)
+			}
+			p.Coco("uninstall")
+			left := p.Read(".git/hooks/post-checkout")
+			p.Sh("git lfs update --force")
+			if want := p.Read(".git/hooks/post-checkout"); left != want {
+				t.Errorf("uninstall left\n%s", left)
+			}
+		})
+	}
+}
+
 func TestPreCommitRunsTheShippedHooks(t *testing.T) {
 	p := rig.NewProject(t)
 	p.Borrow("pre-commit")

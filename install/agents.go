@@ -3,54 +3,13 @@ package install
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"coco/internal/agent"
 	"coco/internal/program"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
-	"coco/templates"
 )
-
-func (p *planner) chooseAgents() []agent.Setup {
-	chosen := slices.DeleteFunc(agent.Setups(), func(setup agent.Setup) bool {
-		if len(p.options.Agents) > 0 {
-			return !slices.ContainsFunc(p.options.Agents, func(named agent.Setup) bool { return named.Name == setup.Name })
-		}
-		return !inUse(p.ws, setup)
-	})
-	if len(chosen) == 0 {
-		chosen = agent.Setups()[:1]
-		p.notef("No agent was found, so this is for %s. Name another with --agent.", chosen[0].Title)
-	}
-	return chosen
-}
-
-func inUse(ws *workspace.Workspace, setup agent.Setup) bool {
-	return clientProgram(setup) != "" || setup.HasSigns(ws.Root, os.Getenv) || setup.HasSigns(ws.MainRoot, os.Getenv)
-}
-
-func clientProgram(setup agent.Setup) string {
-	for _, name := range setup.Programs {
-		if path := program.Find(name); path != "" {
-			return path
-		}
-	}
-	return ""
-}
-
-// clientVersion is "" if it is unknown. The client is asked only where its events depend on it.
-func clientVersion(setup agent.Setup) string {
-	client := clientProgram(setup)
-	if client == "" || !slices.ContainsFunc(setup.Events, func(event agent.HookEvent) bool { return event.Since != "" }) {
-		return ""
-	}
-	output, _ := program.Run{Name: client, Args: []string{"--version"}, Timeout: 15 * time.Second}.Output()
-	return regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output)
-}
 
 // settingsFile is one agent's settings, open for editing.
 type settingsFile struct {
@@ -111,6 +70,9 @@ func (p *planner) planAgent(tree *workspace.Workspace, setup agent.Setup) {
 			p.step(Step{Text: "Put coco on PATH: entries in a file that may be committed cannot name its path."})
 		}
 	}
+	if syntax := rejectedSyntax(setup, p.read(target.path)); syntax != "" {
+		p.step(Step{Text: fmt.Sprintf("%s does not load a file with %s. Save %s as plain JSON.", setup.Title, syntax, shown(p.ws, target.path))})
+	}
 	if other.hasGenerated(setup) {
 		p.planRemoval(other.path)
 		p.setHidden(tree, other.path, p.read(other.path).exists() && p.isHidden(tree, other.path))
@@ -154,25 +116,3 @@ func (p *planner) mayAddStatusLine(tree *workspace.Workspace, setup agent.Setup)
 	}
 	return true
 }
-
-func (p *planner) planSkills(tree *workspace.Workspace, setup agent.Setup, hideNew bool) {
-	for _, skill := range templates.Skills() {
-		path := resolved(tree.Abs(setup.SkillsDir + "/" + skill.Path))
-		current := p.read(path)
-		content, save := current.text()
-		switch {
-		case current.exists() && content != skill.Content && !p.record.wroteWhole(path, current):
-			p.notef("%s differs from coco's, and stays. Delete it and install again to get coco's.", shown(p.ws, path))
-		case !current.exists() && hideNew:
-			p.setHidden(tree, path, true)
-			fallthrough
-		default:
-			p.write(path, save(skill.Content), "skill")
-		}
-		if p.options.Shared {
-			p.setHidden(tree, path, false)
-		}
-	}
-}
-
-func isSkill(path string) bool { return strings.HasSuffix(path, "SKILL.md") }

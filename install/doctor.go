@@ -55,7 +55,8 @@ type doctor struct {
 func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	d := &doctor{ws: ws, settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
 	installed := slices.ContainsFunc(agent.Setups(), func(setup agent.Setup) bool { return hasEntries(ws, setup) })
-	if !installed && !exists(ws.Path(workspace.ConfigFile)) && !exists(ws.Main().Path(workspace.ConfigFile)) {
+	hasSettings := exists(ws.Path(workspace.ConfigFile)) || exists(ws.Main().Path(workspace.ConfigFile))
+	if !installed && (!hasSettings || !ws.Installed()) {
 		d.faultf(reinstall, "not installed in this repository")
 		return d.checks
 	}
@@ -83,7 +84,7 @@ func (d *doctor) faultf(fix, format string, args ...any) { d.add(Fault, fix, for
 
 func (d *doctor) checkFolder() {
 	if !d.ws.Installed() {
-		d.faultf(reinstall, "%s/%s is gone, so every hook does nothing", workspace.FolderName, workspace.ConfigFile)
+		d.faultf(reinstall, "%s is gone or marked as uninstalled, so every hook does nothing", workspace.FolderName)
 		return
 	}
 	folder, err := d.ws.Open()

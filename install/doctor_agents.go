@@ -19,15 +19,15 @@ const callsWithoutReading = 5
 
 // settingsPaths lists the files that the client reads when it runs in this work tree.
 func settingsPaths(ws *workspace.Workspace, setup agent.Setup) (paths []string, root string) {
-	root = ws.Root
+	tree := ws
 	if setup.FollowsMainCheckout {
-		root = ws.MainRoot
+		tree = ws.Main()
 	}
-	paths = []string{(&workspace.Workspace{Root: root}).Abs(setup.Files()[0])}
+	paths = []string{tree.Abs(setup.Files()[0])}
 	if setup.LocalFile != "" {
 		paths = append(paths, ws.Abs(setup.SharedFile))
 	}
-	return paths, root
+	return paths, tree.Root
 }
 
 // hasEntries goes by the plain text, so it also holds for a file that cannot be parsed.
@@ -55,11 +55,17 @@ func (d *doctor) checkAgent(setup agent.Setup) {
 			d.faultf("correct the file, as the client cannot read it either", "%v", disk.err)
 			return
 		}
-		if entries = append(entries, found...); len(found) > 0 {
-			holder = path
+		if len(found) == 0 {
+			continue
 		}
+		if syntax := rejectedSyntax(setup, disk.read(resolved(path))); syntax != "" {
+			d.faultf("save it as plain JSON", "the client does not load %s, which has %s", shown(d.ws, path), syntax)
+			return
+		}
+		entries, holder = append(entries, found...), cmp.Or(holder, path)
 	}
 	d.checkEvents(setup, entries, shown(d.ws, holder), fix)
+	d.checkMatchers(setup, entries)
 	d.checkCommands(setup, entries, fix)
 	onPath := clientProgram(setup) != ""
 	if setup.Obstacles != nil && len(entries) > 0 {
@@ -85,76 +91,10 @@ func (d *doctor) checkAbsentAgent(setup agent.Setup, fix string) {
 	case wasInstalled:
 		d.faultf(fix, "coco's entries are gone from %s", shown(d.ws, paths[0]))
 	case hasEntries(d.ws.Main(), setup):
-		d.add(Note, fix+" here", "it does not read the main checkout's entries in a linked worktree")
+		d.faultf(fix+" here", "this worktree has no entries, and the client does not read the main checkout's")
 	case inUse(d.ws, setup):
 		d.add(Note, fix, "it seems to be in use, and has no entries for coco")
 	}
-}
-
-func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix string) {
-	version := clientVersion(setup)
-	var missing, doubled, unknown, optional []string
-	for _, event := range setup.Events {
-		var commands []string
-		for _, e := range entries {
-			if e.event == event.Name {
-				commands = append(commands, e.command)
-			}
-		}
-		switch count := len(commands); {
-		case count > 1:
-			doubled = append(doubled, event.Name)
-		case count == 1 && version != "" && !event.KnownTo(version):
-			unknown = append(unknown, event.Name)
-		case count == 0 && (event.Recent || !event.KnownTo(version)):
-			optional = append(optional, event.Name+" (client "+event.Since+")")
-		case count == 0:
-			missing = append(missing, event.Name)
-		}
-	}
-	if len(missing) > 0 {
-		d.faultf(fix, "no entry for %s", strings.Join(missing, ", "))
-	}
-	if len(doubled) > 0 {
-		d.faultf(fix+", and remove any entry that you wrote yourself", "more than one entry for %s, so events count twice", strings.Join(doubled, ", "))
-	}
-	if len(unknown) > 0 {
-		d.faultf("update the client, or "+fix, "version %s does not know %s, and stops at start-up to say so", version, strings.Join(unknown, ", "))
-	}
-	if len(missing)+len(doubled)+len(unknown) == 0 {
-		d.okf("%s in %s", text.Count(len(entries), "event"), holder)
-	}
-	if len(optional) > 0 {
-		d.notef("left out: %s; a local install adds an event once the client on PATH is that new", strings.Join(optional, ", "))
-	}
-}
-
-func (d *doctor) checkCommands(setup agent.Setup, entries []entry, fix string) {
-	tried := map[string]bool{}
-	for _, e := range entries {
-		if usesPowerShell(setup) {
-			e.command = cmp.Or(stringOf(member(e.node, "powershell")), e.command)
-		}
-		if tried[e.command] {
-			continue
-		}
-		tried[e.command] = true
-		binary := namedBinary(e.command)
-		if binary != "" && !isRunnable(binary) {
-			d.faultf(fix, "the entry runs %s, which is gone or not executable", binary)
-		} else if err := sendTestEvent(setup, e.command, d.ws.Root); err != nil && binary == "" {
-			d.faultf("put this coco on PATH, ahead of any other program of that name", "a test event did not get through: %v", err)
-		} else if err != nil {
-			d.faultf(fix, "a test event did not get through %s: %v", binary, err)
-		} else {
-			d.okf("a test event went through the installed command")
-		}
-	}
-}
-
-func isRunnable(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && isExecutable(file{mode: info.Mode().Perm()})
 }
 
 func (d *doctor) checkLastSession(setup agent.Setup) {

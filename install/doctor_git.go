@@ -42,6 +42,10 @@ func (d *doctor) checkGitHook(site hookSite, hook string) {
 		d.checks[len(d.checks)-1].Line = manualLine(hook)
 	case line == "":
 		d.faultf(reinstall, "%s does not run coco; another tool may have replaced %s", hook, shown(d.ws, first))
+	case holder == path && endsBefore(disk.text(resolved(path)), line):
+		d.faultf("move coco's lines to the top", "%s ends before it gets to coco", shown(d.ws, path))
+	case !site.husky && missingLFSHook(&disk, path) != "":
+		d.faultf(reinstall+", then `git lfs install`", "Git LFS could not add its hooks, as %s was in the way", shown(d.ws, path))
 	case site.husky && !exists(first):
 		d.faultf("run `npx husky`", "husky is not set up in this work tree, so git runs no %s hook", hook)
 	case !isRunnable(first):
@@ -57,14 +61,4 @@ func (d *doctor) checkGitHook(site hookSite, hook string) {
 	default:
 		d.okf("%s runs coco, from %s", hook, shown(d.ws, holder))
 	}
-}
-
-// lineWith returns the first line that holds the text and is no comment.
-func lineWith(content, wanted string) string {
-	for line := range strings.Lines(content) {
-		if line = strings.TrimSpace(line); strings.Contains(line, wanted) && !strings.HasPrefix(line, "#") {
-			return line
-		}
-	}
-	return ""
 }

@@ -43,9 +43,44 @@ func (p *planner) isHidden(tree *workspace.Workspace, path string) bool {
 	return slices.Contains(p.hidden, excludePattern(name))
 }
 
+// hiddenFilesIn lists the paths in a work tree that coco's patterns keep from git:
+// not those that it tracks, or that a .gitignore's "!" shows.
+func (p *planner) hiddenFilesIn(tree *workspace.Workspace) []string {
+	var names []string
+	for _, pattern := range p.hidden {
+		name := strings.NewReplacer(`\\`, `\`, `\`, "").Replace(strings.TrimPrefix(pattern, "/"))
+		if filepath.IsLocal(name) && resolved(tree.Abs(name)) == tree.Abs(name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	repo := git.Open(tree)
+	tracked, err := repo.Run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, names...)...)
+	if err != nil {
+		return nil
+	}
+	visible := strings.Split(tracked, "\x00")
+	answer, _ := repo.Feed("./"+strings.Join(names, "\x00./")+"\x00", "check-ignore", "--verbose", "-z", "--stdin") // it fails if none matches
+	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 4) {
+		if len(fields) == 4 && strings.HasPrefix(fields[2], "!") {
+			visible = append(visible, strings.TrimPrefix(fields[3], "./"))
+		}
+	}
+	var paths []string
+	for _, name := range names {
+		if !slices.Contains(visible, name) {
+			paths = append(paths, tree.Abs(name))
+		}
+	}
+	return paths
+}
+
 func (p *planner) setHidden(tree *workspace.Workspace, path string, hidden bool) {
 	name, inside := tree.Rel(path)
 	switch pattern := excludePattern(name); {
+	case !hidden && tree.Linked() && !p.options.Shared: // the pattern may be hiding the main checkout's file
 	case !hidden:
 		p.hidden = slices.DeleteFunc(p.hidden, func(line string) bool { return line == pattern })
 	case inside && !slices.Contains(p.hidden, pattern):
@@ -60,5 +95,5 @@ func (p *planner) planExclusions() {
 		return
 	}
 	content, save := p.read(path).text()
-	p.write(path, save(withBlock(content, block(p.hidden...))), "keeps this machine's files uncommitted")
+	p.write(path, save(withBlock(content, block(p.hidden...))), "hides this machine's files")
 }

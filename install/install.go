@@ -12,11 +12,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"coco/internal/agent"
+	"coco/internal/text"
 	"coco/internal/workspace"
 	"coco/templates"
 )
@@ -83,11 +83,25 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	}
 	p.planFolder(trees[0])
 	p.Agents = p.chooseAgents()
+	if options.Shared {
+		p.checkSharedIn(ws)
+	}
 	for _, tree := range trees {
 		for _, setup := range p.Agents {
 			p.planAgent(tree, setup)
 		}
 		p.planGitHooks(tree)
+	}
+	for _, setup := range p.Agents {
+		p.planSameCommand(setup)
+	}
+	for _, tree := range allWorkTrees(ws) {
+		p.planWaking(tree)
+	}
+	for _, tree := range otherWorkTrees(ws) {
+		if !options.Shared {
+			p.planCopies(tree, p.Agents)
+		}
 	}
 	p.planExclusions()
 	changes := p.changes()
@@ -104,11 +118,6 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 		err = errors.Join(err, tree.RecordInstalled(p.record.namesIn(tree)))
 	}
 	return p.Outcome, err
-}
-
-// workTrees returns the main checkout, and then this work tree if it is another.
-func workTrees(ws *workspace.Workspace) []*workspace.Workspace {
-	return slices.Compact([]*workspace.Workspace{ws.Main(), ws})
 }
 
 func (p *planner) planFolder(tree *workspace.Workspace) {
@@ -128,11 +137,24 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 	if content == "*\n" { // a hook wrote that, in a linked worktree
 		content = ""
 	}
-	p.write(path, save(withBlock(content, workspace.IgnoreBlock)), "keeps private state out of git")
+	p.write(path, save(withBlock(content, workspace.IgnoreBlock)), "hides private state")
 }
 
+// planWaking removes the marker that an uninstall left.
+func (p *planner) planWaking(tree *workspace.Workspace) {
+	if marker := tree.Path(workspace.UninstalledMarker); resolved(marker) == marker && exists(marker) {
+		p.write(marker, file{}, "it kept hooks from running")
+	}
+}
+
+// describe lists each file, but gives another linked worktree one line.
 func (p *planner) describe(changes []*edit) {
+	others, counts := otherWorkTrees(p.ws), map[string]int{}
 	for _, e := range changes {
+		if tree, err := workspace.Find(filepath.Dir(e.path)); err == nil && slices.ContainsFunc(others, func(other *workspace.Workspace) bool { return other.Root == tree.Root }) {
+			counts[tree.Root]++
+			continue
+		}
 		action := "updated"
 		if !e.before.exists() {
 			action = "created"
@@ -140,6 +162,11 @@ func (p *planner) describe(changes []*edit) {
 			action = "removed"
 		}
 		p.Changes = append(p.Changes, Change{action, shown(p.ws, e.path), e.purpose})
+	}
+	for _, tree := range others {
+		if count := counts[tree.Root]; count > 0 {
+			p.Changes = append(p.Changes, Change{"updated", shown(p.ws, tree.Root) + "/", text.Count(count, "file") + " in a worktree"})
+		}
 	}
 }
 
@@ -161,9 +188,4 @@ func shown(ws *workspace.Workspace, path string) string {
 		return name
 	}
 	return filepath.Clean(path)
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -31,10 +31,10 @@ func (p *planner) planLeftovers(trees []*workspace.Workspace, purge bool) []func
 			continue
 		}
 		for _, name := range logs {
-			p.Changes = append(p.Changes, Change{"moved", shown(p.ws, tree.Path(name)), "into run/, where git ignores it"})
-			acts = append(acts, func() error { return putAway(tree, name) })
+			p.Changes = append(p.Changes, Change{"moved", shown(p.ws, tree.Path(name)), "into run/, unseen by git"})
 		}
-		if exists(tree.Path(workspace.RunDir)) {
+		if exists(tree.Path(workspace.RunDir)) || len(logs) > 0 {
+			acts = append(acts, func() error { return putAway(tree, logs) })
 			p.notef("Sessions, checkpoints and snapshots are kept. `coco uninstall --purge` deletes them.")
 		}
 	}
@@ -55,7 +55,8 @@ func ownLogs(tree *workspace.Workspace, folder *workspace.Folder) []string {
 	})
 }
 
-func putAway(tree *workspace.Workspace, name string) error {
+// putAway also leaves the marker without which run/ would keep a global hook going.
+func putAway(tree *workspace.Workspace, logs []string) error {
 	folder, err := tree.Open()
 	if err != nil {
 		return err
@@ -64,7 +65,10 @@ func putAway(tree *workspace.Workspace, name string) error {
 	if err := folder.WriteFile(workspace.RunDir+"/"+workspace.IgnoreFile, []byte("*\n")); err != nil {
 		return err
 	}
-	return folder.Rename(name, workspace.RunDir+"/"+path.Base(name))
+	for _, name := range logs {
+		err = errors.Join(err, folder.Rename(name, workspace.RunDir+"/"+path.Base(name)))
+	}
+	return errors.Join(err, folder.WriteFile(workspace.UninstalledMarker, nil))
 }
 
 func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() error {

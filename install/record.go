@@ -102,6 +102,10 @@ func (r *record) plan(d *draft, changes []*edit) []*edit {
 		}
 		was, err := r.without(e.path, e.before)
 		d.fail(err)
+		if e.before.exists() && !was.exists() && isLFSHook(withoutBlocks(e.after.data)) {
+			delete(r.Files, r.key(e.path)) // coco had kept Git LFS's hook out, and uninstall leaves it in
+			continue
+		}
 		r.Files[r.key(e.path)] = recordedFile{[]byte(was.data), was.exists(), checksum(e.after)}
 	}
 	for _, dir := range missingFolders(changes) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,17 +17,7 @@ func printOutcome(c *cli.Context, outcome install.Outcome, last headlines) error
 	if c.Bool("json") {
 		return printOutcomeJSON(outcome, c.Bool("dry-run"))
 	}
-	for _, change := range outcome.Changes {
-		action := change.Action
-		if c.Bool("dry-run") {
-			action = strings.TrimSuffix(action, "d")
-		}
-		purpose := change.Purpose
-		if labelWidth+len(change.Path)+2+len(purpose) > 80 {
-			purpose = ""
-		}
-		field(action, "%s%s", text.Path(change.Path), faint(strings.TrimRight("  "+purpose, " ")))
-	}
+	printChanges(outcome.Changes, c.Bool("dry-run"))
 	for _, note := range outcome.Notes {
 		foldedField(bold, "note", note)
 	}
@@ -47,6 +38,31 @@ func printOutcome(c *cli.Context, outcome install.Outcome, last headlines) error
 	}
 	say("%s", text.Wrap(headline, 80))
 	return nil
+}
+
+// printChanges lines the purposes up in one column. A path too long for that goes without.
+func printChanges(changes []install.Change, dryRun bool) {
+	const room = 80 - labelWidth - 2
+	column, longest := 0, 0
+	for _, change := range changes {
+		longest = max(longest, len(change.Purpose))
+	}
+	for _, change := range changes {
+		if width := utf8.RuneCountInString(text.Path(change.Path)); width+longest <= room {
+			column = max(column, width)
+		}
+	}
+	for _, change := range changes {
+		action, path := change.Action, text.Path(change.Path)
+		if dryRun {
+			action = strings.TrimSuffix(action, "d")
+		}
+		if gap := column - utf8.RuneCountInString(path); gap >= 0 {
+			field(action, "%s%s  %s", path, strings.Repeat(" ", gap), faint(change.Purpose))
+		} else {
+			field(action, "%s", path)
+		}
+	}
 }
 
 // foldedField prints a sentence beside its label, within 80 columns.

@@ -13,14 +13,15 @@ func claudeSetup() Setup {
 		Name: "claude", Title: "Claude Code",
 		Programs: []string{"claude"}, ProjectSigns: []string{".claude", "CLAUDE.md"}, HomeSign: ".claude",
 		SharedFile: ".claude/settings.json", LocalFile: ".claude/settings.local.json", SkillsDir: ".claude/skills",
-		FollowsMainCheckout: true,
+		FollowsMainCheckout: true, MergesSameCommands: true,
+		Rejects: Syntax{Comments: true, TrailingCommas: true},
 		// A name that the client does not know stops its start-up with a dialog.
 		Events: []HookEvent{
 			{Name: "SessionStart"},
 			{Name: "UserPromptSubmit"},
 			{Name: "PermissionRequest", Since: "2.0.45"},
 			{Name: "PostToolUse"},
-			{Name: "PostToolUseFailure", Since: "2.1.0"},
+			{Name: "PostToolUseFailure", Since: "2.0.56"},
 			{Name: "PostToolBatch", Since: "2.1.145"},
 			{Name: "Interrupt", Since: "2.1.358", Recent: true},
 			{Name: "Stop"},

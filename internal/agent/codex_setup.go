@@ -30,6 +30,7 @@ func codexSetup() Setup {
 			HookEvent{Name: "Interrupt", MaxTimeout: 3}, HookEvent{Name: "SessionEnd", MaxTimeout: 3},
 			HookEvent{Name: "PreToolUse", Matcher: codexPatchTool}),
 		entry:        groupedEntry,
+		Rejects:      Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
 		PowerShell:   true,
 		TrustStep:    `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
 		Obstacles:    codexObstacles,
@@ -65,7 +66,7 @@ func codexObstacles(root, file string, env Env) []Obstacle {
 	if err := decoder.Decode(&hooks); err != nil {
 		return []Obstacle{{
 			Cause: fmt.Sprintf("Codex rejects %s (%v)", file, err),
-			Fix:   `save it as plain UTF-8 JSON, without comments, with only "hooks" and "description" at the top`,
+			Fix:   `keep only "hooks" and "description" at the top`,
 		}}
 	}
 	var trust codexTrust

@@ -11,6 +11,7 @@ func copilotSetup() Setup {
 		entry: func(command Command) Entry {
 			return Entry{Type: "command", Bash: command.POSIX, PowerShell: command.PowerShell, TimeoutSec: setupTimeout}
 		},
+		Rejects:     Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
 		Versioned:   true,
 		PowerShell:  true,
 		TrustStep:   "trust the folder if copilot asks",

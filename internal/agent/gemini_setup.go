@@ -20,6 +20,7 @@ func geminiSetup() Setup {
 			const milliseconds = 1000
 			return Entry{Hooks: []Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: setupTimeout * milliseconds}}}
 		},
+		Rejects:      Syntax{TrailingCommas: true, ByteOrderMark: true},
 		PowerShell:   true,
 		TrustStep:    "start gemini at the top of the repository, and trust the folder if it asks",
 		Obstacles:    geminiObstacles,

@@ -28,6 +28,11 @@ type Setup struct {
 	// FollowsMainCheckout is set if, in a linked worktree, the client reads the
 	// main checkout's copy of the file that a plain install writes.
 	FollowsMainCheckout bool
+	// MergesSameCommands is set if a command that both files hold runs once.
+	MergesSameCommands bool
+
+	// Rejects is what the client was seen not to load in a settings file.
+	Rejects Syntax
 
 	Events []HookEvent
 	entry  func(command Command) Entry
@@ -49,6 +54,9 @@ type Setup struct {
 	// TestPayload is the start of a session in a folder.
 	TestPayload func(dir string) string
 }
+
+// Syntax is a choice of departures from plain JSON.
+type Syntax struct{ Comments, TrailingCommas, ByteOrderMark bool }
 
 // HookEvent is an event that coco registers for.
 type HookEvent struct {

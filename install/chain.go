@@ -1,0 +1,86 @@
+package install
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// chainedSuffix makes the name of the folder that holds hooks which coco
+// cannot add a line to. Lying beside the hooks folder, it keeps their "../" paths right.
+const chainedSuffix = ".before-coco"
+
+// planChain moves a hook aside under its own name, and puts one in its place that runs both.
+func (p *planner) planChain(site hookSite, path, line string) {
+	folder := site.dir + chainedSuffix
+	moved := filepath.Join(folder, filepath.Base(path))
+	if earlier := p.read(moved); earlier.exists() && earlier != p.read(path) {
+		// Whatever wrote the hook has written it again. The earlier one may be the only copy.
+		p.write(moved+"."+checksum(earlier)[:8], earlier, "an older hook, not run")
+	}
+	p.write(moved, p.read(path), "your hook, which still runs")
+	neighbours, _ := os.ReadDir(site.dir)
+	for _, neighbour := range neighbours {
+		name := neighbour.Name()
+		link := filepath.Join(folder, name)
+		if os.PathSeparator == '/' && !strings.HasSuffix(name, ".sample") && !slices.Contains(gitHookNames(), strings.TrimSuffix(name, ".legacy")) && !p.read(link).exists() {
+			p.write(link, neighbourLink(link), "a link for your hook")
+		}
+	}
+	p.write(path, wrapper(site, moved, line), "git hook")
+}
+
+func neighbourLink(path string) file {
+	hooks := strings.TrimSuffix(filepath.Base(filepath.Dir(path)), chainedSuffix)
+	return file{os.ModeSymlink, filepath.Join("..", hooks, filepath.Base(path))}
+}
+
+const wrapperStart = `earlier="${0%/*}"/../`
+
+func wrapper(site hookSite, moved, line string) file {
+	name := shellQuote(filepath.Base(site.dir) + chainedSuffix + "/" + filepath.Base(moved))
+	return script(shebang + block(line, wrapperStart+name, `if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi`))
+}
+
+func isWrapper(f file) bool {
+	return strings.Contains(f.data, "\n"+wrapperStart) && isEmptyScript(withoutBlocks(f.data))
+}
+
+func isChained(path string) bool { return strings.HasSuffix(filepath.Dir(path), chainedSuffix) }
+
+// chainedBy returns the hook that a wrapper runs. Another tool may have renamed the wrapper.
+func chainedBy(wrapperPath string, f file) string {
+	_, rest, _ := strings.Cut(f.data, "\n"+wrapperStart)
+	name, _, _ := strings.Cut(rest, "'\n")
+	return filepath.Join(filepath.Dir(wrapperPath)+chainedSuffix, path.Base(name))
+}
+
+func (p *planner) planUnchain(path string, wrapper file) {
+	moved := chainedBy(path, wrapper)
+	p.write(path, p.read(moved), "your hook, back in its place")
+	p.write(moved, file{}, "moved back")
+	neighbours, _ := os.ReadDir(filepath.Dir(moved))
+	for _, neighbour := range neighbours {
+		link := filepath.Join(filepath.Dir(moved), neighbour.Name())
+		if !neighbour.IsDir() && p.read(link) == neighbourLink(link) {
+			p.write(link, file{}, "a link that coco made")
+		}
+	}
+}
+
+// noteStrandedHooks names the user's hooks that uninstall cannot put back, as something else has taken their place.
+func (p *planner) noteStrandedHooks() {
+	folder := resolved(defaultHooksDir(p.ws)) + chainedSuffix
+	left, _ := os.ReadDir(folder)
+	for _, entry := range left {
+		switch path := filepath.Join(folder, entry.Name()); {
+		case entry.IsDir() || !p.read(path).exists():
+		case p.read(path) == neighbourLink(path):
+			p.write(path, file{}, "a link that coco made")
+		default:
+			p.notef("%s is not run by anything, and stays.", shown(p.ws, path))
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"coco/internal/userfile"
+)
+
+// file is what lies at a path. The zero file is nothing.
+type file struct {
+	mode fs.FileMode
+	data string // a symlink's target, if it is one
+}
+
+func plainFile(data string) file { return file{0o644, data} }
+func script(data string) file    { return file{0o755, data} }
+
+func (f file) exists() bool { return f.mode != 0 }
+func (f file) isLink() bool { return f.mode&fs.ModeSymlink != 0 }
+
+// text returns the content as UTF-8 with LF line ends, and the way to save new
+// content in the file's own form. Mixed line ends are left as they are.
+func (f file) text() (content string, save func(string) file) {
+	mode := f.mode
+	if !f.exists() {
+		mode = 0o644
+	}
+	content, form := userfile.Decode([]byte(f.data))
+	if string(form.Encode(content)) == f.data {
+		return content, func(edited string) file { return file{mode, string(form.Encode(edited))} }
+	}
+	content = strings.TrimPrefix(f.data, "\ufeff")
+	mark := strings.TrimSuffix(f.data, content)
+	return content, func(edited string) file { return file{mode, mark + edited} }
+}
+
+func readFile(path string) (file, error) {
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return file{}, fmt.Errorf("cannot read %s: permission denied; make its folder readable", path)
+	case err != nil:
+		return file{}, nil // writing will name whatever is in the way
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(path)
+		return file{fs.ModeSymlink, target}, err
+	case !info.Mode().IsRegular():
+		return file{}, fmt.Errorf("%s is not a regular file; move it out of the way", path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || info.Mode().Perm() == 0 {
+		return file{}, fmt.Errorf("cannot read %s; make it readable", path)
+	}
+	return file{info.Mode().Perm(), string(data)}, nil
+}
+
+// resolved follows the symlinks in as much of a path as exists.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func within(dir, path string) bool {
+	below, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(below)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func removeIfEmpty(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && os.Remove(dir) == nil
+}
+
+func isExecutable(f file) bool { return f.mode&0o100 != 0 || (os.PathSeparator != '/' && f.exists()) }
+
+func isRunnable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && isExecutable(file{mode: info.Mode().Perm()})
+}
