@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +25,7 @@ func (m *moment) runPodCommand() (ran bool) {
 	case len(words) < 2 || words[0] != "$pod":
 		return false
 	case words[1] == "checkpoint":
-		m.later(func() (checks.Notice, error) { return m.checkpoint(strings.Join(words[2:], " ")) })
+		m.later(func() (checks.Notice, error) { return m.checkpoint(podNote(words[2:])) })
 	case words[1] == "resume":
 		m.state.BriefDue = ""
 		m.later(m.resume)
@@ -32,6 +33,16 @@ func (m *moment) runPodCommand() (ran bool) {
 		return false
 	}
 	return true
+}
+
+// podNote is what follows `$pod checkpoint`, less the command's own flags.
+func podNote(words []string) string {
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "--full" || word == "--note" })
+	note := strings.TrimPrefix(strings.Join(words, " "), "--note=")
+	if len(note) > 1 && strings.ContainsAny(note[:1], `"'`) && note[0] == note[len(note)-1] {
+		return note[1 : len(note)-1]
+	}
+	return note
 }
 
 func (m *moment) checkpoint(note string) (checks.Notice, error) {
@@ -43,6 +54,8 @@ func (m *moment) checkpoint(note string) (checks.Notice, error) {
 		line = "coco: The checkpoint failed: " + text.Line(err.Error())
 	case saved.Snapshot == nil:
 		line = "coco: The task was saved, but not the files (" + text.Line(saved.NoSnapshot) + "). `coco checkpoint` in a terminal saves both."
+	case !saved.HasTask:
+		line = "coco: Checkpoint saved, though coco has seen no task. " + describeSnapshot(saved.Snapshot)
 	default:
 		line = "coco: Checkpoint saved, with the task. " + describeSnapshot(saved.Snapshot)
 	}
@@ -51,11 +64,7 @@ func (m *moment) checkpoint(note string) (checks.Notice, error) {
 
 func describeSnapshot(snapshot *recovery.Snapshot) string {
 	line := fmt.Sprintf("Snapshot %s holds %s.", snapshot.ID, text.Count(snapshot.Files, "changed file"))
-	var skipped []string
-	for _, skip := range snapshot.Skipped {
-		skipped = append(skipped, skip.Path)
-	}
-	if len(skipped) > 0 {
+	if skipped := snapshot.SkippedPaths(); len(skipped) > 0 {
 		line += " Left out: " + text.Paths(skipped, 10) + "."
 	}
 	return line

@@ -33,9 +33,9 @@ type Preview struct {
 
 // Saved is what Apply or Commit did. Parts that it did not do are nil.
 type Saved struct {
-	Commit     *Committed  `json:"commit"`
-	NoCommit   string      `json:"no_commit"` // why a commit that was called for was not made
-	Checkpoint *Checkpoint `json:"checkpoint"`
+	Commit     *Committed
+	NoCommit   string // why a commit that was called for was not made
+	Checkpoint *Checkpoint
 
 	anySkipped bool
 }
@@ -60,18 +60,15 @@ func (s Site) Preview(assessment *Assessment, options Options) (*Preview, error)
 	if err != nil {
 		return nil, err
 	}
-	preview := &Preview{Paths: assessment.Paths, Skipped: plan.skipped, Checkpoint: true}
+	preview := &Preview{Paths: assessment.Paths, Skipped: plan.unsaved, Checkpoint: true}
 	if subject := assessment.Action.commitSubject(); subject != "" && plan.obstacle != "" {
 		preview.NoCommit = plan.obstacle
 	} else if subject != "" {
-		preview.Subject, preview.Paths = cmp.Or(options.Subject, subject), plan.paths
+		preview.Subject, preview.Paths, preview.Skipped = cmp.Or(options.Subject, subject), plan.paths, plan.skipped
 		return preview, nil
 	}
-	// A snapshot holds whatever is staged.
-	preview.Skipped = slices.DeleteFunc(preview.Skipped, func(skip Skipped) bool {
-		_, staged := plan.held[skip.Path]
-		return staged
-	})
+	left := skippedSet(preview.Skipped)
+	preview.Paths = slices.DeleteFunc(slices.Clone(preview.Paths), func(path string) bool { return left[path] })
 	return preview, nil
 }
 
@@ -120,8 +117,8 @@ func (s Site) Commit(options Options) (*Saved, error) {
 }
 
 func (s Site) tryCommit(saved *Saved, subject string, options Options) error {
-	if op, _ := s.lastOperation(); op != nil && !op.Done {
-		saved.NoCommit = "a restore is half done"
+	if s.unfinished() != nil {
+		saved.NoCommit = "a restore or an undo is half done, and `coco recover` says how to finish it"
 		return nil
 	}
 	plan, err := s.planCommit(options.Include)

@@ -54,7 +54,7 @@ func (s Site) brief(occasion Occasion, story session.Story, saved *record) strin
 	var l layout
 	l.addPrompts(story.Prompts, state.Task)
 	if saved != nil {
-		l.section("Note left with the checkpoint, " + text.Ago(saved.Time, s.Now))
+		l.section("Note left with the checkpoint, " + text.Ago(cmp.Or(saved.Noted, saved.Time), s.Now))
 		l.add(vital, "", saved.Note, 400)
 	}
 	l.addTodos(story.Work, state.NextAction)

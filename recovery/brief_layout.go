@@ -49,9 +49,12 @@ func (l *layout) section(title string) { l.sections = append(l.sections, briefSe
 
 func (l *layout) omit(count int) { l.sections[len(l.sections)-1].omitted += count }
 
+// masked cleans first, as a control character in a secret would hide it from the mask.
+func masked(content string) string { return secret.Mask(text.Clean(content)) }
+
 // add masks before anything is cut: half a secret would no longer be recognised.
 func (l *layout) add(rank rank, prefix, content string, short int) {
-	if content = strings.TrimSpace(text.Clean(secret.Mask(content))); content != "" {
+	if content = strings.TrimSpace(masked(content)); content != "" {
 		l.items = append(l.items, &briefItem{section: len(l.sections) - 1, rank: rank, prefix: prefix, whole: content, short: short})
 	}
 }
@@ -63,10 +66,11 @@ func (l *layout) list(title string, entries []string, latest int, rank rank) {
 	l.omit(max(len(entries)-offered, 0))
 	entries = entries[max(len(entries)-offered, 0):]
 	for i, entry := range entries {
+		entry = text.Clip(text.Line(masked(entry)), 2000)
 		if i < len(entries)-latest {
-			l.add(background, "- ", text.Clip(text.Line(entry), 2000), 160)
+			l.add(background, "- ", entry, 160)
 		} else {
-			l.add(rank, "- ", text.Clip(text.Line(entry), 2000), 220)
+			l.add(rank, "- ", entry, 220)
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/notes"
-	"coco/internal/secret"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -16,11 +15,11 @@ import (
 // Checkpoint is what a checkpoint saved.
 type Checkpoint struct {
 	// Snapshot is nil if none could be made; NoSnapshot then says why.
-	Snapshot   *Snapshot `json:"snapshot"`
-	NoSnapshot string    `json:"no_snapshot"`
-	Skipped    []Skipped `json:"skipped"`
-	Document   string    `json:"document"` // the work-tree name of checkpoint.md; "" if left to CocoPlus
-	HasTask    bool      `json:"has_task"` // the brief knows the task
+	Snapshot   *Snapshot
+	NoSnapshot string
+	Skipped    []Skipped
+	Document   string // the work-tree name of checkpoint.md; "" if left to CocoPlus
+	HasTask    bool   // the brief knows the task
 }
 
 // Checkpoint takes a snapshot, writes checkpoint.md and saves the brief. If the
@@ -40,13 +39,16 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 	if err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(options.Note) == "" {
+		saved.Note = "" // it described an earlier checkpoint
+	}
 	state := notes.ReadSessionState(s.Workspace.Root)
 	task := oneLine(cmp.Or(saved.Story.Prompts.Task(), state.Task))
-	result := &Checkpoint{HasTask: task != "", Skipped: []Skipped{}}
+	result := &Checkpoint{HasTask: task != ""}
 	snapshot, snapshotErr := s.snapshot(checkpointKind, options.Note, options.Include)
 	saved.Snapshot, saved.Checkpointed = "", s.Now
 	if snapshotErr == nil {
-		result.Snapshot, result.Skipped, saved.Snapshot = snapshot, append(result.Skipped, snapshot.Skipped...), snapshot.ID
+		result.Snapshot, result.Skipped, saved.Snapshot = snapshot, snapshot.Skipped, snapshot.ID
 	} else {
 		result.NoSnapshot = snapshotErr.Error()
 	}
@@ -78,7 +80,7 @@ func unfinished(err error, snapshot *Snapshot) error {
 
 // oneLine is all of the user's words that a file which may be committed gets.
 func oneLine(task string) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(secret.Mask(task)), "\n")
+	first, _, _ := strings.Cut(strings.TrimSpace(masked(task)), "\n")
 	return text.Clip(text.Line(first), 120)
 }
 
@@ -86,7 +88,7 @@ func oneLine(task string) string {
 func describeWork(saved *record, result *Checkpoint, task string, withPrompts bool) string {
 	lines := []string{"## Saved Work", "", "- **Task:** " + cmp.Or(task, "unknown")}
 	if saved.Note != "" {
-		lines = append(lines, "- **Note:** "+text.Line(secret.Mask(saved.Note)))
+		lines = append(lines, "- **Note:** "+text.Line(saved.Note))
 	}
 	lines = append(lines, "- **Branch:** "+text.Line(describeHead(git.Head{Branch: saved.Branch, Commit: saved.Head})))
 	if snapshot := result.Snapshot; snapshot != nil {
@@ -95,12 +97,12 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 		lines = append(lines, "- **Snapshot:** none, so the files were not saved: "+text.Line(result.NoSnapshot))
 	}
 	if len(result.Skipped) > 0 {
-		lines = append(lines, "- **Left out:** "+text.Paths(sortedKeys(skippedSet(result.Skipped)), 20))
+		lines = append(lines, "- **Left out:** "+text.Paths(result.Snapshot.SkippedPaths(), 20))
 	}
 	if withPrompts && len(saved.Story.Prompts.List) > 0 {
 		lines = append(lines, "", "## Prompts")
 		for _, prompt := range saved.Story.Prompts.List {
-			lines = append(lines, "", "> "+strings.ReplaceAll(text.Clean(secret.Mask(prompt.Text)), "\n", "\n> "))
+			lines = append(lines, "", "> "+strings.ReplaceAll(masked(prompt.Text), "\n", "\n> "))
 		}
 	}
 	return strings.Join(lines, "\n")

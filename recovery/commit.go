@@ -19,13 +19,13 @@ const (
 
 // Committed is a commit that coco made.
 type Committed struct {
-	Commit  string    `json:"commit"`
-	Subject string    `json:"subject"`
-	Branch  string    `json:"branch"`
-	Paths   []string  `json:"paths"`
-	Skipped []Skipped `json:"skipped"`
+	Commit  string
+	Subject string
+	Branch  string
+	Paths   []string
+	Skipped []Skipped
 	// Before holds the state before the commit.
-	Before *Snapshot `json:"before"`
+	Before *Snapshot
 }
 
 // commit commits through a copy of the index, so a refusal leaves the real one
@@ -48,19 +48,23 @@ func (s Site) commit(plan *commitPlan, subject string, options Options) (*Commit
 		return nil, err
 	}
 	earlier, _ := s.lastOperation()
-	op := &operation{Before: committed.Before.ID, Subject: subject, Held: quoteAll(sortedKeys(plan.held))}
+	op := &operation{Before: committed.Before.ID, Head: before.head.Commit, Subject: subject, Held: quoteAll(sortedKeys(plan.held))}
 	if err := s.record(op); err != nil {
 		return nil, err
 	}
-	refusal := draft.Commit(subject+"\n", options.NoVerify)
+	refusal := draft.Commit(subject+"\n", op.Before, options.NoVerify)
 	head, err := s.git().Head()
 	if err != nil {
 		return nil, s.halfway(err)
 	}
-	if head.Commit == before.head.Commit {
+	// While a hook was refusing this commit, someone else may have made another.
+	if head.Commit == op.Head || (refusal != nil && s.commitOf(op, head) == "") {
 		return nil, errors.Join(refused(refusal, committed.Before), s.record(earlier))
 	}
 	committed.Commit, op.Commit = head.Commit, head.Commit
+	if made, err := s.git().Recent(head.Commit, 1); err == nil && len(made) == 1 {
+		committed.Subject = made[0].Subject // a hook may have rewritten it
+	}
 	// The user's hooks may have reformatted files, which undo must reverse too.
 	after, err := s.survey(s.git().Unobserved(), options.Include, false)
 	if err == nil {
@@ -79,7 +83,7 @@ func refused(cause error, before *Snapshot) error {
 	if failure, ok := errors.AsType[*git.Error](cause); ok && failure.Stderr != "" {
 		said = failure.Stderr
 	}
-	if strings.Contains(said, "user.email") || strings.Contains(said, "ident") {
+	if strings.Contains(said, "user.email") || strings.Contains(said, "empty ident name") {
 		fix = "Set git's user.name and user.email, and run it again."
 	}
 	return fmt.Errorf("git refused the commit:\n  %s\nThe staging is as it was, and snapshot %s holds the work.\n%s",
@@ -108,11 +112,28 @@ func (s Site) finishCommit(op *operation, before *picture) error {
 	if err := s.record(op); err != nil {
 		return err
 	}
+	if err := s.spareLaterStaging(index, before); err != nil {
+		return err
+	}
 	if err := s.restage(index, ""); err != nil {
 		return err
 	}
+	s.git().Unwatched().RefreshIndex()
 	op.Done = true
 	return s.record(op)
+}
+
+// spareLaterStaging drops the changes to paths that have been staged anew since
+// a picture, as no snapshot holds that.
+func (s Site) spareLaterStaging(changes map[string]staging, before *picture) error {
+	entries, err := s.git().IndexEntries()
+	for _, entry := range entries {
+		was := before.index[entry.Path]
+		if entry.Entry != was.Stages[entry.Stage] && (was.Intent == "" || !git.IsEmptyBlob(entry.ID)) {
+			delete(changes, entry.Path)
+		}
+	}
+	return err
 }
 
 // rewrittenByHooks returns the committed files that changed while the commit was made.
@@ -125,24 +146,26 @@ func rewrittenByHooks(before, after *picture, committed []string) map[string]git
 	return changed
 }
 
-// interruptedCommit returns the commit that an operation made before it could record it, or "".
-func (s Site) interruptedCommit(op *operation, before git.Head) string {
-	head, err := s.git().Head()
-	if err != nil || head.Commit == before.Commit || head.Branch != before.Branch {
-		return ""
+// commitOf returns HEAD's commit if an operation made it, recorded or not; otherwise "".
+func (s Site) commitOf(op *operation, head git.Head) string {
+	if head.Commit == op.Commit {
+		return op.Commit
 	}
 	commits, err := s.git().Recent(head.Commit, 2)
-	subject, _, _ := strings.Cut(op.Subject, "\n")
-	if err != nil || len(commits) == 0 || !strings.Contains(commits[0].Subject, subject) || append(commits, git.Commit{})[1].ID != before.Commit {
+	if err != nil || len(commits) == 0 || append(commits, git.Commit{})[1].ID != op.Head {
 		return ""
 	}
-	return head.Commit
+	// A hook can rewrite the subject, and the reflog can be switched off.
+	if subject, _, _ := strings.Cut(op.Subject, "\n"); strings.Contains(commits[0].Subject, subject) || s.git().CommittedAs(op.Before) {
+		return head.Commit
+	}
+	return ""
 }
 
 // settle finishes a commit that was interrupted, if git got as far as making it.
 func (s Site) settle() error {
-	op, _ := s.lastOperation()
-	if op == nil || op.Done || op.Restored != "" {
+	op := s.unfinished()
+	if op == nil || op.Undoing || op.Restored != "" {
 		return nil
 	}
 	snapshot, err := s.findSnapshot(op.Before)
@@ -153,7 +176,11 @@ func (s Site) settle() error {
 	if err != nil {
 		return err
 	}
-	if op.Commit = s.interruptedCommit(op, before.head); op.Commit == "" {
+	head, err := s.git().Head()
+	if err != nil {
+		return err
+	}
+	if op.Commit = s.commitOf(op, head); op.Commit == "" {
 		return s.record(nil)
 	}
 	return s.finishCommit(op, before)

@@ -14,13 +14,15 @@ type commitPlan struct {
 	held    map[string]git.Entry
 	paths   []string
 	skipped []Skipped
+	// unsaved is the part of skipped that a snapshot leaves out too.
+	unsaved []Skipped
 	// obstacle says why no commit can be made now, or is "".
 	obstacle string
 }
 
 func (s Site) planCommit(include Include) (*commitPlan, error) {
 	repo := s.git()
-	status, err := repo.Status()
+	status, closed, err := repo.FullStatus()
 	if err != nil {
 		return nil, err
 	}
@@ -29,13 +31,13 @@ func (s Site) planCommit(include Include) (*commitPlan, error) {
 		_, found := slices.BinarySearch(counted, change.Path)
 		return found
 	}
-	var fresh []string
-	for _, change := range status {
-		if change.IsNew() && !change.Repository && !workspace.IsPrivate(change.Path) && (change.Staged == 'A' || isWork(change)) {
-			fresh = append(fresh, change.Path)
-		}
+	plan := &commitPlan{held: map[string]git.Entry{}}
+	if plan.skipped, err = s.guard(status, include, func(change git.Change) bool { return change.Staged == 'A' || isWork(change) }); err != nil {
+		return nil, err
 	}
-	plan := &commitPlan{held: map[string]git.Entry{}, skipped: s.guard(fresh, include)}
+	for _, folder := range closed {
+		plan.skipped = append(plan.skipped, Skipped{Path: folder, Reason: unreadable})
+	}
 	guarded := skippedSet(plan.skipped)
 	taken := map[string]bool{}
 	for _, change := range status {
@@ -57,6 +59,8 @@ func (s Site) planCommit(include Include) (*commitPlan, error) {
 			if staged {
 				taken[change.Path] = true
 			}
+		case change.Unstaged != '.' && s.isUnreadable(change.Path):
+			plan.skipped = append(plan.skipped, Skipped{Path: change.Path, Reason: unreadable})
 		case change.Unstaged == 'D':
 			plan.gone, taken[change.Path] = append(plan.gone, change.Path), true
 		case change.Unstaged != '.':
@@ -66,6 +70,7 @@ func (s Site) planCommit(include Include) (*commitPlan, error) {
 		}
 	}
 	plan.paths, plan.skipped = sortedKeys(taken), sortedSkips(plan.skipped)
+	plan.unsaved = stillUnsaved(plan.skipped, status)
 	if operation := repo.InProgress(); operation != "" {
 		plan.obstacle = "a " + operation + " is under way, which a commit would disturb"
 	} else if lock := repo.IndexLock(); lock != "" {

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -9,8 +10,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"coco/internal/git"
 	"coco/internal/secret"
+	"coco/internal/text"
 	"coco/internal/userfile"
+	"coco/internal/workspace"
 )
 
 // The limits on new files.
@@ -26,16 +30,31 @@ type Skipped struct {
 	Reason string `json:"reason"`
 	// Includable is set when --include would take it in.
 	Includable bool `json:"includable"`
+
+	secret bool
 }
+
+const unreadable = "cannot be read"
 
 // Include lists work-tree files, folders or globs that pass the guard regardless.
 type Include []string
 
 func (include Include) has(path string) bool {
-	return slices.ContainsFunc(include, func(pattern string) bool {
+	return slices.Contains(include, path) || slices.ContainsFunc(include, func(pattern string) bool {
 		matched, _ := doublestar.Match(pattern, path)
-		return matched || pattern == "." || pattern == path || strings.HasPrefix(path, pattern+"/")
+		return matched || pattern == "." || strings.HasPrefix(path, pattern+"/")
 	})
+}
+
+// CheckInclude refuses a path that git ignores, which would seem saved and not be.
+func (s Site) CheckInclude(include Include) error {
+	ignored, _ := s.git().Ignored(slices.DeleteFunc(slices.Clone(include), func(path string) bool { return path == "." || s.lstat(path) == nil }))
+	for _, path := range ignored {
+		if tracked, err := s.git().Tracks(path); err == nil && !tracked {
+			return fmt.Errorf("--include %s: git ignores it, and coco saves no ignored file; `git add -f` it first, or leave the flag out", text.Path(path))
+		}
+	}
+	return nil
 }
 
 type newFile struct {
@@ -44,16 +63,38 @@ type newFile struct {
 	rank int // lower is kept first
 }
 
-// guard decides which new files to leave out, before git hashes any of them.
-func (s Site) guard(paths []string, include Include) []Skipped {
+// guard decides which of the wanted new files to leave out, before git stores any of them.
+func (s Site) guard(status []git.Change, include Include, wanted func(git.Change) bool) ([]Skipped, error) {
+	var fresh []string
+	for _, change := range status {
+		if change.IsNew() && !change.Repository && !workspace.IsPrivate(change.Path) && wanted(change) {
+			fresh = append(fresh, change.Path)
+		}
+	}
+	skipped := s.screen(fresh, include)
+	moved, err := s.onlyMoved(skipped, status)
+	return slices.DeleteFunc(skipped, func(skip Skipped) bool { return moved[skip.Path] }), err
+}
+
+// stillUnsaved narrows the guard's verdict for a snapshot. A staged file is in
+// git already, so its size is no reason to leave it out.
+func stillUnsaved(skipped []Skipped, status []git.Change) []Skipped {
+	stored := map[string]bool{}
+	for _, change := range status {
+		stored[change.Path] = change.Staged == 'A' && change.Unstaged == '.'
+	}
+	return slices.DeleteFunc(slices.Clone(skipped), func(skip Skipped) bool { return stored[skip.Path] && !skip.secret })
+}
+
+func (s Site) screen(paths []string, include Include) []Skipped {
 	var skipped []Skipped
 	var bytes int64
 	files := 0
 	for _, file := range s.rankNewFiles(paths, include) {
-		size, reason := file.info.Size(), ""
+		size, reason, isSecret := file.info.Size(), "", false
 		switch regular := file.info.Mode().IsRegular(); {
 		case regular && secret.InName(file.path):
-			reason = "is named like a secret"
+			reason, isSecret = "is named like a secret", true
 		case size > maxFileBytes:
 			reason = "is over 10 MiB"
 		case files == maxNewFiles:
@@ -62,9 +103,10 @@ func (s Site) guard(paths []string, include Include) []Skipped {
 			reason = "is past the limit of 100 MiB of new files"
 		case regular:
 			reason = secretInside(s.Workspace.Abs(file.path), size)
+			isSecret = reason != ""
 		}
 		if reason != "" {
-			skipped = append(skipped, Skipped{file.path, reason, true})
+			skipped = append(skipped, Skipped{file.path, reason, true, isSecret})
 		} else {
 			files, bytes = files+1, bytes+size
 		}
@@ -77,8 +119,8 @@ func secretInside(path string, size int64) (reason string) {
 	if err != nil {
 		return "" // hashing will name it
 	}
-	text, _ := userfile.Decode(content)
-	if kind := secret.InContent(text); kind != "" {
+	decoded, _ := userfile.Decode(content)
+	if kind := secret.InContent(decoded); kind != "" {
 		return "seems to hold " + kind
 	}
 	return ""
@@ -114,17 +156,6 @@ func (s Site) rankNewFiles(paths []string, include Include) []newFile {
 	}
 	slices.SortStableFunc(files, func(a, b newFile) int { return cmp.Or(a.rank-b.rank, cmp.Compare(a.info.Size(), b.info.Size())) })
 	return files
-}
-
-// parents lists the folders above a work-tree path, outermost first.
-func parents(path string) []string {
-	var folders []string
-	for i := range len(path) {
-		if path[i] == '/' {
-			folders = append(folders, path[:i])
-		}
-	}
-	return folders
 }
 
 func sortedSkips(skipped []Skipped) []Skipped {

@@ -20,7 +20,9 @@ const operationVersion = 1
 type operation struct {
 	Version int    `json:"version"`
 	Before  string `json:"before"` // the snapshot taken first
+	Head    string `json:"head"`   // the commit that HEAD was at then
 	Done    bool   `json:"done"`
+	Undoing bool   `json:"undoing,omitempty"`
 
 	Restored string `json:"restored,omitempty"` // a restore's snapshot
 	Subject  string `json:"subject,omitempty"`  // a commit's
@@ -107,13 +109,28 @@ func (s Site) undoPoint() string {
 	return ""
 }
 
+// unfinished returns the last operation if it was interrupted, unless the user
+// has since moved on to other commits.
+func (s Site) unfinished() *operation {
+	op, _ := s.lastOperation()
+	if op == nil || op.Done {
+		return nil
+	}
+	head, err := s.git().Head()
+	if err != nil || head.Commit == op.Head || (op.Restored == "" && s.commitOf(op, head) != "") {
+		return op
+	}
+	return nil
+}
+
 // Interrupted says how to go on after a commit or restore that did not finish,
 // or returns "".
 func (s Site) Interrupted() string {
-	op, _ := s.lastOperation()
-	switch {
-	case op == nil || op.Done:
+	switch op := s.unfinished(); {
+	case op == nil:
 		return ""
+	case op.Undoing:
+		return fmt.Sprintf("An undo was interrupted. `coco recover undo` finishes it, and brings back the state in snapshot %s.", op.Before)
 	case op.Restored != "":
 		return fmt.Sprintf("A restore was interrupted. `coco recover restore %s` finishes it, and `coco recover undo` reverses it. "+
 			"Snapshot %s holds the state before it.", op.Restored, op.Before)

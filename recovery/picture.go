@@ -16,8 +16,10 @@ type picture struct {
 	// permissions holds the changed files' bits where git's two modes cannot.
 	permissions map[string]fs.FileMode
 	skipped     []Skipped
-	inProgress  string // a merge or the like
-	changed     int    // files that count as uncommitted work
+	// withheld are staged paths that are kept out of index, and so out of the snapshot.
+	withheld   map[string]bool
+	inProgress string // a merge or the like
+	changed    int    // files that count as uncommitted work
 }
 
 // staging is what the index holds at one path. The zero staging is nothing.

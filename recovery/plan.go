@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
+	"os"
 	"slices"
+	"strings"
 
 	"coco/internal/git"
 	"coco/internal/workspace"
@@ -18,6 +19,8 @@ type plan struct {
 	permissions map[string]fs.FileMode
 	// inTheWay is what stands where a file must go, and is in no snapshot.
 	inTheWay []string
+	// respelled are deletions of a file that comes back in other capitals, where the two names are one file.
+	respelled []string
 	// exact deletes even files that git ignores, as an undo must.
 	exact bool
 }
@@ -27,16 +30,28 @@ const checkpointNotePath = workspace.FolderName + "/" + workspace.CheckpointNote
 // newPlan narrows the wanted changes to those that are safe to make, and finds what blocks them.
 func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, target *picture) (*plan, error) {
 	neverHeld := skippedSet(target.skipped)
+	for path, entry := range target.work {
+		if entry.Mode == git.Submodule {
+			neverHeld[path] = true
+		}
+	}
+	maps.DeleteFunc(index, func(path string, _ staging) bool { return c.withheld[path] })
 	maps.DeleteFunc(work, func(path string, wanted git.Entry) bool {
 		untouchable := workspace.IsPrivate(path) || path == checkpointNotePath
 		isSubmodule := wanted.Mode == git.Submodule || (wanted.Mode == "" && c.work[path].Mode == git.Submodule)
-		return untouchable || isSubmodule || neverHeld[path]
+		return untouchable || isSubmodule || neverHeld[path] || (wanted.Mode == "" && within(neverHeld, path))
 	})
 	p := &plan{work: work, index: index, permissions: target.permissions}
 	unheld := skippedSet(c.skipped)
 	isHeld := func(path string) bool {
 		mode := c.work[path].Mode
-		return mode != "" && mode != git.Submodule && !unheld[path]
+		return mode != "" && mode != git.Submodule && !within(unheld, path)
+	}
+	deleted := map[string]string{} // by lower-case name
+	for path, wanted := range work {
+		if wanted.Mode == "" && isHeld(path) {
+			deleted[strings.ToLower(path)] = path
+		}
 	}
 	blocked := map[string]bool{}
 	for _, path := range sortedKeys(work) {
@@ -44,6 +59,10 @@ func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, t
 			if !isHeld(path) {
 				delete(work, path)
 			}
+			continue
+		}
+		if old := deleted[strings.ToLower(path)]; old != "" && c.work[path].Mode == "" && os.SameFile(c.site.lstat(old), c.site.lstat(path)) {
+			p.respelled = append(p.respelled, old)
 			continue
 		}
 		for _, obstacle := range c.site.obstacles(path) {
@@ -68,25 +87,6 @@ func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, t
 	return p, nil
 }
 
-// obstacles lists the files that writing a path would replace: one at the path,
-// one where a folder above it must be, or all those in a folder at the path.
-func (s Site) obstacles(path string) []string {
-	for _, folder := range parents(path) {
-		if info := s.lstat(folder); info != nil && !info.IsDir() {
-			return []string{folder}
-		}
-	}
-	var found []string
-	_ = filepath.WalkDir(s.Workspace.Abs(path), func(file string, entry fs.DirEntry, err error) error {
-		if entry != nil && (err != nil || !entry.IsDir()) {
-			name, _ := s.Workspace.Rel(file)
-			found = append(found, name)
-		}
-		return nil
-	})
-	return found
-}
-
 // alreadyIs reports whether a file that no snapshot holds is just as wanted.
 func (c *capture) alreadyIs(path string, wanted git.Entry) (bool, error) {
 	info := c.site.lstat(path)
@@ -94,7 +94,7 @@ func (c *capture) alreadyIs(path string, wanted git.Entry) (bool, error) {
 		return false, nil
 	}
 	sizes, err := c.repo.Sizes([]string{wanted.ID})
-	if err != nil || sizes[0] != info.Size() || !isReadable(c.site.Workspace.Abs(path)) {
+	if err != nil || sizes[0] != info.Size() || c.site.isUnreadable(path) {
 		return false, err
 	}
 	ids, err := c.repo.HashFiles([]string{path}, git.Hashing{})

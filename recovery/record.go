@@ -31,6 +31,7 @@ type record struct {
 	Branch   string        `json:"branch"`
 	Head     string        `json:"head"`
 	Note     string        `json:"note,omitempty"`
+	Noted    time.Time     `json:"noted,omitzero"`
 	Story    session.Story `json:"story"`
 	Snapshot string        `json:"snapshot,omitempty"`
 	// Checkpointed is the time of the session's last checkpoint; zero if only briefs were saved.
@@ -92,12 +93,14 @@ func (s Site) recordOf(sessionID string) *record {
 	return saved
 }
 
-// newRecord is the session's record brought up to date.
+// newRecord is the session's record brought up to date. Without a new note it keeps the old.
 func (s Site) newRecord(note string) (*record, error) {
 	saved := cmp.Or(s.ownRecord(), &record{})
 	head, err := s.git().Head()
 	saved.Version, saved.Session, saved.Time, saved.Branch, saved.Head = recordVersion, s.sessionID(), s.Now, head.Branch, head.Commit
-	saved.Note = text.ClipMiddle(strings.TrimSpace(note), 2000)
+	if note = strings.TrimSpace(masked(note)); note != "" {
+		saved.Note, saved.Noted = text.ClipMiddle(note, 2000), s.Now
+	}
 	if s.Session != nil && (s.Session.Prompts().Task() != "" || saved.Story.Prompts.Task() == "") {
 		saved.Story = s.Session.Story()
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"coco/internal/notes"
-	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -54,7 +53,10 @@ func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 	at := -1
 	if named != "" {
 		if at = pick(func(t thread) bool { return t.id == named }); at < 0 {
-			at = pick(func(t thread) bool { return strings.HasPrefix(t.id, named) })
+			begins := func(t thread) bool { return strings.HasPrefix(t.id, named) }
+			if at = pick(begins); at >= 0 && slices.ContainsFunc(threads[at+1:], begins) {
+				return nil, fmt.Errorf("several sessions start with %q; give more of the id", named)
+			}
 		}
 		if at < 0 {
 			return nil, cmp.Or(fault, fmt.Errorf("no session %q has a task in this work tree; leave out --session for the latest", named))
@@ -140,5 +142,5 @@ func (s Site) threads() ([]thread, error) {
 // briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.
 func (s Site) briefFromNote(note notes.Checkpoint, body string) string {
 	heading := "# coco brief\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
-	return heading + text.ClipMiddle(text.Clean(secret.Mask(body)), briefLimit-len(heading)) + "\n"
+	return heading + text.ClipMiddle(masked(body), briefLimit-len(heading)) + "\n"
 }

@@ -9,19 +9,17 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"coco/internal/git"
 	"coco/internal/text"
-	"coco/internal/workspace"
 )
 
 // Rewritten is what a restore or an undo did to the work tree.
 type Rewritten struct {
-	Written []string `json:"written"`
-	Deleted []string `json:"deleted"`
-	Staged  int      `json:"staged"` // paths whose staging changed
+	Written []string
+	Deleted []string
+	Staged  int // paths whose staging changed
 }
 
 // rewriter carries out a plan. Every file is replaced whole or not at all.
@@ -32,8 +30,6 @@ type rewriter struct {
 	conventions git.Conventions
 	done        Rewritten
 }
-
-const rewriteDraft = workspace.FolderName + "/" + workspace.RunDir + "/" + workspace.DraftPrefix + "restore"
 
 func (c *capture) carryOut(p *plan) (Rewritten, error) {
 	root, err := os.OpenRoot(c.site.Workspace.Root)
@@ -46,29 +42,41 @@ func (c *capture) carryOut(p *plan) (Rewritten, error) {
 		return Rewritten{}, err
 	}
 	writes, deletions := p.split()
-	// Attributes decide which of the other files go through a filter.
-	var attributes, others []string
-	for _, name := range writes {
+	// Attributes, in the files or failing that in the index, decide which of the
+	// other files go through a filter, so they are put right first.
+	newRules, writes := splitAttributes(writes)
+	oldRules, deletions := splitAttributes(deletions)
+	deletions = slices.DeleteFunc(deletions, func(name string) bool { return slices.Contains(p.respelled, name) })
+	for _, step := range []func() error{
+		func() error { return r.removeAll(p.respelled) },
+		func() error { return r.write(newRules) },
+		func() error { return r.deleteUnlessIgnored(oldRules) },
+		func() error { return c.site.restage(p.index, c.scratch) },
+		func() error { return r.write(writes) },
+		func() error { return r.deleteUnlessIgnored(deletions) },
+	} {
+		if err := step(); err != nil {
+			return r.done, err
+		}
+	}
+	if len(p.index) > 0 {
+		c.site.git().Unwatched().RefreshIndex()
+	}
+	slices.Sort(r.done.Written)
+	slices.Sort(r.done.Deleted)
+	r.done.Staged = len(p.index)
+	return r.done, nil
+}
+
+func splitAttributes(names []string) (attributes, others []string) {
+	for _, name := range names {
 		if path.Base(name) == ".gitattributes" {
 			attributes = append(attributes, name)
 		} else {
 			others = append(others, name)
 		}
 	}
-	for _, step := range []func() error{
-		func() error { return r.write(attributes) },
-		func() error { return r.write(others) },
-		func() error { return r.deleteUnlessIgnored(deletions) },
-		func() error { return c.site.restage(p.index, c.scratch) },
-	} {
-		if err := step(); err != nil {
-			return r.done, err
-		}
-	}
-	slices.Sort(r.done.Written)
-	slices.Sort(r.done.Deleted)
-	r.done.Staged = len(p.index)
-	return r.done, nil
+	return attributes, others
 }
 
 func (r *rewriter) write(names []string) error {
@@ -97,54 +105,6 @@ func (r *rewriter) write(names []string) error {
 	})
 }
 
-func (r *rewriter) replace(name string, fill func(io.Writer) error) error {
-	defer func() { _ = r.root.Remove(rewriteDraft) }()
-	err := r.draft(name, fill)
-	for _, obstacle := range r.site.obstacles(name) {
-		if err == nil && obstacle == name {
-			err = r.checkUnchanged(name)
-		} else if err == nil {
-			err = r.remove(obstacle)
-		}
-	}
-	if info := r.site.lstat(name); err == nil && info != nil && info.IsDir() {
-		err = r.root.RemoveAll(name) // only empty folders are left in it
-	}
-	if err == nil {
-		err = r.root.MkdirAll(path.Dir(name), 0o777)
-	}
-	if err == nil {
-		err = r.root.Rename(rewriteDraft, name)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", text.Path(name), err)
-	}
-	r.done.Written = append(r.done.Written, name)
-	return nil
-}
-
-func (r *rewriter) draft(name string, fill func(io.Writer) error) error {
-	_ = r.root.Remove(rewriteDraft) // left by a kill
-	mode := r.plan.work[name].Mode
-	if mode == git.Symlink && r.conventions.Symlinks {
-		var target strings.Builder
-		if err := fill(&target); err != nil {
-			return err
-		}
-		return r.root.Symlink(filepath.FromSlash(target.String()), rewriteDraft)
-	}
-	file, err := r.root.OpenFile(rewriteDraft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, usualPermissions(mode)|0o022)
-	if err != nil {
-		return err
-	}
-	if bits, unusual := r.plan.permissions[name]; unusual {
-		err = file.Chmod(bits)
-	} else if old := r.site.lstat(name); old != nil && old.Mode().IsRegular() && r.work[name].Mode == mode {
-		err = file.Chmod(old.Mode().Perm())
-	}
-	return errors.Join(err, fill(file), file.Close())
-}
-
 // checkUnchanged refuses to replace what was written after the snapshot that
 // protects it, as by an agent that is still running.
 func (r *rewriter) checkUnchanged(name string) error {
@@ -167,11 +127,15 @@ func (r *rewriter) deleteUnlessIgnored(names []string) error {
 		return err
 	}
 	slices.Sort(ignored)
-	for _, name := range names {
+	return r.removeAll(slices.DeleteFunc(names, func(name string) bool {
 		_, tracked := r.index[name]
-		if _, spared := slices.BinarySearch(ignored, name); spared && !tracked && !r.plan.exact {
-			continue
-		}
+		_, spared := slices.BinarySearch(ignored, name)
+		return spared && !tracked && !r.plan.exact
+	}))
+}
+
+func (r *rewriter) removeAll(names []string) error {
+	for _, name := range names {
 		if err := r.remove(name); err != nil {
 			return err
 		}
@@ -202,7 +166,7 @@ func (s Site) restage(changes map[string]staging, scratch string) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	repo := s.git().WithConfig("core.hooksPath=" + os.DevNull)
+	repo := s.git().Unwatched()
 	var entries []git.IndexEntry
 	intents := map[string]git.Mode{}
 	paths := sortedKeys(changes)
@@ -215,9 +179,5 @@ func (s Site) restage(changes map[string]staging, scratch string) error {
 	if err := repo.SetIndex(paths, entries); err != nil {
 		return err
 	}
-	if err := repo.IntendToAdd(intents, filepath.Join(scratch, "stand-ins")); err != nil {
-		return err
-	}
-	repo.RefreshIndex()
-	return nil
+	return repo.IntendToAdd(intents, filepath.Join(scratch, "stand-ins"))
 }

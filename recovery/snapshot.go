@@ -27,22 +27,25 @@ const (
 
 // Snapshot describes one saved state of a work tree.
 type Snapshot struct {
-	ID       string    `json:"id"`
-	Ref      string    `json:"ref"`
-	Commit   string    `json:"commit"`
-	Kind     Kind      `json:"kind"`
-	Time     time.Time `json:"time"`
-	Branch   string    `json:"branch"`
-	Head     string    `json:"head"`
-	Worktree string    `json:"worktree"` // "" for the main checkout
-	Session  string    `json:"session"`
-	Note     string    `json:"note"`
-	Files    int       `json:"files"` // uncommitted files at the time
-	Skipped  []Skipped `json:"-"`
+	ID       string
+	Ref      string
+	Commit   string
+	Kind     Kind
+	Time     time.Time
+	Branch   string
+	Head     string
+	Worktree string // "" for the main checkout
+	Session  string
+	Note     string
+	Files    int // uncommitted files at the time
+	Skipped  []Skipped
 
 	sequence int
 	message  string
 }
+
+// SkippedPaths names what the snapshot left out.
+func (s *Snapshot) SkippedPaths() []string { return sortedKeys(skippedSet(s.Skipped)) }
 
 var errGitReadOnly = errors.New("git's folder cannot be written")
 
@@ -148,7 +151,8 @@ func (c *capture) save(kind Kind, note string) (*Snapshot, error) {
 
 func (c *capture) storeTrees() (indexCommit, workTree string, err error) {
 	// A tree cannot hold a conflict or an intent to add; the manifest lists those.
-	var unstorable, sides []string
+	var sides []string
+	unstorable := sortedKeys(c.withheld)
 	staged := make(map[string]git.Entry, len(c.index))
 	for path, at := range c.index {
 		for _, entry := range at.entries(path) {

@@ -14,10 +14,10 @@ import (
 // Undone is what an undo did.
 type Undone struct {
 	Rewritten
-	Commit   string `json:"commit"`   // the commit taken off the branch, if that is what was undone
-	Restored string `json:"restored"` // the snapshot whose restore was undone, otherwise
+	Commit   string // the commit taken off the branch, if that is what was undone
+	Restored string // the snapshot whose restore was undone, otherwise
 	// Before holds the state just before the undo.
-	Before *Snapshot `json:"before"`
+	Before *Snapshot
 }
 
 // Undo reverses the last commit or restore. It changes only the paths that the
@@ -49,13 +49,16 @@ func (s Site) undo(undone *Undone) error {
 	for name := range op.Work {
 		touched = append(touched, name.path)
 	}
+	for name := range op.Index {
+		touched = append(touched, name.path)
+	}
 	present, err := s.capture(touched)
 	if err != nil {
 		return err
 	}
 	defer present.close()
 	if op.Restored == "" && op.Commit == "" {
-		op.Commit = s.interruptedCommit(op, before.head)
+		op.Commit = s.commitOf(op, present.head)
 	}
 	plan, err := present.planUndo(op, before)
 	if err != nil {
@@ -69,7 +72,7 @@ func (s Site) undo(undone *Undone) error {
 	}
 	undone.Commit, undone.Restored = op.Commit, op.Restored
 	// Until it is finished, the operation is as good as interrupted.
-	op.Done = false
+	op.Done, op.Undoing = false, true
 	if err := s.record(op); err != nil {
 		return err
 	}
@@ -88,11 +91,21 @@ func (c *capture) planUndo(op *operation, before *picture) (*plan, error) {
 	if err := c.checkHeadForUndo(op, before.head); err != nil {
 		return nil, err
 	}
+	for _, name := range op.Displaced {
+		if c.site.lstat(displacedDir(op)+"/"+name.path) != nil {
+			delete(before.work, name.path) // the file itself comes back, not git's older copy
+		}
+	}
 	work, laterWork := reversal(op.Work, before.work, c.work)
 	index, laterStaging := reversal(op.Index, before.index, c.index)
 	if !op.Done { // a kill between two steps leaves an intent to add, or a replaced file, absent
 		laterStaging = retry(laterStaging, index, before.index, c.index)
 		laterWork = retry(laterWork, work, before.work, c.work)
+	}
+	for name := range op.Work {
+		if c.differsInPermissions(before, name.path) {
+			work[name.path] = before.work[name.path]
+		}
 	}
 	plan, err := c.newPlan(work, index, &picture{permissions: before.permissions})
 	if err != nil {

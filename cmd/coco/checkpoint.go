@@ -4,8 +4,6 @@ import (
 	"cmp"
 
 	"github.com/urfave/cli/v2"
-
-	"coco/recovery"
 )
 
 func checkpointCommand() *cli.Command {
@@ -32,8 +30,8 @@ func runCheckpoint(c *cli.Context) error {
 	case c.Bool("json"):
 		return cmp.Or(printJSON(struct {
 			Session *string `json:"session"`
-			*recovery.Checkpoint
-		}{s.sessionID(), checkpoint}), err)
+			*checkpointJSON
+		}{s.sessionID(), newCheckpointJSON(checkpoint)}), err)
 	}
 	say("Session: %s", s.sessionLine())
 	printInterrupted(s.site())
@@ -69,8 +67,8 @@ func runCommit(c *cli.Context) error {
 	case c.Bool("json"):
 		return cmp.Or(printJSON(struct {
 			Session *string `json:"session"`
-			*recovery.Saved
-		}{s.sessionID(), saved}), err)
+			savedJSON
+		}{s.sessionID(), newSavedJSON(saved)}), err)
 	}
 	s.printSaved(saved)
 	return err

@@ -44,7 +44,7 @@ func saveFlags() []cli.Flag {
 func (s *scene) saveOptions(c *cli.Context) (recovery.Options, error) {
 	include, err := s.included(c)
 	return recovery.Options{
-		Include: include, Note: c.String("note"), Subject: c.String("message"),
+		Include: include, Note: c.String("note"), Subject: strings.TrimSpace(c.String("message")),
 		NoVerify: c.Bool("no-verify"), WithPrompts: c.Bool("with-prompts"), Utilization: s.gauge().Utilization(),
 	}, err
 }
@@ -63,7 +63,7 @@ func (s *scene) included(c *cli.Context) (recovery.Include, error) {
 		}
 		include = append(include, name)
 	}
-	return include, nil
+	return include, s.site().CheckInclude(include)
 }
 
 func openSaving(c *cli.Context) (*scene, recovery.Options, error) {
@@ -114,18 +114,13 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 	case assessment == nil || (err != nil && saved.Checkpoint == nil && saved.Commit == nil):
 		return err
 	case c.Bool("json"):
-		type result struct {
-			Commit     *recovery.Committed  `json:"commit"`
-			NoCommit   *string              `json:"no_commit"`
-			Checkpoint *recovery.Checkpoint `json:"checkpoint"`
-		}
 		report := newAssessmentJSON(assessment)
 		report.Next = "coco resume"
 		return cmp.Or(printJSON(struct {
 			Session *string `json:"session"`
 			*assessmentJSON
-			Applied result `json:"applied"`
-		}{s.sessionID(), report, result{saved.Commit, orNull(saved.NoCommit), saved.Checkpoint}}), err)
+			Applied savedJSON `json:"applied"`
+		}{s.sessionID(), report, newSavedJSON(saved)}), err)
 	}
 	say("%s, for session %s", bold(assessment.Action.Title()), s.sessionLine())
 	s.printSaved(saved)
@@ -133,20 +128,4 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 		say("\nNext: carry on, or /clear for a fresh context; the agent is handed the task\neither way. In a new session or another agent, run %s.", inline("coco resume"))
 	}
 	return err
-}
-
-type assessmentJSON struct {
-	Action       recovery.Action `json:"action"`
-	Files        int             `json:"files"`
-	Lines        int             `json:"lines"`
-	RecentCommit bool            `json:"recent_commit"`
-	Checkpoint   bool            `json:"checkpoint"`
-	Next         string          `json:"next"`
-}
-
-func newAssessmentJSON(a *recovery.Assessment) *assessmentJSON {
-	if a == nil {
-		return nil
-	}
-	return &assessmentJSON{a.Action, a.Files, a.Lines, a.RecentCommit, a.Checkpoint, applyCommand}
 }

@@ -33,9 +33,13 @@ func runList(c *cli.Context) error {
 		snapshots = slices.DeleteFunc(snapshots, func(snapshot *recovery.Snapshot) bool { return snapshot.Session != s.session.ID })
 	}
 	if c.Bool("json") {
+		listed := make([]*snapshotJSON, len(snapshots))
+		for i, snapshot := range snapshots {
+			listed[i] = newSnapshotJSON(snapshot)
+		}
 		return printJSON(struct {
-			Snapshots []*recovery.Snapshot `json:"snapshots"`
-		}{orEmpty(snapshots)})
+			Snapshots []*snapshotJSON `json:"snapshots"`
+		}{listed})
 	}
 	printInterrupted(s.site())
 	if len(snapshots) == 0 {
@@ -89,10 +93,20 @@ func runRestore(c *cli.Context) error {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		restored.Written, restored.Deleted = orEmpty(restored.Written), orEmpty(restored.Deleted)
-		return printJSON(restored)
+		return printJSON(struct {
+			Snapshot *snapshotJSON `json:"snapshot"`
+			rewrittenJSON
+			Skipped    []recovery.Skipped `json:"skipped"`
+			Displaced  *string            `json:"displaced"`
+			Unfinished *string            `json:"unfinished"`
+			UnderWay   *string            `json:"under_way"`
+		}{
+			newSnapshotJSON(restored.Snapshot), newRewrittenJSON(restored.Rewritten, restored.Before), orEmpty(restored.Snapshot.Skipped),
+			orNull(restored.Displaced), orNull(restored.Unfinished), orNull(restored.UnderWay),
+		})
 	case restored.Before == nil:
 		say("The files and the staging already match snapshot %s.", bold(restored.Snapshot.ID))
+		printNeverHeld(restored.Snapshot)
 		return nil
 	}
 	say("%s snapshot %s, made %s.", good("Restored"), bold(restored.Snapshot.ID), text.Ago(restored.Snapshot.Time, s.now))
@@ -103,8 +117,19 @@ func runRestore(c *cli.Context) error {
 	if restored.Unfinished != "" {
 		say("  %s", caution("It was taken during a "+restored.Unfinished+", which restoring does not start again."))
 	}
+	if restored.UnderWay != "" {
+		say("  %s", caution("A "+restored.UnderWay+" is still under way, and would now record these files instead.\n  Abort it, and restore again, unless you want that."))
+	}
+	printNeverHeld(restored.Snapshot)
 	say("  %s reverses this; snapshot %s holds the state before.", inline("coco recover undo"), restored.Before.ID)
 	return nil
+}
+
+func printNeverHeld(snapshot *recovery.Snapshot) {
+	if len(snapshot.Skipped) > 0 {
+		say("  %s", caution("Not restored, as the snapshot left them out:"))
+		printFiles(snapshot.SkippedPaths())
+	}
 }
 
 func undoCommand() *cli.Command {
@@ -126,8 +151,11 @@ func runUndo(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		undone.Written, undone.Deleted = orEmpty(undone.Written), orEmpty(undone.Deleted)
-		return printJSON(undone)
+		return printJSON(struct {
+			Commit   *string `json:"commit"`
+			Restored *string `json:"restored"`
+			rewrittenJSON
+		}{orNull(undone.Commit), orNull(undone.Restored), newRewrittenJSON(undone.Rewritten, undone.Before)})
 	}
 	if undone.Restored != "" {
 		say("%s the restore of snapshot %s.", good("Undid"), undone.Restored)

@@ -7,6 +7,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ type Repo struct {
 	deadline time.Time
 	env      []string
 	config   []string
+	warnings *bytes.Buffer // receives what git says even when it succeeds
 }
 
 // Open returns the repository of a workspace.
@@ -83,7 +85,7 @@ func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
 		ctx, cancel = context.WithDeadline(ctx, r.deadline)
 		defer cancel()
 	}
-	var stderr bytes.Buffer
+	stderr := cmp.Or(r.warnings, new(bytes.Buffer))
 	var options []string
 	for _, setting := range r.config {
 		options = append(options, "-c", setting)
@@ -91,7 +93,7 @@ func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	cmd.Dir = r.ws.Root
 	cmd.Env = r.environment()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, stderr
 	if !r.deadline.IsZero() {
 		cmd.WaitDelay = 20 * time.Millisecond // a killed git's children may still hold its pipes
 	}

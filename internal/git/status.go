@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,8 +9,9 @@ import (
 
 // Change is a path that differs between HEAD, the index and the work tree.
 type Change struct {
-	Path   string
-	InHead Entry // zero for a new or conflicted path
+	Path     string
+	InHead   Entry  // zero for a new or conflicted path
+	StagedID string // the blob in the index, for a tracked path without a conflict
 	// Staged and Unstaged are git's status letters, '.' for no change.
 	Staged, Unstaged byte
 	Untracked        bool
@@ -30,17 +32,29 @@ func (c Change) IsNew() bool {
 // Status lists every change, untracked files one by one, without touching the
 // index. A rename is a deletion and an addition.
 func (r Repo) Status() ([]Change, error) {
-	output, err := r.Run("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+	changes, _, err := r.FullStatus()
+	return changes, err
+}
+
+// FullStatus is Status with the folders that git could not look into, which it
+// only warns of.
+func (r Repo) FullStatus() (changes []Change, closed []string, err error) {
+	r.warnings = new(bytes.Buffer)
+	output, err := r.WithEnv("LANGUAGE=en").Run("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var changes []Change
 	for _, record := range records(output) {
 		if change, ok := parseStatus(record); ok {
 			changes = append(changes, change)
 		}
 	}
-	return changes, nil
+	for _, warning := range strings.Split(r.warnings.String(), "could not open directory '")[1:] {
+		if folder, _, found := strings.Cut(warning, "/': "); found {
+			closed = append(closed, folder)
+		}
+	}
+	return changes, closed, nil
 }
 
 func parseStatus(record string) (Change, bool) {
@@ -58,8 +72,12 @@ func parseStatus(record string) (Change, bool) {
 	if kind == "1" && fields[2] != "000000" {
 		inHead = Entry{Mode(fields[2]), fields[5]}
 	}
+	var stagedID string
+	if kind == "1" {
+		stagedID = fields[6]
+	}
 	return Change{
-		Path: fields[count-1], InHead: inHead, Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
+		Path: fields[count-1], InHead: inHead, StagedID: stagedID, Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
 		Repository: strings.HasPrefix(fields[1], "S"), InnerWork: strings.ContainsAny(fields[1], "MU"), Moved: strings.Contains(fields[1], "C"),
 	}, true
 }

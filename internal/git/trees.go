@@ -14,10 +14,13 @@ func (r Repo) WithConfig(settings ...string) Repo {
 	return r
 }
 
+// Unwatched runs none of the user's hooks.
+func (r Repo) Unwatched() Repo { return r.WithConfig("core.hooksPath=" + os.DevNull) }
+
 // Unobserved is for coco's own objects, refs and scratch indexes: it runs none
 // of the user's hooks, and no setting can make it fail or leave files behind.
 func (r Repo) Unobserved() Repo {
-	return r.WithConfig("core.hooksPath="+os.DevNull, "core.safecrlf=false", "core.splitIndex=false")
+	return r.Unwatched().WithConfig("core.safecrlf=false", "core.splitIndex=false")
 }
 
 // WriteTree stores the index as a tree.
@@ -67,14 +70,23 @@ func (r Repo) CommitTree(tree, message string, when time.Time, parents ...string
 }
 
 // Commit commits the index as the user would, with their identity, signing and hooks.
-func (r Repo) Commit(message string, noVerify bool) error {
+// The tag goes in the reflog, where CommittedAs finds it.
+func (r Repo) Commit(message, tag string, noVerify bool) error {
 	args := []string{"commit", "--quiet", "--file=-"}
 	if noVerify {
 		args = append(args, "--no-verify")
 	}
-	_, err := r.WithEnv("COCO_COMMITTING=1").Feed(message, args...)
+	_, err := r.WithEnv("COCO_COMMITTING=1", "GIT_REFLOG_ACTION="+reflogAction(tag)).Feed(message, args...)
 	return err
 }
+
+// CommittedAs reports whether HEAD's last move was the Commit with this tag.
+func (r Repo) CommittedAs(tag string) bool {
+	last, _ := r.Run("log", "--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%gs", "HEAD", "--")
+	return strings.HasPrefix(last, reflogAction(tag))
+}
+
+func reflogAction(tag string) string { return "commit (coco " + tag + ")" }
 
 // Holds reports whether a commit has a path. The unborn commit "" has none.
 func (r Repo) Holds(commit, path string) (bool, error) {

@@ -28,6 +28,7 @@ var hints = sync.OnceValue(func() []hint {
 		{regexp.MustCompile(`(?i)\b(?:bearer|authorization: *(?:basic|token)) +([\w~+/-]*[\d._=-][\w.~+/=-]*[\w=])`), 12},
 		{regexp.MustCompile(label + `["']? *(?:=|: ) *["']([^"'\n]{4,})["']`), 0},
 		{regexp.MustCompile(label + `=([^\s"'$=][^\s"'&]{3,})`), 0},
+		{regexp.MustCompile(`\bcurl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"'$][^\s"']*)`), 0},
 		{regexp.MustCompile(password + word), 7},
 		{regexp.MustCompile(label + word), 12},
 	}
@@ -40,7 +41,7 @@ func Mask(text string) string {
 			text = hint{pattern: known.pattern()}.mask(text)
 		}
 	}
-	if containsAny(strings.ToLower(text), "eyj :// bearer authorization pass secret token key credential") {
+	if containsAny(strings.ToLower(text), "eyj :// curl bearer authorization pass secret token key credential") {
 		for _, likely := range hints() {
 			text = likely.mask(text)
 		}

@@ -28,10 +28,11 @@ var kinds = sync.OnceValue(func() []kind {
 		{"a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", lazy(`\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,})`)},
 		{"a GitLab token", "glpat-", lazy(`\b(glpat-[\w-]{20,})`)},
 		{"a Slack token", "xox", lazy(`\b(xox[abprs]-[A-Za-z0-9-]{15,})`)},
-		{"an API key", "sk-", lazy(`(?:^|[^\w-])(sk-(?:ant-[\w-]{20,}|proj-[\w-]{20,}|[A-Za-z0-9]{20,}))`)},
+		{"an API key", "sk-", lazy(`(?:^|[^\w-])(sk-(?:(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,}))`)},
 		{"a Stripe key", "k_live_", lazy(`\b([sr]k_live_[A-Za-z0-9]{16,})`)},
 		{"a Google API key", "AIza", lazy(`\b(AIza[\w-]{35})`)},
 		{"an npm token", "npm_", lazy(`\b(npm_[A-Za-z0-9]{36})`)},
+		{"a PyPI token", "pypi-AgE", lazy(`\b(pypi-AgE[\w-]{30,})`)},
 		{"a Hugging Face token", "hf_", lazy(`\b(hf_[A-Za-z0-9]{34,})`)},
 		{"an AWS secret", "aws_secret AWS_SECRET", lazy(`(?i)aws_secret_access_key["']?\s*[:=]\s*["']?([A-Za-z0-9/+]{40})`)},
 	}
@@ -61,7 +62,7 @@ func InContent(content string) string {
 
 func isPlaceholder(found string) bool {
 	lower := strings.ToLower(found)
-	return strings.Contains(lower, "xxxxxxxx") || strings.Contains(lower, "your")
+	return strings.Contains(lower, "xxxxxxxx") || strings.Contains(lower, "your") || strings.Contains(lower, "example")
 }
 
 // InName reports whether a file is of a kind that holds credentials.
@@ -74,10 +75,10 @@ func InName(file string) bool {
 		}
 	}
 	stem := strings.TrimSuffix(name, extension)
-	isData := slices.Contains([]string{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt"}, extension)
+	isData := slices.Contains([]string{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt", ".tfvars"}, extension)
 	isCode := slices.Contains([]string{".go", ".js", ".mjs", ".ts", ".py", ".md"}, extension)
 	switch {
-	case extension == ".env", strings.HasPrefix(name, ".env.") && !isCode:
+	case extension == ".env", len(name) > 4 && slices.Contains([]string{".env.", ".env-", ".env_"}, name[:5]) && !isCode, strings.HasSuffix(name, ".tfstate.backup"):
 		return true
 	case isData && (stem == "credentials" || stem == "secrets" || strings.HasPrefix(stem, "client_secret")):
 		return true
@@ -85,5 +86,5 @@ func InName(file string) bool {
 		return true
 	}
 	return slices.Contains([]string{".pem", ".key", ".p12", ".pfx", ".p8", ".jks", ".keystore", ".kdbx", ".ppk", ".tfstate"}, extension) ||
-		slices.Contains([]string{".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", "kubeconfig"}, name)
+		slices.Contains([]string{".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", "kubeconfig", ".dev.vars"}, name)
 }

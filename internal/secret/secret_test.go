@@ -10,6 +10,7 @@ var (
 	filler = strings.Repeat("a1B2", 10)
 	tokens = []string{
 		"ghp_" + filler, "github_pat_" + filler, "glpat-" + filler, "xoxb-" + filler, "sk-ant-api03-" + filler, "sk-" + filler,
+		"sk-svcacct-" + filler, "sk-or-v1-" + filler, "pypi-AgE" + filler,
 		"sk_live_" + filler, "AKIA" + strings.ToUpper(filler[:16]), "AIza" + filler[:35], "npm_" + filler[:36], "hf_" + filler,
 		"-----BEGIN OPENSSH " + "PRIVATE KEY-----\n" + filler + "\n-----END OPENSSH PRIVATE KEY-----",
 		"-----BEGIN RSA " + "PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n" + filler,
@@ -37,6 +38,7 @@ func TestMask(t *testing.T) {
 		"the password is hunter22, use it":               "the password is [masked], use it",
 		"psql postgres://app:s3cret@db/orders":           "psql postgres://app:[masked]@db/orders",
 		"curl -H 'Authorization: Bearer abc.def.ghi.jk'": "curl -H 'Authorization: Bearer [masked]'",
+		"curl -s -u ada:hunter localhost":                "curl -s -u ada:[masked] localhost",
 		"login --password hunter22":                      "login --password [masked]",
 	} {
 		if got := Mask(text); got != want {
@@ -55,13 +57,14 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 			t.Errorf("%q became %q (%s)", text, got, InContent(text))
 		}
 	}
-	if kind := InContent("OPENAI_KEY=sk-" + strings.Repeat("x", 30)); kind != "" {
+	if kind := InContent("AKIA" + "IOSFODNN7EXAMPLE OPENAI_KEY=sk-" + strings.Repeat("x", 30)); kind != "" {
 		t.Errorf("a placeholder is taken for %s", kind)
 	}
 }
 
 func TestInName(t *testing.T) {
-	for _, name := range strings.Fields(".env app/.env.local .env.production prod.env id_rsa .ssh/id_ed25519_work tls/server.KEY cert.pem credentials.json .aws/credentials secrets.yaml .netrc") {
+	for _, name := range strings.Fields(".env app/.env.local .env.production prod.env id_rsa .ssh/id_ed25519_work tls/server.KEY cert.pem credentials.json .aws/credentials secrets.yaml .netrc " +
+		".env-prod .env_local .dev.vars secrets.tfvars terraform.tfstate.backup") {
 		if !InName(name) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
