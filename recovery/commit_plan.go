@@ -48,7 +48,7 @@ func (s Site) planCommit(include Include) (*commitPlan, error) {
 		switch {
 		case change.Conflicted:
 			plan.obstacle = "there are unresolved conflicts"
-		case change.Staged == 'D':
+		case change.Staged == 'D' && change.Unstaged != 'A': // not one put back with git add -N
 			taken[change.Path] = true
 		case workspace.IsPrivate(change.Path) || guarded[change.Path]:
 			if staged {

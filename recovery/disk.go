@@ -37,6 +37,7 @@ func parents(path string) []string {
 
 // obstacles lists the files that writing a path would replace: one at the path,
 // one where a folder above it must be, or all those in a folder at the path.
+// A repository counts as one, since it needs even its empty folders.
 func (s Site) obstacles(path string) []string {
 	for _, folder := range parents(path) {
 		if info := s.lstat(folder); info != nil && !info.IsDir() {
@@ -45,9 +46,15 @@ func (s Site) obstacles(path string) []string {
 	}
 	var found []string
 	_ = filepath.WalkDir(s.Workspace.Abs(path), func(file string, entry fs.DirEntry, err error) error {
-		if entry != nil && (err != nil || !entry.IsDir()) {
-			name, _ := s.Workspace.Rel(file)
-			found = append(found, name)
+		if entry == nil {
+			return nil
+		}
+		if _, noGit := os.Lstat(filepath.Join(file, ".git")); entry.IsDir() && err == nil && noGit != nil {
+			return nil
+		}
+		name, _ := s.Workspace.Rel(file)
+		if found = append(found, name); entry.IsDir() {
+			return fs.SkipDir
 		}
 		return nil
 	})

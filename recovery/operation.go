@@ -152,5 +152,8 @@ func (s Site) exclusively(change func(*workspace.Folder) error) error {
 		return err
 	}
 	defer unlock()
-	return change(folder)
+	if err = change(folder); errors.Is(err, errGitReadOnly) {
+		return fmt.Errorf("%w, so nothing was changed; run this in your own terminal", err)
+	}
+	return err
 }

@@ -36,12 +36,21 @@ func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, t
 		}
 	}
 	maps.DeleteFunc(index, func(path string, _ staging) bool { return c.withheld[path] })
-	maps.DeleteFunc(work, func(path string, wanted git.Entry) bool {
-		untouchable := workspace.IsPrivate(path) || path == checkpointNotePath
-		isSubmodule := wanted.Mode == git.Submodule || (wanted.Mode == "" && c.work[path].Mode == git.Submodule)
-		return untouchable || isSubmodule || neverHeld[path] || (wanted.Mode == "" && within(neverHeld, path))
-	})
+	for path, wanted := range work {
+		switch {
+		case wanted.Mode == git.Submodule: // only a file in its place can be put right
+			work[path] = git.Entry{}
+		case workspace.IsPrivate(path) || path == checkpointNotePath || within(neverHeld, path):
+			delete(work, path)
+		}
+	}
 	p := &plan{work: work, index: index, permissions: target.permissions}
+	return p, c.findObstacles(p)
+}
+
+// findObstacles drops the deletions of what no snapshot holds, and lists what a write would destroy.
+func (c *capture) findObstacles(p *plan) error {
+	work := p.work
 	unheld := skippedSet(c.skipped)
 	isHeld := func(path string) bool {
 		mode := c.work[path].Mode
@@ -74,7 +83,7 @@ func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, t
 			}
 			same, err := c.alreadyIs(obstacle, work[obstacle])
 			if err != nil {
-				return nil, err
+				return err
 			}
 			if same {
 				delete(work, obstacle)
@@ -84,7 +93,7 @@ func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, t
 		}
 	}
 	p.inTheWay = sortedKeys(blocked)
-	return p, nil
+	return nil
 }
 
 // alreadyIs reports whether a file that no snapshot holds is just as wanted.

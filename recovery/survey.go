@@ -49,6 +49,8 @@ func (s Site) survey(repo git.Repo, include Include, store bool) (*picture, erro
 		return nil, err
 	}
 	v.picture.skipped = sortedSkips(v.picture.skipped)
+	left := skippedSet(v.picture.skipped)
+	v.picture.changed = len(slices.DeleteFunc(pathsOf(v.counted(status)), func(path string) bool { return left[path] }))
 	return v.picture, nil
 }
 
@@ -111,7 +113,6 @@ func (v *survey) takeStatus(status []git.Change, include Include) error {
 			v.notePermissions(change.Path, v.picture.work[change.Path].Mode, v.lstat(change.Path))
 		}
 	}
-	v.picture.changed = len(slices.DeleteFunc(pathsOf(v.counted(status)), func(path string) bool { return left[path] }))
 	return nil
 }
 

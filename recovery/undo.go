@@ -84,7 +84,10 @@ func (s Site) undo(undone *Undone) error {
 	if undone.Rewritten, err = present.carryOut(plan); err != nil {
 		return s.halfway(err)
 	}
-	return cmp.Or(s.putBackDisplaced(op), s.record(nil))
+	if err := s.putBackDisplaced(op); err != nil {
+		return s.halfway(fmt.Errorf("cannot move back what is in %s: %w", displacedDir(op), err))
+	}
+	return s.record(nil)
 }
 
 func (c *capture) planUndo(op *operation, before *picture) (*plan, error) {
@@ -94,6 +97,8 @@ func (c *capture) planUndo(op *operation, before *picture) (*plan, error) {
 	for _, name := range op.Displaced {
 		if c.site.lstat(displacedDir(op)+"/"+name.path) != nil {
 			delete(before.work, name.path) // the file itself comes back, not git's older copy
+		} else if op.Undoing {
+			delete(op.Work, name) // it is back already
 		}
 	}
 	work, laterWork := reversal(op.Work, before.work, c.work)

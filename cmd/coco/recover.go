@@ -122,9 +122,9 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 			Applied savedJSON `json:"applied"`
 		}{s.sessionID(), report, newSavedJSON(saved)}), err)
 	}
-	say("%s, for session %s", bold(assessment.Action.Title()), s.sessionLine())
+	say("Session: %s\n%s", s.sessionLine(), bold(assessment.Action.Title()))
 	s.printSaved(saved)
-	if err == nil {
+	if err == nil && s.session != nil {
 		say("\nNext: carry on, or /clear for a fresh context; the agent is handed the task\neither way. In a new session or another agent, run %s.", inline("coco resume"))
 	}
 	return err
