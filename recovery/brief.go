@@ -17,7 +17,7 @@ type Occasion int
 
 // The occasions.
 const (
-	OnRequest Occasion = iota
+	onRequest Occasion = iota
 	AfterCompaction
 	AfterClear
 )
@@ -48,7 +48,7 @@ func (s Site) brief(occasion Occasion, story session.Story, saved *record) strin
 	state := notes.ReadSessionState(s.Workspace.Root)
 	// What is committed could be anyone's words, so it reaches the model only on request.
 	var committed []string
-	if occasion != OnRequest && slices.ContainsFunc(state.Sources, s.mayBeCommitted) {
+	if occasion != onRequest && slices.ContainsFunc(state.Sources, s.mayBeCommitted) {
 		committed, state = state.Sources, notes.SessionState{}
 	}
 	var l layout

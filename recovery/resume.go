@@ -95,7 +95,7 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 		saved = s.recordOf(chosen.state.InheritedFrom())
 	}
 	resumption := &Resumption{Session: chosen.id, Story: chosen.story(), Fault: fault}
-	resumption.Brief = s.brief(OnRequest, resumption.Story, saved)
+	resumption.Brief = s.brief(onRequest, resumption.Story, saved)
 	if saved != nil {
 		resumption.Snapshot = saved.Snapshot
 	}

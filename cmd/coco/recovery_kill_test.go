@@ -121,3 +121,27 @@ func TestKilledRestore(t *testing.T) {
 		return killed
 	})
 }
+
+func TestKilledUndo(t *testing.T) {
+	eachKill(t, func(t *testing.T, step int, when string, _ bool) bool {
+		tree := workInProgress(t)
+		if when == "before" {
+			tree.coco("checkpoint")
+			tree.git("reset", "-q", "--hard")
+			tree.write("new", "a file where a folder was\n", 0o644)
+		}
+		original := tree.state()
+		tree.coco("recover", map[string]string{"before": "restore", "after": "commit"}[when])
+		done := tree.state()
+
+		killed := tree.killedAt(step, when, "recover", "undo")
+		if now := tree.state(); now != done && now != original && !strings.Contains(tree.coco("recover"), "An undo was interrupted") {
+			t.Fatalf("the next run does not say how to go on")
+		}
+		if killed {
+			tree.coco("recover", "undo")
+		}
+		tree.wantState(original, "a second undo")
+		return killed
+	})
+}
