@@ -6,6 +6,7 @@ import (
 
 	"coco/checks"
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/recovery"
@@ -106,7 +107,7 @@ func (m *moment) mayHaveCleared(other *session.State) bool {
 // siteWithin is the site with at most so long for git.
 func (m *moment) siteWithin(budget time.Duration) recovery.Site {
 	site := m.site()
-	if limit := time.Now().Add(budget); limit.Before(site.Deadline) {
+	if limit := time.Now().Add(clock.Limit(budget)); limit.Before(site.Deadline) {
 		site.Deadline = limit
 	}
 	return site

@@ -7,7 +7,6 @@ import (
 	"coco/checks"
 	"coco/checks/health"
 	"coco/internal/agent"
-	"coco/internal/clock"
 	"coco/internal/session"
 )
 
@@ -52,6 +51,6 @@ func observeHealth(m *moment) error {
 }
 
 func (m *moment) criticalNotice(gauge health.Gauge) (checks.Notice, error) {
-	assessment, err := m.siteWithin(clock.Limit(gitBudget)).Assess()
+	assessment, err := m.siteWithin(gitBudget).Assess()
 	return health.CriticalNotice(gauge, assessment), err
 }

@@ -3,7 +3,10 @@ package install
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,6 +75,12 @@ func putAway(tree *workspace.Workspace, logs []string) error {
 }
 
 func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() error {
+	p.fail(filepath.WalkDir(tree.Path(workspace.DisplacedDir), func(file string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.IsDir() {
+			return nil
+		}
+		return fmt.Errorf("%s is your own file, which a forced restore moved aside, and may be the only copy; move or delete it, then purge again", shown(p.ws, file))
+	}))
 	names := slices.Clone(logs)
 	if exists(tree.Path(workspace.RunDir)) {
 		names = append(names, workspace.RunDir)

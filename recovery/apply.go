@@ -56,7 +56,7 @@ func (s Site) Preview(assessment *Assessment, options Options) (*Preview, error)
 	if assessment.Files == 0 {
 		return &Preview{}, nil
 	}
-	plan, err := s.planCommit(options.Include)
+	plan, err := s.planCommit(assessment.status, assessment.closed, options.Include)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,11 @@ func (s Site) tryCommit(saved *Saved, subject string, options Options) error {
 		saved.NoCommit = "a restore or an undo is half done, and `coco recover` says how to finish it"
 		return nil
 	}
-	plan, err := s.planCommit(options.Include)
+	status, closed, err := s.git().FullStatus()
+	if err != nil {
+		return err
+	}
+	plan, err := s.planCommit(status, closed, options.Include)
 	if err != nil {
 		return err
 	}

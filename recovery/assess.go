@@ -16,6 +16,9 @@ type Assessment struct {
 	Action Action
 	// Paths are the changed files that count, by their present names.
 	Paths []string
+
+	status []git.Change
+	closed []string
 }
 
 // Assess reads the state of the work. It changes nothing.
@@ -25,11 +28,11 @@ func (s Site) Assess() (*Assessment, error) {
 	if err != nil {
 		return nil, err
 	}
-	status, err := repo.Status()
+	status, closed, err := repo.FullStatus()
 	if err != nil {
 		return nil, err
 	}
-	assessment := new(Assessment)
+	assessment := &Assessment{status: status, closed: closed}
 	if err := s.measure(assessment, head, s.counted(status)); err != nil {
 		return nil, err
 	}

@@ -20,18 +20,14 @@ type commitPlan struct {
 	obstacle string
 }
 
-func (s Site) planCommit(include Include) (*commitPlan, error) {
+func (s Site) planCommit(status []git.Change, closed []string, include Include) (plan *commitPlan, err error) {
 	repo := s.git()
-	status, closed, err := repo.FullStatus()
-	if err != nil {
-		return nil, err
-	}
 	counted := pathsOf(s.counted(status))
 	isWork := func(change git.Change) bool {
 		_, found := slices.BinarySearch(counted, change.Path)
 		return found
 	}
-	plan := &commitPlan{held: map[string]git.Entry{}}
+	plan = &commitPlan{held: map[string]git.Entry{}}
 	if plan.skipped, err = s.guard(status, include, func(change git.Change) bool { return change.Staged == 'A' || isWork(change) }); err != nil {
 		return nil, err
 	}

@@ -155,5 +155,5 @@ func describeHead(head git.Head) string {
 
 // displacedDir is the work-tree folder that keeps an operation's displaced files.
 func displacedDir(op *operation) string {
-	return workspace.FolderName + "/" + workspace.RunDir + "/displaced/" + op.Before
+	return workspace.FolderName + "/" + workspace.DisplacedDir + "/" + op.Before
 }

@@ -80,21 +80,30 @@ func ClipWords(s string, limit int) string {
 	if clipped == s {
 		return s
 	}
-	inWord := func(r rune) bool {
-		return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-')
-	}
-	return strings.TrimRightFunc(strings.TrimSuffix(clipped, "…"), inWord) + "…"
+	return wholeWordsOf(strings.TrimSuffix(clipped, "…"), strings.TrimRightFunc) + "…"
 }
 
 // ClipMiddle cuts s to at most limit characters and keeps both ends, where a
-// long request has its subject and its conditions.
+// long request has its subject and its conditions. It too cuts between words.
 func ClipMiddle(s string, limit int) string {
 	const gap = " […] "
 	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
 		return s
 	}
 	room := max(limit-utf8.RuneCountInString(gap), 0)
-	return head(s, room-room/3) + gap + tail(s, room/3)
+	return strings.TrimRight(wholeWordsOf(head(s, room-room/3), strings.TrimRightFunc), " ") + gap +
+		strings.TrimLeft(wholeWordsOf(tail(s, room/3), strings.TrimLeftFunc), " ")
+}
+
+// wholeWordsOf trims the word that a cut went through, unless it is longer than any credential.
+func wholeWordsOf(part string, trim func(string, func(rune) bool) string) string {
+	trimmed := trim(part, func(r rune) bool {
+		return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-')
+	})
+	if len(part)-len(trimmed) > 200 {
+		return part
+	}
+	return trimmed
 }
 
 func head(s string, count int) string {

@@ -14,6 +14,8 @@ const (
 	WatchLog       = "lifecycle/cocowatch-session.md"
 	MeterFile      = "meter/current-session.json"
 	RunDir         = "run"
+	// DisplacedDir keeps the files that a forced restore moved aside.
+	DisplacedDir = "run/displaced"
 	// UninstalledMarker makes hooks stand down although run/ was kept for its checkpoints.
 	UninstalledMarker = "run/uninstalled"
 	ErrorLog          = "run/errors.jsonl"
