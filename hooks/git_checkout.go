@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"coco/checks/hatch"
+	"coco/install"
 	"coco/internal/session"
 	"coco/recovery"
 )
@@ -21,7 +22,9 @@ func (h *gitHook) postCheckout(args []string) error {
 		return nil
 	}
 	var err error
-	if isCommitID(from) && from != to && h.settings.Hatch.Enabled {
+	if strings.Trim(from, "0") == "" {
+		err = install.FurnishWorktree(h.ws)
+	} else if isCommitID(from) && from != to && h.settings.Hatch.Enabled {
 		err = h.markStale(from, to)
 	}
 	return cmp.Or(err, h.nameCheckpoint(from == to))

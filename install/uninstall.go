@@ -102,7 +102,9 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 
 func (p *planner) removeEmptyFolders(dir string, trees []*workspace.Workspace) {
 	inside := func(tree *workspace.Workspace) bool { return within(tree.Root, dir) || within(tree.CommonDir, dir) }
-	for slices.ContainsFunc(trees, inside) && p.record.madeFolder(dir) && removeIfEmpty(dir) {
+	// What a hook made in a new worktree is in no record.
+	furnished := slices.ContainsFunc(trees, func(tree *workspace.Workspace) bool { return tree.Linked() && within(tree.Root, dir) })
+	for slices.ContainsFunc(trees, inside) && (furnished || p.record.madeFolder(dir)) && removeIfEmpty(dir) {
 		dir = filepath.Dir(dir)
 	}
 }
