@@ -14,6 +14,9 @@ import (
 // postCheckout takes git's arguments: the commit left, the commit reached, and
 // "1" for a branch or "0" for files.
 func (h *gitHook) postCheckout(args []string) error {
+	if len(args) == 1 { // post-merge, where one script serves both hooks
+		return nil
+	}
 	if len(args) < 3 {
 		return errors.New(`post-checkout came without git's three arguments; the hook should pass "$@" on`)
 	}

@@ -96,9 +96,9 @@ func (l *layout) addPrompts(prompts session.Prompts, recordedTask string) {
 
 // setsConstraint picks out corrections and rules, which still bind long after they were typed.
 func setsConstraint(prompt string) bool {
-	const words = " don't dont not never must always only instead keep avoid stop without remember unchanged actually shouldn't prefer "
+	const words text.Words = "don't dont not never must always only instead keep avoid stop without remember unchanged actually shouldn't prefer"
 	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.ReplaceAll(prompt, "’", "'")), func(r rune) bool { return (r < 'a' || r > 'z') && r != '\'' }) {
-		if strings.Contains(words, " "+word+" ") {
+		if words.Has(word) {
 			return true
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"path"
 	"strings"
 
-	"coco/internal/notes"
+	"coco/internal/text"
 )
 
-type wordList = notes.Words
+type wordList = text.Words
 
 const (
 	codeExtensions wordList = "go py ts tsx js jsx mjs cjs rs java kt kts rb php c h cc cpp hpp cs swift scala m mm sh vue svelte ex exs erl dart lua " +

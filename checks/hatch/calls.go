@@ -3,6 +3,8 @@ package hatch
 import (
 	"fmt"
 	"slices"
+
+	"coco/internal/session"
 )
 
 const (
@@ -63,7 +65,7 @@ func (t *trail) cycling() (name string, returns int) {
 // streak returns the recent failures with one cause that no success has put
 // right, for the cause that has most, or the latest of those.
 func (t *trail) streak() (failures []call) {
-	recent := latest(t.calls, recentCalls)
+	recent := session.Latest(t.calls, recentCalls)
 	for _, candidate := range recent {
 		if same := unresolved(recent, candidate); len(same) >= len(failures) {
 			failures = same

@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 	"strings"
 
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
@@ -42,7 +43,7 @@ func failureLines(output string) []string {
 		lines = append(lines, line)
 	}
 	if len(lines) > firstLines+lastLines {
-		lines = append(lines[:firstLines], latest(lines, lastLines)...)
+		lines = append(lines[:firstLines], session.Latest(lines, lastLines)...)
 	}
 	return lines
 }

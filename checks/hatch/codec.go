@@ -3,6 +3,8 @@ package hatch
 import (
 	"strconv"
 	"strings"
+
+	"coco/internal/session"
 )
 
 // codec writes tab-separated fields if it has an out, and otherwise reads them.
@@ -45,7 +47,7 @@ func (c *codec) text(value *string) {
 }
 
 func list[T any](c *codec, items *[]T, limit int, fields func(*T)) {
-	*items = latest(*items, limit)
+	*items = session.Latest(*items, limit)
 	length := int64(len(*items))
 	c.numbers(&length)
 	if c.out == nil {
@@ -55,8 +57,6 @@ func list[T any](c *codec, items *[]T, limit int, fields func(*T)) {
 		fields(&(*items)[i])
 	}
 }
-
-func latest[T any](items []T, limit int) []T { return items[max(len(items)-limit, 0):] }
 
 // escape keeps a text on one line and free of tabs.
 func escape(s string) string {

@@ -10,6 +10,7 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/notes"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -104,7 +105,7 @@ func (p *Progress) origin() string {
 	address, _ := git.Open(p.subject.Workspace).Run("config", "--get", "remote.origin.url")
 	address, _, _ = strings.Cut(address, "/_git/")
 	parts := strings.FieldsFunc(strings.TrimSuffix(address, ".git"), func(r rune) bool { return r == '/' || r == ':' })
-	if name := strings.Join(latest(parts, 2), "/"); len(parts) > 2 && !strings.ContainsAny(name, "@?") { // never a credential
+	if name := strings.Join(session.Latest(parts, 2), "/"); len(parts) > 2 && !strings.ContainsAny(name, "@?") { // never a credential
 		return name
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 
 	"coco/checks"
 	"coco/internal/notes"
+	"coco/internal/session"
 )
 
 const namesInNotice = 10
@@ -63,7 +64,7 @@ func (s Subject) changedFiles() func() string {
 }
 
 func (s Subject) thirdFailure() func() string {
-	recent := latest(trailSection.Of(s.Session).calls, recentCalls)
+	recent := session.Latest(trailSection.Of(s.Session).calls, recentCalls)
 	if !s.checks("errors") {
 		return nil
 	}

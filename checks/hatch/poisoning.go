@@ -9,6 +9,7 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/notes"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -77,7 +78,7 @@ func (s Subject) accumulatedErrors() Signal {
 func (s Subject) staleAssumptions(recorded notes.SessionState) Signal {
 	var stale []string
 	judged := 0
-	for _, decision := range latest(recorded.Decisions, 50) {
+	for _, decision := range session.Latest(recorded.Decisions, 50) {
 		date := recorded.Session.Updated
 		if !slices.Contains(recorded.Session.Decisions, decision) {
 			date = recorded.Handoff.Updated

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"coco/internal/agent"
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
@@ -41,7 +42,7 @@ func (s Subject) record(t *trail, c agent.Call) {
 		entry.target = delegation
 	}
 	entry.label = text.Clip(entry.label, maxLabelChars)
-	t.calls = latest(append(t.calls, entry), keptCalls)
+	t.calls = session.Latest(append(t.calls, entry), keptCalls)
 	t.count++
 }
 

@@ -3,12 +3,11 @@ package hatch
 import (
 	"strings"
 
-	"coco/internal/notes"
 	"coco/internal/secret"
 	"coco/internal/text"
 )
 
-func among(word string, list notes.Words) bool { return list.Has(word) }
+func among(word string, list text.Words) bool { return list.Has(word) }
 
 // containsAny reports whether any of the parts, which spaces divide, is in s.
 func containsAny(s, parts string) bool {

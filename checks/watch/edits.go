@@ -43,7 +43,7 @@ func (o *observer) noteWrite(path string, reviewed bool) {
 	}
 	var ok bool
 	if entry.fingerprint, ok = takeFingerprint(path, fingerprint{}); ok && entry.size >= 0 {
-		written.list = latest(append(written.list, entry), maxFiles)
+		written.list = session.Latest(append(written.list, entry), maxFiles)
 	}
 }
 

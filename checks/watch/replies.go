@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"coco/internal/notes"
+	"coco/internal/text"
 )
 
 // Reply is what a typed answer amounts to.
@@ -17,10 +18,10 @@ type Reply struct {
 }
 
 const (
-	assents notes.Words = "y yes yep yeah ok okay sure continue proceed go next ack acknowledge acknowledged accept accepted" +
+	assents text.Words = "y yes yep yeah ok okay sure continue proceed go next ack acknowledge acknowledged accept accepted" +
 		" approve approved agreed lgtm fine good looks sounds right correct"
-	refusals   notes.Words = "n no nope pause stop wait hold cancel reject"
-	courtesies notes.Words = "please thanks thank you on ahead it to me keep open going"
+	refusals   text.Words = "n no nope pause stop wait hold cancel reject"
+	courtesies text.Words = "please thanks thank you on ahead it to me keep open going"
 )
 
 // ReadReply tells a bare yes or no from an answer with something to say.

@@ -70,7 +70,7 @@ func (o *observer) asked(event agent.Event) {
 	r := reviewsSection.Of(o.Session)
 	for _, call := range event.Calls {
 		r.Asks = slices.DeleteFunc(r.Asks, func(earlier ask) bool { return earlier.isFor(call) && earlier.SubAgent == event.SubAgent })
-		r.Asks = latest(append(r.Asks, ask{Kind: call.Kind, Subject: subject(call), At: o.Now, SubAgent: event.SubAgent}), maxPending)
+		r.Asks = session.Latest(append(r.Asks, ask{Kind: call.Kind, Subject: subject(call), At: o.Now, SubAgent: event.SubAgent}), maxPending)
 	}
 }
 
@@ -91,7 +91,7 @@ func (o *observer) ended(call agent.Call) (reviewed bool) {
 		o.add(seen)
 	}
 	if isReview && !seen.Modified && !seen.Reasoning && call.ID != "" && len(call.ID) <= 200 {
-		r.Approvals = latest(append(r.Approvals, approval{CallID: call.ID, Logged: seen}), maxPending)
+		r.Approvals = session.Latest(append(r.Approvals, approval{CallID: call.ID, Logged: seen}), maxPending)
 	}
 	return isReview
 }
@@ -142,5 +142,3 @@ func (o *observer) closeTurn() {
 		r.Asks = slices.DeleteFunc(r.Asks, func(a ask) bool { return !a.SubAgent || o.Now.Sub(a.At) > time.Hour })
 	}
 }
-
-func latest[T any](list []T, limit int) []T { return list[max(len(list)-limit, 0):] }

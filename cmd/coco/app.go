@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/xrash/smetrics"
 
 	"coco/internal/agent"
-	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -105,7 +103,7 @@ func run(args []string) int {
 		return 0
 	}
 	if !errors.Is(err, errFindings) {
-		fmt.Fprintln(os.Stderr, "coco:", text.Clean(err.Error()))
+		complain("coco: " + err.Error())
 	}
 	_, wrongUsage := errors.AsType[usageError](err)
 	if exit, ok := errors.AsType[cli.ExitCoder](err); wrongUsage || (ok && exit.ExitCode() == unknownHelpTopic) {

@@ -33,7 +33,7 @@ func runCheckpoint(c *cli.Context) error {
 			*checkpointJSON
 		}{s.sessionID(), newCheckpointJSON(checkpoint)}), err)
 	}
-	say("Session: %s", s.sessionLine())
+	field("Session", "%s", s.sessionLine())
 	printInterrupted(s.site())
 	printCheckpoint(checkpoint)
 	printSkipped(checkpoint.Skipped)

@@ -89,11 +89,6 @@ func printQuestion(question hatch.Question) {
 
 func numbered(number int, sentence string) { hanging(compose("  %d. ", number), 5, sentence) }
 
-// hanging prints a wrapped sentence after a lead that is indent columns wide.
-func hanging(lead styled, indent int, sentence string) {
-	say("%s%s", lead, strings.ReplaceAll(text.Wrap(text.Line(sentence), 80-indent), "\n", "\n"+strings.Repeat(" ", indent)))
-}
-
 func hatchTint(level hatch.Level) func(string) styled {
 	switch {
 	case level.AtLeast(hatch.Orange):

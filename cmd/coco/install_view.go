@@ -65,12 +65,6 @@ func printChanges(changes []install.Change, dryRun bool) {
 	}
 }
 
-// foldedField prints a sentence beside its label, within 80 columns.
-func foldedField(tint func(string) styled, label, sentence string) {
-	lines := strings.ReplaceAll(text.Wrap(sentence, 80-labelWidth), "\n", "\n"+strings.Repeat(" ", labelWidth))
-	say("%s%s%s", tint(label), strings.Repeat(" ", labelWidth-len(label)), lines)
-}
-
 func printOutcomeJSON(outcome install.Outcome, dryRun bool) error {
 	report := struct {
 		DryRun  bool             `json:"dry_run"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
+	"golang.org/x/term"
 
 	"coco/internal/text"
 )
@@ -59,8 +60,31 @@ func field(label, format string, args ...any) {
 	say("%s%s", bold(fmt.Sprintf("%-*s", labelWidth, label)), compose(format, args...))
 }
 
+// hanging prints a wrapped sentence after a lead that is indent columns wide.
+func hanging(lead styled, indent int, sentence string) {
+	say("%s%s", lead, strings.ReplaceAll(text.Wrap(text.Line(sentence), 80-indent), "\n", "\n"+strings.Repeat(" ", indent)))
+}
+
+// foldedField is field for a sentence that may need wrapping.
+func foldedField(tint func(string) styled, label, sentence string) {
+	hanging(tint(label)+styled(strings.Repeat(" ", labelWidth-len(label))), labelWidth, sentence)
+}
+
+// complain prints to stderr. Only a terminal gets wrapped lines, so that logs stay searchable.
+func complain(message string) {
+	lines := strings.Split(text.Clean(message), "\n")
+	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width >= 40 {
+		for i, line := range lines {
+			if !strings.HasPrefix(line, " ") {
+				lines[i] = text.Wrap(line, width-1)
+			}
+		}
+	}
+	fmt.Fprintln(os.Stderr, strings.Join(lines, "\n"))
+}
+
 // warn names a fault that the command carries on past.
-func warn(fault error) { fmt.Fprintln(os.Stderr, "coco: warning:", text.Clean(fault.Error())) }
+func warn(fault error) { complain("coco: warning: " + fault.Error()) }
 
 // printJSON prints a struct as one object that starts with "schema": 1.
 func printJSON[Report any](report Report) error {

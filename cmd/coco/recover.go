@@ -101,7 +101,7 @@ func runRecover(c *cli.Context) error {
 			Interrupted *string            `json:"interrupted"`
 		}{s.sessionID(), newAssessmentJSON(assessment), orEmpty(preview.Paths), orEmpty(preview.Skipped), orNull(site.Interrupted())})
 	}
-	say("Session: %s", s.sessionLine())
+	field("Session", "%s", s.sessionLine())
 	printInterrupted(site)
 	printRecommendation(assessment)
 	printPreview(assessment, preview)
@@ -122,7 +122,8 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 			Applied savedJSON `json:"applied"`
 		}{s.sessionID(), report, newSavedJSON(saved)}), err)
 	}
-	say("Session: %s\n%s", s.sessionLine(), bold(assessment.Action.Title()))
+	field("Session", "%s", s.sessionLine())
+	field("Action", "%s", bold(assessment.Action.Title()))
 	s.printSaved(saved)
 	if err == nil && s.session != nil {
 		say("\nNext: carry on, or /clear for a fresh context; the agent is handed the task\neither way. In a new session or another agent, run %s.", inline("coco resume"))

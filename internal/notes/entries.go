@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"coco/internal/text"
 )
 
 // Entry is one top-level item of a section, with its wrapped lines and
@@ -149,4 +151,9 @@ func distinct(entries []string) []string {
 		}
 	}
 	return kept
+}
+
+// isOneOf is text.Words.Has, except that a list which starts with a space also holds "".
+func isOneOf(word, list string) bool {
+	return text.Words(list).Has(word) || (word == "" && strings.HasPrefix(list, " "))
 }

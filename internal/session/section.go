@@ -73,7 +73,7 @@ func (s *State) section(name string) *section {
 // encode writes the core as a line of JSON, then a "name value" line for each
 // section. Sections that were not asked for, or are not known, pass through.
 func (s *State) encode() ([]byte, error) {
-	s.Said = latest(s.Said, maxSaid)
+	s.Said = Latest(s.Said, maxSaid)
 	core, err := appendJSON(make([]byte, 0, 1024), reflect.ValueOf(s).Elem())
 	if err != nil {
 		return nil, err

@@ -103,10 +103,10 @@ func carriesNothing(typed string) bool {
 			return true
 		}
 	}
-	const fillers = " hi hello hey there morning good thanks thank you ok okay yes yep yeah y sure please continue proceed" +
-		" go on ahead keep going carry great nice cool done next do it sounds looks lgtm run coco resume "
+	const fillers text.Words = "hi hello hey there morning good thanks thank you ok okay yes yep yeah y sure please continue proceed" +
+		" go on ahead keep going carry great nice cool done next do it sounds looks lgtm run coco resume"
 	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return strings.ContainsRune(" \t\r\n.,!`", r) }) {
-		if !strings.Contains(fillers, " "+word+" ") {
+		if !fillers.Has(word) {
 			return false
 		}
 	}

@@ -72,10 +72,11 @@ func (s *State) recordEdits(paths []string, locate Locator) {
 
 func appendLatest(list []string, item string, limit int) []string {
 	list = slices.DeleteFunc(list, func(other string) bool { return other == item })
-	return latest(append(list, item), limit)
+	return Latest(append(list, item), limit)
 }
 
-func latest[T any](list []T, limit int) []T { return list[max(len(list)-limit, 0):] }
+// Latest keeps the last items of a list, which is how a section stays bounded.
+func Latest[T any](list []T, limit int) []T { return list[max(len(list)-limit, 0):] }
 
 func (w *Work) fail(call agent.Call) {
 	if isLookUp(call.Command) {
@@ -83,7 +84,7 @@ func (w *Work) fail(call agent.Call) {
 	}
 	w.forget(call.Command)
 	failure := Failure{Command: commandKey(call.Command), Output: gist(call.Output)}
-	w.Failing = latest(append(w.Failing, failure), maxFailures)
+	w.Failing = Latest(append(w.Failing, failure), maxFailures)
 }
 
 func (w *Work) forget(command string) {
@@ -97,10 +98,10 @@ func commandKey(command string) string {
 
 // isLookUp recognises commands whose failure is an answer, not unfinished work.
 func isLookUp(command string) bool {
-	const lookUps = " ls cat cd head tail grep rg find which type stat file test [ diff cmp wc pwd pgrep "
+	const lookUps text.Words = "ls cat cd head tail grep rg find which type stat file test [ diff cmp wc pwd pgrep"
 	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '&' || r == ';' || r == '|' || r == '\n' }) {
 		words := strings.Fields(part)
-		if len(words) > 0 && words[0] != "1" && !strings.Contains(lookUps, " "+path.Base(words[0])+" ") {
+		if len(words) > 0 && words[0] != "1" && !lookUps.Has(path.Base(words[0])) {
 			return false
 		}
 	}
@@ -137,7 +138,7 @@ func (w *Work) inherit(earlier Work) {
 		todos[i].ID = "" // a new session numbers its items from 1 again
 	}
 	w.Todos = append(todos, w.Todos...)
-	w.Closed = latest(slices.Concat(earlier.Closed, w.Closed), maxClosed)
-	w.Failing = latest(slices.Concat(earlier.Failing, w.Failing), maxFailures)
-	w.Edited = latest(slices.Concat(earlier.Edited, w.Edited), maxEdited)
+	w.Closed = Latest(slices.Concat(earlier.Closed, w.Closed), maxClosed)
+	w.Failing = Latest(slices.Concat(earlier.Failing, w.Failing), maxFailures)
+	w.Edited = Latest(slices.Concat(earlier.Edited, w.Edited), maxEdited)
 }

@@ -1,4 +1,4 @@
-package notes
+package text
 
 import "testing"
 

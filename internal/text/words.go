@@ -1,4 +1,4 @@
-package notes
+package text
 
 import (
 	"slices"
@@ -27,8 +27,3 @@ func (list Words) Has(word string) bool {
 
 // HasAny reports whether any of the words is.
 func (list Words) HasAny(words []string) bool { return slices.ContainsFunc(words, list.Has) }
-
-// isOneOf is Has, except that a list which starts with a space also holds "".
-func isOneOf(word, list string) bool {
-	return Words(list).Has(word) || (word == "" && strings.HasPrefix(list, " "))
-}
