@@ -44,7 +44,7 @@ func ReadTimeline(transcript io.Reader, projectDir string, env agent.Env) (*Time
 	main, sub := &Timeline{span: 1}, &Timeline{span: 1}
 	// Only model requests say whose they are, and a call's result follows its request.
 	current := main
-	replay, err := replayWith(transcript, projectDir, env, func(line agent.Line) {
+	replay, err := replayWith(transcript, projectDir, env, agent.WithCalls, func(line agent.Line) {
 		if line.Row.Tokens > 0 {
 			if current = main; line.Row.SubAgent {
 				current = sub
@@ -78,7 +78,7 @@ func (t *Timeline) add(line agent.Line) {
 		t.reading = row.Tokens
 		t.addRequest(row.Tokens)
 	}
-	for _, call := range line.Calls() {
+	for _, call := range line.Calls {
 		switch t.Usage.add(call) {
 		case agent.Succeeded:
 			t.failuresInARow = 0

@@ -19,13 +19,13 @@ type Replay struct {
 // ReplayTranscript reads a whole transcript. env stands in for the client's
 // environment, which a transcript does not record.
 func ReplayTranscript(transcript io.Reader, projectDir string, env agent.Env) (Replay, error) {
-	return replayWith(transcript, projectDir, env, func(agent.Line) {})
+	return replayWith(transcript, projectDir, env, agent.RowsOnly, func(agent.Line) {})
 }
 
-func replayWith(transcript io.Reader, projectDir string, env agent.Env, also func(agent.Line)) (Replay, error) {
+func replayWith(transcript io.Reader, projectDir string, env agent.Env, detail agent.Detail, also func(agent.Line)) (Replay, error) {
 	// A sub-agent's rows count only in a file that has no others.
 	var main, sub replayed
-	streamed, err := agent.Stream(transcript, func(line agent.Line) {
+	streamed, err := agent.Stream(transcript, detail, func(line agent.Line) {
 		if line.Row.SubAgent {
 			sub.add(line)
 		} else {

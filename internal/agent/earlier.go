@@ -25,7 +25,7 @@ func EarlierPrompts(adapter Adapter, path string) (prompts []string) {
 	}
 	defer file.Close()
 	if recalls {
-		_, _ = eachLine(io.LimitReader(file, recallBudget), func(line string, _ int) {
+		_, _ = eachLine(io.LimitReader(file, recallBudget), func(line string) {
 			if prompt := client.typed(line); prompt != "" && IsWhole(line) {
 				prompts = append(prompts, prompt)
 			}

@@ -136,7 +136,7 @@ func readings(rows []Row) string {
 
 func streamRows(t *testing.T, transcript string) (rows []Row, streamed Streamed) {
 	t.Helper()
-	streamed, err := Stream(strings.NewReader(transcript), func(line Line) { rows = append(rows, line.Row) })
+	streamed, err := Stream(strings.NewReader(transcript), RowsOnly, func(line Line) { rows = append(rows, line.Row) })
 	if err != nil {
 		t.Fatal(err)
 	}

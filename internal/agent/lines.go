@@ -88,11 +88,10 @@ func lastNewline(data []byte) int {
 	return -1
 }
 
-// eachLine visits a stream's lines with their numbers and counts those skipped
-// for their length.
-func eachLine(stream io.Reader, visit func(line string, number int)) (skipped int, err error) {
+// eachLine visits a stream's lines and counts those skipped for their length.
+func eachLine(stream io.Reader, visit func(line string)) (skipped int, err error) {
 	reader := bufio.NewReaderSize(stream, 1<<20)
-	for number := 1; ; number++ {
+	for {
 		part, err := reader.ReadSlice('\n')
 		var long []string
 		length := len(part)
@@ -109,7 +108,7 @@ func eachLine(stream io.Reader, visit func(line string, number int)) (skipped in
 		if length > maxLine+1 || (length > maxLine && err != nil) { // the line break does not count
 			skipped++
 		} else if length > 0 {
-			visit(strings.Join(append(long, string(part)), ""), number)
+			visit(strings.Join(append(long, string(part)), ""))
 		}
 		if err != nil {
 			return skipped, nil

@@ -10,14 +10,18 @@ import (
 
 // Line is one line of a transcript that is being read from its start.
 type Line struct {
-	Number  int
-	Adapter Adapter // whose transcript it is
-	Row     Row
-	text    string
+	Row   Row
+	Calls []Call // those that it starts or ends, if they were asked for
 }
 
-// Calls returns the tool calls that the line starts or ends.
-func (l Line) Calls() []Call { return l.Adapter.Calls(l.text) }
+// Detail is how much of each line Stream decodes.
+type Detail int
+
+// Calls cost several times what rows do.
+const (
+	RowsOnly Detail = iota
+	WithCalls
+)
 
 // Streamed is what Stream learned of a transcript as a whole.
 type Streamed struct {
@@ -27,8 +31,9 @@ type Streamed struct {
 }
 
 // Stream reads a whole transcript, gzipped or not, in constant memory. The
-// first line that an adapter understands settles whose it is.
-func Stream(transcript io.Reader, visit func(Line)) (Streamed, error) {
+// first line that an adapter understands settles whose it is. Lines are visited
+// in order, on the caller's goroutine.
+func Stream(transcript io.Reader, detail Detail, visit func(Line)) (Streamed, error) {
 	buffered := bufio.NewReader(transcript)
 	transcript = buffered
 	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
@@ -41,16 +46,24 @@ func Stream(transcript io.Reader, visit func(Line)) (Streamed, error) {
 	var streamed Streamed
 	var err error
 	var hasText, hasJSON bool
-	streamed.Skipped, err = eachLine(transcript, func(line string, number int) {
+	lines := pipeline{visit: visit, decode: func(text string) Line {
+		line := Line{Row: streamed.Adapter.Row(text)}
+		if detail == WithCalls {
+			line.Calls = streamed.Adapter.Calls(text)
+		}
+		return line
+	}}
+	streamed.Skipped, err = eachLine(transcript, func(line string) {
 		line = strings.TrimPrefix(line, "\ufeff")
 		if streamed.Adapter == nil {
 			streamed.Adapter = recognise(line)
 			hasText, hasJSON = hasText || strings.TrimSpace(line) != "", hasJSON || IsWhole(line)
 		}
 		if streamed.Adapter != nil {
-			visit(Line{Number: number, Adapter: streamed.Adapter, Row: streamed.Adapter.Row(line), text: line})
+			lines.add(line)
 		}
 	})
+	lines.finish()
 	streamed.Foreign = hasText && !hasJSON
 	return streamed, err
 }

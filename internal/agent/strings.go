@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -36,6 +38,19 @@ func cutLastLine(s, label string) (before, value string) {
 	return s, ""
 }
 
-func runes(s string) int { return utf8.RuneCountInString(s) }
+// runes counts characters, as the bytes that do not continue one, eight at a time.
+func runes(s string) int {
+	count := len(s)
+	for ; len(s) >= 8; s = s[8:] {
+		word := binary.LittleEndian.Uint64([]byte(s[:8]))
+		count -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for i := range len(s) {
+		if !utf8.RuneStart(s[i]) {
+			count--
+		}
+	}
+	return count
+}
 
 func quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }

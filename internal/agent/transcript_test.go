@@ -109,12 +109,40 @@ func TestStream(t *testing.T) {
 	}
 	rows, _ := streamRows(t, zipped.String())
 	same(t, "gzipped, with a torn end", readings(rows), "1 2")
-	if _, err := Stream(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), func(Line) {}); err == nil {
+	if _, err := Stream(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), RowsOnly, func(Line) {}); err == nil {
 		t.Error("half a gzip file gave no error")
 	}
 	for content, foreign := range map[string]bool{"": false, "\n\n": false, "{}\n": false, "# Notes\n": true, "{\n}\n": true} {
 		_, streamed := streamRows(t, content)
 		same(t, content, streamed, Streamed{Foreign: foreign})
+	}
+}
+
+func TestStreamKeepsTheOrderOfALongFile(t *testing.T) {
+	var content strings.Builder
+	const requests = 20_000
+	for tokens := 1; tokens <= requests; tokens++ {
+		padding := tokens % 700
+		if tokens%5000 == 0 {
+			padding = 2 * aheadBytes
+		}
+		content.WriteString(usageRow(tokens, padding))
+	}
+	rows, _ := streamRows(t, content.String())
+	same(t, "rows", len(rows), requests)
+	for i, row := range rows {
+		if row.Tokens != i+1 {
+			t.Fatalf("row %d has %d tokens", i+1, row.Tokens)
+		}
+	}
+}
+
+func TestRunesCountsCharacters(t *testing.T) {
+	sample := []rune("plain text, größer, 日本語のテキスト and 🙂🙂🙂 at the end")
+	for from := range sample {
+		for to := from; to <= len(sample); to++ {
+			same(t, string(sample[from:to]), runes(string(sample[from:to])), to-from)
+		}
 	}
 }
 
@@ -147,10 +175,10 @@ func TestRecentCalls(t *testing.T) {
 func TestEachCallEndsOnce(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/*/*.jsonl")) {
 		ended := map[string]bool{}
-		must(Stream(bytes.NewReader(must(os.ReadFile(path))), func(line Line) {
-			for _, call := range line.Calls() {
+		must(Stream(bytes.NewReader(must(os.ReadFile(path))), WithCalls, func(line Line) {
+			for _, call := range line.Calls {
 				if ended[call.ID] && call.Outcome != Pending {
-					t.Errorf("%s:%d ends %s again", path, line.Number, call.ID)
+					t.Errorf("%s ends %s again", path, call.ID)
 				}
 				ended[call.ID] = ended[call.ID] || call.Outcome != Pending
 			}
@@ -166,7 +194,7 @@ func BenchmarkStream(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
-				must(Stream(strings.NewReader(content), func(line Line) { line.Calls() }))
+				must(Stream(strings.NewReader(content), WithCalls, func(Line) {}))
 			}
 		})
 	}

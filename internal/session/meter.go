@@ -67,7 +67,7 @@ func (m *Meter) Observe(usage agent.Usage, calls int) {
 }
 
 func (m *Meter) observeModel(model string) {
-	if model == "" || strings.HasPrefix(m.Model, model+"[") { // some rows drop a suffix such as [1m]
+	if model == "" || model == m.Model || strings.HasPrefix(m.Model, model+"[") { // some rows drop a suffix such as [1m]
 		return
 	}
 	before, now := agent.ModelWindow(m.Model), agent.ModelWindow(model)
