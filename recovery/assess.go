@@ -17,6 +17,7 @@ type Assessment struct {
 	// Paths are the changed files that count, by their present names.
 	Paths []string
 
+	lines  map[string]int // by path
 	status []git.Change
 	closed []string
 }
@@ -32,7 +33,7 @@ func (s Site) Assess() (*Assessment, error) {
 	if err != nil {
 		return nil, err
 	}
-	assessment := &Assessment{status: status, closed: closed}
+	assessment := &Assessment{lines: map[string]int{}, status: status, closed: closed}
 	if err := s.measure(assessment, head, s.counted(status)); err != nil {
 		return nil, err
 	}
@@ -44,6 +45,14 @@ func (s Site) Assess() (*Assessment, error) {
 	assessment.Checkpoint = s.hasCheckpoint()
 	assessment.Action = decide(assessment.State)
 	return assessment, nil
+}
+
+// LinesIn counts the changed lines of some of the paths.
+func (a *Assessment) LinesIn(paths []string) (lines int) {
+	for _, path := range paths {
+		lines += a.lines[path]
+	}
+	return lines
 }
 
 func (s Site) hasRecent(commits []git.Commit) bool {

@@ -59,6 +59,7 @@ func (s Site) measure(assessment *Assessment, head git.Head, changes []git.Chang
 	}
 	for path, size := range sizes {
 		assessment.Paths = append(assessment.Paths, path)
+		assessment.lines[path] = size.Lines
 		assessment.Lines += size.Lines
 		assessment.Binary = assessment.Binary || size.Binary
 	}

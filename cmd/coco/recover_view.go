@@ -25,7 +25,7 @@ func printInterrupted(site recovery.Site) {
 
 func printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
 	say("\n%s would:", inline(applyCommand))
-	size := text.Count(len(preview.Paths), "file") + " (" + text.Count(assessment.Lines, "changed line") + ")"
+	size := text.Count(len(preview.Paths), "file") + " (" + text.Count(assessment.LinesIn(preview.Paths), "changed line") + ")"
 	switch {
 	case preview.Subject != "":
 		say("  take a snapshot, then commit %s as\n  %s:", size, bold(preview.Subject))
@@ -35,8 +35,10 @@ func printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
 		if preview.NoCommit != "" {
 			say("  make no commit, as %s", preview.NoCommit)
 		}
-		say("  take a snapshot of %s:", size)
-		printFiles(preview.Paths)
+		if len(preview.Paths) > 0 {
+			say("  take a snapshot of %s:", size)
+			printFiles(preview.Paths)
+		}
 		say("  write a checkpoint and save the brief; HEAD, the staging and your files stay")
 	default:
 		say("  save the brief; no work is at risk")
