@@ -54,7 +54,7 @@ type doctor struct {
 // Doctor proves that an install works. It leaves no trace in the repository.
 func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	d := &doctor{ws: ws, settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
-	installed := slices.ContainsFunc(agent.Setups(), func(setup agent.Setup) bool { return hasEntries(ws, setup) })
+	installed := HasAgentEntries(ws)
 	hasSettings := exists(ws.Path(workspace.ConfigFile)) || exists(ws.Main().Path(workspace.ConfigFile))
 	if !installed && (!hasSettings || !ws.Installed()) {
 		d.faultf(reinstall, "not installed in this repository")

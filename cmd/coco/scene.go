@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"coco/install"
 	"coco/internal/agent"
 	"coco/internal/clock"
 	"coco/internal/config"
@@ -128,12 +129,18 @@ func (s *scene) sessionID() *string {
 	return &s.session.ID
 }
 
+// seesSessions is false where no hook would tell coco of one. Its folder is no
+// proof: a checkpoint makes that too, and a clone may bring it.
+func (s *scene) seesSessions() bool {
+	return s.ws.Installed() && (s.session != nil || install.HasAgentEntries(s.ws))
+}
+
 // sessionLine names the session for a report.
 func (s *scene) sessionLine() string {
 	switch {
 	case s.session != nil:
 		return text.Line(s.session.ID) + " (" + agentTitle(s.session.Agent) + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
-	case s.ws.Installed():
+	case s.seesSessions():
 		return "none yet"
 	default:
 		return "none; `coco install` lets coco see them"

@@ -64,7 +64,7 @@ func (s *scene) nextStep(st status) (command, why string) {
 		return "coco hatch", "shows the evidence, and what corrects it"
 	case level == health.Advisory && (work == nil || !work.Checkpoint):
 		return "coco checkpoint", "saves the work and the task"
-	case !s.ws.Installed():
+	case !s.seesSessions():
 		return "coco install", "adds the hooks that let coco see your sessions"
 	case anySaved && (s.session == nil || s.session.Prompts().Task() == ""):
 		return "coco resume", "prints the saved task"
