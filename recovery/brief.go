@@ -76,9 +76,15 @@ func (s Site) mayBeCommitted(name string) bool {
 func (l *layout) addPrompts(prompts session.Prompts, recordedTask string) {
 	l.section("Task")
 	l.add(essential, "", cmp.Or(prompts.Task(), recordedTask, "Unknown: coco saw no prompt. Ask the user."), 1600)
+	task := prompts.TaskIndex()
+	var questions []string
+	for _, prompt := range prompts.List[:task] {
+		questions = append(questions, prompt.Text)
+	}
+	l.list("Asked before the task", questions, 1, vital)
 	l.section("Later instructions, oldest first")
 	l.omit(prompts.Dropped)
-	for i := 1; i < len(prompts.List); i++ {
+	for i := task + 1; i < len(prompts.List); i++ {
 		switch prompt, fromEnd := prompts.List[i], len(prompts.List)-i; {
 		case i == prompts.LastOpening():
 			l.add(essential, "- (first in a later session, so perhaps a new task) ", prompt.Text, 700)

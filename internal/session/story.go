@@ -13,6 +13,8 @@ type Prompt struct {
 	// Opens marks the first prompt of a session that took over an earlier
 	// task. It may be a new task, so it is kept as carefully as the first.
 	Opens bool `json:"opens,omitempty"`
+	// Task marks the request that followed a session's opening questions.
+	Task bool `json:"task,omitempty"`
 }
 
 // Prompts is the task and the instructions that followed it.
@@ -34,12 +36,17 @@ const (
 // Prompts returns what the user has asked for.
 func (s *State) Prompts() *Prompts { return promptsSection.Of(s) }
 
+// TaskIndex is where the task stands in the list. Only questions come before it.
+func (p Prompts) TaskIndex() int {
+	return max(slices.IndexFunc(p.List, func(prompt Prompt) bool { return prompt.Task }), 0)
+}
+
 // Task is the first thing that the user asked for, or "".
 func (p Prompts) Task() string {
 	if len(p.List) == 0 {
 		return ""
 	}
-	return p.List[0].Text
+	return p.List[p.TaskIndex()].Text
 }
 
 // Recall takes in the prompts from before coco first saw the session, as when
@@ -60,6 +67,7 @@ func (s *State) recordPrompt(typed string) {
 	if last := len(prompts.List) - 1; last >= 0 && prompts.List[last].Text == prompt.Text {
 		return
 	}
+	prompt.Task = s.Edits == 0 && !s.Inherited && areQuestions(prompts.List) && standsAlone(typed)
 	prompts.List, prompts.Reopened = append(prompts.List, prompt), false
 	prompts.shrink()
 }
@@ -71,8 +79,8 @@ func (p *Prompts) shrink() {
 		size += len(prompt.Text)
 	}
 	for (size > maxPromptBytes || len(p.List) > maxPrompts) && len(p.List) > 3 {
-		oldest := 1
-		if oldest == p.LastOpening() {
+		oldest := 0
+		for oldest == p.TaskIndex() || oldest == p.LastOpening() {
 			oldest++
 		}
 		size -= len(p.List[oldest].Text)
@@ -89,28 +97,6 @@ func (p Prompts) LastOpening() int {
 		}
 	}
 	return 0
-}
-
-// carriesNothing recognises greetings, bare assent and coco's own commands,
-// which would tell the next context nothing.
-func carriesNothing(typed string) bool {
-	if len(typed) > 200 {
-		return false
-	}
-	lower := strings.ToLower(typed)
-	for _, own := range [...]string{"$pod checkpoint", "$pod resume", "/coco-", "$coco-", "/coco:"} {
-		if strings.HasPrefix(lower, own) {
-			return true
-		}
-	}
-	const fillers text.Words = "hi hello hey there morning good thanks thank you ok okay yes yep yeah y sure please continue proceed" +
-		" go on ahead keep going carry great nice cool done next do it sounds looks lgtm run coco resume"
-	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return strings.ContainsRune(" \t\r\n.,!`", r) }) {
-		if !fillers.Has(word) {
-			return false
-		}
-	}
-	return true
 }
 
 // Story is what a session has to hand on.
@@ -142,8 +128,9 @@ func (s *State) Inherit(from string, earlier Story) {
 	*lineage = appendLatest(*lineage, from, 10)
 	prompts := s.Prompts()
 	own := slices.DeleteFunc(prompts.List, func(prompt Prompt) bool { return slices.Contains(earlier.Prompts.List, prompt) })
-	if len(own) > 0 {
-		own[0].Opens = len(earlier.Prompts.List) > 0
+	if len(own) > 0 && len(earlier.Prompts.List) > 0 {
+		first := &own[Prompts{List: own}.TaskIndex()]
+		first.Opens, first.Task = true, false
 	}
 	*prompts = Prompts{
 		List:     slices.Concat(earlier.Prompts.List, own),
