@@ -77,7 +77,11 @@ func harden(commands []*cli.Command) {
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
-	message := strings.Replace(err.Error(), "flag provided but not defined: -", "unknown flag --", 1)
+	message := strings.NewReplacer(
+		"flag provided but not defined: -", "unknown flag --",
+		"flag needs an argument: -", "no value follows --",
+		" for -", " for --", ": parse error", "",
+	).Replace(err.Error())
 	return usagef("%s; see `%s --help`", message, c.Command.HelpName)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -28,7 +29,7 @@ func ctxCommands() []*cli.Command {
 			&cli.StringFlag{Name: "task", Usage: "the work that is about to start, as `TEXT`"},
 			switchFlag("fresh", "the developer has said to start fresh"),
 			&cli.StringFlag{Name: "brief", Usage: "a `FILE` that maps the code for this task"},
-			&cli.IntFlag{Name: "minutes", Usage: "the task is scoped to `N` minutes", DefaultText: "none"},
+			&cli.StringFlag{Name: "minutes", Usage: "the task is scoped to `N` minutes"},
 			switchFlag("staged", "judge the staged change alone"),
 			&cli.StringFlag{Name: "format", Usage: "print as `NAME`: text, json or ccc"},
 			jsonFlag(), strictFlag(), sessionFlag(),
@@ -40,13 +41,14 @@ func ctxCommands() []*cli.Command {
 
 func runCtx(c *cli.Context) error {
 	format := strings.ToLower(c.String("format"))
+	minutes, notWhole := strconv.Atoi(c.String("minutes")) // the library's own would read 030 as octal
 	switch {
 	case format != "" && format != "text" && format != "json" && format != "ccc":
 		return usagef("unknown format %q; use text, json or ccc", format)
 	case c.Bool("json") && format != "" && format != "json":
 		return usagef("--json and --format %s ask for different output; give one of them", format)
-	case c.IsSet("minutes") && c.Int("minutes") < 1:
-		return usagef("--minutes is %d; give a whole number from 1 up", c.Int("minutes"))
+	case c.IsSet("minutes") && (notWhole != nil || minutes < 1):
+		return usagef("--minutes cannot be %q; give a whole number from 1 up", c.String("minutes"))
 	case c.IsSet("task") && strings.TrimSpace(c.String("task")) == "":
 		return usagef("--task is empty; say what the work is, or leave the flag out")
 	}
@@ -58,6 +60,7 @@ func runCtx(c *cli.Context) error {
 	if err = cmp.Or(err, applyTaskFlags(c, &facts)); err != nil {
 		return err
 	}
+	facts.Task.Minutes = cmp.Or(minutes, facts.Task.Minutes)
 	report := ctx.Check(facts, s.settings.Ctx)
 	switch {
 	case c.Bool("json") || format == "json":
@@ -110,7 +113,6 @@ func applyTaskFlags(c *cli.Context, facts *ctx.Facts) error {
 	if c.Bool("fresh") {
 		facts.Task.StartFresh(facts.State)
 	}
-	facts.Task.Minutes = cmp.Or(c.Int("minutes"), facts.Task.Minutes)
 	if !c.IsSet("brief") {
 		return nil
 	}
