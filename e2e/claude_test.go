@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"coco/e2e/internal/rig"
 )
@@ -46,6 +47,22 @@ func TestClaudeIsWarnedThenRemembers(t *testing.T) {
 	}
 	if remembered := after.Last().Text(); strings.Count(remembered, "# coco brief") != 1 || !strings.Contains(remembered, "## Task\n"+invoiceTask) {
 		t.Errorf("want the task once after the compaction:\n%s", remembered)
+	}
+}
+
+func TestClaudesParallelCallsGiveOneNotice(t *testing.T) {
+	p := claudeProject(t)
+	var reads []rig.Call
+	for i := range 8 {
+		name := fmt.Sprint("file", i, ".txt")
+		p.Write(name, name)
+		reads = append(reads, rig.ReadFile(p.Path(name)))
+	}
+	// A reading can be one request late, so either of the two batches may be the one that crosses.
+	batch := rig.Step{Call: rig.Parallel(reads...), Tokens: 245_000, Delay: 300 * time.Millisecond}
+	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{batch, batch}})
+	if heard := got.Requests.Of(rig.Turn).Last().Text(); strings.Count(heard, claudeAdvisory) != 1 {
+		t.Errorf("want one advisory:\n%s", heard)
 	}
 }
 

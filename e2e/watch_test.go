@@ -79,6 +79,29 @@ func TestWatchSeesAnswersToClaudesPrompts(t *testing.T) {
 	}
 }
 
+func TestWatchSeesAnswersToClaudesPlans(t *testing.T) {
+	p := rig.NewProject(t)
+	p.Prepare(rig.Claude)
+	p.Coco("install", "--agent", "claude")
+	propose := rig.Step{Call: rig.Tool("ExitPlanMode", "{}")}
+	term := p.Start(rig.Claude, rig.Session{
+		Args: []string{"--permission-mode", "plan"},
+		Steps: []rig.Step{
+			{Call: rig.WriteFile(rig.PlanFile, "1. Write the encoder\n")}, propose,
+			{Text: "Second try.", Call: propose.Call}, {Text: "Plan taken."},
+		},
+	})
+	term.WaitFor("❯")
+	term.Say("plan it")
+	term.WaitFor(`proceed\?`)
+	term.Key("Down", "Down")
+	term.Say("needs tests")
+	term.WaitFor(`(?s)Second try.*proceed\?`)
+	term.Key("Enter")
+	term.WaitFor("Plan taken")
+	wantReviews(t, p, `[["plan",true,true],["plan",false,false]]`)
+}
+
 func TestWatchSeesNoReviewInAHeadlessRun(t *testing.T) {
 	p := rig.NewProject(t)
 	p.Prepare(rig.Claude)
