@@ -34,7 +34,7 @@ func Load(ws *workspace.Workspace) *Settings {
 		s.loadPlugin(root)
 		s.loadHatch(root)
 	}
-	if path := UserFile(); path != "" {
+	if path := userSettingsFile(); path != "" {
 		s.loadTOML(path, path)
 	}
 	if ws != nil {
@@ -46,8 +46,8 @@ func Load(ws *workspace.Workspace) *Settings {
 	return s
 }
 
-// UserFile is the path of the user's own settings, or "" without a home.
-func UserFile() string {
+// userSettingsFile is the path of the user's own settings, or "" without a home.
+func userSettingsFile() string {
 	dir := os.Getenv("XDG_CONFIG_HOME")
 	if dir == "" {
 		var err error

@@ -116,7 +116,7 @@ func (r Repo) IntendToAdd(paths map[string]Mode, scratch string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	_, err := r.WithEnv("GIT_DIR="+r.ws.GitDir, "GIT_WORK_TREE="+scratch).Feed(nulList(names), "-C", scratch, "-c", "core.sparseCheckout=false",
+	_, err := r.withEnv("GIT_DIR="+r.ws.GitDir, "GIT_WORK_TREE="+scratch).Feed(nulList(names), "-C", scratch, "-c", "core.sparseCheckout=false",
 		"--literal-pathspecs", "add", "--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
 	return err
 }

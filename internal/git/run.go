@@ -45,11 +45,11 @@ func (r Repo) WithIndex(path string) Repo {
 	if path == "" {
 		return r
 	}
-	return r.WithEnv("GIT_INDEX_FILE=" + path)
+	return r.withEnv("GIT_INDEX_FILE=" + path)
 }
 
-// WithEnv adds NAME=value pairs to git's environment.
-func (r Repo) WithEnv(variables ...string) Repo {
+// withEnv adds NAME=value pairs to git's environment.
+func (r Repo) withEnv(variables ...string) Repo {
 	r.env = slices.Concat(r.env, variables)
 	return r
 }

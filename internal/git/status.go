@@ -40,7 +40,7 @@ func (r Repo) Status() ([]Change, error) {
 // only warns of.
 func (r Repo) FullStatus() (changes []Change, closed []string, err error) {
 	r.warnings = new(bytes.Buffer)
-	output, err := r.WithEnv("LANGUAGE=en").Run("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+	output, err := r.withEnv("LANGUAGE=en").Run("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return nil, nil, err
 	}

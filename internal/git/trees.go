@@ -8,19 +8,19 @@ import (
 	"time"
 )
 
-// WithConfig adds git settings, each as name=value.
-func (r Repo) WithConfig(settings ...string) Repo {
+// withConfig adds git settings, each as name=value.
+func (r Repo) withConfig(settings ...string) Repo {
 	r.config = slices.Concat(r.config, settings)
 	return r
 }
 
 // Unwatched runs none of the user's hooks.
-func (r Repo) Unwatched() Repo { return r.WithConfig("core.hooksPath=" + os.DevNull) }
+func (r Repo) Unwatched() Repo { return r.withConfig("core.hooksPath=" + os.DevNull) }
 
 // Unobserved is for coco's own objects, refs and scratch indexes: it runs none
 // of the user's hooks, and no setting can make it fail or leave files behind.
 func (r Repo) Unobserved() Repo {
-	return r.Unwatched().WithConfig("core.safecrlf=false", "core.splitIndex=false")
+	return r.Unwatched().withConfig("core.safecrlf=false", "core.splitIndex=false")
 }
 
 // WriteTree stores the index as a tree.
@@ -64,9 +64,9 @@ func (r Repo) CommitTree(tree, message string, when time.Time, parents ...string
 		}
 	}
 	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
-		r = r.WithEnv(role+"NAME=coco", role+"EMAIL=coco@localhost", fmt.Sprintf("%sDATE=@%d +0000", role, when.Unix()))
+		r = r.withEnv(role+"NAME=coco", role+"EMAIL=coco@localhost", fmt.Sprintf("%sDATE=@%d +0000", role, when.Unix()))
 	}
-	return r.WithConfig("i18n.commitEncoding=UTF-8").Feed(message, args...)
+	return r.withConfig("i18n.commitEncoding=UTF-8").Feed(message, args...)
 }
 
 // Commit commits the index as the user would, with their identity, signing and hooks.
@@ -76,7 +76,7 @@ func (r Repo) Commit(message, tag string, noVerify bool) error {
 	if noVerify {
 		args = append(args, "--no-verify")
 	}
-	_, err := r.WithEnv("COCO_COMMITTING=1", "GIT_REFLOG_ACTION="+reflogAction(tag)).Feed(message, args...)
+	_, err := r.withEnv("COCO_COMMITTING=1", "GIT_REFLOG_ACTION="+reflogAction(tag)).Feed(message, args...)
 	return err
 }
 

@@ -150,7 +150,7 @@ func awaitingApproval(flow gjson.Result) []string {
 func (p pod) lastDecisions(standIns []string) ([]string, error) {
 	content, _, err := userfile.Read(p.path("memory/decisions.md"))
 	var decisions []string
-	for _, section := range Sections(content) {
+	for _, section := range splitSections(content) {
 		if section.Level == 2 {
 			decisions = append(decisions, decisionsIn(section)...)
 		}
@@ -194,7 +194,7 @@ func (p pod) mustFix() ([]string, error) {
 	for _, titles := range [][]string{{"must-fix", "must fix"}, {"quality findings", "coverage gaps"}} {
 		var lines []string
 		found := false
-		for _, section := range Sections(content) {
+		for _, section := range splitSections(content) {
 			if !slices.ContainsFunc(titles, func(title string) bool { return strings.Contains(strings.ToLower(section.Title), title) }) {
 				continue
 			}

@@ -20,10 +20,10 @@ type Section struct {
 
 const boldLevel = 7
 
-// Sections cuts Markdown at its headings. It goes by lines, not by CommonMark:
+// splitSections cuts Markdown at its headings. It goes by lines, not by CommonMark:
 // a writer needs every line's place, and people write headings and lists that
 // a strict parser takes for paragraphs.
-func Sections(content string) []Section {
+func splitSections(content string) []Section {
 	return sectionsOf(visibleLines(strings.Split(content, "\n")))
 }
 

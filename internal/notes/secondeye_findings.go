@@ -26,7 +26,7 @@ func findingsIn(content string) []Finding {
 		}
 		open.level = 0
 	}
-	for _, section := range Sections(content) {
+	for _, section := range splitSections(content) {
 		switch {
 		case opensFinding(section.Title):
 			closeAt(section.Line - 1)

@@ -46,7 +46,7 @@ func (s *script) answer(r Request) Step {
 		return s.sub.next()
 	case Compaction:
 		s.main.tokens = 0
-		return Step{Text: Summary, Tokens: freshTokens}
+		return Step{Text: summary, Tokens: freshTokens}
 	default:
 		// One object that satisfies each of the clients' side questions.
 		return Step{Text: `{"title":"Scripted","reasoning":"","next_speaker":"user"}`, Tokens: 10}

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Summary is what the model answers when asked to compact. That takes no step.
-const Summary = "The scripted summary."
+// summary is what the model answers when asked to compact. That takes no step.
+const summary = "The scripted summary."
 
 // PlanFile stands, in a call's arguments, for the file that Claude Code chose
 // for the plan in plan mode.

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// Exited appears on the screen once the client has quit.
-const Exited = "the client has exited"
+// exited appears on the screen once the client has quit.
+const exited = "the client has exited"
 
 const (
 	screenTimeout = 45 * time.Second
@@ -45,7 +45,7 @@ func (p *Project) Start(c *Client, s Session) *Terminal {
 	// The shell outlives the client so that its last screen can still be read.
 	term.command(slices.Concat(
 		[]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", p.Path(s.Dir)},
-		[]string{"sh", "-c", `"$@"; echo ` + Exited + `; exec cat`, "sh", client.executable},
+		[]string{"sh", "-c", `"$@"; echo ` + exited + `; exec cat`, "sh", client.executable},
 		s.Args, s.resumeArgs(c),
 	)...)
 	p.t.Cleanup(func() { term.command("kill-server") })
