@@ -37,7 +37,8 @@ func TestMain(m *testing.M) {
 const (
 	startOfTest = "2026-03-10T12:00:00Z"
 	longBefore  = "2026-03-01T09:00:00Z"
-	gitConfig   = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n"
+	gitConfig   = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\ndefaultRefFormat = files\n" +
+		"[protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n"
 )
 
 // scratchEnv is the whole environment of a test: a private HOME, a short PATH
@@ -58,12 +59,21 @@ func scratchEnv(work string) ([]string, error) {
 	}, err
 }
 
-// scriptCondition adds [mounts]: a script can make a mount namespace of its own.
+// scriptCondition adds [mounts], where a script can make a mount namespace of
+// its own, and [git:2.N] for that version or a later one.
 func scriptCondition(name string) (bool, error) {
-	if name != "mounts" {
+	if name == "mounts" {
+		return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", os.TempDir()).Run() == nil, nil
+	}
+	var wanted, major, minor int
+	if _, err := fmt.Sscanf(name, "git:2.%d", &wanted); err != nil {
 		return false, fmt.Errorf("unknown condition %q", name)
 	}
-	return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", os.TempDir()).Run() == nil, nil
+	output, err := exec.Command("git", "version").Output()
+	if err == nil {
+		_, err = fmt.Sscanf(string(output), "git version %d.%d", &major, &minor)
+	}
+	return major > 2 || minor >= wanted, err
 }
 
 // TestScripts runs testdata/script/<topic>/*.txtar against the real binary and real git.
