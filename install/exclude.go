@@ -9,9 +9,11 @@ import (
 	"coco/internal/workspace"
 )
 
-// excludeFile is git's own ignore list, which is never committed.
-func excludeFile(ws *workspace.Workspace) string {
-	return resolved(filepath.Join(ws.CommonDir, "info", "exclude"))
+func excludeFile(ws *workspace.Workspace) string { return resolved(ws.ExcludeFile()) }
+
+// hiddenPatterns are those of install's own files in the exclude file.
+func hiddenPatterns(exclusions string) []string {
+	return slices.DeleteFunc(blockLines(exclusions), func(line string) bool { return slices.Contains(workspace.LogExclusions(), line) })
 }
 
 func excludePattern(name string) string {
@@ -90,10 +92,6 @@ func (p *planner) setHidden(tree *workspace.Workspace, path string, hidden bool)
 
 func (p *planner) planExclusions() {
 	path := excludeFile(p.ws)
-	if len(p.hidden) == 0 {
-		p.planRemoval(path)
-		return
-	}
 	content, save := p.read(path).text()
-	p.write(path, save(withBlock(content, block(p.hidden...))), "hides this machine's files")
+	p.write(path, save(withBlock(content, block(append(workspace.LogExclusions(), p.hidden...)...))), "hides this machine's files")
 }

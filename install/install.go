@@ -64,7 +64,7 @@ type planner struct {
 func newPlanner(ws *workspace.Workspace) *planner {
 	p := &planner{ws: ws}
 	p.record = loadRecord(&p.draft, ws)
-	p.hidden = blockLines(p.text(excludeFile(ws)))
+	p.hidden = hiddenPatterns(p.text(excludeFile(ws)))
 	return p
 }
 

@@ -81,6 +81,9 @@ func (c *capture) findObstacles(p *plan) error {
 				}
 				continue
 			}
+			if c.site.Workspace.IsStandIn(obstacle) {
+				continue
+			}
 			same, err := c.alreadyIs(obstacle, work[obstacle])
 			if err != nil {
 				return err

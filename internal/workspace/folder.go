@@ -45,12 +45,11 @@ func (w *Workspace) Create() (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	ignore := IgnoreBlock
-	if w.Linked() && !exists(w.Path(ConfigFile)) {
-		ignore = "*\n" // nobody installed coco in this worktree, so git must see nothing new
-	}
 	// run/ has an ignore file of its own because `git clean` can remove the outer one.
-	err = errors.Join(folder.writeIfMissing(IgnoreFile, ignore), folder.writeIfMissing(RunDir+"/"+IgnoreFile, "*\n"))
+	err = folder.writeIfMissing(RunDir+"/"+IgnoreFile, "*\n")
+	if ignore := w.standInIgnore(); ignore != "" {
+		err = errors.Join(err, folder.writeIfMissing(IgnoreFile, ignore))
+	}
 	if err != nil {
 		folder.Close()
 		return nil, err

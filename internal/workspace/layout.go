@@ -27,9 +27,6 @@ const (
 	BlockEnd   = "# <<< coco"
 )
 
-// IgnoreBlock is coco's part of .cocoplus/.gitignore.
-const IgnoreBlock = BlockStart + "\n/run/\n/" + HookLog + "*\n/" + WatchLog + "\n" + BlockEnd + "\n"
-
 // IsPrivate reports whether a work-tree path is one of coco's that must never
 // be committed or copied into a snapshot.
 func IsPrivate(path string) bool {
