@@ -71,7 +71,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return nil
 	}
 	call.ws.Store(ws)
-	folder, err := ws.Create()
+	folder, err := ws.CreateForLogs()
 	if err != nil {
 		return err
 	}

@@ -8,15 +8,12 @@ import (
 	"coco/internal/agent"
 	"coco/internal/clock"
 	"coco/internal/session"
-	"coco/internal/text"
 	"coco/recovery"
 )
 
 const (
 	// clearGap is the longest that a client takes from ending one session to starting the next.
 	clearGap = 30 * time.Second
-	// hintedFor is how long new sessions hear of a checkpoint. After that it would only nag.
-	hintedFor = 14 * 24 * time.Hour
 	// briefBudget leaves the rest of the deadline to the other notices.
 	briefBudget = 250 * time.Millisecond
 )
@@ -60,12 +57,11 @@ func (m *moment) giveBrief() {
 		brief(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
 	case session.ResumeHint:
 		m.later(func() (checks.Notice, error) {
-			saved, found := m.site().LastSaved()
-			if !found || m.now.Sub(saved) > hintedFor {
+			line := m.site().SavedReminder()
+			if line == "" {
 				return checks.Notice{}, nil
 			}
-			line := "coco: A checkpoint was saved here " + text.Ago(saved, m.now) + "; `coco resume` prints its task."
-			return checks.Notice{User: line, Model: line + " Run it only if the user wants to continue that work."}, nil
+			return checks.Notice{User: "coco: " + line, Model: "coco: " + line + " Run it only if the user wants to continue that work."}, nil
 		})
 	}
 }

@@ -30,6 +30,11 @@ func (h *gitHook) postCheckout(args []string) error {
 	} else if isCommitID(from) && from != to && h.settings.Hatch.Enabled {
 		err = h.markStale(from, to)
 	}
+	if isCommitID(from) && from != to {
+		if line := h.site().StrandedReminder(from); line != "" {
+			h.tell("coco: " + line)
+		}
+	}
 	return cmp.Or(err, h.nameCheckpoint(from == to))
 }
 
@@ -62,8 +67,8 @@ func (h *gitHook) nameCheckpoint(sameCommit bool) error {
 	if err != nil || head.Branch == "" {
 		return err
 	}
-	line, found := recovery.Site{Workspace: h.ws, Now: h.now, Deadline: h.call.due}.BranchCheckpoint(head.Branch)
-	if !found {
+	line, snapshot := h.site().BranchReminder(head)
+	if snapshot == nil {
 		return nil
 	}
 	if sameCommit { // git runs the hook for a checkout of the present branch too
@@ -71,6 +76,17 @@ func (h *gitHook) nameCheckpoint(sameCommit bool) error {
 			return nil
 		}
 	}
+	told := readLedger(h.folder, h.now)
+	if !told.once("checkpoint " + snapshot.ID) {
+		return nil
+	}
+	if err := told.save(h.folder); err != nil {
+		return err
+	}
 	h.tell("coco: " + line)
 	return nil
+}
+
+func (h *gitHook) site() recovery.Site {
+	return recovery.Site{Workspace: h.ws, Now: h.now, Deadline: h.call.due}
 }

@@ -68,6 +68,7 @@ func (d *doctor) checkAgent(setup agent.Setup) {
 			return
 		}
 		entries, holder = append(entries, found...), cmp.Or(holder, path)
+		d.checkHiddenSettings(setup, path)
 	}
 	d.checkEvents(setup, entries, shown(d.ws, holder), fix)
 	d.checkMatchers(setup, entries)
@@ -86,6 +87,19 @@ func (d *doctor) checkAgent(setup agent.Setup) {
 		d.notef("%s is not on PATH", setup.Programs[0])
 	}
 	d.checkLastSession(setup)
+}
+
+// checkHiddenSettings names a file that is meant for committing, that coco had
+// git ignore, and that has since gained settings of the user's.
+func (d *doctor) checkHiddenSettings(setup agent.Setup, path string) {
+	p := newPlanner(d.ws)
+	if path != d.ws.Abs(setup.SharedFile) || !slices.Contains(p.hiddenFilesIn(d.ws), path) {
+		return
+	}
+	if theirs, err := settingsWithout(path, p.read(path)); err == nil && theirs.exists() {
+		d.add(Note, "run `coco install --shared` to let git see it",
+			"%s has settings of yours, but git ignores it: no snapshot holds it, and a pull may overwrite it", shown(d.ws, path))
+	}
 }
 
 func (d *doctor) checkAbsentAgent(setup agent.Setup, fix string) {

@@ -14,8 +14,10 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"coco/internal/agent"
+	"coco/internal/git"
 	"coco/internal/text"
 	"coco/internal/workspace"
 	"coco/templates"
@@ -106,6 +108,7 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	p.planExclusions()
 	changes := p.changes()
 	p.describe(changes)
+	p.noteTracked(changes)
 	saved := p.record.plan(&p.draft, changes)
 	if p.err != nil || options.DryRun || len(changes)+len(saved) == 0 {
 		return p.Outcome, p.err
@@ -127,6 +130,9 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 		p.fail(err)
 	}
 	if config := tree.Path(workspace.ConfigFile); !exists(config) {
+		if listed, _ := git.Open(tree).Run("ls-files", "-t", "--", workspace.FolderName); strings.HasPrefix(listed, "S ") {
+			p.fail(fmt.Errorf("this sparse checkout leaves out %s, which git tracks; run `git sparse-checkout add %[1]s` first", workspace.FolderName))
+		}
 		p.write(config, plainFile(templates.Config), "settings")
 	}
 	path := tree.Path(workspace.IgnoreFile)
@@ -134,9 +140,6 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 		p.fail(fmt.Errorf("%s is a symlink, which git does not follow; make it a real file", path))
 	}
 	content, save := p.read(path).text()
-	if content == "*\n" { // a hook wrote that, in a linked worktree
-		content = ""
-	}
 	p.write(path, save(withBlock(content, workspace.IgnoreBlock)), "hides private state")
 }
 
@@ -167,6 +170,22 @@ func (p *planner) describe(changes []*edit) {
 		if count := counts[tree.Root]; count > 0 {
 			p.Changes = append(p.Changes, Change{"updated", shown(p.ws, tree.Root) + "/", text.Count(count, "file") + " in a worktree"})
 		}
+	}
+}
+
+// noteTracked warns of changes that git will want settled before a rebase or a switch.
+func (p *planner) noteTracked(changes []*edit) {
+	var names []string
+	for _, e := range changes {
+		if name, inside := p.ws.Rel(e.path); inside && !within(p.ws.CommonDir, e.path) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	if tracked, _ := git.Open(p.ws).Run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, names...)...); tracked != "" {
+		p.notef("git tracks %s. Commit the change if it is for everyone; `git restore` takes it back.", text.Paths(strings.Split(strings.TrimSuffix(tracked, "\x00"), "\x00"), 3))
 	}
 }
 

@@ -88,8 +88,8 @@ func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() err
 	if isOwnCheckpoint(tree.Path(workspace.CheckpointNote)) {
 		names = append(names, workspace.CheckpointNote)
 	}
-	if tree.Linked() && p.text(tree.Path(workspace.IgnoreFile)) == "*\n" {
-		names = append(names, workspace.IgnoreFile)
+	if p.text(tree.Path(workspace.NoteIgnoreFile)) == workspace.NoteIgnoreBlock {
+		names = append(names, workspace.NoteIgnoreFile)
 	}
 	for _, name := range names {
 		p.Changes = append(p.Changes, Change{"removed", shown(p.ws, tree.Path(name)), "purged"})

@@ -33,6 +33,7 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	p.noteStrandedHooks()
 	changes := p.changes()
 	p.describe(changes)
+	p.noteTracked(changes)
 	leftovers := p.planLeftovers(trees, options.Purge)
 	if p.err != nil || options.DryRun {
 		return p.Outcome, p.err

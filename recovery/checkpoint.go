@@ -61,7 +61,7 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 		return nil, unfinished(err, snapshot)
 	}
 	if !options.LeaveNote {
-		if err := folder.WriteDurable(workspace.CheckpointNote, []byte(saved.Document)); err != nil {
+		if err := s.writeNote(folder, saved); err != nil {
 			return nil, unfinished(err, snapshot)
 		}
 	}
@@ -114,6 +114,16 @@ func (s Site) restoreNote(folder *workspace.Folder, snapshot *Snapshot) error {
 	saved, _ := readRecord(folder, recordName(snapshot.Session))
 	if saved == nil || saved.Snapshot != snapshot.ID || saved.Document == "" || s.lstat(checkpointNotePath) != nil {
 		return nil
+	}
+	return s.writeNote(folder, saved)
+}
+
+// writeNote lets git see checkpoint.md only in a CocoPlus project, which commits it.
+func (s Site) writeNote(folder *workspace.Folder, saved *record) error {
+	if !notes.UsesCocoPlus(s.Workspace.Root) {
+		if err := folder.HideCheckpointNote(); err != nil {
+			return err
+		}
 	}
 	return folder.WriteDurable(workspace.CheckpointNote, []byte(saved.Document))
 }

@@ -146,14 +146,19 @@ func (s Site) WasSaved() bool { return s.ownRecord() != nil || s.hasCheckpoint()
 
 // LastSaved returns the time of this work tree's latest checkpoint or saved brief.
 func (s Site) LastSaved() (when time.Time, found bool) {
+	when, _ = s.lastSaved()
+	return when, !when.IsZero()
+}
+
+func (s Site) lastSaved() (when time.Time, sessionID string) {
 	if note, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote)); err == nil {
-		when = note.Date
+		when, sessionID = note.Date, note.Session
 	}
 	if folder, err := s.Workspace.Open(); err == nil {
 		defer folder.Close()
-		if records, _ := readRecords(folder); len(records) > 0 && records[0].Time.After(when) {
-			when = records[0].Time
+		if records, _ := readRecords(folder); len(records) > 0 && !records[0].Time.Before(when) {
+			when, sessionID = records[0].Time, records[0].Session
 		}
 	}
-	return when, !when.IsZero()
+	return when, sessionID
 }

@@ -42,6 +42,8 @@ func (t thread) story() session.Story {
 	return t.saved.Story
 }
 
+func (t thread) task() string { return t.story().Prompts.Task() }
+
 func (t thread) hasWork() bool { return t.saved != nil || t.state.HasWork() }
 
 // Resume finds the task to carry on with. named asks for one session's. Otherwise
@@ -100,7 +102,7 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 		resumption.Snapshot = saved.Snapshot
 	}
 	for i, other := range threads {
-		if i != at && other.id != "" && other.hasWork() && other.story().Prompts.Task() != resumption.Story.Prompts.Task() {
+		if i != at && other.id != "" && other.hasWork() && other.task() != chosen.task() {
 			resumption.Others = append(resumption.Others, other.id)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"coco/internal/text"
 )
 
 const (
@@ -88,15 +86,8 @@ func (s Site) latestCheckpoint(wanted func(*Snapshot) bool) (*Snapshot, error) {
 	return nil, errNoCheckpoint
 }
 
-// BranchCheckpoint returns a sentence that names a branch's latest checkpoint.
-func (s Site) BranchCheckpoint(branch string) (line string, found bool) {
-	snapshot, err := s.latestCheckpoint(func(snapshot *Snapshot) bool { return branch != "" && snapshot.Branch == branch })
-	if err != nil {
-		return "", false
-	}
-	line = fmt.Sprintf("%s has checkpoint %s, made %s", text.Line(branch), snapshot.ID, text.Ago(snapshot.Time, s.Now))
-	if head, err := s.git().Head(); err == nil && head.Commit == snapshot.Head && snapshot.Files > 0 {
-		return line + "; `coco recover restore " + snapshot.ID + "` brings back its files, and `coco resume` its task.", true
-	}
-	return line + "; `coco resume` shows its task.", true
+// LatestCheckpoint is the snapshot that a restore would take by default, or nil.
+func (s Site) LatestCheckpoint() *Snapshot {
+	snapshot, _ := s.latestCheckpoint(func(*Snapshot) bool { return true })
+	return snapshot
 }

@@ -86,6 +86,9 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 		say("%s %s as %s, %s", good("Committed"), text.Count(len(commit.Paths), "file"), git.Short(commit.Commit), commit.Subject)
 		printFiles(commit.Paths)
 		say("  %s takes it back; snapshot %s holds the state before.", inline("coco recover undo"), commit.Before.ID)
+		if commit.Branch == "" {
+			say("  %s %s gives it one.", caution("The commit is on no branch."), inline("git switch -c NAME"))
+		}
 		skipped = commit.Skipped
 	}
 	if saved.NoCommit != "" {

@@ -48,16 +48,20 @@ func runList(c *cli.Context) error {
 	}
 	say("%s", faint("ID        WHEN            KIND            FILES  BRANCH"))
 	for _, snapshot := range snapshots {
-		place := git.Head{Branch: snapshot.Branch, Commit: snapshot.Head}.Name()
-		if snapshot.Worktree != "" {
-			place += " (worktree " + snapshot.Worktree + ")"
-		}
-		say("%s  %-15s %-15s %5d  %s", bold(snapshot.ID), text.Ago(snapshot.Time, s.now), snapshot.Kind, snapshot.Files, text.Line(place))
+		say("%s  %-15s %-15s %5d  %s", bold(snapshot.ID), text.Ago(snapshot.Time, s.now), snapshot.Kind, snapshot.Files, placeOf(snapshot))
 		if snapshot.Note != "" {
 			say("          %s", faint(text.Clip(text.Line(snapshot.Note), 69)))
 		}
 	}
 	return nil
+}
+
+func placeOf(snapshot *recovery.Snapshot) string {
+	place := git.Head{Branch: snapshot.Branch, Commit: snapshot.Head}.Name()
+	if snapshot.Worktree != "" {
+		place += " (worktree " + snapshot.Worktree + ")"
+	}
+	return text.Line(place)
 }
 
 func restoreCommand() *cli.Command {
@@ -109,7 +113,7 @@ func runRestore(c *cli.Context) error {
 		printNeverHeld(restored.Snapshot)
 		return nil
 	}
-	say("%s snapshot %s, made %s.", good("Restored"), bold(restored.Snapshot.ID), text.Ago(restored.Snapshot.Time, s.now))
+	say("%s snapshot %s, made %s on %s.", good("Restored"), bold(restored.Snapshot.ID), text.Ago(restored.Snapshot.Time, s.now), placeOf(restored.Snapshot))
 	printRewritten(restored.Rewritten)
 	if restored.Displaced != "" {
 		say("  What was in the way is now in %s.", restored.Displaced)

@@ -49,6 +49,10 @@ func runResume(c *cli.Context) error {
 			Others   []string `json:"other_sessions"`
 		}{orNull(resumption.Session), orNull(resumption.Snapshot), orNull(resumption.Brief), orEmpty(resumption.Others)})
 	case resumption.Brief == "":
+		if saved := s.site().LatestCheckpoint(); saved != nil {
+			say("No task is on record here, but snapshot %s from %s holds the files.\n%s brings them back.", saved.ID, text.Ago(saved.Time, s.now), inline("coco recover restore"))
+			return nil
+		}
 		say("Nothing to resume: this work tree has no checkpoint, and no session with a task.")
 		return nil
 	}

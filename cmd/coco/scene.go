@@ -132,7 +132,7 @@ func (s *scene) sessionID() *string {
 // seesSessions is false where no hook would tell coco of one. Its folder is no
 // proof: a checkpoint makes that too, and a clone may bring it.
 func (s *scene) seesSessions() bool {
-	return s.ws.Installed() && (s.session != nil || install.HasAgentEntries(s.ws))
+	return s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
 }
 
 // sessionLine names the session for a report.

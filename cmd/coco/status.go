@@ -136,10 +136,10 @@ func (s *scene) workLine(st status) styled {
 	if work.Files > 0 {
 		changes = compose("%s (%s)", caution(text.Count(work.Files, "uncommitted file")), text.Count(work.Lines, "line"))
 	}
-	if saved, found := s.site().LastSaved(); found {
-		return compose("%s; last saved %s", changes, text.Ago(saved, s.now))
+	if saved := s.site().LatestCheckpoint(); saved != nil {
+		return compose("%s; last saved %s", changes, text.Ago(saved.Time, s.now))
 	}
-	return changes + "; no checkpoint"
+	return changes + "; no checkpoint of the files"
 }
 
 type statusJSON struct {

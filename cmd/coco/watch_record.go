@@ -80,7 +80,7 @@ func observationFromFlags(c *cli.Context) (watch.Observation, error) {
 
 // recordObservation only warns of a fault, so that watch never stops its caller.
 func (s *scene) recordObservation(seen watch.Observation) {
-	folder, err := s.ws.Create()
+	folder, err := s.ws.CreateForLogs()
 	if err == nil {
 		defer folder.Close()
 		err = watch.Site{Folder: folder, Session: s.session}.Log().Append(seen)

@@ -105,7 +105,8 @@ func parseRef(name plumbing.ReferenceName, target string) (*plumbing.Reference, 
 func (r Repo) InProgress() string {
 	for _, marker := range [][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "git am"}, {"rebase-apply", "rebase"},
-		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
+		{"MERGE_HEAD", "merge"}, {"SQUASH_MSG", "squash merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
 	} {
 		if _, err := os.Lstat(filepath.Join(r.ws.GitDir, marker[0])); err == nil {
 			return marker[1]

@@ -35,7 +35,7 @@ func (w *Workspace) Open() (*Folder, error) {
 
 // Create opens coco's folder, making it and its private part if need be.
 func (w *Workspace) Create() (*Folder, error) {
-	if exists(w.Path(RunDir+"/"+IgnoreFile)) && exists(w.Path(IgnoreFile)) {
+	if exists(w.Path(RunDir + "/" + IgnoreFile)) {
 		return w.Open()
 	}
 	if err := os.Mkdir(w.Path(""), 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
@@ -46,11 +46,7 @@ func (w *Workspace) Create() (*Folder, error) {
 		return nil, err
 	}
 	// run/ has an ignore file of its own because `git clean` can remove the outer one.
-	err = folder.writeIfMissing(RunDir+"/"+IgnoreFile, "*\n")
-	if ignore := w.standInIgnore(); ignore != "" {
-		err = errors.Join(err, folder.writeIfMissing(IgnoreFile, ignore))
-	}
-	if err != nil {
+	if err := folder.writeIfMissing(RunDir+"/"+IgnoreFile, "*\n"); err != nil {
 		folder.Close()
 		return nil, err
 	}

@@ -11,10 +11,12 @@ const privatePatterns = "/run/\n/" + HookLog + "*\n/" + WatchLog + "\n"
 // IgnoreBlock is coco's part of .cocoplus/.gitignore.
 const IgnoreBlock = BlockStart + "\n" + privatePatterns + BlockEnd + "\n"
 
-// The stand-ins for a missing .cocoplus/.gitignore. Each ignores itself.
+// The ignore files that coco writes unasked each ignore themselves, so that a
+// checkout may overwrite them.
 const (
 	standInBlock = BlockStart + "\n/" + IgnoreFile + "\n" + privatePatterns + BlockEnd + "\n"
-	standInAll   = "*\n"
+	// NoteIgnoreBlock is the whole of NoteIgnoreFile.
+	NoteIgnoreBlock = BlockStart + "\n/" + IgnoreFile + "\n/checkpoint.md\n" + BlockEnd + "\n"
 )
 
 // ExcludeFile is git's own ignore list, which is never committed.
@@ -26,17 +28,21 @@ func LogExclusions() []string {
 	return []string{"/" + FolderName + "/" + HookLog + "*", "/" + FolderName + "/" + WatchLog}
 }
 
-// standInIgnore is what to write in place of a missing .cocoplus/.gitignore, or
-// "" for nothing. git must still be able to bring the real one back: a checkout
-// overwrites only an ignored file, and `git stash pop` not even that.
-func (w *Workspace) standInIgnore() string {
-	if w.Linked() && !exists(w.Path(ConfigFile)) && !exists(w.installedFilesPath()) {
-		return standInAll // nobody installed coco in this worktree, so git must see nothing new
+// CreateForLogs is Create for a caller that writes the logs, which lie outside
+// run/. It stands in for a missing .cocoplus/.gitignore only where nothing else
+// hides them: `git stash pop` will not overwrite even an ignored file.
+func (w *Workspace) CreateForLogs() (*Folder, error) {
+	folder, err := w.Create()
+	if err != nil || exists(w.Path(IgnoreFile)) {
+		return folder, err
 	}
-	if excluded, _ := os.ReadFile(w.ExcludeFile()); strings.Contains(string(excluded), LogExclusions()[0]) {
-		return ""
+	if excluded, _ := os.ReadFile(w.ExcludeFile()); !strings.Contains(string(excluded), LogExclusions()[0]) {
+		if err := folder.WriteFile(IgnoreFile, []byte(standInBlock)); err != nil {
+			folder.Close()
+			return nil, err
+		}
 	}
-	return standInBlock
+	return folder, nil
 }
 
 // IsStandIn reports whether a work-tree path is such a file, which may be replaced unsaved.
@@ -45,5 +51,9 @@ func (w *Workspace) IsStandIn(name string) bool {
 		return false
 	}
 	content, _ := os.ReadFile(w.Abs(name))
-	return string(content) == standInBlock || string(content) == standInAll
+	return string(content) == standInBlock
 }
+
+// HideCheckpointNote has git ignore checkpoint.md. Each checkpoint rewrites it,
+// so in git's sight it would block pulls, stashes and switches.
+func (f *Folder) HideCheckpointNote() error { return f.writeIfMissing(NoteIgnoreFile, NoteIgnoreBlock) }

@@ -11,6 +11,7 @@ const (
 	IgnoreFile     = ".gitignore"
 	HookLog        = "hook-log.jsonl"
 	CheckpointNote = "lifecycle/checkpoint.md"
+	NoteIgnoreFile = "lifecycle/.gitignore"
 	WatchLog       = "lifecycle/cocowatch-session.md"
 	MeterFile      = "meter/current-session.json"
 	RunDir         = "run"
