@@ -11,7 +11,6 @@ import (
 	"coco/internal/agent"
 	"coco/internal/clock"
 	"coco/internal/config"
-	"coco/internal/git"
 	"coco/internal/session"
 	"coco/internal/workspace"
 	"coco/recovery"
@@ -99,6 +98,8 @@ func (m *moment) observe(state *session.State) {
 	m.state, m.first = state, state.IsNew()
 	if m.first {
 		m.call.guard(m.begin)
+	} else {
+		m.followBack()
 	}
 	var tail agent.Tail
 	if !m.event.SubAgent {
@@ -128,32 +129,6 @@ func (m *moment) apply() {
 	}
 	for _, observer := range observers() {
 		m.call.guard(func() error { return observer(m) })
-	}
-}
-
-// begin fills in a session that coco has not seen in this work tree.
-func (m *moment) begin() error {
-	if m.ws.Linked() && m.event.Kind != agent.SessionStart {
-		m.followIntoWorktree()
-	}
-	m.state.Agent = m.adapter.Name()
-	if m.state.IsNew() && (m.event.Kind != agent.SessionStart || m.event.Start == agent.Resumed || m.event.Start == agent.Forked) {
-		m.state.Recall(agent.EarlierPrompts(m.adapter, m.event.Transcript))
-	}
-	head, err := git.Open(m.ws).WithDeadline(m.call.started.Add(clock.Limit(gitBudget))).Head()
-	m.state.StartHead = head.Commit
-	return err
-}
-
-// followIntoWorktree carries over a session that began in the main checkout.
-func (m *moment) followIntoWorktree() {
-	folder, err := m.ws.Main().Open()
-	if err != nil {
-		return
-	}
-	defer folder.Close()
-	if earlier, _ := session.NewStore(folder).Load(m.event.SessionID); earlier != nil {
-		*m.state = *earlier
 	}
 }
 

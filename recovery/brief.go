@@ -77,26 +77,36 @@ func (l *layout) addPrompts(prompts session.Prompts, recordedTask string) {
 	l.section("Task")
 	l.add(essential, "", cmp.Or(prompts.Task(), recordedTask, "Unknown: coco saw no prompt. Ask the user."), 1600)
 	task := prompts.TaskIndex()
-	var questions []string
-	for _, prompt := range prompts.List[:task] {
-		questions = append(questions, prompt.Text)
-	}
-	l.list("Asked before the task", questions, 1, vital)
 	l.section("Later instructions, oldest first")
 	l.omit(prompts.Dropped)
 	for i := task + 1; i < len(prompts.List); i++ {
-		switch prompt, fromEnd := prompts.List[i], len(prompts.List)-i; {
-		case i == prompts.LastOpening():
-			l.add(essential, "- (first in a later session, so perhaps a new task) ", prompt.Text, 700)
-		case fromEnd <= 2:
-			l.add(vital, "- ", prompt.Text, 500)
-		case setsConstraint(prompt.Text):
+		l.addInstruction(prompts.List[i], len(prompts.List)-i)
+	}
+	l.section("Before this task, oldest first")
+	for i, prompt := range prompts.List[:task] {
+		switch {
+		case prompt.Task:
+			l.add(vital, "- (an earlier task; the present one may be part of it) ", prompt.Text, 700)
+		case prompt.Opens || i == task-1 || setsConstraint(prompt.Text):
 			l.add(important, "- ", prompt.Text, 300)
-		case fromEnd <= 6:
-			l.add(useful, "- ", prompt.Text, 200)
 		default:
 			l.add(background, "- ", prompt.Text, 160)
 		}
+	}
+}
+
+func (l *layout) addInstruction(prompt session.Prompt, fromEnd int) {
+	switch {
+	case prompt.Opens:
+		l.add(vital, "- (first in a later session, so perhaps a new task) ", prompt.Text, 700)
+	case fromEnd <= 2:
+		l.add(vital, "- ", prompt.Text, 500)
+	case setsConstraint(prompt.Text):
+		l.add(important, "- ", prompt.Text, 300)
+	case fromEnd <= 6:
+		l.add(useful, "- ", prompt.Text, 200)
+	default:
+		l.add(background, "- ", prompt.Text, 160)
 	}
 }
 
@@ -114,7 +124,7 @@ func setsConstraint(prompt string) bool {
 func (l *layout) addTodos(work session.Work, nextAction string) {
 	l.section("Still to do")
 	if nextAction != "" {
-		l.add(vital, "- Next: ", text.Line(nextAction), 200)
+		l.add(vital, "- Next, by the session notes: ", text.Line(nextAction), 200)
 	}
 	for i, todo := range work.Todos {
 		switch {
@@ -126,6 +136,7 @@ func (l *layout) addTodos(work session.Work, nextAction string) {
 			l.add(useful, "- ", text.Line(todo.Text), 140)
 		}
 	}
+	l.list("Open in an earlier session, and perhaps done since", work.Aside, 6, useful)
 	l.list("Done", work.Closed, 3, useful)
 }
 

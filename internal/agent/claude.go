@@ -164,7 +164,8 @@ func claudeUnreportedCalls(batch gjson.Result, dir string) []Call {
 		if failed {
 			call.Outcome, call.Output = Failed, strings.TrimSuffix(failure, "</tool_use_error>")
 		} else {
-			call.Outcome, call.Reasoned = Refused, strings.Contains(response, claudeReason)
+			call.Outcome = Refused
+			_, call.Reason, call.Reasoned = strings.Cut(response, claudeReason)
 		}
 		calls = append(calls, call)
 	}

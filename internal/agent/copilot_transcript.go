@@ -66,7 +66,7 @@ func (copilot) Calls(line string) []Call {
 		if strings.HasPrefix(kind, "approved") {
 			return nil
 		}
-		call.Outcome, call.Reasoned = Refused, answer.text("feedback") != ""
+		call.Outcome, call.Reason, call.Reasoned = Refused, answer.text("feedback"), answer.text("feedback") != ""
 		call.ByPerson = kind == "cancelled" || data.text("decisionSource") == "human_response"
 	}
 	if call.ID == "" || entry.text("agentId") != "" || (call.Tool == "" && call.Outcome == Pending) {

@@ -140,6 +140,7 @@ type Call struct {
 	Chars    int // characters that the call put into the context
 	Duration time.Duration
 	Reasoned bool      // the person gave a reason with their answer
+	Reason   string    // that of a refusal, in their words, where the client passes it on
 	ByPerson bool      // a transcript says that a person, not a rule, gave the answer
 	Time     time.Time // of its transcript row; zero in a payload
 

@@ -110,7 +110,8 @@ func geminiResult(call Call, output string) Call {
 	case call.Kind == Shell:
 		return geminiShellResult(call)
 	case call.Kind == Plan && strings.HasPrefix(output, "Plan rejected."):
-		call.Outcome, call.ByPerson, call.Reasoned = Refused, true, strings.HasPrefix(output, "Plan rejected. User feedback:")
+		call.Outcome, call.ByPerson = Refused, true
+		_, call.Reason, call.Reasoned = strings.Cut(output, "Plan rejected. User feedback:")
 	}
 	return call
 }

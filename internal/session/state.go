@@ -65,6 +65,11 @@ func (s *State) Once(key string) bool {
 	return true
 }
 
+// Unsay re-arms a notice.
+func (s *State) Unsay(key string) {
+	s.Said = slices.DeleteFunc(s.Said, func(said string) bool { return said == key })
+}
+
 // HasSaid reports whether Once has been called with this key.
 func (s *State) HasSaid(key string) bool { return slices.Contains(s.Said, key) }
 
@@ -79,5 +84,7 @@ func (s *State) IsLive(now time.Time) bool {
 
 // HasWork reports whether the session has gone beyond talk.
 func (s *State) HasWork() bool {
-	return s.Edits > 0 || s.Inherited || s.Noticed || s.Meter.Compactions > 0
+	const fewCalls = 10 // work through the shell makes no edit that coco sees
+	return s.Edits > 0 || s.Inherited || s.Noticed || s.Meter.Compactions > 0 ||
+		((s.Calls > fewCalls || len(s.Work().Todos) > 0) && !isContinuation(s.Prompts().Task()) && s.Prompts().Task() != "")
 }

@@ -12,10 +12,12 @@ import (
 
 // Work is how far the agent has come.
 type Work struct {
-	Todos   []agent.Todo `json:"todos,omitempty"`   // the open ones
-	Closed  []string     `json:"closed,omitempty"`  // the latest finished ones
-	Failing []Failure    `json:"failing,omitempty"` // oldest first
-	Edited  []string     `json:"edited,omitempty"`  // work-tree names, latest last
+	Todos  []agent.Todo `json:"todos,omitempty"`  // the open ones
+	Closed []string     `json:"closed,omitempty"` // the latest finished ones
+	// Aside are open items of an earlier session that this one has not taken up.
+	Aside   []string  `json:"aside,omitempty"`
+	Failing []Failure `json:"failing,omitempty"` // oldest first
+	Edited  []string  `json:"edited,omitempty"`  // work-tree names, latest last
 }
 
 // Failure is a command that failed the last time it ran.
@@ -45,6 +47,8 @@ func (s *State) recordWork(event agent.Event, locate Locator) {
 		case call.Kind == agent.Edit && call.Outcome == agent.Succeeded:
 			s.recordEdits(call.Paths, locate)
 		case event.SubAgent:
+		case call.Reason != "":
+			s.recordPrompt(call.Reason)
 		case call.Kind == agent.Shell && call.Outcome == agent.Failed:
 			s.Work().fail(call)
 		case call.Kind == agent.Shell && call.Outcome == agent.Succeeded && workSection.Mentions(s, `"failing"`):
@@ -98,10 +102,12 @@ func commandKey(command string) string {
 
 // isLookUp recognises commands whose failure is an answer, not unfinished work.
 func isLookUp(command string) bool {
-	const lookUps text.Words = "ls cat cd head tail grep rg find which type stat file test [ diff cmp wc pwd pgrep"
+	const lookUps text.Words = "ls cat cd head tail grep rg find which type command stat file test [ diff cmp wc pwd pgrep lsof echo"
+	const tools, asking text.Words = "git pip pip3 npm", "grep diff log show status ls-files rev-parse check-ignore ls list view"
 	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '&' || r == ';' || r == '|' || r == '\n' }) {
 		words := strings.Fields(part)
-		if len(words) > 0 && words[0] != "1" && !lookUps.Has(path.Base(words[0])) {
+		asks := len(words) > 1 && tools.Has(words[0]) && asking.Has(words[1])
+		if len(words) > 0 && words[0] != "1" && !asks && !lookUps.Has(path.Base(words[0])) {
 			return false
 		}
 	}
@@ -114,6 +120,10 @@ func (w *Work) updateTodos(call agent.Call) {
 	}
 	for _, change := range call.Todos {
 		change.Text = text.Clip(change.Text, 300)
+		if change.ID != "" && change.Text != "" {
+			w.setTodosAside() // the agent is making a list of its own, perhaps in other words
+		}
+		w.Aside = slices.DeleteFunc(w.Aside, func(aside string) bool { return aside == change.Text })
 		at := slices.IndexFunc(w.Todos, func(todo agent.Todo) bool {
 			return (todo.ID != "" && todo.ID == change.ID) || (todo.ID == "" && todo.Text == change.Text)
 		})
@@ -132,12 +142,26 @@ func (w *Work) updateTodos(call agent.Call) {
 	w.Todos = w.Todos[:min(len(w.Todos), maxTodos)]
 }
 
-func (w *Work) inherit(earlier Work) {
+// setTodosAside takes the items that have no id in this session off the list.
+func (w *Work) setTodosAside() {
+	w.Todos = slices.DeleteFunc(w.Todos, func(todo agent.Todo) bool {
+		if todo.ID == "" {
+			w.Aside = appendLatest(w.Aside, todo.Text, maxTodos)
+		}
+		return todo.ID == ""
+	})
+}
+
+func (w *Work) inherit(earlier Work, ownTask bool) {
 	todos := slices.Clone(earlier.Todos)
 	for i := range todos {
 		todos[i].ID = "" // a new session numbers its items from 1 again
 	}
-	w.Todos = append(todos, w.Todos...)
+	own := w.Todos
+	if w.Todos = todos; ownTask {
+		w.setTodosAside()
+	}
+	w.Todos = append(w.Todos, own...)
 	w.Closed = Latest(slices.Concat(earlier.Closed, w.Closed), maxClosed)
 	w.Failing = Latest(slices.Concat(earlier.Failing, w.Failing), maxFailures)
 	w.Edited = Latest(slices.Concat(earlier.Edited, w.Edited), maxEdited)
