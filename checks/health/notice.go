@@ -14,17 +14,18 @@ import (
 // Crossing returns the level that is now due to be announced, and marks it as
 // said. Each is due once between compactions, however the reading dips.
 func Crossing(state *session.State, gauge Gauge) (level Level, due bool) {
-	key := func(name string) string {
-		// A window found to be larger has its real thresholds still ahead.
-		if gauge.Window.Source == agent.Inferred {
-			name += fmt.Sprint("@", gauge.Window.Size)
-		}
-		return fmt.Sprint("health/", name, "/", state.Meter.Compactions)
-	}
+	key := func(name string) string { return fmt.Sprint("health/", name, "/", state.Meter.Compactions) }
 	if gauge.Level != Advisory && gauge.Level != Critical {
 		return gauge.Level, false
 	}
-	overLimit := gauge.OverLimit && state.Once(fmt.Sprint("health/limit/", state.Meter.Compactions))
+	// A window that has turned out larger has thresholds of its own.
+	meter := &state.Meter
+	if meter.NoticedIn > 0 && gauge.Window.Size > meter.NoticedIn*11/10 {
+		state.Unsay(key("advisory"))
+		state.Unsay(key("critical"))
+	}
+	meter.NoticedIn = max(meter.NoticedIn, gauge.Window.Size)
+	overLimit := gauge.OverLimit && state.Once(key("limit"))
 	advisory := (gauge.Level == Critical || gauge.Tokens >= gauge.AdvisoryAt) && state.Once(key("advisory"))
 	if gauge.Level == Critical && state.Once(key("critical")) {
 		return Critical, true

@@ -23,7 +23,11 @@ func workingWindow(meter *session.Meter, file session.MeterFile, reading Reading
 	if window.Size == 0 {
 		window = agent.Window{Size: assumedWindow, Nominal: assumedWindow, Source: agent.Assumed}
 	}
-	if meter.Survived > window.CompactAt {
+	survived := meter.Survived
+	if meter.Shown.Size > 0 {
+		survived = min(survived, meter.Tokens) // the status line is newer than what an earlier context got away with
+	}
+	if survived > window.CompactAt {
 		window.CompactAt = 0 // the client went past it
 	}
 	switch {
@@ -33,7 +37,7 @@ func workingWindow(meter *session.Meter, file session.MeterFile, reading Reading
 			window.CompactAt = 0
 		}
 		window.Size, window.Source = setting, agent.FromSetting
-	case meter.Survived > window.Size || peak > window.Nominal:
+	case survived > window.Size || peak > window.Nominal:
 		size := nextKnownSize(peak)
 		if peak <= window.Nominal && window.Nominal < size*11/10 {
 			size = window.Nominal

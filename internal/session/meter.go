@@ -24,6 +24,8 @@ type Meter struct {
 	Window        agent.Window `json:"window"` // as the adapter last worked it out
 	// Shown is the window that the client's status line last implied.
 	Shown agent.Window `json:"shown,omitzero"`
+	// NoticedIn is the largest window that a notice has been about since the last compaction.
+	NoticedIn int `json:"noticed_in,omitempty"`
 
 	Compactions int `json:"compactions,omitempty"`
 	// JustCompacted keeps one compaction from counting twice, once from its
@@ -51,6 +53,9 @@ const trendLength = 12
 func (m *Meter) Observe(usage agent.Usage, calls int) {
 	m.observeModel(usage.Model)
 	if usage.Window > 0 {
+		if m.Reported > 0 && usage.Window != m.Reported {
+			m.forgetWindow()
+		}
 		m.Reported = usage.Window
 	}
 	if usage.ClientVersion != "" {
@@ -72,10 +77,13 @@ func (m *Meter) observeModel(model string) {
 	}
 	before, now := agent.ModelWindow(m.Model), agent.ModelWindow(model)
 	if before != 0 && now != 0 && before != now && !strings.HasPrefix(model, m.Model+"[") {
-		m.Peak, m.Survived, m.Reported, m.Shown = 0, 0, 0, agent.Window{} // they described another model's window
+		m.forgetWindow()
 	}
 	m.Model = model
 }
+
+// forgetWindow drops what described another model's window.
+func (m *Meter) forgetWindow() { m.Peak, m.Survived, m.Reported, m.Shown = 0, 0, 0, agent.Window{} }
 
 // Seen returns what is known of the model and the client.
 func (m *Meter) Seen() agent.Usage {
@@ -85,7 +93,7 @@ func (m *Meter) Seen() agent.Usage {
 // Compact forgets the reading, and reports whether this compaction is a new one.
 func (m *Meter) Compact() (isNew bool) {
 	m.forgetReading()
-	m.Chars = 0
+	m.Chars, m.NoticedIn = 0, 0
 	if m.JustCompacted {
 		return false
 	}
