@@ -30,7 +30,7 @@ type Option struct {
 // actions are a level's corrective steps, in order.
 func (s Subject) actions(level Level, task string, answers Answers) []string {
 	const verify = "Run `coco hatch` again to verify the correction."
-	changed, modified := filesSection.Of(s.Session).with(outdated), s.modified()
+	changed, modified := filesSection.Of(s.Session).stale(), s.modified()
 	switch {
 	case level == Unknown:
 		return nil

@@ -48,10 +48,18 @@ func failureLines(output string) []string {
 	return lines
 }
 
+const failureWords = "error fail panic fatal exception denied cannot undefined refused"
+
+// isPending recognises a poll, such as `gh pr checks`, whose exit status only means "not yet".
+func isPending(lines []string) bool {
+	whole := strings.ReplaceAll(strings.ToLower(strings.Join(lines, "\n")), "in progress", "in_progress")
+	return !containsAny(whole, failureWords) && text.Words("pending queued in_progress").HasAny(strings.Fields(whole))
+}
+
 // tellingLine picks the line to quote as a failure's cause.
 func tellingLine(lines []string) string {
 	for _, line := range lines {
-		if containsAny(strings.ToLower(line), "error fail panic fatal exception denied cannot undefined refused") {
+		if containsAny(strings.ToLower(line), failureWords) {
 			return line
 		}
 	}

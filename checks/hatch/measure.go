@@ -112,7 +112,7 @@ func (s Subject) errors() Check {
 
 func (s Subject) files(profile Profile) Check {
 	files := filesSection.Of(s.Session)
-	if changed := files.with(outdated); len(changed) > 0 {
+	if changed := files.stale(); len(changed) > 0 {
 		return symptom(func() string { return "changed by someone else: " + describeFiles(changed, namesShown) })
 	}
 	if old := s.longUnread(profile); len(old) > 0 {

@@ -49,7 +49,7 @@ func (s Subject) poisoning(recorded notes.SessionState, contradictions []string)
 
 func (s Subject) outdatedFiles() Signal {
 	files := filesSection.Of(s.Session)
-	switch changed := files.with(outdated); {
+	switch changed := files.stale(); {
 	case !s.checks("files"):
 		return unseen(switchedOff)
 	case len(changed) > 0:

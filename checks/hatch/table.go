@@ -119,6 +119,11 @@ func (t *table) with(mark marks) []file {
 	return files
 }
 
+// stale returns the files of which the agent holds an old copy. One that it knows to be deleted cannot be read again.
+func (t *table) stale() []file {
+	return slices.DeleteFunc(t.with(outdated), func(f file) bool { return f.marks&(gone|told) == gone|told })
+}
+
 func (f file) row() []byte {
 	var header [headerBytes]byte
 	binary.BigEndian.PutUint32(header[:], uint32(f.marks)<<24|uint32(f.readTurn&0xffffff))
