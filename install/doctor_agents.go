@@ -30,12 +30,12 @@ func settingsPaths(ws *workspace.Workspace, setup agent.Setup) (paths []string, 
 	return paths, tree.Root
 }
 
-// hasEntries goes by the plain text, so it also holds for a file that cannot be parsed.
 // HasAgentEntries reports whether any agent's settings in the repository run coco.
 func HasAgentEntries(ws *workspace.Workspace) bool {
 	return slices.ContainsFunc(agent.Setups(), func(setup agent.Setup) bool { return hasEntries(ws, setup) })
 }
 
+// hasEntries goes by the plain text, so it also holds for a file that cannot be parsed.
 func hasEntries(ws *workspace.Workspace, setup agent.Setup) bool {
 	paths, _ := settingsPaths(ws, setup)
 	return slices.ContainsFunc(paths, func(path string) bool {
