@@ -30,11 +30,11 @@ func (s *State) Inherit(from string, earlier Story) {
 	if from == s.ID || slices.Contains(*lineage, from) {
 		return
 	}
-	*lineage = appendLatest(*lineage, from, 10)
 	if s.Inherited && s.Edits == 0 {
 		s.Prompts().List = slices.DeleteFunc(s.Prompts().List, func(prompt Prompt) bool { return prompt.Taken })
-		*s.Work() = Work{}
+		*s.Work(), *lineage = Work{}, nil
 	}
+	*lineage = appendLatest(*lineage, from, 10)
 	ownTask := s.Prompts().inherit(earlier.Prompts, s.Edits > 0)
 	s.Work().inherit(earlier.Work, ownTask)
 	s.Inherited = true
