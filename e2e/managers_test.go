@@ -111,6 +111,17 @@ func TestCocoSurvivesOtherHookManagers(t *testing.T) {
 	}
 }
 
+func wantCocoAndLFSToRun(t *testing.T, p *rig.Project) {
+	t.Helper()
+	p.Coco("doctor")
+	if got := ranDuring(p, `GIT_TRACE="$HOME/trace" git checkout -qb other`); got != "coco post-checkout 1" {
+		t.Errorf("a checkout ran %q", got)
+	}
+	if trace := p.Read(p.Home + "/trace"); !strings.Contains(trace, "git-lfs post-checkout") {
+		t.Errorf("Git LFS did not run:\n%s", trace)
+	}
+}
+
 func TestCocoSurvivesGitLFS(t *testing.T) {
 	p := rig.NewProject(t)
 	p.Borrow("git-lfs")
@@ -119,13 +130,7 @@ func TestCocoSurvivesGitLFS(t *testing.T) {
 	installWatched(p)
 	p.Sh("git lfs install; git lfs update; git lfs track '*.bin'; echo data >a.bin; git add .gitattributes a.bin; git commit -qm Data")
 
-	p.Coco("doctor")
-	if got := ranDuring(p, `GIT_TRACE="$HOME/trace" git checkout -qb other`); got != "coco post-checkout 1" {
-		t.Errorf("a checkout ran %q", got)
-	}
-	if trace := p.Read(p.Home + "/trace"); !strings.Contains(trace, "git-lfs post-checkout") {
-		t.Errorf("Git LFS did not run:\n%s", trace)
-	}
+	wantCocoAndLFSToRun(t, p)
 	p.Coco("uninstall")
 	if got := p.Read(".git/hooks/post-checkout"); got != original {
 		t.Errorf("uninstall left\n%s", got)
@@ -145,13 +150,7 @@ func TestGitLFSSetUpAfterCoco(t *testing.T) {
 			installWatched(p)
 			p.Sh("git lfs install; git lfs install")
 
-			p.Coco("doctor")
-			if got := ranDuring(p, `GIT_TRACE="$HOME/trace" git checkout -qb other`); got != "coco post-checkout 1" {
-				t.Errorf("a checkout ran %q", got)
-			}
-			if trace := p.Read(p.Home + "/trace"); !strings.Contains(trace, "git-lfs post-checkout") {
-				t.Errorf("Git LFS did not run:\n%s", trace)
-			}
+			wantCocoAndLFSToRun(t, p)
 			p.Coco("uninstall")
 			left := p.Read(".git/hooks/post-checkout")
 			p.Sh("git lfs update --force")

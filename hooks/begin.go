@@ -31,15 +31,15 @@ func (m *moment) begin() error {
 // recall finds the task of a session that began before its first event. A fork
 // names no parent, which is known by its last prompt.
 func (m *moment) recall() {
-	typed := agent.EarlierPrompts(m.adapter, m.event.Transcript)
-	if m.event.Start == agent.Forked {
-		others, _ := m.sessions.List(m.now)
-		if at := slices.IndexFunc(others, func(other *session.State) bool { return other.Prompts().EndsAs(typed) }); at >= 0 {
-			m.state.Fork(others[at])
-			return
-		}
+	m.state.Recall(agent.EarlierPrompts(m.adapter, m.event.Transcript))
+	last := m.state.Prompts().Last()
+	if m.event.Start != agent.Forked || last == "" {
+		return
 	}
-	m.state.Recall(typed)
+	others, _ := m.sessions.List(m.now)
+	if at := slices.IndexFunc(others, func(other *session.State) bool { return other.Prompts().Last() == last }); at >= 0 {
+		m.state.Fork(others[at])
+	}
 }
 
 // followBack catches up with a session that has been in another work tree.

@@ -27,10 +27,10 @@ func (h *gitHook) postCheckout(args []string) error {
 	var err error
 	if strings.Trim(from, "0") == "" {
 		err = install.FurnishWorktree(h.ws)
-	} else if isCommitID(from) && from != to && h.settings.Hatch.Enabled {
-		err = h.markStale(from, to)
-	}
-	if isCommitID(from) && from != to {
+	} else if isCommitID(from) && from != to {
+		if h.settings.Hatch.Enabled {
+			err = h.markStale(from, to)
+		}
 		if line := h.site().StrandedReminder(from); line != "" {
 			h.tell("coco: " + line)
 		}

@@ -92,8 +92,11 @@ func (d *doctor) checkAgent(setup agent.Setup) {
 // checkHiddenSettings names a file that is meant for committing, that coco had
 // git ignore, and that has since gained settings of the user's.
 func (d *doctor) checkHiddenSettings(setup agent.Setup, path string) {
+	if path != d.ws.Abs(setup.SharedFile) {
+		return
+	}
 	p := newPlanner(d.ws)
-	if path != d.ws.Abs(setup.SharedFile) || !slices.Contains(p.hiddenFilesIn(d.ws), path) {
+	if !slices.Contains(p.hiddenFilesIn(d.ws), path) {
 		return
 	}
 	if theirs, err := settingsWithout(path, p.read(path)); err == nil && theirs.exists() {

@@ -29,7 +29,7 @@ func (p *planner) canHide(tree *workspace.Workspace, path string, personal bool)
 		return false
 	}
 	repo := git.Open(tree)
-	if tracked, err := repo.Run("--literal-pathspecs", "ls-files", "--", name); err != nil || tracked != "" {
+	if tracked, err := repo.Tracked(name); err != nil || len(tracked) > 0 {
 		return false
 	}
 	// The answer is source, line, pattern and path; a .gitignore's "!" outranks the exclude file.
@@ -59,11 +59,10 @@ func (p *planner) hiddenFilesIn(tree *workspace.Workspace) []string {
 		return nil
 	}
 	repo := git.Open(tree)
-	tracked, err := repo.Run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, names...)...)
+	visible, err := repo.Tracked(names...)
 	if err != nil {
 		return nil
 	}
-	visible := strings.Split(tracked, "\x00")
 	answer, _ := repo.Feed("./"+strings.Join(names, "\x00./")+"\x00", "check-ignore", "--verbose", "-z", "--stdin") // it fails if none matches
 	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 4) {
 		if len(fields) == 4 && strings.HasPrefix(fields[2], "!") {

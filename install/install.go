@@ -181,11 +181,8 @@ func (p *planner) noteTracked(changes []*edit) {
 			names = append(names, name)
 		}
 	}
-	if len(names) == 0 {
-		return
-	}
-	if tracked, _ := git.Open(p.ws).Run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, names...)...); tracked != "" {
-		p.notef("git tracks %s. Commit the change if it is for everyone; `git restore` takes it back.", text.Paths(strings.Split(strings.TrimSuffix(tracked, "\x00"), "\x00"), 3))
+	if tracked, _ := git.Open(p.ws).Tracked(names...); len(tracked) > 0 {
+		p.notef("git tracks %s. Commit the change if it is for everyone; `git restore` takes it back.", text.Paths(tracked, 3))
 	}
 }
 

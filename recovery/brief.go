@@ -69,8 +69,8 @@ func (s Site) brief(occasion Occasion, story session.Story, saved *record) strin
 }
 
 func (s Site) mayBeCommitted(name string) bool {
-	tracked, err := s.git().Tracks(name)
-	return tracked || err != nil
+	tracked, err := s.git().Tracked(name)
+	return len(tracked) > 0 || err != nil
 }
 
 func (l *layout) addPrompts(prompts session.Prompts, recordedTask string) {

@@ -50,7 +50,7 @@ func (include Include) has(path string) bool {
 func (s Site) CheckInclude(include Include) error {
 	ignored, _ := s.git().Ignored(slices.DeleteFunc(slices.Clone(include), func(path string) bool { return path == "." || s.lstat(path) == nil }))
 	for _, path := range ignored {
-		if tracked, err := s.git().Tracks(path); err == nil && !tracked {
+		if tracked, err := s.git().Tracked(path); err == nil && len(tracked) == 0 {
 			return fmt.Errorf("--include %s: git ignores it, and coco saves no ignored file; `git add -f` it first, or leave the flag out", text.Path(path))
 		}
 	}

@@ -144,13 +144,8 @@ func (s Site) hasCheckpoint() bool {
 // WasSaved reports whether the session's task has been saved for another to take up.
 func (s Site) WasSaved() bool { return s.ownRecord() != nil || s.hasCheckpoint() }
 
-// LastSaved returns the time of this work tree's latest checkpoint or saved brief.
-func (s Site) LastSaved() (when time.Time, found bool) {
-	when, _ = s.lastSaved()
-	return when, !when.IsZero()
-}
-
-func (s Site) lastSaved() (when time.Time, sessionID string) {
+// LastSaved returns this work tree's latest checkpoint or saved brief. The time is zero without one.
+func (s Site) LastSaved() (when time.Time, sessionID string) {
 	if note, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote)); err == nil {
 		when, sessionID = note.Date, note.Session
 	}

@@ -15,7 +15,7 @@ const remindedFor = 14 * 24 * time.Hour
 
 // SavedReminder tells a new session of the latest save, or is "".
 func (s Site) SavedReminder() string {
-	when, sessionID := s.lastSaved()
+	when, sessionID := s.LastSaved()
 	if when.IsZero() || s.Now.Sub(when) > remindedFor {
 		return ""
 	}

@@ -30,13 +30,12 @@ func (s Subject) record(t *trail, c agent.Call) {
 			entry.target = digest("edit", name)
 		}
 	}
-	var lines []string
-	if c.Outcome == agent.Failed {
-		lines = failureLines(c.Output)
-	}
 	switch {
-	case c.Kind == agent.Shell && isPending(lines):
 	case c.Outcome == agent.Failed:
+		lines := failureLines(c.Output)
+		if c.Kind == agent.Shell && isPending(lines) {
+			break
+		}
 		entry.failed, entry.cause = true, text.Clip(tellingLine(lines), maxLabelChars)
 		entry.result = causeOf(c, entry.key, lines, s.Workspace.Root)
 	case c.Kind == agent.Read, c.Kind == agent.Shell && !onlyWaits(c.Command), c.Kind == agent.OtherCall && !isPlanning(c):

@@ -50,7 +50,7 @@ func runStatus(c *cli.Context) error {
 // nextStep picks the one most pressing command.
 func (s *scene) nextStep(st status) (command, why string) {
 	level, work := st.health.gauge.Level, st.health.assessment
-	saved, anySaved := s.site().LastSaved()
+	saved, _ := s.site().LastSaved()
 	// Someone who has not adopted the session files is not sent to them.
 	_, noSessionFiles := os.Stat(s.ws.Abs(notes.AgentFolder))
 	switch {
@@ -66,7 +66,7 @@ func (s *scene) nextStep(st status) (command, why string) {
 		return "coco checkpoint", "saves the work and the task"
 	case !s.seesSessions():
 		return "coco install", "adds the hooks that let coco see your sessions"
-	case anySaved && (s.session == nil || s.session.Prompts().Task() == ""):
+	case !saved.IsZero() && (s.session == nil || s.session.Prompts().Task() == ""):
 		return "coco resume", "prints the saved task"
 	case len(st.findings) > 0 && noSessionFiles == nil:
 		return st.findings[0].Next, "settles " + st.findings[0].Rule

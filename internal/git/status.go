@@ -151,8 +151,11 @@ func parseNumstat(rest []string) []LineCount {
 	return counts
 }
 
-// Tracks reports whether a path is in the index.
-func (r Repo) Tracks(path string) (bool, error) {
-	output, err := r.Run("--literal-pathspecs", "ls-files", "-z", "--", path)
-	return output != "", err
+// Tracked returns those of some paths that the index holds.
+func (r Repo) Tracked(paths ...string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil // git would list every file
+	}
+	output, err := r.Run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, paths...)...)
+	return records(output), err
 }

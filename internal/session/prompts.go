@@ -68,15 +68,12 @@ func (s *State) Recall(prompts []string) {
 	}
 }
 
-// EndsAs reports whether the last thing that matters among some prompts is the last one here.
-func (p Prompts) EndsAs(typed []string) bool {
-	var other State
-	other.Recall(typed)
-	return len(p.List) > 0 && other.Prompts().endsWith(p.List[len(p.List)-1].Text)
-}
-
-func (p Prompts) endsWith(kept string) bool {
-	return len(p.List) > 0 && p.List[len(p.List)-1].Text == kept
+// Last is the latest prompt that was kept, or "".
+func (p Prompts) Last() string {
+	if len(p.List) == 0 {
+		return ""
+	}
+	return p.List[len(p.List)-1].Text
 }
 
 func (s *State) recordPrompt(typed string) {
@@ -86,7 +83,7 @@ func (s *State) recordPrompt(typed string) {
 	}
 	prompts := s.Prompts()
 	prompt := Prompt{Text: text.ClipMiddle(typed, maxPromptChars)}
-	if prompts.endsWith(prompt.Text) {
+	if prompt.Text == prompts.Last() {
 		return
 	}
 	switch {
