@@ -29,7 +29,7 @@ type moment struct {
 
 	// state has the event applied. Changes to it are saved only while the
 	// observers run; a step queued with later may read it.
-	state *session.State
+	state *session.Record
 	// first is set on the first event that coco sees of a session.
 	first bool
 	queue []func() (checks.Notice, error)
@@ -94,7 +94,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	return nil
 }
 
-func (m *moment) observe(state *session.State) {
+func (m *moment) observe(state *session.Record) {
 	m.state, m.first = state, state.IsNew()
 	if m.first {
 		m.call.guard(m.begin)

@@ -37,7 +37,7 @@ func (m *moment) recall() {
 		return
 	}
 	others, _ := m.sessions.List(m.now)
-	if at := slices.IndexFunc(others, func(other *session.State) bool { return other.Prompts().Last() == last }); at >= 0 {
+	if at := slices.IndexFunc(others, func(other *session.Record) bool { return other.Prompts().Last() == last }); at >= 0 {
 		m.state.Fork(others[at])
 	}
 }
@@ -80,5 +80,5 @@ func leaveWord(left *workspace.Workspace, sessionID, root string) error {
 		return err
 	}
 	defer folder.Close()
-	return session.NewStore(folder).Update(sessionID, func(state *session.State) { *movedSection.Of(state) = root })
+	return session.NewStore(folder).Update(sessionID, func(state *session.Record) { *movedSection.Of(state) = root })
 }

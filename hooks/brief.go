@@ -71,7 +71,7 @@ func (m *moment) giveBrief() {
 func (m *moment) followClear() error {
 	m.state.BriefDue = session.ResumeHint
 	states, err := m.sessions.List(m.now)
-	candidates := slices.DeleteFunc(states, func(other *session.State) bool { return !m.mayHaveCleared(other) })
+	candidates := slices.DeleteFunc(states, func(other *session.Record) bool { return !m.mayHaveCleared(other) })
 	if len(candidates) != 1 {
 		return err
 	}
@@ -82,12 +82,12 @@ func (m *moment) followClear() error {
 		m.state.BriefDue = session.AfterClear
 	}
 	m.later(func() (checks.Notice, error) {
-		return checks.Notice{}, m.sessions.Update(cleared.ID, func(state *session.State) { state.Continued = true })
+		return checks.Notice{}, m.sessions.Update(cleared.ID, func(state *session.Record) { state.Continued = true })
 	})
 	return nil
 }
 
-func (m *moment) mayHaveCleared(other *session.State) bool {
+func (m *moment) mayHaveCleared(other *session.Record) bool {
 	if other.ID == m.state.ID || other.Agent != m.state.Agent || other.Continued {
 		return false
 	}

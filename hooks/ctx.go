@@ -62,13 +62,13 @@ func (m *moment) checkNewModule(change ctx.Change, folder string) (notice checks
 		return notice, err
 	}
 	change, due := change.WithModule(folder)
-	if saveErr := m.sessions.Update(m.state.ID, func(state *session.State) { notice, err = m.rulesNotice(state, change, due) }); saveErr != nil {
+	if saveErr := m.sessions.Update(m.state.ID, func(state *session.Record) { notice, err = m.rulesNotice(state, change, due) }); saveErr != nil {
 		return checks.Notice{}, saveErr
 	}
 	return notice, err
 }
 
-func (m *moment) rulesNotice(state *session.State, change ctx.Change, due []string) (checks.Notice, error) {
+func (m *moment) rulesNotice(state *session.Record, change ctx.Change, due []string) (checks.Notice, error) {
 	facts := ctx.Facts{Root: m.ws.Root, Now: m.now, State: notes.ReadSessionState(m.ws.Root), Change: change}
 	facts.Task = ctx.SessionTask(state).OrRecorded(m.ws.Root, facts.State)
 	announcement, err := ctx.Announce(m.ws, ctx.Check(facts, m.settings.Ctx), func(outcome ctx.Outcome) bool {

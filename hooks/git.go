@@ -63,7 +63,7 @@ func (h *gitHook) tell(paragraphs ...string) {
 }
 
 // liveSessions returns the sessions that may still be open, last active first.
-func (h *gitHook) liveSessions() ([]*session.State, error) {
+func (h *gitHook) liveSessions() ([]*session.Record, error) {
 	states, err := session.NewStore(h.folder).List(h.now)
-	return slices.DeleteFunc(states, func(state *session.State) bool { return !state.IsLive(h.now) }), err
+	return slices.DeleteFunc(states, func(state *session.Record) bool { return !state.IsLive(h.now) }), err
 }

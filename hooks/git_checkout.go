@@ -57,7 +57,7 @@ func (h *gitHook) markStale(from, to string) error {
 		names[i] = file.Path
 	}
 	for _, state := range live {
-		err = errors.Join(err, session.NewStore(h.folder).Update(state.ID, func(state *session.State) { hatch.MarkStale(state, names) }))
+		err = errors.Join(err, session.NewStore(h.folder).Update(state.ID, func(state *session.Record) { hatch.MarkStale(state, names) }))
 	}
 	return err
 }

@@ -79,7 +79,7 @@ func (m *moment) resume() (checks.Notice, error) {
 		const line = "coco: There is nothing to resume in this work tree."
 		return checks.Notice{User: line, Model: line}, nil
 	}
-	err = m.sessions.Update(m.state.ID, func(state *session.State) { state.Resume(resumption.Session, resumption.Story) })
+	err = m.sessions.Update(m.state.ID, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) })
 	return checks.Notice{User: "coco: The agent has the saved task.", Model: resumption.Brief}, err
 }
 

@@ -63,7 +63,7 @@ func knownMeter(ws *workspace.Workspace, status agent.StatusLine) session.Meter 
 	}
 	if status.Window.Size > 0 && status.Window != state.Meter.Shown {
 		// If this fails, the hooks go on with the window that they worked out.
-		_ = store.Update(state.ID, func(state *session.State) { state.Meter.Shown = status.Window })
+		_ = store.Update(state.ID, func(state *session.Record) { state.Meter.Shown = status.Window })
 	}
 	return state.Meter
 }

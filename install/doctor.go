@@ -45,7 +45,7 @@ type doctor struct {
 	ws       *workspace.Workspace
 	settings *config.Settings
 	now      time.Time
-	sessions []*session.State // last active first
+	sessions []*session.Record // last active first
 
 	subject, title string
 	checks         []Check

@@ -120,7 +120,7 @@ func (d *doctor) checkAbsentAgent(setup agent.Setup, fix string) {
 }
 
 func (d *doctor) checkLastSession(setup agent.Setup) {
-	i := slices.IndexFunc(d.sessions, func(state *session.State) bool { return state.Agent == setup.Name })
+	i := slices.IndexFunc(d.sessions, func(state *session.Record) bool { return state.Agent == setup.Name })
 	if i < 0 {
 		d.notef("no event yet in this work tree")
 		return

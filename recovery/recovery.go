@@ -18,7 +18,7 @@ import (
 // Site is a work tree, as one session sees it at one moment.
 type Site struct {
 	Workspace *workspace.Workspace
-	Session   *session.State // nil when there is none
+	Session   *session.Record // nil when there is none
 	Now       time.Time
 	// Deadline ends any git that is still running; the zero time never does.
 	Deadline time.Time

@@ -30,7 +30,7 @@ type Resumption struct {
 // thread is one session's task, from its state, its record or both.
 type thread struct {
 	id     string
-	state  *session.State
+	state  *session.Record
 	saved  *record
 	active time.Time
 }

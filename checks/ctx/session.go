@@ -19,11 +19,11 @@ const (
 )
 
 // SessionTask returns the task as a session's prompts have told it.
-func SessionTask(state *session.State) Task { return *taskSection.Of(state) }
+func SessionTask(state *session.Record) Task { return *taskSection.Of(state) }
 
 // HearPrompt takes in a prompt, and returns the rules that it gives cause to
 // check. The session files are read only if there are any, or for a fresh start.
-func HearPrompt(state *session.State, root, prompt string) (due []string) {
+func HearPrompt(state *session.Record, root, prompt string) (due []string) {
 	said, task := readTask(root, prompt), taskSection.Of(state)
 	seenSection.Of(state).stamp = ""
 	if said.Fresh {
@@ -53,9 +53,9 @@ func HearPrompt(state *session.State, root, prompt string) (due []string) {
 }
 
 // Say reports whether a rule's finding is still unsaid in a session, and marks it said.
-func Say(state *session.State, rule string) bool { return state.Once("ctx/" + rule) }
+func Say(state *session.Record, rule string) bool { return state.Once("ctx/" + rule) }
 
-func unsaid(state *session.State, ids ...string) []string {
+func unsaid(state *session.Record, ids ...string) []string {
 	return slices.DeleteFunc(ids, func(id string) bool { return state.HasSaid("ctx/" + id) })
 }
 
@@ -80,7 +80,7 @@ func (w *written) ParseLine(line []byte) error {
 // SeeWrite takes in the agent's latest write. It returns the session's change
 // and the rules that are due, which are none unless SESSION.md or the size of the
 // change is different from last time. That costs one stat.
-func SeeWrite(state *session.State, root string) (change Change, due []string) {
+func SeeWrite(state *session.Record, root string) (change Change, due []string) {
 	edited := state.Work().Edited
 	if due = unsaid(state, staleRule, HypothesisRule, briefRule); len(due) == 0 || len(edited) == 0 {
 		return Change{}, nil
@@ -107,7 +107,7 @@ func SeeWrite(state *session.State, root string) (change Change, due []string) {
 // NewFolder returns a folder, around the latest write, that holds nothing but
 // the session's own files and so may be a new module; only git can tell for
 // sure. It returns each folder once, and "" as a rule.
-func (c Change) NewFolder(state *session.State, root string) string {
+func (c Change) NewFolder(state *session.Record, root string) string {
 	if len(c.sources) < moduleFiles || len(unsaid(state, briefRule)) == 0 {
 		return ""
 	}

@@ -14,7 +14,7 @@ import (
 // Subject is a session in its work tree.
 type Subject struct {
 	Workspace *workspace.Workspace
-	Session   *session.State // a new State where there is none
+	Session   *session.Record // a new State where there is none
 	Settings  config.Hatch
 	Gauge     health.Gauge
 	Now       time.Time

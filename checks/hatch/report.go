@@ -51,7 +51,7 @@ func (s Subject) Report(answers Answers) Report {
 }
 
 // Remember keeps an assessment for the next report to compare with.
-func Remember(state *session.State, a Assessment, now time.Time) {
+func Remember(state *session.Record, a Assessment, now time.Time) {
 	*pastSection.Of(state) = Past{now, a.Level, append([]string{}, a.Degraded()...)}
 }
 

@@ -23,10 +23,10 @@ const (
 )
 
 // Scope returns the globs that were given for a session.
-func Scope(state *session.State) []string { return *scopeSection.Of(state) }
+func Scope(state *session.Record) []string { return *scopeSection.Of(state) }
 
 // SetScope replaces them with ones from ParseScope.
-func SetScope(state *session.State, globs []string) { *scopeSection.Of(state) = globs }
+func SetScope(state *session.Record, globs []string) { *scopeSection.Of(state) = globs }
 
 // ParseScope turns globs, files and folders, as typed in dir, into globs from
 // the top of the work tree.

@@ -143,7 +143,7 @@ func namesOf(files []file) []string {
 // MarkStale takes the work-tree names that a branch switch changed. The
 // session's next event looks at those that it tracks, and tells the model of
 // them unless its own shell command made the switch.
-func MarkStale(state *session.State, names []string) {
+func MarkStale(state *session.Record, names []string) {
 	switched := make(map[string]bool, len(names))
 	for _, name := range names {
 		switched[name] = true

@@ -22,7 +22,7 @@ type played struct {
 }
 
 func play(t *testing.T) played {
-	return played{Subject{Workspace: &workspace.Workspace{Root: t.TempDir()}, Session: new(session.State), Settings: config.Defaults().Hatch}, t}
+	return played{Subject{Workspace: &workspace.Workspace{Root: t.TempDir()}, Session: new(session.Record), Settings: config.Defaults().Hatch}, t}
 }
 
 func (p played) put(name, content string) {

@@ -13,7 +13,7 @@ import (
 
 // Crossing returns the level that is now due to be announced, and marks it as
 // said. Each is due once between compactions, however the reading dips.
-func Crossing(state *session.State, gauge Gauge) (level Level, due bool) {
+func Crossing(state *session.Record, gauge Gauge) (level Level, due bool) {
 	key := func(name string) string { return fmt.Sprint("health/", name, "/", state.Meter.Compactions) }
 	if gauge.Level != Advisory && gauge.Level != Critical {
 		return gauge.Level, false

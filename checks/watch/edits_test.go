@@ -20,7 +20,7 @@ func TestAnEditAfterAnInterruptThatIsFoundLaterCounts(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer folder.Close()
-		site, path, stopped := Site{ws, folder, new(session.State), time.Now()}, ws.Abs("a.txt"), time.Now().Add(-time.Minute)
+		site, path, stopped := Site{ws, folder, new(session.Record), time.Now()}, ws.Abs("a.txt"), time.Now().Add(-time.Minute)
 		put := func(content string, at time.Time) {
 			if err := errors.Join(os.WriteFile(path, []byte(content), 0o644), os.Chtimes(path, at, at)); err != nil {
 				t.Fatal(err)

@@ -19,7 +19,7 @@ import (
 type Site struct {
 	Workspace *workspace.Workspace
 	Folder    *workspace.Folder
-	Session   *session.State // Observe needs one; Summarize does not
+	Session   *session.Record // Observe needs one; Summarize does not
 	Now       time.Time
 }
 

@@ -22,7 +22,7 @@ func BenchmarkObserve(b *testing.B) {
 	}
 	defer folder.Close()
 	send := func(event *agent.Event) {
-		err := session.NewStore(folder).Update("s1", func(state *session.State) {
+		err := session.NewStore(folder).Update("s1", func(state *session.Record) {
 			if event != nil {
 				Observe(Site{ws, folder, state, time.Now()}, *event)
 			}

@@ -92,7 +92,7 @@ func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
 func (s *scene) hatchSubject() hatch.Subject {
 	subject := hatch.Subject{Workspace: s.ws, Session: s.session, Settings: s.settings.Hatch, Gauge: s.gauge(), Now: s.now}
 	if s.session == nil {
-		subject.Session = new(session.State)
+		subject.Session = new(session.Record)
 	}
 	return subject
 }
@@ -115,7 +115,7 @@ func runHatch(c *cli.Context) error {
 		s.printHatch(report)
 	}
 	if s.session != nil && report.Level != hatch.Unknown {
-		if err := s.updateSession(func(state *session.State) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {
+		if err := s.updateSession(func(state *session.Record) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {
 			warn(errors.New("this assessment was not kept for the next to compare with: " + err.Error()))
 		}
 	}

@@ -75,5 +75,5 @@ func (s *scene) setScope(typed []string) error {
 	case s.session == nil:
 		return errors.New("a scope belongs to a session, and none has been seen here; run `coco install`, then start the agent")
 	}
-	return s.updateSession(func(state *session.State) { hatch.SetScope(state, globs) })
+	return s.updateSession(func(state *session.Record) { hatch.SetScope(state, globs) })
 }

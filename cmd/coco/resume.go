@@ -36,7 +36,7 @@ func runResume(c *cli.Context) error {
 		warn(resumption.Fault)
 	}
 	if s.own && resumption.Brief != "" {
-		if err := s.updateSession(func(state *session.State) { state.Resume(resumption.Session, resumption.Story) }); err != nil {
+		if err := s.updateSession(func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) }); err != nil {
 			warn(err)
 		}
 	}

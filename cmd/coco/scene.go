@@ -25,7 +25,7 @@ type scene struct {
 	now      time.Time
 	// session is the one that --session names, else the caller's own, else the
 	// one last active. It is nil when there is none.
-	session *session.State
+	session *session.Record
 	// byAgent is set when an agent is running the command, and own when session is that agent's.
 	byAgent, own bool
 }
@@ -85,13 +85,13 @@ func (s *scene) pickSession(named string) error {
 }
 
 // updateSession changes the scene's session, which must exist, and saves it.
-func (s *scene) updateSession(change func(*session.State)) error {
+func (s *scene) updateSession(change func(*session.Record)) error {
 	folder, err := s.ws.Create()
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
-	return session.NewStore(folder).Update(s.session.ID, func(state *session.State) {
+	return session.NewStore(folder).Update(s.session.ID, func(state *session.Record) {
 		change(state)
 		s.session = state
 	})

@@ -18,6 +18,9 @@ const (
 	BeforeCompact               // the context is about to be compacted
 	Compacted                   // the context has been compacted
 	SessionEnd                  // Cleared says whether by /clear
+	Measured                    // Usage holds a reading from the transcript
+	Said                        // Answer holds what the agent wrote in mid-turn
+	Withdrawn                   // Prompt was refused, or taken back with all that followed it (Rewound)
 )
 
 // Start is how a session began.
@@ -31,7 +34,16 @@ const (
 	Forked
 )
 
-// Event is one hook call.
+// Cutoff is why a turn ended early; "" if it did not.
+type Cutoff string
+
+// The ways to be cut off.
+const (
+	RateLimited Cutoff = "rate-limit"
+	Errored     Cutoff = "error"
+)
+
+// Event is one thing that happened, from a hook or from a transcript.
 type Event struct {
 	Kind      Kind
 	Name      string // the client's own name for it
@@ -51,6 +63,13 @@ type Event struct {
 	Unannounced bool
 	Cleared     bool
 	Refused     bool
+	Rewound     bool
+	// Automatic is set on a compaction that the client began, and TokensBefore
+	// is the size that it gives for the context before it.
+	Automatic    bool
+	TokensBefore int
+	// Cutoff is why a TurnEnd came before the agent had finished.
+	Cutoff Cutoff
 
 	Prompt  string
 	Machine bool   // the prompt came from the client, not from a person
@@ -120,18 +139,22 @@ const (
 	Pending Outcome = iota
 	Succeeded
 	Failed
-	Refused // by the person or by a rule; it never ran
-	Stopped // while it ran
+	Refused   // by the person or by a rule; it never ran
+	Stopped   // while it ran
+	Cancelled // by the client, because another call of the same reply failed
 )
 
 // Call is one tool call.
 type Call struct {
-	ID      string // "" where the client gives none
-	Tool    string // the client's name for the tool
-	Kind    CallKind
-	Paths   []string // the files read or written; absolute, unless a transcript names no folder
-	Command string
-	Input   string // the arguments as JSON
+	ID   string // "" where the client gives none
+	Tool string // the client's name for the tool
+	Kind CallKind
+	// Reply is the same for calls that the model sent together; "" for a call that stands alone.
+	Reply      string
+	Background bool     // it goes on after the call has ended
+	Paths      []string // the files read or written; absolute, unless a transcript names no folder
+	Command    string
+	Input      string // the arguments as JSON
 
 	Outcome Outcome
 	// Output is a failure's text. For a success it is the result in the client's
@@ -143,6 +166,9 @@ type Call struct {
 	Reason   string    // that of a refusal, in their words, where the client passes it on
 	ByPerson bool      // a transcript says that a person, not a rule, gave the answer
 	Time     time.Time // of its transcript row; zero in a payload
+
+	Plan    ApprovedPlan
+	Answers []Answer
 
 	Todos         []Todo
 	ReplacesTodos bool // Todos is the whole list, not changes to it
@@ -164,3 +190,15 @@ const (
 	TodoStarted TodoStatus = "started"
 	TodoClosed  TodoStatus = "closed"
 )
+
+// ApprovedPlan is a plan that the person has agreed to.
+type ApprovedPlan struct {
+	Path string `json:"path,omitempty"`
+	Text string `json:"text,omitempty"`
+}
+
+// Answer is the person's reply to a question that the agent put through a tool.
+type Answer struct {
+	Question string `json:"question"`
+	Answer   string `json:"answer"`
+}

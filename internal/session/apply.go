@@ -11,7 +11,7 @@ type Locator func(path string) (name string, inside bool)
 
 // Read takes in what the transcript has gained. Call it before Apply: the rows
 // are older than the event.
-func (s *State) Read(tail agent.Tail) {
+func (s *Record) Read(tail agent.Tail) {
 	s.Cursor = tail.Cursor
 	if tail.Replaced {
 		s.Meter.forgetReading()
@@ -25,7 +25,7 @@ func (s *State) Read(tail agent.Tail) {
 }
 
 // Apply takes in one event.
-func (s *State) Apply(event agent.Event, locate Locator, now time.Time) {
+func (s *Record) Apply(event agent.Event, locate Locator, now time.Time) {
 	if s.IsNew() {
 		s.Started = now
 	}
@@ -65,7 +65,7 @@ func (s *State) Apply(event agent.Event, locate Locator, now time.Time) {
 	}
 }
 
-func (s *State) compact() (isNew bool) {
+func (s *Record) compact() (isNew bool) {
 	s.TurnsInEpoch = 0
 	return s.Meter.Compact()
 }

@@ -13,7 +13,7 @@ import (
 )
 
 type mixed struct {
-	State   State
+	State   Record
 	Story   Story              `json:"story"`
 	Table   map[string]float64 `json:"table,omitempty"`
 	Pointer *time.Time
@@ -28,7 +28,7 @@ func FuzzCodecAgreesWithTheLibrary(f *testing.F) {
 		text = string([]rune(text))
 		when := time.Unix(number%1e9, number%1e9).UTC()
 		want := mixed{
-			State: State{ID: text, Started: when, Ended: flag, Cursor: agent.Cursor{Offset: number, Check: uint32(number)},
+			State: Record{ID: text, Started: when, Ended: flag, Cursor: agent.Cursor{Offset: number, Check: uint32(number)},
 				Said: []string{text, ""}, Meter: Meter{Trend: [][2]int{{0, int(number)}, {}}}},
 			Story: Story{Prompts: Prompts{List: []Prompt{{Text: text, Opens: flag}, {}}}},
 			Table: map[string]float64{text: 0.5}, Pointer: &when,

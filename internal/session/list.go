@@ -18,13 +18,13 @@ const (
 )
 
 // List returns the readable sessions, last active first.
-func (s Store) List(now time.Time) ([]*State, error) {
+func (s Store) List(now time.Time) ([]*Record, error) {
 	entries, err := s.folder.ReadDir(sessionsDir)
 	if err != nil {
 		return nil, err
 	}
-	var states []*State
-	written := map[*State]time.Time{}
+	var states []*Record
+	written := map[*Record]time.Time{}
 	for _, entry := range entries {
 		stem, isState := strings.CutSuffix(entry.Name(), stateSuffix)
 		if !isState {
@@ -36,20 +36,20 @@ func (s Store) List(now time.Time) ([]*State, error) {
 		}
 	}
 	// A time in the future means that the clock has since been set back.
-	active := func(state *State) time.Time {
+	active := func(state *Record) time.Time {
 		if state.LastActive.After(now.Add(time.Minute)) {
 			return time.Time{}
 		}
 		return state.LastActive
 	}
-	slices.SortFunc(states, func(a, b *State) int {
+	slices.SortFunc(states, func(a, b *Record) int {
 		return cmp.Or(active(b).Compare(active(a)), written[b].Compare(written[a]))
 	})
 	return states, nil
 }
 
 // Find returns the session whose id is, or starts with, the given text.
-func (s Store) Find(id string, now time.Time) (*State, error) {
+func (s Store) Find(id string, now time.Time) (*Record, error) {
 	if state, err := s.Load(id); state != nil || err != nil {
 		return state, err
 	}
@@ -58,7 +58,7 @@ func (s Store) Find(id string, now time.Time) (*State, error) {
 		return nil, err
 	}
 	var known []string
-	var matches []*State
+	var matches []*Record
 	for _, state := range states {
 		known = append(known, state.ID)
 		if strings.HasPrefix(state.ID, id) {

@@ -40,7 +40,7 @@ const (
 )
 
 // Prompts returns what the user has asked for.
-func (s *State) Prompts() *Prompts { return promptsSection.Of(s) }
+func (s *Record) Prompts() *Prompts { return promptsSection.Of(s) }
 
 // TaskIndex is where the present task stands in the list.
 func (p Prompts) TaskIndex() int {
@@ -62,7 +62,7 @@ func (p Prompts) Task() string {
 
 // Recall takes in the prompts from before coco first saw the session, as when
 // it was forked, or coco was installed in the middle of it.
-func (s *State) Recall(prompts []string) {
+func (s *Record) Recall(prompts []string) {
 	for _, typed := range prompts {
 		s.recordPrompt(typed)
 	}
@@ -76,7 +76,7 @@ func (p Prompts) Last() string {
 	return p.List[len(p.List)-1].Text
 }
 
-func (s *State) recordPrompt(typed string) {
+func (s *Record) recordPrompt(typed string) {
 	typed = strings.TrimSpace(typed)
 	if carriesNothing(typed) {
 		return

@@ -28,7 +28,7 @@ func TestTheTaskAmongTheOpeningPrompts(t *testing.T) {
 		{[]string{"When the user clicks Save, write the file", request}, 0},
 		{[]string{request, question, "Add CSV export to orders"}, 0},
 	} {
-		state := new(State)
+		state := new(Record)
 		state.Recall(test.prompts)
 		if got := state.Prompts().Task(); got != test.prompts[test.task] {
 			t.Errorf("the task of %q is %q", test.prompts, got)

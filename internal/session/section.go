@@ -33,7 +33,7 @@ type section struct {
 
 // Of returns the section's value for reading or changing. A missing or
 // unreadable one is the zero T.
-func (name Section[T]) Of(state *State) *T {
+func (name Section[T]) Of(state *Record) *T {
 	part := state.section(string(name))
 	if part == nil {
 		part = &section{name: string(name)}
@@ -51,7 +51,7 @@ func (name Section[T]) Of(state *State) *T {
 }
 
 // Mentions reports whether the section may hold some text, without decoding it.
-func (name Section[T]) Mentions(state *State, text string) bool {
+func (name Section[T]) Mentions(state *Record, text string) bool {
 	part := state.section(string(name))
 	return part != nil && (part.value != nil || bytes.Contains(part.stored, []byte(text)))
 }
@@ -63,7 +63,7 @@ func decodeInto(value any, stored []byte) error {
 	return readJSON(gjson.ParseBytes(stored), reflect.ValueOf(value).Elem())
 }
 
-func (s *State) section(name string) *section {
+func (s *Record) section(name string) *section {
 	if at := slices.IndexFunc(s.sections, func(part *section) bool { return part.name == name }); at >= 0 {
 		return s.sections[at]
 	}
@@ -72,7 +72,7 @@ func (s *State) section(name string) *section {
 
 // encode writes the core as a line of JSON, then a "name value" line for each
 // section. Sections that were not asked for, or are not known, pass through.
-func (s *State) encode() ([]byte, error) {
+func (s *Record) encode() ([]byte, error) {
 	s.Said = Latest(s.Said, maxSaid)
 	core, err := appendJSON(make([]byte, 0, 1024), reflect.ValueOf(s).Elem())
 	if err != nil {
@@ -114,9 +114,9 @@ func (part *section) encode() (err error) {
 	return err
 }
 
-func decode(body []byte) (*State, error) {
+func decode(body []byte) (*Record, error) {
 	core, rest, _ := bytes.Cut(body, []byte{'\n'})
-	state := new(State)
+	state := new(Record)
 	if err := decodeInto(state, core); err != nil {
 		return nil, errCorrupt
 	}

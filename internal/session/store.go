@@ -44,7 +44,7 @@ func Stem(id string) string {
 
 // Update changes a session under its lock. A session that is not there yet, or
 // is damaged, starts afresh. Other hooks wait meanwhile, so change must be quick.
-func (s Store) Update(id string, change func(*State)) error {
+func (s Store) Update(id string, change func(*Record)) error {
 	unlock, err := s.folder.Lock(FileName(id, lockSuffix))
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (s Store) Update(id string, change func(*State)) error {
 	return err
 }
 
-func (s Store) update(id string, change func(*State)) (err error) {
+func (s Store) update(id string, change func(*Record)) (err error) {
 	name := FileName(id, stateSuffix)
 	file, err := s.folder.OpenFile(name, os.O_RDWR|os.O_CREATE)
 	if err != nil {
@@ -70,7 +70,7 @@ func (s Store) update(id string, change func(*State)) (err error) {
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	body, current, err := readBody(file)
-	state := &State{ID: id}
+	state := &Record{ID: id}
 	if err == nil && body != nil {
 		state, err = decode(body)
 	}
@@ -85,9 +85,9 @@ func (s Store) update(id string, change func(*State)) (err error) {
 }
 
 // Load returns a session, or nil if none has that id or its state is damaged.
-func (s Store) Load(id string) (*State, error) { return s.load(Stem(id)) }
+func (s Store) Load(id string) (*Record, error) { return s.load(Stem(id)) }
 
-func (s Store) load(stem string) (*State, error) {
+func (s Store) load(stem string) (*Record, error) {
 	name := sessionsDir + "/" + stem
 	state, err := s.read(name + stateSuffix)
 	if errors.Is(err, errCorrupt) {
@@ -107,7 +107,7 @@ func (s Store) load(stem string) (*State, error) {
 	return state, err
 }
 
-func (s Store) read(name string) (*State, error) {
+func (s Store) read(name string) (*Record, error) {
 	file, err := s.folder.OpenFile(name, os.O_RDONLY)
 	if err != nil {
 		return nil, err

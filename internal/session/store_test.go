@@ -27,7 +27,7 @@ func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 	store := scratchStore(t)
 	long := strings.Repeat("日本<語>", 2000)
 	for round := range 100 {
-		err := store.Update("s", func(state *State) {
+		err := store.Update("s", func(state *Record) {
 			for i := round * 1000; i < (round+1)*1000; i++ {
 				name := fmt.Sprint("item ", i)
 				event := agent.Event{Kind: agent.AfterTool, Usage: agent.Usage{Tokens: 1000 + i}, Calls: []agent.Call{
@@ -59,9 +59,9 @@ func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 func TestAnOversizedSectionCostsOnlyItself(t *testing.T) {
 	const greedy, unknown Section[string] = "greedy", "from-a-later-release"
 	store := scratchStore(t)
-	for _, change := range []func(*State){
-		func(state *State) { *unknown.Of(state) = "kept" },
-		func(state *State) { *greedy.Of(state) = strings.Repeat("x", maxBody) },
+	for _, change := range []func(*Record){
+		func(state *Record) { *unknown.Of(state) = "kept" },
+		func(state *Record) { *greedy.Of(state) = strings.Repeat("x", maxBody) },
 	} {
 		if err := store.Update("s", change); err != nil {
 			t.Fatal(err)
@@ -75,7 +75,7 @@ func TestAnOversizedSectionCostsOnlyItself(t *testing.T) {
 func FuzzStateFile(f *testing.F) {
 	store := scratchStore(f)
 	path := store.folder.Path(FileName("s", stateSuffix))
-	if err := store.Update("s", func(state *State) { state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, inside, time.Now()) }); err != nil {
+	if err := store.Update("s", func(state *Record) { state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, inside, time.Now()) }); err != nil {
 		f.Fatal(err)
 	}
 	whole, _ := os.ReadFile(path)
@@ -85,7 +85,7 @@ func FuzzStateFile(f *testing.F) {
 		if err := os.WriteFile(path, content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if err := store.Update("s", func(state *State) { state.Turns = 7 }); errors.Is(err, errNewer) {
+		if err := store.Update("s", func(state *Record) { state.Turns = 7 }); errors.Is(err, errNewer) {
 			return
 		}
 		if state, err := store.Load("s"); err != nil || state == nil || state.Turns != 7 {

@@ -9,13 +9,13 @@ type Story struct {
 }
 
 // Story returns the session's task and the state of its work.
-func (s *State) Story() Story { return Story{*s.Prompts(), *s.Work()} }
+func (s *Record) Story() Story { return Story{*s.Prompts(), *s.Work()} }
 
 // lineageSection lists the sessions whose stories this one has taken over, latest last.
 const lineageSection Section[[]string] = "lineage"
 
 // InheritedFrom is the session whose task this one last took over, or "".
-func (s *State) InheritedFrom() string {
+func (s *Record) InheritedFrom() string {
 	if lineage := *lineageSection.Of(s); len(lineage) > 0 {
 		return lineage[len(lineage)-1]
 	}
@@ -25,7 +25,7 @@ func (s *State) InheritedFrom() string {
 // Inherit puts another session's story before this one's own, once. A session
 // that has edited files keeps its task; one that has not gives up any that it
 // had taken over before.
-func (s *State) Inherit(from string, earlier Story) {
+func (s *Record) Inherit(from string, earlier Story) {
 	lineage := lineageSection.Of(s)
 	if from == s.ID || slices.Contains(*lineage, from) {
 		return
@@ -41,7 +41,7 @@ func (s *State) Inherit(from string, earlier Story) {
 }
 
 // Resume is Inherit for a task that was asked for.
-func (s *State) Resume(from string, earlier Story) {
+func (s *Record) Resume(from string, earlier Story) {
 	s.Inherit(from, earlier)
 	s.Prompts().Resumed = true
 }
@@ -71,7 +71,7 @@ func (p *Prompts) inherit(earlier Prompts, hasEdited bool) (ownTask bool) {
 }
 
 // Fork gives the session a copy of the story of the one that it was forked from.
-func (s *State) Fork(parent *State) {
+func (s *Record) Fork(parent *Record) {
 	*s.Prompts(), *s.Work(), *lineageSection.Of(s) = *parent.Prompts(), *parent.Work(), *lineageSection.Of(parent)
 	s.Edits, s.Inherited = parent.Edits, parent.Inherited
 }

@@ -39,9 +39,9 @@ const (
 )
 
 // Work returns the agent's to-do list, failing commands and edited files.
-func (s *State) Work() *Work { return workSection.Of(s) }
+func (s *Record) Work() *Work { return workSection.Of(s) }
 
-func (s *State) recordWork(event agent.Event, locate Locator) {
+func (s *Record) recordWork(event agent.Event, locate Locator) {
 	for _, call := range event.Calls {
 		switch {
 		case call.Kind == agent.Edit && call.Outcome == agent.Succeeded:
@@ -59,7 +59,7 @@ func (s *State) recordWork(event agent.Event, locate Locator) {
 	}
 }
 
-func (s *State) recordEdits(paths []string, locate Locator) {
+func (s *Record) recordEdits(paths []string, locate Locator) {
 	for _, file := range paths {
 		name, inside := locate(file)
 		if !inside {

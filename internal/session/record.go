@@ -1,6 +1,6 @@
 // Package session keeps what coco has observed of each agent session.
 //
-// A State has a small core, which every event updates, and named sections,
+// A Record has a small core, which every event updates, and named sections,
 // which are decoded only when asked for. A check keeps its own facts in a
 // Section of its own. Apply and Observe are pure; a Store does the locking and
 // the I/O.
@@ -13,8 +13,8 @@ import (
 	"coco/internal/agent"
 )
 
-// State is one session.
-type State struct {
+// Record is one session.
+type Record struct {
 	ID         string       `json:"id"`
 	Agent      string       `json:"agent"`
 	Process    string       `json:"process,omitempty"`
@@ -57,7 +57,7 @@ const maxSaid = 200
 
 // Once reports whether the notice with this key is still unsaid, and marks it said.
 // A key that holds Meter.Compactions is thereby re-armed by a compaction.
-func (s *State) Once(key string) bool {
+func (s *Record) Once(key string) bool {
 	if s.HasSaid(key) {
 		return false
 	}
@@ -66,24 +66,24 @@ func (s *State) Once(key string) bool {
 }
 
 // Unsay re-arms a notice.
-func (s *State) Unsay(key string) {
+func (s *Record) Unsay(key string) {
 	s.Said = slices.DeleteFunc(s.Said, func(said string) bool { return said == key })
 }
 
 // HasSaid reports whether Once has been called with this key.
-func (s *State) HasSaid(key string) bool { return slices.Contains(s.Said, key) }
+func (s *Record) HasSaid(key string) bool { return slices.Contains(s.Said, key) }
 
 // IsNew reports whether no event has been applied yet.
-func (s *State) IsNew() bool { return s.Started.IsZero() }
+func (s *Record) IsNew() bool { return s.Started.IsZero() }
 
 // IsLive reports whether the session may still be open. A client that crashes
 // sends no SessionEnd, so a long silence also counts as its end.
-func (s *State) IsLive(now time.Time) bool {
+func (s *Record) IsLive(now time.Time) bool {
 	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < 12*time.Hour
 }
 
 // HasWork reports whether the session has gone beyond talk.
-func (s *State) HasWork() bool {
+func (s *Record) HasWork() bool {
 	const fewCalls = 10 // work through the shell makes no edit that coco sees
 	return s.Edits > 0 || s.Inherited || s.Noticed || s.Meter.Compactions > 0 ||
 		((s.Calls > fewCalls || len(s.Work().Todos) > 0) && !isContinuation(s.Prompts().Task()) && s.Prompts().Task() != "")
