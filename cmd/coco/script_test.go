@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +14,8 @@ import (
 
 // binary is the coco under test, built as `make build` builds it.
 var binary string
+
+var update = flag.Bool("update", false, "rewrite the scripts' golden files with what coco prints")
 
 // scriptCommands are the extra commands of the scripts. A test file adds its own from init.
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){}
@@ -86,9 +89,10 @@ func TestScripts(t *testing.T) {
 		t.Run(topic.Name(), func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
-				Dir:       filepath.Join("testdata/script", topic.Name()),
-				Cmds:      scriptCommands,
-				Condition: scriptCondition,
+				Dir:           filepath.Join("testdata/script", topic.Name()),
+				Cmds:          scriptCommands,
+				Condition:     scriptCondition,
+				UpdateScripts: *update,
 				Setup: func(env *testscript.Env) error {
 					vars, err := scratchEnv(env.WorkDir)
 					env.Vars = append(env.Vars, vars...)
