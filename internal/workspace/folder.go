@@ -11,9 +11,11 @@ import (
 	"syscall"
 )
 
-// Folder is an open .cocoplus folder. Names are slash-separated and relative to it.
+// Folder is an open .cocoplus folder, or a part of the state folder. Names are
+// slash-separated and relative to it.
 type Folder struct {
-	root *os.Root
+	root    *os.Root
+	private bool // all of it is for the user's eyes only
 }
 
 // Open opens coco's folder. The error matches fs.ErrNotExist if there is none.
@@ -70,7 +72,7 @@ func (f *Folder) Path(name string) string {
 
 // OpenFile opens a file. With os.O_CREATE it also makes the folders above it.
 func (f *Folder) OpenFile(name string, flag int) (*os.File, error) {
-	fileMode, dirMode := modes(name)
+	fileMode, dirMode := f.modes(name)
 	flag |= syscall.O_NONBLOCK // a pipe in a file's place must not hang a hook
 	file, err := f.root.OpenFile(name, flag, fileMode)
 	if errors.Is(err, fs.ErrNotExist) && flag&os.O_CREATE != 0 {
@@ -103,10 +105,9 @@ func (f *Folder) WriteFile(name string, data []byte) error { return f.replace(na
 func (f *Folder) WriteDurable(name string, data []byte) error { return f.replace(name, data, true) }
 
 func (f *Folder) replace(name string, data []byte, durable bool) error {
-	// Drafts live in run/, where git does not see one that a kill leaves behind.
-	draft := RunDir + "/" + draftName()
-	fileMode, dirMode := modes(name)
-	err := errors.Join(f.root.MkdirAll(RunDir, 0o700), f.root.MkdirAll(path.Dir(name), dirMode))
+	draft := f.scratchDir() + "/" + draftName()
+	fileMode, dirMode := f.modes(name)
+	err := errors.Join(f.root.MkdirAll(f.scratchDir(), 0o700), f.root.MkdirAll(path.Dir(name), dirMode))
 	if err == nil {
 		err = replaceIn(f.root, draft, name, data, fileMode, durable)
 	}
@@ -119,8 +120,16 @@ func (f *Folder) Rename(from, to string) error { return f.explain(from, f.root.R
 // Remove deletes a file or a whole folder. A missing one is no error.
 func (f *Folder) Remove(name string) error { return f.explain(name, f.root.RemoveAll(name)) }
 
-func modes(name string) (file, dir fs.FileMode) {
-	if strings.HasPrefix(name, RunDir+"/") {
+// scratchDir holds drafts and locks, where git does not see one that a kill leaves behind.
+func (f *Folder) scratchDir() string {
+	if f.private {
+		return "tmp"
+	}
+	return RunDir
+}
+
+func (f *Folder) modes(name string) (file, dir fs.FileMode) {
+	if f.private || strings.HasPrefix(name, RunDir+"/") {
 		return 0o600, 0o700
 	}
 	return 0o644, 0o755

@@ -14,7 +14,7 @@ func (f *Folder) AppendLine(name string, line []byte, limit int64) error {
 		return err
 	}
 	// Under the lock, only the first of several writers still finds the log full.
-	unlock, err := f.Lock(RunDir + "/rotate.lock")
+	unlock, err := f.Lock(f.scratchDir() + "/rotate.lock")
 	if err != nil {
 		return err
 	}
