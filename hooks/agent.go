@@ -9,6 +9,7 @@ import (
 
 	"coco/checks"
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/session"
@@ -60,7 +61,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	if err != nil {
 		return err
 	}
-	adapter, event, err := agent.Decode(name, payload, os.Getenv)
+	adapter, event, err := registry.Decode(name, payload, os.Getenv)
 	if err != nil || event.Kind == agent.Ignored {
 		return err
 	}

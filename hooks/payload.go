@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"coco/internal/agent"
+	"coco/internal/agent/rawjson"
 	"coco/internal/userfile"
 )
 
@@ -34,10 +34,10 @@ func readPayload(stdin io.Reader) (string, error) {
 		// What has been read is never written again, and a copy would double the cost.
 		payload := strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\ufeff")
 		switch {
-		case read > 0 && agent.IsWhole(payload):
+		case read > 0 && rawjson.IsWhole(payload):
 			return payload, nil
 		case errors.Is(err, io.EOF):
-			if payload, _ = userfile.Decode(data); agent.IsWhole(payload) { // PowerShell pipes UTF-16
+			if payload, _ = userfile.Decode(data); rawjson.IsWhole(payload) { // PowerShell pipes UTF-16
 				return payload, nil
 			}
 			return "", errors.New("dropped a payload that is not a JSON object")

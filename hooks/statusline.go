@@ -8,6 +8,7 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/session"
@@ -29,7 +30,7 @@ func StatusLine(stdin io.Reader) (sessionID string, gauge health.Gauge, found bo
 	var status agent.StatusLine
 	select {
 	case payload := <-arrived:
-		status, found = agent.DecodeStatusLine(payload)
+		status, found = registry.StatusLine(payload)
 	case <-time.After(clock.Limit(statusPatience)):
 	}
 	if !found {
@@ -41,7 +42,7 @@ func StatusLine(stdin io.Reader) (sessionID string, gauge health.Gauge, found bo
 	meter.Tokens, meter.Measured = 0, true
 	meter.Observe(status.Usage, 0)
 	if meter.Window.Size == 0 {
-		meter.Window = agent.StatusLineWindow(status, os.Getenv)
+		meter.Window = registry.StatusLineWindow(status, os.Getenv)
 	}
 	meter.Shown = cmp.Or(status.Window, meter.Shown)
 	return status.SessionID, health.Measure(&meter, session.MeterFile{}, config.Load(ws).Health), true

@@ -7,19 +7,20 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/program"
 	"coco/internal/workspace"
 )
 
 func (p *planner) chooseAgents() []agent.Setup {
-	chosen := slices.DeleteFunc(agent.Setups(), func(setup agent.Setup) bool {
+	chosen := slices.DeleteFunc(registry.Setups(), func(setup agent.Setup) bool {
 		if len(p.options.Agents) > 0 {
 			return !slices.ContainsFunc(p.options.Agents, func(named agent.Setup) bool { return named.Name == setup.Name })
 		}
 		return !inUse(p.ws, setup)
 	})
 	if len(chosen) == 0 {
-		chosen = agent.Setups()[:1]
+		chosen = registry.Setups()[:1]
 		p.notef("No agent was found, so this is for %s. Name another with --agent.", chosen[0].Title)
 	}
 	return chosen

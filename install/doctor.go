@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/config"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -65,7 +65,7 @@ func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	}
 	d.checkFolder()
 	d.checkSettings()
-	for _, setup := range agent.Setups() {
+	for _, setup := range registry.Setups() {
 		d.subject, d.title = setup.Name, setup.Title
 		d.checkAgent(setup)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/userfile"
@@ -32,7 +33,7 @@ func settingsPaths(ws *workspace.Workspace, setup agent.Setup) (paths []string, 
 
 // HasAgentEntries reports whether any agent's settings in the repository run coco.
 func HasAgentEntries(ws *workspace.Workspace) bool {
-	return slices.ContainsFunc(agent.Setups(), func(setup agent.Setup) bool { return hasEntries(ws, setup) })
+	return slices.ContainsFunc(registry.Setups(), func(setup agent.Setup) bool { return hasEntries(ws, setup) })
 }
 
 // hasEntries goes by the plain text, so it also holds for a file that cannot be parsed.

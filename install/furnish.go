@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/workspace"
 )
 
@@ -23,7 +24,7 @@ func FurnishWorktree(ws *workspace.Workspace) error {
 	if p.binary, err = ownBinary(); err != nil {
 		return err
 	}
-	p.planCopies(ws, slices.DeleteFunc(agent.Setups(), func(setup agent.Setup) bool { return !hasEntries(ws.Main(), setup) }))
+	p.planCopies(ws, slices.DeleteFunc(registry.Setups(), func(setup agent.Setup) bool { return !hasEntries(ws.Main(), setup) }))
 	for _, e := range p.changes() {
 		if !e.before.exists() {
 			err = errors.Join(err, createQuickly(e.path, e.after))

@@ -5,7 +5,7 @@
 // that a file they cannot parse stops them before any write. They then make all
 // the changes or none. Each change to a file of the user's can be found and
 // taken out by its own marks; the record in the git folder only serves to give
-// back the very bytes. What differs between agents is data, in agent.Setups.
+// back the very bytes. What differs between agents is data, in registry.Setups.
 package install
 
 import (

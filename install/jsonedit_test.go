@@ -9,7 +9,7 @@ import (
 	"github.com/tailscale/hujson"
 	"pgregory.net/rapid"
 
-	"coco/internal/agent"
+	"coco/internal/agent/registry"
 )
 
 // userSettings draws a settings file laid out in any way that JSON with comments allows.
@@ -43,7 +43,7 @@ func TestEntriesComeOutAsTheyWentIn(t *testing.T) {
 		return fmt.Sprintf("%s with %d comments", value.Pack(), strings.Count(content, "mine"))
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		original, setup := userSettings(t), rapid.SampledFrom(agent.Setups()).Draw(t, "agent")
+		original, setup := userSettings(t), rapid.SampledFrom(registry.Setups()).Draw(t, "agent")
 		setup.Versioned = false
 		doc, err := parseDocument("settings.json", original)
 		if err != nil {

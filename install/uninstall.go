@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/workspace"
 	"coco/templates"
 )
@@ -70,7 +70,7 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 		return p.hiddenFilesIn(tree)
 	}
 	paths := append(lefthookFiles(tree, "-local"), filepath.Join(tree.CommonDir, binaryPointer))
-	for _, setup := range agent.Setups() {
+	for _, setup := range registry.Setups() {
 		for _, name := range setup.Files() {
 			paths = append(paths, tree.Abs(name))
 		}

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/session"
 )
 
@@ -25,7 +26,7 @@ func ReplayTranscript(transcript io.Reader, projectDir string, env agent.Env) (R
 func replayWith(transcript io.Reader, projectDir string, env agent.Env, detail agent.Detail, also func(agent.Line)) (Replay, error) {
 	// A sub-agent's rows count only in a file that has no others.
 	var main, sub replayed
-	streamed, err := agent.Stream(transcript, detail, func(line agent.Line) {
+	streamed, err := registry.Stream(transcript, detail, func(line agent.Line) {
 		if line.Row.SubAgent {
 			sub.add(line)
 		} else {

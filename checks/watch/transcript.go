@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 )
 
 // settle looks in the transcript for the answers that no hook shows.
@@ -71,7 +72,7 @@ func (o *observer) findComments(r *reviews, calls []agent.Call) {
 
 // recentCalls is empty where there is no transcript to read.
 func (o *observer) recentCalls() []agent.Call {
-	adapter, err := agent.Named(o.Session.Agent)
+	adapter, err := registry.Named(o.Session.Agent)
 	if err != nil || o.Session.Transcript == "" {
 		return nil
 	}

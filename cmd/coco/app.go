@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"github.com/xrash/smetrics"
 
-	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/workspace"
 )
 
@@ -134,7 +134,7 @@ func hookCommand() *cli.Command {
 		ArgsUsage: "<agent> | git <name> [args]",
 		Description: "`coco install` writes the entries that run this. It reads one event on standard\n" +
 			"input, always exits 0, and leaves any fault for `coco doctor` to show.\n\n" +
-			"The agents are " + strings.Join(agent.Names(), ", ") + ".\n\n" +
+			"The agents are " + strings.Join(registry.Names(), ", ") + ".\n\n" +
 			"Example: coco hook claude < event.json",
 		Action: cli.ShowSubcommandHelp,
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/text"
 	"coco/templates"
 )
@@ -51,7 +51,7 @@ func candidates(app *cli.App, before []string, partial string) []string {
 	}
 	if last := len(before) - 1; last >= 0 && looksLikeFlag(before[last]) && takesValue(command, strings.TrimLeft(before[last], "-")) {
 		if before[last] == "--agent" {
-			return agent.Names()
+			return registry.Names()
 		}
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/install"
-	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/workspace"
 )
 
@@ -22,7 +22,7 @@ func installCommand() *cli.Command {
 		Usage: "set coco up for this repository's agents and git hooks",
 		Description: "Adds hook entries and skills for each agent in use, two git hooks, and\n" +
 			".cocoplus/. Your own settings and hooks stay. A second run changes nothing.\n" +
-			"The agents are " + strings.Join(agent.Names(), ", ") + ".\n\n" +
+			"The agents are " + strings.Join(registry.Names(), ", ") + ".\n\n" +
 			"Example: coco install --agent claude --agent codex",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "agent", Usage: "only the agent with this `NAME`"},
@@ -38,7 +38,7 @@ func runInstall(c *cli.Context) error {
 	options := install.Options{Shared: c.Bool("shared"), StatusLine: c.Bool("statusline"), DryRun: c.Bool("dry-run")}
 	for _, names := range c.StringSlice("agent") {
 		for name := range strings.SplitSeq(names, ",") {
-			setup, err := agent.SetupNamed(strings.TrimSpace(name))
+			setup, err := registry.SetupNamed(strings.TrimSpace(name))
 			if err != nil {
 				return usageError{err}
 			}

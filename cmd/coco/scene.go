@@ -10,6 +10,7 @@ import (
 
 	"coco/install"
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/session"
@@ -55,7 +56,7 @@ func warnOfProblems(settings *config.Settings) {
 }
 
 func (s *scene) pickSession(named string) error {
-	callerID, byAgent := agent.Caller(os.Getenv)
+	callerID, byAgent := registry.Caller(os.Getenv)
 	s.byAgent = byAgent
 	folder, err := s.ws.Open()
 	switch {
@@ -103,7 +104,7 @@ func (s *scene) catchUp() {
 	if s.session == nil || s.session.Transcript == "" {
 		return
 	}
-	adapter, err := agent.Named(s.session.Agent)
+	adapter, err := registry.Named(s.session.Agent)
 	if err != nil {
 		return
 	}
@@ -148,7 +149,7 @@ func (s *scene) sessionLine() string {
 }
 
 func agentTitle(name string) string {
-	if adapter, err := agent.Named(name); err == nil {
+	if adapter, err := registry.Named(name); err == nil {
 		return adapter.Title()
 	}
 	return name

@@ -11,6 +11,7 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 )
 
 // topShares is the length of each list in JSON; the screen shows fewer.
@@ -91,7 +92,7 @@ func findTranscript(c *cli.Context, projectDir string) (string, error) {
 		}
 	}
 	here, _ := os.Getwd()
-	if path := newestFile(known, agent.LatestTranscript(here, os.Getenv), agent.LatestTranscript(cmp.Or(projectDir, here), os.Getenv)); path != "" {
+	if path := newestFile(known, registry.LatestTranscript(here, os.Getenv), registry.LatestTranscript(cmp.Or(projectDir, here), os.Getenv)); path != "" {
 		return path, nil
 	}
 	return "", errors.New("no agent has a transcript for this folder yet; name one: coco timeline FILE")

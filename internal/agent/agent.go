@@ -1,132 +1,71 @@
-// Package agent translates between each coding agent and coco.
+// Package agent holds what all coding agents have in common: the Event that a
+// hook or a transcript gives, the Reply that goes back, and the reading of a
+// transcript as it grows.
 //
-// An Adapter turns a hook payload into an Event, a transcript line into a Row,
-// and a Reply into what its client accepts. Adapters only translate, and
-// nothing outside this package branches on an agent's name. A Memo then makes
-// up for what clients leave out or send twice.
-//
-// To add an agent, write its adapter, list it in All, and give it fixtures in
+// Each agent has a package below this one, with an Adapter that only
+// translates. Nothing outside them branches on an agent's name. To add an
+// agent, write its package, list it in registry.All, and give it fixtures in
 // testdata: the contract test then covers it.
 package agent
 
-import (
-	"errors"
-	"fmt"
-	"strings"
-
-	"github.com/tidwall/gjson"
-)
+import "coco/internal/agent/rawjson"
 
 // Env looks up an environment variable.
 type Env func(name string) string
 
-// Adapter speaks one agent's protocol.
+// Adapter speaks one agent's protocol. It embeds Defaults, and overrides what its client does otherwise.
 type Adapter interface {
 	// Name is the word after `coco hook`.
 	Name() string
 	// Title is the product's name, for people.
 	Title() string
-	// Decode translates a hook payload, which is a JSON object.
-	Decode(payload gjson.Result, env Env) Event
+	// Setup is what the installer must know.
+	Setup() Setup
+	// Caller reports whether env is that of a command run by this agent, and
+	// gives the session's id where the agent passes it on.
+	Caller(env Env) (sessionID string, is bool)
+
+	// Sent reports whether a payload at Claude Code's entry is this client's.
+	Sent(payload rawjson.Fields, env Env) bool
+	// Decode translates a hook payload.
+	Decode(payload rawjson.Fields, env Env) Event
 	// Encode returns the hook's output, with only the parts that the event can carry.
 	Encode(event Event, reply Reply) []byte
+	// Window is the window that the client works to; its Size is 0 if unknown.
+	Window(seen Usage, projectDir string, env Env) Window
+
+	// Transcripts lists files of main sessions started in a folder, the latest among them.
+	Transcripts(dir string, env Env) []string
 	// Row reads what a transcript line says of the context. It is on the hot path.
 	Row(line string) Row
 	// Calls reads the tool calls that a transcript line starts (Pending) or ends.
 	Calls(line string) []Call
-	// Window is the window that the client works to; its Size is 0 if unknown.
-	Window(seen Usage, projectDir string, env Env) Window
-	// Caller reports whether env is that of a command run by this agent, and
-	// gives the session's id where the agent passes it on.
-	Caller(env Env) (sessionID string, is bool)
+	// SaysNothing tells from a line's start that it holds no Row.
+	SaysNothing(head string) bool
+	// Forgets reports whether the client ends some calls without firing a hook.
+	Forgets() bool
+	// Unreported returns the failed and refused calls in a line that may have fired none.
+	Unreported(line string) []Call
+	// Typed returns the prompt in a line, if a person typed it.
+	Typed(line string) string
 }
 
-// All returns every adapter.
-func All() []Adapter {
-	return []Adapter{claude{}, codex{}, gemini{}, cortex{}, cursorAgent{}, copilot{}}
-}
+// Defaults is a client that answers in Claude Code's shape, runs only its own
+// entries and keeps no transcript of a known form.
+type Defaults struct{}
 
-// Named returns the adapter with the given name.
-func Named(name string) (Adapter, error) {
-	for _, adapter := range All() {
-		if adapter.Name() == name {
-			return adapter, nil
-		}
-	}
-	return nil, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(Names(), ", "))
-}
+// Sent is false.
+func (Defaults) Sent(rawjson.Fields, Env) bool { return false }
 
-// Names lists the agents.
-func Names() []string {
-	var names []string
-	for _, adapter := range All() {
-		names = append(names, adapter.Name())
-	}
-	return names
-}
+// Encode writes Claude Code's shape.
+func (Defaults) Encode(event Event, reply Reply) []byte { return encodeHookOutput(event, reply) }
 
-// Decode translates a payload that arrived at the named agent's
-// hook entry. It also returns the adapter of the client that really sent it.
-func Decode(name, payload string, env Env) (Adapter, Event, error) {
-	adapter, err := Named(name)
-	if err != nil {
-		return nil, Event{}, err
-	}
-	adapter, event := decodeAt(adapter, gjson.Parse(payload), env)
-	switch {
-	case event.Name == "":
-		return nil, Event{}, errors.New("dropped a payload that names no event")
-	case event.Kind != Ignored && event.SessionID == "":
-		return nil, Event{}, fmt.Errorf("dropped a %s payload that names no session", event.Name)
-	}
-	return adapter, event, nil
-}
+// Transcripts finds none.
+func (Defaults) Transcripts(string, Env) []string { return nil }
 
-// borrower is an adapter whose client also runs Claude Code's hook entries.
-type borrower interface {
-	// sent reports whether a payload at such an entry is its client's.
-	sent(payload fields, env Env) bool
-}
-
-func decodeAt(owner Adapter, object gjson.Result, env Env) (Adapter, Event) {
-	lender, lends := owner.(claude)
-	if !lends {
-		event := owner.Decode(object, env)
-		if _, borrows := owner.(borrower); borrows {
-			event.entry = ownEntry
-		}
-		return owner, event
-	}
-	payload := split(object)
-	// Claude Code, started by another agent, inherits that agent's variables.
-	if id, _ := lender.Caller(env); id == "" || id != payload.text("session_id") {
-		// Cortex comes last, because only its variables tell it.
-		for _, adapter := range [...]interface {
-			Adapter
-			borrower
-		}{cursorAgent{}, copilot{}, cortex{}} {
-			if adapter.sent(payload, env) {
-				event := adapter.Decode(object, env)
-				event.entry = borrowedEntry
-				return adapter, event
-			}
-		}
-	}
-	return owner, lender.decode(payload, env)
-}
-
-// Caller reports whether an agent is running this command, and its session if
-// known. Where one agent has started another, the variables of both are set and
-// none says which is the inner one. No session is named then: the one last
-// active is the inner, as the outer waits for it.
-func Caller(env Env) (sessionID string, isAgent bool) {
-	for _, adapter := range All() {
-		id, is := adapter.Caller(env)
-		if is && isAgent {
-			return "", true
-		} else if is {
-			sessionID, isAgent = id, true
-		}
-	}
-	return sessionID, isAgent
-}
+func (Defaults) Row(string) Row           { return Row{} }
+func (Defaults) Calls(string) []Call      { return nil }
+func (Defaults) SaysNothing(string) bool  { return false }
+func (Defaults) Forgets() bool            { return false }
+func (Defaults) Unreported(string) []Call { return nil }
+func (Defaults) Typed(string) string      { return "" }

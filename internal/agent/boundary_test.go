@@ -1,4 +1,4 @@
-package agent
+package agent_test
 
 import (
 	"go/ast"
@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"coco/internal/agent"
+	"coco/internal/agent/registry"
 )
 
 // Code that never spells an agent's name cannot branch on one.
@@ -20,12 +23,12 @@ func TestNoOtherPackageNamesAnAgent(t *testing.T) {
 	}
 	checked := 0
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || hasAnyPrefix(path, exempt...) {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || agent.HasAnyPrefix(path, exempt...) {
 			return err
 		}
 		checked++
 		ast.Inspect(must(parser.ParseFile(token.NewFileSet(), root+"/"+path, nil, 0)), func(node ast.Node) bool {
-			if literal, is := node.(*ast.BasicLit); is && slices.Contains(Names(), strings.Trim(literal.Value, "\"`")) {
+			if literal, is := node.(*ast.BasicLit); is && slices.Contains(registry.Names(), strings.Trim(literal.Value, "\"`")) {
 				t.Errorf("%s names the agent %s; ask its adapter or its setup instead", path, literal.Value)
 			}
 			return true

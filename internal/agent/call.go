@@ -6,25 +6,27 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"coco/internal/agent/rawjson"
 )
 
-// payloadCall reads the call in a payload that has Claude Code's keys.
-func payloadCall(payload fields, dir string) Call {
-	return plainCall(payload.text("tool_use_id"), payload.text("tool_name"), payload.get("tool_input"), dir)
+// PayloadCall reads the call in a payload that has Claude Code's keys.
+func PayloadCall(payload rawjson.Fields, dir string) Call {
+	return PlainCall(payload.Text("tool_use_id"), payload.Text("tool_name"), payload.Get("tool_input"), dir)
 }
 
-// plainCall knows the tools of the clients that run Claude Code's entries, which
+// PlainCall knows the tools of the clients that run Claude Code's entries, which
 // use its names or their own, in either case.
-func plainCall(id, tool string, input gjson.Result, dir string) Call {
-	call, arguments := Call{ID: id, Tool: tool, Input: input.Raw, Chars: characters(input)}, split(input)
-	paths := absolute(dir, cmp.Or(arguments.text("file_path"), arguments.text("path")))
+func PlainCall(id, tool string, input gjson.Result, dir string) Call {
+	call, arguments := Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input)}, rawjson.Split(input)
+	paths := Absolute(dir, cmp.Or(arguments.Text("file_path"), arguments.Text("path")))
 	switch strings.ToLower(strings.ReplaceAll(tool, "_", "")) {
 	case "read", "view":
 		call.Kind, call.Paths = Read, paths
 	case "write", "create", "edit", "multiedit", "strreplace", "applypatch", "delete":
 		call.Kind, call.Paths = Edit, paths
 	case "bash", "powershell", "shell":
-		call.Kind, call.Command = Shell, arguments.text("command")
+		call.Kind, call.Command = Shell, arguments.Text("command")
 	case "exitplanmode":
 		call.Kind = Plan
 	case "askuser", "askuserquestion":
@@ -35,24 +37,25 @@ func plainCall(id, tool string, input gjson.Result, dir string) Call {
 	return call
 }
 
-// ended gives a call its result.
-func (c Call) ended(outcome Outcome, output string) Call {
+// Ended gives a call its result.
+func (c Call) Ended(outcome Outcome, output string) Call {
 	c.Outcome, c.Output = outcome, output
-	c.Chars += runes(output)
+	c.Chars += rawjson.Runes(output)
 	return c
 }
 
-// exited fails a command, with its text in one form for every client.
-func (c Call) exited(code int) Call {
+// Exited fails a command, with its text in one form for every client.
+func (c Call) Exited(code int) Call {
 	c.Outcome, c.Output = Failed, strings.TrimSpace("Exit code "+strconv.Itoa(code)+"\n"+c.Output)
 	return c
 }
 
-func commandInput(command string) string { return `{"command":` + quote(command) + `}` }
+// CommandInput is the arguments of a call that has only a command.
+func CommandInput(command string) string { return `{"command":` + rawjson.Quote(command) + `}` }
 
-// contentText reads a result that is a string or a list of parts. Images are
+// ContentText reads a result that is a string or a list of parts. Images are
 // stored as base64, which says nothing of their cost, and are left out.
-func contentText(content gjson.Result) string {
+func ContentText(content gjson.Result) string {
 	switch {
 	case content.IsArray():
 		var joined strings.Builder
@@ -67,15 +70,16 @@ func contentText(content gjson.Result) string {
 	}
 }
 
-// todoList reads a whole to-do list whose items hold their text under key.
-func todoList(items gjson.Result, key string) (todos []Todo) {
-	for _, item := range items.Array() {
-		todos = append(todos, Todo{Text: item.Get(key).Str, Status: todoStatus(item.Get("status").Str)})
+// TodoList reads a whole to-do list whose items hold their text under key.
+func TodoList(list gjson.Result, key string) (todos []Todo) {
+	for _, item := range list.Array() {
+		todos = append(todos, Todo{Text: item.Get(key).Str, Status: TodoStatusOf(item.Get("status").Str)})
 	}
 	return todos
 }
 
-func todoStatus(status string) TodoStatus {
+// TodoStatusOf reads the words that clients have for an item's state.
+func TodoStatusOf(status string) TodoStatus {
 	switch status {
 	case "":
 		return ""

@@ -1,4 +1,4 @@
-package agent
+package agent_test
 
 import (
 	"encoding/json"
@@ -8,6 +8,10 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"coco/internal/agent"
+	"coco/internal/agent/rawjson"
+	"coco/internal/agent/registry"
 )
 
 // roles are the payloads in each adapter's folder, and what they must decode to.
@@ -15,37 +19,37 @@ import (
 var roles = []struct {
 	name     string
 	optional bool
-	kind     Kind
-	holds    func(Event) bool
+	kind     agent.Kind
+	holds    func(agent.Event) bool
 }{
-	{"start", false, SessionStart, func(e Event) bool { return e.Start == Startup }},
-	{"prompt", false, Prompt, func(e Event) bool { return e.Prompt != "" && !e.Machine }},
-	{"read", false, AfterTool, func(e Event) bool { return touchesOneFile(e, Read) }},
-	{"edit", false, AfterTool, func(e Event) bool { return touchesOneFile(e, Edit) }},
-	{"shell-failed", false, AfterTool, func(e Event) bool {
+	{"start", false, agent.SessionStart, func(e agent.Event) bool { return e.Start == agent.Startup }},
+	{"prompt", false, agent.Prompt, func(e agent.Event) bool { return e.Prompt != "" && !e.Machine }},
+	{"read", false, agent.AfterTool, func(e agent.Event) bool { return touchesOneFile(e, agent.Read) }},
+	{"edit", false, agent.AfterTool, func(e agent.Event) bool { return touchesOneFile(e, agent.Edit) }},
+	{"shell-failed", false, agent.AfterTool, func(e agent.Event) bool {
 		call := e.Calls[0]
-		return call.Kind == Shell && call.Outcome == Failed && strings.Contains(call.Command, "exit 3") && strings.HasPrefix(call.Output, "Exit code 3\n")
+		return call.Kind == agent.Shell && call.Outcome == agent.Failed && strings.Contains(call.Command, "exit 3") && strings.HasPrefix(call.Output, "Exit code 3\n")
 	}},
 	// Context at the end of a turn would start another, or have the reply rejected.
-	{"turn-end", false, TurnEnd, func(e Event) bool { return !e.Reach.Model }},
-	{"end", false, SessionEnd, func(e Event) bool { return !e.Cleared && e.Reach == Reach{} }},
-	{"ignored", false, Ignored, func(e Event) bool { return e.Reach == Reach{} }},
-	{"asked", true, PermissionAsked, func(e Event) bool {
-		return e.Calls[0].Outcome == Pending && e.Calls[0].Kind != OtherCall && e.Reach == Reach{}
+	{"turn-end", false, agent.TurnEnd, func(e agent.Event) bool { return !e.Reach.Model }},
+	{"end", false, agent.SessionEnd, func(e agent.Event) bool { return !e.Cleared && e.Reach == agent.Reach{} }},
+	{"ignored", false, agent.Ignored, func(e agent.Event) bool { return e.Reach == agent.Reach{} }},
+	{"asked", true, agent.PermissionAsked, func(e agent.Event) bool {
+		return e.Calls[0].Outcome == agent.Pending && e.Calls[0].Kind != agent.OtherCall && e.Reach == agent.Reach{}
 	}},
-	{"sub-agent", true, AfterTool, func(e Event) bool { return e.SubAgent }},
-	{"resume", true, SessionStart, func(e Event) bool { return e.Start == Resumed }},
-	{"clear", true, SessionStart, func(e Event) bool { return e.Start == AfterClear }},
-	{"before-compact", true, BeforeCompact, func(e Event) bool { return !e.Reach.Model && e.Usage.Tokens == 0 }},
-	{"compacted", true, Compacted, func(e Event) bool { return e.Usage.Tokens == 0 }},
-	{"stopped", true, Interrupt, func(e Event) bool { return !e.Refused }},
-	{"plan-approved", true, AfterTool, func(e Event) bool { return sketch(e.Calls...) == "plan succeeded" }},
-	{"question", true, AfterTool, func(e Event) bool { return sketch(e.Calls...) == "question succeeded" }},
+	{"sub-agent", true, agent.AfterTool, func(e agent.Event) bool { return e.SubAgent }},
+	{"resume", true, agent.SessionStart, func(e agent.Event) bool { return e.Start == agent.Resumed }},
+	{"clear", true, agent.SessionStart, func(e agent.Event) bool { return e.Start == agent.AfterClear }},
+	{"before-compact", true, agent.BeforeCompact, func(e agent.Event) bool { return !e.Reach.Model && e.Usage.Tokens == 0 }},
+	{"compacted", true, agent.Compacted, func(e agent.Event) bool { return e.Usage.Tokens == 0 }},
+	{"stopped", true, agent.Interrupt, func(e agent.Event) bool { return !e.Refused }},
+	{"plan-approved", true, agent.AfterTool, func(e agent.Event) bool { return sketch(e.Calls...) == "plan succeeded" }},
+	{"question", true, agent.AfterTool, func(e agent.Event) bool { return sketch(e.Calls...) == "question succeeded" }},
 }
 
-func touchesOneFile(event Event, kind CallKind) bool {
+func touchesOneFile(event agent.Event, kind agent.CallKind) bool {
 	call := event.Calls[0]
-	return call.Kind == kind && call.Outcome == Succeeded && call.Chars > 0 && len(call.Paths) == 1 && filepath.Dir(call.Paths[0]) == project
+	return call.Kind == kind && call.Outcome == agent.Succeeded && call.Chars > 0 && len(call.Paths) == 1 && filepath.Dir(call.Paths[0]) == project
 }
 
 // facts are what differs between clients: a variable in their agent's shell,
@@ -59,8 +63,8 @@ var facts = map[string]struct{ shellEnv, userKey, modelKey, readings, compacted 
 	"cursor":  {"CURSOR_AGENT=1", "user_message", "additional_context", "", ""},
 }
 
-func forEachAdapter(t *testing.T, test func(t *testing.T, adapter Adapter, name string)) {
-	for _, adapter := range All() {
+func forEachAdapter(t *testing.T, test func(t *testing.T, adapter agent.Adapter, name string)) {
+	for _, adapter := range registry.All() {
 		t.Run(adapter.Name(), func(t *testing.T) { test(t, adapter, adapter.Name()) })
 	}
 }
@@ -76,7 +80,7 @@ func fixtureName(path string) string {
 }
 
 func TestContractEvents(t *testing.T) {
-	forEachAdapter(t, func(t *testing.T, _ Adapter, name string) {
+	forEachAdapter(t, func(t *testing.T, _ agent.Adapter, name string) {
 		for _, role := range roles {
 			if role.optional && !hasFixture(name+"/"+role.name+".json") {
 				continue
@@ -93,11 +97,11 @@ func TestContractEvents(t *testing.T) {
 }
 
 func TestContractReplies(t *testing.T) {
-	reply := Reply{User: "for the \x1b[31muser", Model: "for the \"model\"\n" + strings.Repeat("é", 20_000)}
-	forEachAdapter(t, func(t *testing.T, adapter Adapter, name string) {
+	reply := agent.Reply{User: "for the \x1b[31muser", Model: "for the \"model\"\n" + strings.Repeat("é", 20_000)}
+	forEachAdapter(t, func(t *testing.T, adapter agent.Adapter, name string) {
 		for _, path := range payloadsOf(name) {
 			event := decodedFixture(t, fixtureName(path))
-			same(t, path+" with nothing to say", string(adapter.Encode(event, Reply{})), "")
+			same(t, path+" with nothing to say", string(adapter.Encode(event, agent.Reply{})), "")
 			var user, model string
 			for line := range strings.Lines(string(adapter.Encode(event, reply))) {
 				var keys map[string]json.RawMessage
@@ -116,28 +120,28 @@ func TestContractReplies(t *testing.T) {
 			}
 			same(t, path+" reaches the user", user != "", event.Reach.User)
 			same(t, path+" reaches the model", model != "", event.Reach.Model)
-			if (user != "" && user != "for the user") || (model != "" && !strings.HasPrefix(model, "for the \"model\"\né")) || runes(model) > 10_000 {
-				t.Errorf("%s: the user got %q, and the model %d characters", path, user, runes(model))
+			if (user != "" && user != "for the user") || (model != "" && !strings.HasPrefix(model, "for the \"model\"\né")) || rawjson.Runes(model) > 10_000 {
+				t.Errorf("%s: the user got %q, and the model %d characters", path, user, rawjson.Runes(model))
 			}
 		}
 	})
 }
 
 func TestContractBadPayloads(t *testing.T) {
-	forEachAdapter(t, func(t *testing.T, _ Adapter, name string) {
+	forEachAdapter(t, func(t *testing.T, _ agent.Adapter, name string) {
 		start := fixture(name + "/start.json")
 		id := decodedFixture(t, name+"/start").SessionID
-		for _, payload := range []string{`{}`, `{"hook_event_name":7}`, strings.ReplaceAll(start, quote(id), "null")} {
-			if _, event, err := Decode(name, payload, envOf()); err == nil {
+		for _, payload := range []string{`{}`, `{"hook_event_name":7}`, strings.ReplaceAll(start, rawjson.Quote(id), "null")} {
+			if _, event, err := registry.Decode(name, payload, envOf()); err == nil {
 				t.Errorf("%s decoded to %+v", payload, event)
 			}
 		}
-		same(t, "an event from a later client", decoded(t, name, `{"hook_event_name":"Daydream","session_id":"s"}`).Kind, Ignored)
+		same(t, "an event from a later client", decoded(t, name, `{"hook_event_name":"Daydream","session_id":"s"}`).Kind, agent.Ignored)
 	})
 }
 
 func TestContractTranscripts(t *testing.T) {
-	forEachAdapter(t, func(t *testing.T, adapter Adapter, name string) {
+	forEachAdapter(t, func(t *testing.T, adapter agent.Adapter, name string) {
 		if facts[name].readings == "" {
 			same(t, "the transcript of a client that has none", decodedFixture(t, name+"/read").Transcript, "")
 			return
@@ -148,29 +152,31 @@ func TestContractTranscripts(t *testing.T) {
 				rows, streamed := streamRows(t, saved)
 				same(t, "whose it is", streamed.Adapter, adapter)
 				same(t, file, readings(rows), want)
-				same(t, "it names its session", slices.ContainsFunc(rows, func(row Row) bool { return row.SessionID != "" }), true)
+				same(t, "it names its session", slices.ContainsFunc(rows, func(row agent.Row) bool { return row.SessionID != "" }), true)
 			}
 			// A hook may come at any byte.
-			var followed []Row
-			var tail Tail
+			var followed []agent.Row
+			var tail agent.Tail
 			path := scratchFile(t, "")
 			for size := 0; size < len(content)+97; size += 97 {
 				write(t, path, content[:min(size, len(content))])
-				tail = must(ReadTail(adapter, path, tail.Cursor))
+				tail = must(agent.ReadTail(adapter, path, tail.Cursor))
 				followed = append(followed, tail.Rows...)
 			}
 			same(t, file+" as it grows", readings(followed), want)
 		}
-		calls := must(RecentCalls(adapter, filepath.Join("testdata", name, "transcript.jsonl"), 1<<20))
-		if !slices.ContainsFunc(calls, func(call Call) bool { return call.Outcome != Pending && call.Kind != OtherCall && call.Chars > 0 }) {
+		calls := must(agent.RecentCalls(adapter, filepath.Join("testdata", name, "transcript.jsonl"), 1<<20))
+		if !slices.ContainsFunc(calls, func(call agent.Call) bool {
+			return call.Outcome != agent.Pending && call.Kind != agent.OtherCall && call.Chars > 0
+		}) {
 			t.Errorf("no call was joined with its result: %s", sketch(calls...))
 		}
 	})
 }
 
 func TestContractWindows(t *testing.T) {
-	forEachAdapter(t, func(t *testing.T, adapter Adapter, _ string) {
-		for _, seen := range []Usage{{}, {Model: "unheard-of"}, {Model: "gpt-5.5"}, {Window: 1}, {Window: 128_000}, {Window: 1_000_000}} {
+	forEachAdapter(t, func(t *testing.T, adapter agent.Adapter, _ string) {
+		for _, seen := range []agent.Usage{{}, {Model: "unheard-of"}, {Model: "gpt-5.5"}, {Window: 1}, {Window: 128_000}, {Window: 1_000_000}} {
 			window := adapter.Window(seen, "", envOf())
 			if window.CompactAt < 0 || window.CompactAt > window.Size || window.Size > window.Nominal || (window.Size == 0) != (window.Source == "") {
 				t.Errorf("%+v gives %+v", seen, window)
@@ -180,8 +186,8 @@ func TestContractWindows(t *testing.T) {
 }
 
 func TestContractCallers(t *testing.T) {
-	forEachAdapter(t, func(t *testing.T, adapter Adapter, _ string) {
-		for _, other := range All() {
+	forEachAdapter(t, func(t *testing.T, adapter agent.Adapter, _ string) {
+		for _, other := range registry.All() {
 			_, is := adapter.Caller(envOf(facts[other.Name()].shellEnv))
 			same(t, "the caller in the shell of "+other.Name(), is, other == adapter)
 		}

@@ -1,9 +1,16 @@
-package agent
+package agent_test
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"coco/internal/agent"
+	"coco/internal/agent/claude"
+	"coco/internal/agent/codex"
+	"coco/internal/agent/cortex"
+	"coco/internal/agent/rawjson"
+	"coco/internal/agent/registry"
 )
 
 func TestCallsInRecordedPayloads(t *testing.T) {
@@ -30,24 +37,24 @@ func TestCallsInRecordedPayloads(t *testing.T) {
 }
 
 func TestSessionEventsInRecordedPayloads(t *testing.T) {
-	for name, holds := range map[string]func(Event) bool{
-		"claude/fork":           func(e Event) bool { return e.Start == Forked },
-		"claude/end-by-clear":   func(e Event) bool { return e.Kind == SessionEnd && e.Cleared },
-		"claude/machine-prompt": func(e Event) bool { return e.Kind == Prompt && e.Machine },
-		"claude/refused":        func(e Event) bool { return e.Kind == Interrupt && e.Refused },
-		"claude/batch-parallel": func(e Event) bool { return e.Kind == Ignored },
-		"claude/read":           func(e Event) bool { return e.Usage.Window == 1_000_000 && e.Usage.Model == "claude-opus-5-6" },
-		"claude/clear":          func(e Event) bool { return !e.Unannounced && e.Reach.Model },
-		"codex/clear":           func(e Event) bool { return e.Unannounced && e.Reach.Model },
-		"gemini/clear":          func(e Event) bool { return !e.Unannounced && !e.Reach.Model },
-		"gemini/read-failed":    func(e Event) bool { return e.Reach == Reach{User: true} },
-		"gemini/resume":         func(e Event) bool { return e.Transcript == "" },
-		"cortex/compacted":      func(e Event) bool { return !e.Reach.Model },
-		"cursor/before-compact": func(e Event) bool { return e.Usage.Window == 128_000 },
-		"copilot/camel-start":   func(e Event) bool { return e.Kind == SessionStart },
-		"copilot/camel-prompt":  func(e Event) bool { return e.Kind == Prompt && e.Prompt == "go" },
-		"copilot/camel-end":     func(e Event) bool { return e.Kind == SessionEnd },
-		"copilot/camel-sub-agent": func(e Event) bool {
+	for name, holds := range map[string]func(agent.Event) bool{
+		"claude/fork":           func(e agent.Event) bool { return e.Start == agent.Forked },
+		"claude/end-by-clear":   func(e agent.Event) bool { return e.Kind == agent.SessionEnd && e.Cleared },
+		"claude/machine-prompt": func(e agent.Event) bool { return e.Kind == agent.Prompt && e.Machine },
+		"claude/refused":        func(e agent.Event) bool { return e.Kind == agent.Interrupt && e.Refused },
+		"claude/batch-parallel": func(e agent.Event) bool { return e.Kind == agent.Ignored },
+		"claude/read":           func(e agent.Event) bool { return e.Usage.Window == 1_000_000 && e.Usage.Model == "claude-opus-5-6" },
+		"claude/clear":          func(e agent.Event) bool { return !e.Unannounced && e.Reach.Model },
+		"codex/clear":           func(e agent.Event) bool { return e.Unannounced && e.Reach.Model },
+		"gemini/clear":          func(e agent.Event) bool { return !e.Unannounced && !e.Reach.Model },
+		"gemini/read-failed":    func(e agent.Event) bool { return e.Reach == agent.Reach{User: true} },
+		"gemini/resume":         func(e agent.Event) bool { return e.Transcript == "" },
+		"cortex/compacted":      func(e agent.Event) bool { return !e.Reach.Model },
+		"cursor/before-compact": func(e agent.Event) bool { return e.Usage.Window == 128_000 },
+		"copilot/camel-start":   func(e agent.Event) bool { return e.Kind == agent.SessionStart },
+		"copilot/camel-prompt":  func(e agent.Event) bool { return e.Kind == agent.Prompt && e.Prompt == "go" },
+		"copilot/camel-end":     func(e agent.Event) bool { return e.Kind == agent.SessionEnd },
+		"copilot/camel-sub-agent": func(e agent.Event) bool {
 			return e.SubAgent && e.SessionID == decodedFixture(t, "copilot/start").SessionID
 		},
 	} {
@@ -105,7 +112,7 @@ func TestCodexReadsOnlyWhereEveryPartReads(t *testing.T) {
 	const read = `{"type":"read","path":"a.txt"}`
 	for parts, want := range map[string]string{read + "," + read: "read succeeded /my dir/a.txt", read + `,{"type":"unknown"}`: "shell succeeded"} {
 		line := `{"payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-1","cwd":"file:///my%20dir","parsed_cmd":[` + parts + `]}}}`
-		same(t, parts, sketch(codex{}.Calls(line)...), want)
+		same(t, parts, sketch(codex.Adapter{}.Calls(line)...), want)
 	}
 }
 
@@ -122,7 +129,7 @@ func TestGeminiTellsASubAgentByWhatItsParentScheduled(t *testing.T) {
 func TestGeminiPromptIsWhatWasTyped(t *testing.T) {
 	home := t.TempDir()
 	typed := func(prompt string) string {
-		payload := strings.Replace(fixture("gemini/prompt.json"), `"go"`, quote(prompt), 1)
+		payload := strings.Replace(fixture("gemini/prompt.json"), `"go"`, rawjson.Quote(prompt), 1)
 		return decoded(t, "gemini", withTranscript(payload, filepath.Join(home, "chats", "session.jsonl"))).Prompt
 	}
 	same(t, "after context", typed("<hook_context>coco: a\nb</hook_context>\n\nfix it"), "fix it")
@@ -148,19 +155,19 @@ func TestCopilotTranscriptStaysInItsHome(t *testing.T) {
 }
 
 func TestRealSenderBehindClaudeEntry(t *testing.T) {
-	for name, env := range map[string]Env{"claude": envOf(), "cursor": envOf(), "cortex": envOf(), "copilot": envOf("COPILOT_CLI=1")} {
+	for name, env := range map[string]agent.Env{"claude": envOf(), "cursor": envOf(), "cortex": envOf(), "copilot": envOf("COPILOT_CLI=1")} {
 		for _, path := range payloadsOf(name) {
-			adapter, _, err := Decode("claude", fixture(fixtureName(path)+".json"), env)
+			adapter, _, err := registry.Decode("claude", fixture(fixtureName(path)+".json"), env)
 			if err != nil || adapter.Name() != name {
 				t.Errorf("%s was taken for %v's (%v)", path, adapter, err)
 			}
 		}
 	}
 	nested := envOf("CORTEX_SESSION_ID=outer", "COPILOT_CLI=1", "CURSOR_VERSION=3", "CLAUDE_CODE_SESSION_ID="+decodedFixture(t, "claude/read").SessionID)
-	adapter, _, _ := Decode("claude", fixture("claude/read.json"), nested)
-	same[Adapter](t, "Claude Code inside another agent", adapter, claude{})
-	adapter, _, _ = Decode("claude", fixture("cortex/read.json"), envOf("CLAUDE_CODE_SESSION_ID=outer"))
-	same[Adapter](t, "another agent inside Claude Code", adapter, cortex{})
+	adapter, _, _ := registry.Decode("claude", fixture("claude/read.json"), nested)
+	same[agent.Adapter](t, "Claude Code inside another agent", adapter, claude.Adapter{})
+	adapter, _, _ = registry.Decode("claude", fixture("cortex/read.json"), envOf("CLAUDE_CODE_SESSION_ID=outer"))
+	same[agent.Adapter](t, "another agent inside Claude Code", adapter, cortex.Adapter{})
 }
 
 func TestCaller(t *testing.T) {
@@ -176,13 +183,13 @@ func TestCaller(t *testing.T) {
 		{"CLAUDE_CODE_SESSION_ID=a GEMINI_CLI=1", "", true},
 		{"CLAUDE_CODE_SESSION_ID=a CODEX_SESSION_ID=b", "", true},
 	} {
-		if id, isAgent := Caller(envOf(strings.Fields(test.env)...)); id != test.id || isAgent != test.isAgent {
+		if id, isAgent := registry.Caller(envOf(strings.Fields(test.env)...)); id != test.id || isAgent != test.isAgent {
 			t.Errorf("%q gives %q, %v", test.env, id, isAgent)
 		}
 	}
 }
 
 func TestUnknownAgentIsToldTheKnownOnes(t *testing.T) {
-	_, _, err := Decode("codec", "{}", envOf())
+	_, _, err := registry.Decode("codec", "{}", envOf())
 	same(t, "the error", err.Error(), `unknown agent "codec"; use one of claude, codex, gemini, cortex, cursor, copilot`)
 }

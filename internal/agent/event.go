@@ -1,6 +1,10 @@
 package agent
 
-import "time"
+import (
+	"time"
+
+	"coco/internal/agent/rawjson"
+)
 
 // Kind is what happened, in terms that hold for every agent.
 type Kind int
@@ -79,19 +83,19 @@ type Event struct {
 	// Usage is what the payload itself says of the context; often nothing.
 	Usage Usage
 
-	entry entry
-	// lastWordOnCompaction is set on a BeforeCompact that no event or row will follow.
-	lastWordOnCompaction bool
+	Entry Via
+	// LastWordOnCompaction is set on a BeforeCompact that no event or row will follow.
+	LastWordOnCompaction bool
 }
 
-// commonEvent reads the keys that Claude Code defined and most clients adopted.
-func commonEvent(payload fields) Event {
+// CommonEvent reads the keys that Claude Code defined and most clients adopted.
+func CommonEvent(payload rawjson.Fields) Event {
 	return Event{
-		Name:       payload.text("hook_event_name"),
-		SessionID:  payload.text("session_id"),
-		SubAgent:   payload.text("agent_id") != "",
-		Dir:        payload.text("cwd"),
-		Transcript: payload.text("transcript_path"),
+		Name:       payload.Text("hook_event_name"),
+		SessionID:  payload.Text("session_id"),
+		SubAgent:   payload.Text("agent_id") != "",
+		Dir:        payload.Text("cwd"),
+		Transcript: payload.Text("transcript_path"),
 	}
 }
 
@@ -101,7 +105,8 @@ type Reach struct {
 	User, Model bool
 }
 
-func reachBoth() Reach { return Reach{User: true, Model: true} }
+// ReachBoth is the reach of an event whose reply both the person and the model see.
+func ReachBoth() Reach { return Reach{User: true, Model: true} }
 
 // Reply is what coco has to say. It has no way to refuse, block or decide.
 type Reply struct {
@@ -201,4 +206,20 @@ type ApprovedPlan struct {
 type Answer struct {
 	Question string `json:"question"`
 	Answer   string `json:"answer"`
+}
+
+// StartOf reads the source of a SessionStart, which most clients name alike.
+func StartOf(source string) (Kind, Start) {
+	switch source {
+	case "compact":
+		return Compacted, Startup
+	case "resume":
+		return SessionStart, Resumed
+	case "clear":
+		return SessionStart, AfterClear
+	case "fork":
+		return SessionStart, Forked
+	default:
+		return SessionStart, Startup
+	}
 }

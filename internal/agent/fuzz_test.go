@@ -1,4 +1,4 @@
-package agent
+package agent_test
 
 import (
 	"encoding/json"
@@ -7,6 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"coco/internal/agent"
+	"coco/internal/agent/claude"
+	"coco/internal/agent/rawjson"
+	"coco/internal/agent/registry"
 )
 
 func FuzzDecode(f *testing.F) {
@@ -15,24 +20,24 @@ func FuzzDecode(f *testing.F) {
 	}
 	transcript := filepath.Join(f.TempDir(), "chats", "none.jsonl")
 	f.Fuzz(func(t *testing.T, payload string) {
-		DecodeStatusLine(payload)
+		claude.DecodeStatusLine(payload)
 		if !json.Valid([]byte(payload)) {
 			return
 		}
-		for _, name := range Names() {
-			adapter, event, err := Decode(name, withTranscript(payload, transcript), envOf())
+		for _, name := range registry.Names() {
+			adapter, event, err := registry.Decode(name, withTranscript(payload, transcript), envOf())
 			if err != nil {
 				continue
 			}
-			if needsCall := event.Kind == AfterTool || event.Kind == PermissionAsked || event.Kind == BeforeTool; needsCall != (len(event.Calls) > 0) {
+			if needsCall := event.Kind == agent.AfterTool || event.Kind == agent.PermissionAsked || event.Kind == agent.BeforeTool; needsCall != (len(event.Calls) > 0) {
 				t.Errorf("%s: %+v", name, event)
 			}
 			for _, call := range event.Calls {
-				if (call.Outcome == Pending) == (event.Kind == AfterTool) {
+				if (call.Outcome == agent.Pending) == (event.Kind == agent.AfterTool) {
 					t.Errorf("%s: %+v", name, event)
 				}
 			}
-			for line := range strings.Lines(string(adapter.Encode(event, Reply{User: payload, Model: event.Prompt}))) {
+			for line := range strings.Lines(string(adapter.Encode(event, agent.Reply{User: payload, Model: event.Prompt}))) {
 				if !json.Valid([]byte(line)) {
 					t.Errorf("%s replied %q", name, line)
 				}
@@ -48,12 +53,10 @@ func FuzzTranscriptLine(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, adapter := range All() {
+		for _, adapter := range registry.All() {
 			row, calls := adapter.Row(line), adapter.Calls(line)
-			if finder, is := adapter.(forgetful); is {
-				calls = append(calls, finder.unreported(line)...)
-			}
-			if row.Tokens < 0 || row.Window < 0 || (!IsWhole(line) && (row != Row{} || len(calls) > 0)) {
+			calls = append(calls, adapter.Unreported(line)...)
+			if row.Tokens < 0 || row.Window < 0 || (!rawjson.IsWhole(line) && (row != agent.Row{} || len(calls) > 0)) {
 				t.Errorf("%s read %+v and %s", adapter.Name(), row, sketch(calls...))
 			}
 		}
@@ -65,24 +68,24 @@ func FuzzIsWhole(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		whole, object := IsWhole(s), strings.TrimSpace(s)
+		whole, object := rawjson.IsWhole(s), strings.TrimSpace(s)
 		if !json.Valid([]byte(s)) {
 			return
 		}
 		same(t, "an object is whole", whole, object[0] == '{')
 		for end := range min(len(object), 500) {
-			same(t, "its start is whole", IsWhole(object[:end]), false)
+			same(t, "its start is whole", rawjson.IsWhole(object[:end]), false)
 		}
 	})
 }
 
 func FuzzLinesBackward(f *testing.F) {
 	f.Add("a\n\nbc\nd", uint16(0))
-	f.Add("a\nb\n", uint16(chunkSize-2))
+	f.Add("a\nb\n", uint16(agent.ChunkSize-2))
 	f.Fuzz(func(t *testing.T, piece string, padding uint16) {
 		content := piece + strings.Repeat("x", int(padding)) + piece
 		var got []string
-		err := eachLineBackward(strings.NewReader(content), 0, int64(len(content)), nil, func(line string, start int64) bool {
+		err := agent.EachLineBackward(strings.NewReader(content), 0, int64(len(content)), nil, func(line string, start int64) bool {
 			same(t, "the line is at its offset", strings.HasPrefix(content[start:], line), true)
 			got = append(got, line)
 			return true

@@ -1,4 +1,4 @@
-package agent
+package agent_test
 
 import (
 	"fmt"
@@ -8,12 +8,16 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"coco/internal/agent"
+	"coco/internal/agent/rawjson"
+	"coco/internal/agent/registry"
 )
 
 const project = "/home/dev/project"
 
 // envOf is an environment of NAME=value pairs.
-func envOf(pairs ...string) Env {
+func envOf(pairs ...string) agent.Env {
 	return func(name string) (value string) {
 		for _, pair := range pairs {
 			if rest, found := strings.CutPrefix(pair, name+"="); found {
@@ -48,14 +52,14 @@ func hasFixture(name string) bool {
 // withTranscript points a payload at another transcript.
 func withTranscript(payload, path string) string {
 	if old := gjson.Get(payload, "transcript_path"); old.Type == gjson.String {
-		return strings.Replace(payload, old.Raw, quote(path), 1)
+		return strings.Replace(payload, old.Raw, rawjson.Quote(path), 1)
 	}
 	return payload
 }
 
-func decoded(t *testing.T, name, payload string, env ...string) Event {
+func decoded(t *testing.T, name, payload string, env ...string) agent.Event {
 	t.Helper()
-	_, event, err := Decode(name, payload, envOf(env...))
+	_, event, err := registry.Decode(name, payload, envOf(env...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +67,7 @@ func decoded(t *testing.T, name, payload string, env ...string) Event {
 }
 
 // decodedFixture decodes <agent>/<name>.json beside that agent's transcript.jsonl.
-func decodedFixture(t *testing.T, name string) Event {
+func decodedFixture(t *testing.T, name string) agent.Event {
 	t.Helper()
 	folder := filepath.Dir(name)
 	return decoded(t, folder, withTranscript(fixture(name+".json"), filepath.Join("testdata", folder, "transcript.jsonl")))
@@ -86,7 +90,7 @@ func scratchFile(t testing.TB, content string) string {
 }
 
 // sketch writes down what the checks rely on in some calls.
-func sketch(calls ...Call) string {
+func sketch(calls ...agent.Call) string {
 	var lines []string
 	for _, call := range calls {
 		words := []string{
@@ -122,7 +126,7 @@ func usageRow(tokens, size int) string {
 const boundaryRow = `{"type":"system","subtype":"compact_boundary"}` + "\n"
 
 // readings lists rows as their tokens, and a compaction as "|".
-func readings(rows []Row) string {
+func readings(rows []agent.Row) string {
 	var words []string
 	for _, row := range rows {
 		if row.Compaction {
@@ -134,9 +138,9 @@ func readings(rows []Row) string {
 	return strings.Join(words, " ")
 }
 
-func streamRows(t *testing.T, transcript string) (rows []Row, streamed Streamed) {
+func streamRows(t *testing.T, transcript string) (rows []agent.Row, streamed agent.Streamed) {
 	t.Helper()
-	streamed, err := Stream(strings.NewReader(transcript), RowsOnly, func(line Line) { rows = append(rows, line.Row) })
+	streamed, err := registry.Stream(strings.NewReader(transcript), agent.RowsOnly, func(line agent.Line) { rows = append(rows, line.Row) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package agent
+package agent_test
 
 import (
 	"os"
@@ -6,15 +6,18 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"coco/internal/agent/rawjson"
+	"coco/internal/agent/registry"
 )
 
 func TestLatestTranscript(t *testing.T) {
 	const dir = "/home/dev/my app.v2"
 	home := filepath.Join(t.TempDir(), "[me]")
 	env := envOf("HOME=" + home)
-	write(t, filepath.Join(home, ".gemini/projects.json"), `{"projects":{"/other":"other",`+quote(dir)+`:"my-app"}}`)
+	write(t, filepath.Join(home, ".gemini/projects.json"), `{"projects":{"/other":"other",`+rawjson.Quote(dir)+`:"my-app"}}`)
 	want := ""
-	same(t, "with none", LatestTranscript(dir, env), want)
+	same(t, "with none", registry.LatestTranscript(dir, env), want)
 	for i, file := range []struct {
 		name, content string
 		counts        bool
@@ -23,13 +26,13 @@ func TestLatestTranscript(t *testing.T) {
 		{".claude/projects/-home-dev-my-app-v2/a/subagents/b.jsonl", "{}", false},
 		{".claude/projects/-home-dev-my-app-v2/empty.jsonl", "", false},
 		{".claude/projects/-home-dev-my-app-v2-old/c.jsonl", "{}", false},
-		{".codex/sessions/2026/01/02/rollout-a.jsonl", `{"payload":{"cwd":` + quote(dir) + "}}\n", true},
+		{".codex/sessions/2026/01/02/rollout-a.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + "}}\n", true},
 		{".codex/sessions/2026/01/02/rollout-b.jsonl", `{"payload":{"cwd":"/other"}}`, false},
-		{".codex/sessions/2026/01/02/rollout-c.jsonl", `{"payload":{"cwd":` + quote(dir) + `,"source":{"subagent":{}}}}`, false},
+		{".codex/sessions/2026/01/02/rollout-c.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + `,"source":{"subagent":{}}}}`, false},
 		{".gemini/tmp/my-app/chats/session-a.jsonl", "{}", true},
 		{".gemini/tmp/other/chats/session-b.jsonl", "{}", false},
-		{".copilot/session-state/a/events.jsonl", `{"data":{"context":{"cwd":` + quote(dir) + "}}}", true},
-		{".codex/sessions/2025/01/01/rollout-resumed.jsonl", `{"payload":{"cwd":` + quote(dir) + "}}", true},
+		{".copilot/session-state/a/events.jsonl", `{"data":{"context":{"cwd":` + rawjson.Quote(dir) + "}}}", true},
+		{".codex/sessions/2025/01/01/rollout-resumed.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + "}}", true},
 	} {
 		path, at := write(t, filepath.Join(home, file.name), file.content), time.Unix(1e9+int64(i), 0)
 		if err := os.Chtimes(path, at, at); err != nil {
@@ -38,13 +41,13 @@ func TestLatestTranscript(t *testing.T) {
 		if file.counts {
 			want = path
 		}
-		same(t, "after "+file.name, LatestTranscript(dir, env), want)
+		same(t, "after "+file.name, registry.LatestTranscript(dir, env), want)
 	}
-	same(t, "without a home", LatestTranscript(dir, envOf()), "")
+	same(t, "without a home", registry.LatestTranscript(dir, envOf()), "")
 }
 
 func TestLatestTranscriptOfALongPath(t *testing.T) {
 	config := t.TempDir()
 	want := write(t, filepath.Join(config, "projects", "-"+strings.Repeat("a", 199)+"-1x2y", "s.jsonl"), "{}")
-	same(t, "the transcript", LatestTranscript("/"+strings.Repeat("a", 230), envOf("CLAUDE_CONFIG_DIR="+config)), want)
+	same(t, "the transcript", registry.LatestTranscript("/"+strings.Repeat("a", 230), envOf("CLAUDE_CONFIG_DIR="+config)), want)
 }

@@ -12,13 +12,13 @@ import (
 const (
 	maxLine   = 64 << 20 // a longer transcript line is skipped
 	chunkSize = 32 << 10
-	lineHead  = 512 // enough of a line to tell what kind it is
+	LineHead  = 512 // enough of a line to tell what kind it is
 )
 
 // eachLineBackward visits the lines between two offsets, last first, until
 // visit returns false. A line past the limit is visited as "", and so is a long
 // one whose head the skimmer, if there is one, finds of no interest.
-func eachLineBackward(file io.ReaderAt, from, to int64, skim skimmer, visit func(line string, start int64) bool) error {
+func eachLineBackward(file io.ReaderAt, from, to int64, skim func(head string) bool, visit func(line string, start int64) bool) error {
 	chunk := make([]byte, min(chunkSize, to-from))
 	lineEnd := to
 	emit := func(start int64, inChunk []byte) (more bool, err error) {
@@ -28,7 +28,7 @@ func eachLineBackward(file io.ReaderAt, from, to int64, skim skimmer, visit func
 			return true, nil
 		case length <= int64(len(inChunk)):
 			line = string(inChunk[:length])
-		case length > chunkSize && skim != nil && skim.saysNothing(readHead(file, start)):
+		case length > chunkSize && skim != nil && skim(readHead(file, start)):
 		case length <= maxLine:
 			whole := make([]byte, length)
 			if _, err := file.ReadAt(whole, start); err != nil {
@@ -62,13 +62,8 @@ func eachLineBackward(file io.ReaderAt, from, to int64, skim skimmer, visit func
 	return nil
 }
 
-// skimmer is an adapter that can tell from a line's start that it holds no Row.
-type skimmer interface {
-	saysNothing(head string) bool
-}
-
 func readHead(file io.ReaderAt, start int64) string {
-	head := make([]byte, lineHead)
+	head := make([]byte, LineHead)
 	read, _ := file.ReadAt(head, start)
 	return string(head[:read])
 }

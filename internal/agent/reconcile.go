@@ -20,22 +20,16 @@ type Memo struct {
 
 const memoLength = 24
 
-// entry says which hook entry an event came through, for a client that runs
+// Via says which hook entry an event came through, for a client that runs
 // Claude Code's entries as well as its own.
-type entry int
+type Via int
 
+// The entries.
 const (
-	onlyEntry entry = iota
-	ownEntry
-	borrowedEntry
+	onlyEntry Via = iota
+	OwnEntry
+	BorrowedEntry
 )
-
-// forgetful is an adapter whose client ends some calls without firing a hook.
-type forgetful interface {
-	// unreported returns the failed and refused calls in a transcript line that
-	// may have fired none.
-	unreported(line string) []Call
-}
 
 // Reconcile turns one hook call into the events that really happened, given
 // what the transcript has gained. A call that fired no hook comes first, as an
@@ -69,7 +63,7 @@ func (m *Memo) Reconcile(event Event, tail Tail) []Event {
 	if event.Kind != Ignored && (event.Kind != AfterTool || len(event.Calls) > 0) {
 		events = append(events, event)
 	}
-	if event.Kind == BeforeCompact && event.lastWordOnCompaction {
+	if event.Kind == BeforeCompact && event.LastWordOnCompaction {
 		events = append(events, event.as(Compacted, nil))
 	}
 	return events
@@ -107,12 +101,12 @@ const maxKey = 200
 // isEcho reports whether the event has already come through the other entry.
 func (m *Memo) isEcho(event Event) bool {
 	this, other := &m.Own, &m.Borrowed
-	switch event.entry {
+	switch event.Entry {
 	case onlyEntry:
 		return false
-	case borrowedEntry:
+	case BorrowedEntry:
 		this, other = other, this
-	case ownEntry:
+	case OwnEntry:
 	}
 	digest := event.digest()
 	if at := slices.Index(*other, digest); at >= 0 {

@@ -9,8 +9,8 @@ import (
 // maxContext is the most that clients pass to the model whole.
 const maxContext = 9900
 
-// within drops the parts of a reply that the event cannot carry.
-func (r Reply) within(reach Reach) Reply {
+// Within drops the parts of a reply that the event cannot carry.
+func (r Reply) Within(reach Reach) Reply {
 	if !reach.User {
 		r.User = ""
 	}
@@ -30,7 +30,7 @@ func encodeHookOutput(event Event, reply Reply) []byte {
 		SystemMessage string    `json:"systemMessage,omitempty"`
 		Specific      *specific `json:"hookSpecificOutput,omitempty"`
 	}
-	if reply = reply.within(event.Reach); reply == (Reply{}) {
+	if reply = reply.Within(event.Reach); reply == (Reply{}) {
 		return nil
 	}
 	output.SystemMessage = reply.User

@@ -10,7 +10,7 @@ import (
 )
 
 // setupTimeout, in seconds, outlasts the longest that a hook allows itself.
-const setupTimeout = 10
+const SetupTimeout = 10
 
 // Setup is what the installer must know of one agent. Paths are slash-separated
 // and relative to the top of a work tree.
@@ -35,7 +35,7 @@ type Setup struct {
 	Rejects Syntax
 
 	Events []HookEvent
-	entry  func(command Command) Entry
+	Entry  func(command Command) Entry
 	// Versioned files need "version": 1 at the top.
 	Versioned bool
 	// PowerShell is set if that is what runs an entry's command on Windows.
@@ -77,7 +77,7 @@ func (e HookEvent) KnownTo(version string) bool {
 	if version == "" {
 		return !e.Recent
 	}
-	return compareVersions(version, e.Since) >= 0
+	return CompareVersions(version, e.Since) >= 0
 }
 
 // Command is one call of coco, spelled for each shell.
@@ -107,26 +107,9 @@ type Obstacle struct {
 	NeverRun bool
 }
 
-// Setups returns every agent's Setup.
-func Setups() []Setup {
-	return []Setup{claudeSetup(), codexSetup(), geminiSetup(), cortexSetup(), cursorSetup(), copilotSetup()}
-}
-
-// SetupNamed returns the Setup of the agent with the given name.
-func SetupNamed(name string) (Setup, error) {
-	var names []string
-	for _, setup := range Setups() {
-		if strings.EqualFold(setup.Name, name) {
-			return setup, nil
-		}
-		names = append(names, setup.Name)
-	}
-	return Setup{}, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(names, ", "))
-}
-
 // EntryFor returns what an event's list gains.
 func (s Setup) EntryFor(event HookEvent, command Command) Entry {
-	added := s.entry(command)
+	added := s.Entry(command)
 	added.Matcher = event.Matcher
 	for i := range added.Hooks {
 		added.Hooks[i].Timeout = cmp.Or(event.MaxTimeout, added.Hooks[i].Timeout)
@@ -144,7 +127,7 @@ func (s Setup) Files() []string {
 
 // HasSigns reports whether the work tree or the user's home shows the agent in use.
 func (s Setup) HasSigns(root string, env Env) bool {
-	paths := []string{inHome(env, s.HomeSign)}
+	paths := []string{InHome(env, s.HomeSign)}
 	for _, sign := range s.ProjectSigns {
 		paths = append(paths, filepath.Join(root, sign))
 	}
@@ -156,7 +139,8 @@ func (s Setup) HasSigns(root string, env Env) bool {
 	return false
 }
 
-func hookEvents(names string) []HookEvent {
+// HookEvents reads a list of names.
+func HookEvents(names string) []HookEvent {
 	var events []HookEvent
 	for name := range strings.FieldsSeq(names) {
 		events = append(events, HookEvent{Name: name})
@@ -164,17 +148,18 @@ func hookEvents(names string) []HookEvent {
 	return events
 }
 
-// groupedEntry is Claude Code's shape, which others took over.
-func groupedEntry(command Command) Entry {
-	return Entry{Hooks: []Entry{{Type: "command", Command: command.Native, Timeout: setupTimeout}}}
+// GroupedEntry is Claude Code's shape, which others took over.
+func GroupedEntry(command Command) Entry {
+	return Entry{Hooks: []Entry{{Type: "command", Command: command.Native, Timeout: SetupTimeout}}}
 }
 
-// startPayload is Claude Code's SessionStart, which others took over.
-func startPayload(dir string) string {
-	return fmt.Sprintf(`{"hook_event_name":"SessionStart","source":"startup","session_id":"doctor","cwd":%s}`, jsonQuoted(dir))
+// StartPayload is Claude Code's SessionStart, which others took over.
+func StartPayload(dir string) string {
+	return fmt.Sprintf(`{"hook_event_name":"SessionStart","source":"startup","session_id":"doctor","cwd":%s}`, JSONQuoted(dir))
 }
 
-func jsonQuoted(s string) []byte {
+// JSONQuoted writes a JSON string.
+func JSONQuoted(s string) []byte {
 	quoted, _ := json.Marshal(s) // a string always encodes
 	return quoted
 }

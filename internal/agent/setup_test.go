@@ -7,16 +7,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 )
 
 func TestSetupsMatchTheAdapters(t *testing.T) {
-	if setups, adapters := len(agent.Setups()), len(agent.All()); setups != adapters {
+	if setups, adapters := len(registry.Setups()), len(registry.All()); setups != adapters {
 		t.Errorf("%d setups for %d adapters", setups, adapters)
 	}
 	// These keys make an event that is ignored unless it has something to tell.
 	const telling = `{"notification_type":"%s","tool_name":"apply_patch","tool_calls":[{"tool_response":"<tool_use_error>"}],`
-	for _, adapter := range agent.All() {
-		setup, err := agent.SetupNamed(adapter.Name())
+	for _, adapter := range registry.All() {
+		setup, err := registry.SetupNamed(adapter.Name())
 		if err != nil || setup.Title != adapter.Title() {
 			t.Fatalf("%s has the setup %q, %v", adapter.Title(), setup.Title, err)
 		}
@@ -25,7 +26,7 @@ func TestSetupsMatchTheAdapters(t *testing.T) {
 			payload := strings.Replace(start, gjson.Get(start, "hook_event_name").Str, event.Name, 1)
 			decoded := false
 			for _, notification := range []string{"ToolPermission", "permission_prompt"} {
-				_, got, err := agent.Decode(setup.Name, strings.Replace(telling, "%s", notification, 1)+payload[1:], func(string) string { return "" })
+				_, got, err := registry.Decode(setup.Name, strings.Replace(telling, "%s", notification, 1)+payload[1:], func(string) string { return "" })
 				decoded = decoded || (err == nil && got.Kind != agent.Ignored)
 			}
 			if !decoded {

@@ -6,6 +6,8 @@ import (
 	"compress/gzip"
 	"io"
 	"strings"
+
+	"coco/internal/agent/rawjson"
 )
 
 // Line is one line of a transcript that is being read from its start.
@@ -33,7 +35,7 @@ type Streamed struct {
 // Stream reads a whole transcript, gzipped or not, in constant memory. The
 // first line that an adapter understands settles whose it is. Lines are visited
 // in order, on the caller's goroutine.
-func Stream(transcript io.Reader, detail Detail, visit func(Line)) (Streamed, error) {
+func Stream(adapters []Adapter, transcript io.Reader, detail Detail, visit func(Line)) (Streamed, error) {
 	buffered := bufio.NewReader(transcript)
 	transcript = buffered
 	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
@@ -56,8 +58,8 @@ func Stream(transcript io.Reader, detail Detail, visit func(Line)) (Streamed, er
 	streamed.Skipped, err = eachLine(transcript, func(line string) {
 		line = strings.TrimPrefix(line, "\ufeff")
 		if streamed.Adapter == nil {
-			streamed.Adapter = recognise(line)
-			hasText, hasJSON = hasText || strings.TrimSpace(line) != "", hasJSON || IsWhole(line)
+			streamed.Adapter = recognise(adapters, line)
+			hasText, hasJSON = hasText || strings.TrimSpace(line) != "", hasJSON || rawjson.IsWhole(line)
 		}
 		if streamed.Adapter != nil {
 			lines.add(line)
@@ -68,8 +70,8 @@ func Stream(transcript io.Reader, detail Detail, visit func(Line)) (Streamed, er
 	return streamed, err
 }
 
-func recognise(line string) Adapter {
-	for _, adapter := range All() {
+func recognise(adapters []Adapter, line string) Adapter {
+	for _, adapter := range adapters {
 		if row := adapter.Row(line); row.Usage != (Usage{}) || row.Compaction || row.SessionID != "" || len(adapter.Calls(line)) > 0 {
 			return adapter
 		}

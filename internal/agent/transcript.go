@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"coco/internal/agent/rawjson"
 	"coco/internal/userfile"
 )
 
@@ -58,21 +59,20 @@ func ReadTail(adapter Adapter, path string, cursor Cursor) (Tail, error) {
 	}
 	defer file.Close()
 	var tail Tail
-	finder, isForgetful := adapter.(forgetful)
+	isForgetful := adapter.Forgets()
 	tail.forgetful = isForgetful
 	if cursor.Offset > size || cursor != cursorAt(file, cursor.Offset) {
 		cursor, tail.Replaced = Cursor{}, true
 	}
 	end, floor := size, max(cursor.Offset, size-searchBudget)
 	found := false
-	skim, _ := adapter.(skimmer)
-	err = eachLineBackward(file, cursor.Offset, size, skim, func(line string, start int64) bool {
-		if start+int64(len(line)) == size && !IsWhole(line) {
+	err = eachLineBackward(file, cursor.Offset, size, adapter.SaysNothing, func(line string, start int64) bool {
+		if start+int64(len(line)) == size && !rawjson.IsWhole(line) {
 			end = start // still being written
 			return true
 		}
 		if isForgetful && cursor.Offset > 0 && len(tail.missed) < memoLength {
-			tail.missed = append(finder.unreported(line), tail.missed...)
+			tail.missed = append(adapter.Unreported(line), tail.missed...)
 		}
 		row := adapter.Row(line)
 		if row.SubAgent || (row.Usage == Usage{} && !row.Compaction) {
@@ -97,7 +97,7 @@ func nameCalls(adapter Adapter, path string, results []Call) {
 		if result.Tool != "" {
 			continue
 		}
-		searchBackward(path, func(line string) bool {
+		SearchBackward(path, func(line string) bool {
 			if !strings.Contains(line, result.ID) {
 				return false
 			}
@@ -112,9 +112,9 @@ func nameCalls(adapter Adapter, path string, results []Call) {
 	}
 }
 
-// searchBackward offers a file's latest lines, last first, until one is taken.
+// SearchBackward offers a file's latest lines, last first, until one is taken.
 // A file that cannot be read has none.
-func searchBackward(path string, take func(line string) bool) {
+func SearchBackward(path string, take func(line string) bool) {
 	file, size, err := openTranscript(path)
 	if err != nil {
 		return
@@ -124,12 +124,6 @@ func searchBackward(path string, take func(line string) bool) {
 		return !take(line) && size-start < lookBackBudget
 	})
 }
-
-// noTranscript is part of an adapter whose client keeps no transcript of a known form.
-type noTranscript struct{}
-
-func (noTranscript) Row(string) Row      { return Row{} }
-func (noTranscript) Calls(string) []Call { return nil }
 
 // RecentCalls returns the calls in the last budget bytes of a transcript,
 // oldest first, each with its result if that has been written.

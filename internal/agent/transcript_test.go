@@ -1,4 +1,4 @@
-package agent
+package agent_test
 
 import (
 	"bytes"
@@ -8,6 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"coco/internal/agent"
+	"coco/internal/agent/claude"
+	"coco/internal/agent/rawjson"
+	"coco/internal/agent/registry"
 )
 
 func TestReadTail(t *testing.T) {
@@ -35,43 +40,43 @@ func TestReadTail(t *testing.T) {
 		{"replaced by as many bytes", one, two, "2", true},
 		{"replaced by more", one, two + three, "3", true},
 		{"rows that are no reading", one, one + two + subAgent + synthetic + quoted + usageRow(0, 0) + usageRow(-5, 0) + "\x00\xff\n\n", "2", false},
-		{"rows across chunks", one, one + usageRow(2, chunkSize-1) + usageRow(3, chunkSize) + usageRow(4, 3*chunkSize+1), "2 3 4", false},
+		{"rows across chunks", one, one + usageRow(2, agent.ChunkSize-1) + usageRow(3, agent.ChunkSize) + usageRow(4, 3*agent.ChunkSize+1), "2 3 4", false},
 	} {
 		path := scratchFile(t, test.before)
-		cursor := must(ReadTail(claude{}, path, Cursor{})).Cursor
-		tail := must(ReadTail(claude{}, write(t, path, test.after), cursor))
+		cursor := must(agent.ReadTail(claude.Adapter{}, path, agent.Cursor{})).Cursor
+		tail := must(agent.ReadTail(claude.Adapter{}, write(t, path, test.after), cursor))
 		same(t, test.name, readings(tail.Rows), test.want)
 		same(t, test.name+" is replaced", tail.Replaced, test.replaced)
 	}
 }
 
 func TestReadTailWithoutAFile(t *testing.T) {
-	cursor := Cursor{Offset: 7, Check: 1}
-	same(t, "the cursor of a missing file", must(ReadTail(claude{}, filepath.Join(t.TempDir(), "none"), cursor)).Cursor, cursor)
-	if _, err := ReadTail(claude{}, t.TempDir(), cursor); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	cursor := agent.Cursor{Offset: 7, Check: 1}
+	same(t, "the cursor of a missing file", must(agent.ReadTail(claude.Adapter{}, filepath.Join(t.TempDir(), "none"), cursor)).Cursor, cursor)
+	if _, err := agent.ReadTail(claude.Adapter{}, t.TempDir(), cursor); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("a folder gave %v", err)
 	}
 }
 
 // countingAdapter counts the lines that it is shown.
 type countingAdapter struct {
-	claude
+	claude.Adapter
 	lines *int
 }
 
-func (c countingAdapter) Row(line string) Row {
+func (c countingAdapter) Row(line string) agent.Row {
 	*c.lines++
-	return c.claude.Row(line)
+	return c.Adapter.Row(line)
 }
 
 func TestReadTailDoesNotReadThePast(t *testing.T) {
 	const size = 1 << 10
 	path := scratchFile(t, usageRow(1, 0))
-	cursor := must(ReadTail(claude{}, path, Cursor{})).Cursor
-	write(t, path, usageRow(1, 0)+strings.Repeat(usageRow(2, size), 3*catchUpBudget/size))
-	for from, most := range map[Cursor]int{{}: 1, cursor: catchUpBudget/size + 2} {
+	cursor := must(agent.ReadTail(claude.Adapter{}, path, agent.Cursor{})).Cursor
+	write(t, path, usageRow(1, 0)+strings.Repeat(usageRow(2, size), 3*agent.CatchUpBudget/size))
+	for from, most := range map[agent.Cursor]int{{}: 1, cursor: agent.CatchUpBudget/size + 2} {
 		lines := 0
-		same(t, "the reading", readings(must(ReadTail(countingAdapter{lines: &lines}, path, from)).Rows), "2")
+		same(t, "the reading", readings(must(agent.ReadTail(countingAdapter{lines: &lines}, path, from)).Rows), "2")
 		if lines > most {
 			t.Errorf("read %d lines from %+v, want at most %d", lines, from, most)
 		}
@@ -85,14 +90,14 @@ func TestLongestLine(t *testing.T) {
 	for size, want := range map[int]struct {
 		tail, stream string
 		skipped      int
-	}{maxLine: {"2", "1 2", 0}, maxLine + 1: {"1", "1", 1}} {
+	}{agent.MaxLine: {"2", "1 2", 0}, agent.MaxLine + 1: {"1", "1", 1}} {
 		content := usageRow(1, 0) + usageRow(2, size)
 		path := scratchFile(t, content)
 		for _, end := range []int{len(content), len(content) - 1} { // with and without its line break
 			if err := os.Truncate(path, int64(end)); err != nil {
 				t.Fatal(err)
 			}
-			same(t, "the tail", readings(must(ReadTail(claude{}, path, Cursor{})).Rows), want.tail)
+			same(t, "the tail", readings(must(agent.ReadTail(claude.Adapter{}, path, agent.Cursor{})).Rows), want.tail)
 			rows, streamed := streamRows(t, content[:end])
 			same(t, "the stream", readings(rows), want.stream)
 			same(t, "lines skipped", streamed.Skipped, want.skipped)
@@ -109,12 +114,12 @@ func TestStream(t *testing.T) {
 	}
 	rows, _ := streamRows(t, zipped.String())
 	same(t, "gzipped, with a torn end", readings(rows), "1 2")
-	if _, err := Stream(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), RowsOnly, func(Line) {}); err == nil {
+	if _, err := registry.Stream(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), agent.RowsOnly, func(agent.Line) {}); err == nil {
 		t.Error("half a gzip file gave no error")
 	}
 	for content, foreign := range map[string]bool{"": false, "\n\n": false, "{}\n": false, "# Notes\n": true, "{\n}\n": true} {
 		_, streamed := streamRows(t, content)
-		same(t, content, streamed, Streamed{Foreign: foreign})
+		same(t, content, streamed, agent.Streamed{Foreign: foreign})
 	}
 }
 
@@ -124,7 +129,7 @@ func TestStreamKeepsTheOrderOfALongFile(t *testing.T) {
 	for tokens := 1; tokens <= requests; tokens++ {
 		padding := tokens % 700
 		if tokens%5000 == 0 {
-			padding = 2 * aheadBytes
+			padding = 2 * agent.AheadBytes
 		}
 		content.WriteString(usageRow(tokens, padding))
 	}
@@ -141,7 +146,7 @@ func TestRunesCountsCharacters(t *testing.T) {
 	sample := []rune("plain text, größer, 日本語のテキスト and 🙂🙂🙂 at the end")
 	for from := range sample {
 		for to := from; to <= len(sample); to++ {
-			same(t, string(sample[from:to]), runes(string(sample[from:to])), to-from)
+			same(t, string(sample[from:to]), rawjson.Runes(string(sample[from:to])), to-from)
 		}
 	}
 }
@@ -166,8 +171,8 @@ func TestRecentCalls(t *testing.T) {
 		"copilot/declined":   "shell succeeded `touch one`; shell refused `touch two` by-person",
 		"copilot/transcript": "shell failed `env > env.shell; echo oops; exit 3`; read succeeded ./README.md; edit failed ./README.md; delegate succeeded; edit succeeded ./b.txt",
 	} {
-		adapter := must(Named(filepath.Dir(name)))
-		same(t, name, sketch(must(RecentCalls(adapter, "testdata/"+name+".jsonl", 1<<20))...), want)
+		adapter := must(registry.Named(filepath.Dir(name)))
+		same(t, name, sketch(must(agent.RecentCalls(adapter, "testdata/"+name+".jsonl", 1<<20))...), want)
 	}
 }
 
@@ -175,26 +180,26 @@ func TestRecentCalls(t *testing.T) {
 func TestEachCallEndsOnce(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/*/*.jsonl")) {
 		ended := map[string]bool{}
-		must(Stream(bytes.NewReader(must(os.ReadFile(path))), WithCalls, func(line Line) {
+		must(registry.Stream(bytes.NewReader(must(os.ReadFile(path))), agent.WithCalls, func(line agent.Line) {
 			for _, call := range line.Calls {
-				if ended[call.ID] && call.Outcome != Pending {
+				if ended[call.ID] && call.Outcome != agent.Pending {
 					t.Errorf("%s ends %s again", path, call.ID)
 				}
-				ended[call.ID] = ended[call.ID] || call.Outcome != Pending
+				ended[call.ID] = ended[call.ID] || call.Outcome != agent.Pending
 			}
 		}))
 	}
 }
 
 func BenchmarkStream(b *testing.B) {
-	output := quote(strings.Repeat("func main() { println(\"a line of a file that was read\") }\n", 70))
+	output := rawjson.Quote(strings.Repeat("func main() { println(\"a line of a file that was read\") }\n", 70))
 	for _, name := range []string{"claude", "codex", "gemini", "copilot"} {
 		content := strings.NewReplacer(`"…"`, output, `"hello\n"`, output).Replace(fixture(name + "/transcript.jsonl"))
 		content = strings.Repeat(content, 20<<20/len(content))
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
-				must(Stream(strings.NewReader(content), WithCalls, func(Line) {}))
+				must(registry.Stream(strings.NewReader(content), agent.WithCalls, func(agent.Line) {}))
 			}
 		})
 	}

@@ -28,8 +28,8 @@ type Window struct {
 	Source    WindowSource `json:"source,omitempty"`
 }
 
-// nominalWindow is the reported size, else the model's, not yet narrowed.
-func nominalWindow(seen Usage) Window {
+// NominalWindow is the reported size, else the model's, not yet narrowed.
+func NominalWindow(seen Usage) Window {
 	if seen.Window > 0 {
 		return Window{Size: seen.Window, Nominal: seen.Window, Source: FromReported}
 	}
@@ -65,8 +65,8 @@ func ModelWindow(model string) int {
 	return 0
 }
 
-// compareVersions orders dotted version numbers.
-func compareVersions(a, b string) int {
+// CompareVersions orders dotted version numbers.
+func CompareVersions(a, b string) int {
 	numbers := func(version string) (parts []int) {
 		for part := range strings.SplitSeq(version, ".") {
 			number, _ := strconv.Atoi(part)
@@ -75,4 +75,15 @@ func compareVersions(a, b string) int {
 		return parts
 	}
 	return slices.Compare(numbers(a), numbers(b))
+}
+
+// StatusLine is what a client tells its status-line command.
+type StatusLine struct {
+	SessionID  string
+	Dir        string
+	Transcript string
+	Usage      Usage
+	// Window is the working window that the token count and the percentage
+	// imply. Its Size is 0 where the rounded percentage cannot tell it.
+	Window Window
 }

@@ -1,4 +1,4 @@
-package agent
+package gemini
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"coco/internal/agent"
 	"coco/internal/userfile"
 )
 
@@ -14,16 +15,16 @@ const (
 	geminiThreshold = 0.5       // the share of it at which the client compresses
 )
 
-func (gemini) Window(seen Usage, projectDir string, env Env) Window {
-	window := Window{Nominal: cmp.Or(ModelWindow(seen.Model), geminiWindow), Source: FromModel}
+func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.Window {
+	window := agent.Window{Nominal: cmp.Or(agent.ModelWindow(seen.Model), geminiWindow), Source: agent.FromModel}
 	share := geminiThreshold
-	for _, path := range settingsFiles(geminiHome(env), projectDir, ".gemini", "settings.json") {
+	for _, path := range agent.SettingsFiles(configDir(env), projectDir, ".gemini", "settings.json") {
 		settings, err := userfile.ReadJSON(path)
 		if err != nil || !strings.Contains(settings, "compressionThreshold") {
 			continue
 		}
 		if own := gjson.Get(settings, "model.compressionThreshold").Num; own > 0 {
-			share, window.Source = min(own, 1), FromClient
+			share, window.Source = min(own, 1), agent.FromClient
 		}
 	}
 	window.Size = max(int(float64(window.Nominal)*share), 1)

@@ -1,12 +1,12 @@
-package agent
+package codex
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
+	"coco/internal/agent"
 	"coco/internal/userfile"
 )
 
@@ -15,23 +15,23 @@ const (
 	codexCompactPercent = 90
 )
 
-func (codex) Window(seen Usage, projectDir string, env Env) Window {
-	window := nominalWindow(seen)
-	if window.Source == FromReported {
+func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.Window {
+	window := agent.NominalWindow(seen)
+	if window.Source == agent.FromReported {
 		window.Nominal = window.Size * 100 / codexUsablePercent
 	} else {
 		window.Size = window.Nominal * codexUsablePercent / 100
 	}
 	window.CompactAt = window.Nominal * codexCompactPercent / 100
 	if limit := codexCompactLimit(projectDir, env); limit > 0 && (window.Size == 0 || limit < window.CompactAt) {
-		return Window{Size: limit, Nominal: max(limit, window.Nominal), CompactAt: limit, Source: FromClient}
+		return agent.Window{Size: limit, Nominal: max(limit, window.Nominal), CompactAt: limit, Source: agent.FromClient}
 	}
 	return window
 }
 
 // codexCompactLimit reads model_auto_compact_token_limit; 0 if it is not set.
-func codexCompactLimit(projectDir string, env Env) (limit int) {
-	for _, path := range settingsFiles(codexHome(env), projectDir, ".codex", "config.toml") {
+func codexCompactLimit(projectDir string, env agent.Env) (limit int) {
+	for _, path := range agent.SettingsFiles(configDir(env), projectDir, ".codex", "config.toml") {
 		content, _, err := userfile.Read(path)
 		if err != nil || !strings.Contains(content, "model_auto_compact_token_limit") || userfile.CheckNesting(path, content) != nil {
 			continue
@@ -46,16 +46,4 @@ func codexCompactLimit(projectDir string, env Env) (limit int) {
 	return limit
 }
 
-func codexHome(env Env) string { return cmp.Or(env("CODEX_HOME"), inHome(env, ".codex")) }
-
-// settingsFiles lists a client's settings for the user and then for the project.
-func settingsFiles(userDir, projectDir, folder, name string) []string {
-	var paths []string
-	if userDir != "" {
-		paths = append(paths, filepath.Join(userDir, name))
-	}
-	if projectDir != "" {
-		paths = append(paths, filepath.Join(projectDir, folder, name))
-	}
-	return paths
-}
+func configDir(env agent.Env) string { return cmp.Or(env("CODEX_HOME"), agent.InHome(env, ".codex")) }

@@ -1,4 +1,4 @@
-package agent
+package claude
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"coco/internal/agent"
+	"coco/internal/agent/rawjson"
 	"coco/internal/userfile"
 )
 
@@ -21,17 +23,17 @@ const (
 	claudeLastFullWindow = "2.1.296"
 )
 
-func (claude) Window(seen Usage, projectDir string, env Env) Window {
-	window := nominalWindow(seen)
-	if seen.Window == 0 && isOn(env("CLAUDE_CODE_DISABLE_1M_CONTEXT")) {
-		window = Window{Size: claudeStandardWindow, Nominal: claudeStandardWindow, Source: FromClient}
+func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.Window {
+	window := agent.NominalWindow(seen)
+	if seen.Window == 0 && agent.IsOn(env("CLAUDE_CODE_DISABLE_1M_CONTEXT")) {
+		window = agent.Window{Size: claudeStandardWindow, Nominal: claudeStandardWindow, Source: agent.FromClient}
 	}
 	own := readClaudeOverrides(projectDir, env)
 	switch {
 	case own.neverCompacts:
 		return window
 	case own.window > 0 && (window.Size == 0 || own.window <= window.Size):
-		window.Size, window.Nominal, window.Source = own.window, max(own.window, window.Nominal), FromClient
+		window.Size, window.Nominal, window.Source = own.window, max(own.window, window.Nominal), agent.FromClient
 	case window.Size == 0, own.percent == 0 && strings.Contains(seen.Model, "sonnet-4-5"): // compacts only when the API refuses
 		return window
 	case own.window == 0 && own.percent == 0 && claudeNarrows(seen):
@@ -46,8 +48,8 @@ func (claude) Window(seen Usage, projectDir string, env Env) Window {
 
 // claudeNarrows errs towards the smaller window: readings that outgrow it
 // correct it, whereas a window too large would never warn.
-func claudeNarrows(seen Usage) bool {
-	return seen.ClientVersion == "" || compareVersions(seen.ClientVersion, claudeLastFullWindow) > 0
+func claudeNarrows(seen agent.Usage) bool {
+	return seen.ClientVersion == "" || agent.CompareVersions(seen.ClientVersion, claudeLastFullWindow) > 0
 }
 
 type claudeOverrides struct {
@@ -56,15 +58,15 @@ type claudeOverrides struct {
 	neverCompacts bool
 }
 
-func readClaudeOverrides(projectDir string, env Env) claudeOverrides {
+func readClaudeOverrides(projectDir string, env agent.Env) claudeOverrides {
 	var own claudeOverrides
-	for _, path := range claudeSettingsFiles(projectDir, env) {
+	for _, path := range settingsFiles(projectDir, env) {
 		// This runs on every call, and few people set these keys.
 		if data, _ := userfile.ReadBytes(path); !bytes.Contains(data, []byte("autoCompact")) {
 			continue
 		}
 		settings, _ := userfile.ReadJSON(path)
-		if window := count(gjson.Get(settings, "autoCompactWindow")); window > 0 {
+		if window := rawjson.Count(gjson.Get(settings, "autoCompactWindow")); window > 0 {
 			own.window = window
 		}
 		if enabled := gjson.Get(settings, "autoCompactEnabled"); enabled.Exists() {
@@ -80,14 +82,14 @@ func readClaudeOverrides(projectDir string, env Env) claudeOverrides {
 	if own.window > 0 {
 		own.window = max(own.window, claudeLeastWindow)
 	}
-	own.neverCompacts = own.neverCompacts || isOn(env("DISABLE_AUTO_COMPACT")) || isOn(env("DISABLE_COMPACT"))
+	own.neverCompacts = own.neverCompacts || agent.IsOn(env("DISABLE_AUTO_COMPACT")) || agent.IsOn(env("DISABLE_COMPACT"))
 	return own
 }
 
-// claudeSettingsFiles lists the client's settings, weakest first.
-func claudeSettingsFiles(projectDir string, env Env) []string {
+// settingsFiles lists the client's settings, weakest first.
+func settingsFiles(projectDir string, env agent.Env) []string {
 	var paths []string
-	if dir := claudeConfigDir(env); dir != "" {
+	if dir := configDir(env); dir != "" {
 		paths = append(paths, filepath.Join(dir, "settings.json"))
 	}
 	if projectDir != "" {
@@ -96,21 +98,9 @@ func claudeSettingsFiles(projectDir string, env Env) []string {
 	return paths
 }
 
-func claudeConfigDir(env Env) string {
+func configDir(env agent.Env) string {
 	if dir := env("CLAUDE_CONFIG_DIR"); dir != "" {
 		return dir
 	}
-	return inHome(env, ".claude")
+	return agent.InHome(env, ".claude")
 }
-
-// inHome returns a path in the user's home, or "" without one.
-func inHome(env Env, name string) string {
-	for _, variable := range []string{"HOME", "USERPROFILE"} {
-		if home := env(variable); home != "" {
-			return filepath.Join(home, name)
-		}
-	}
-	return ""
-}
-
-func isOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }

@@ -1,4 +1,4 @@
-package agent
+package gemini
 
 import (
 	"cmp"
@@ -7,30 +7,32 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"coco/internal/agent"
 	"coco/internal/userfile"
 )
 
-func geminiSetup() Setup {
-	return Setup{
+// Setup is what the installer must know.
+func (Adapter) Setup() agent.Setup {
+	return agent.Setup{
 		Name: "gemini", Title: "Gemini CLI",
 		Programs: []string{"gemini"}, ProjectSigns: []string{".gemini", "GEMINI.md"}, HomeSign: ".gemini",
 		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills",
-		Events: hookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
-		entry: func(command Command) Entry {
+		Events: agent.HookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
+		Entry: func(command agent.Command) agent.Entry {
 			const milliseconds = 1000
-			return Entry{Hooks: []Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: setupTimeout * milliseconds}}}
+			return agent.Entry{Hooks: []agent.Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: agent.SetupTimeout * milliseconds}}}
 		},
-		Rejects:      Syntax{TrailingCommas: true, ByteOrderMark: true},
+		Rejects:      agent.Syntax{TrailingCommas: true, ByteOrderMark: true},
 		PowerShell:   true,
 		TrustStep:    "start gemini at the top of the repository, and trust the folder if it asks",
-		Obstacles:    geminiObstacles,
+		Obstacles:    obstacles,
 		CountsTokens: true,
-		TestPayload:  startPayload,
+		TestPayload:  agent.StartPayload,
 	}
 }
 
-func geminiObstacles(root, file string, env Env) []Obstacle {
-	home := inHome(env, ".gemini")
+func obstacles(root, file string, env agent.Env) []agent.Obstacle {
+	home := agent.InHome(env, ".gemini")
 	if moved := env("GEMINI_CLI_HOME"); moved != "" {
 		home = filepath.Join(moved, ".gemini")
 	}
@@ -41,20 +43,20 @@ func geminiObstacles(root, file string, env Env) []Obstacle {
 		return slices.ContainsFunc(gjson.Get(settings, "hooksConfig.disabled").Array(), func(name gjson.Result) bool { return name.Str == "coco" })
 	}
 	enabled := cmp.Or(gjson.Get(project, "hooksConfig.enabled").Raw, gjson.Get(user, "hooksConfig.enabled").Raw)
-	asksForTrust := gjson.Get(user, "security.folderTrust.enabled").Type != gjson.False && !isOn(env("GEMINI_CLI_TRUST_WORKSPACE"))
+	asksForTrust := gjson.Get(user, "security.folderTrust.enabled").Type != gjson.False && !agent.IsOn(env("GEMINI_CLI_TRUST_WORKSPACE"))
 	switch {
 	case enabled == "false":
-		return []Obstacle{{Cause: "hooksConfig.enabled is false", Fix: "remove that setting from " + file + " or " + userFile}}
+		return []agent.Obstacle{{Cause: "hooksConfig.enabled is false", Fix: "remove that setting from " + file + " or " + userFile}}
 	case namesCoco(user) || namesCoco(project):
-		return []Obstacle{{Cause: "hooksConfig.disabled names coco", Fix: "type `/hooks enable coco` in Gemini CLI"}}
-	case asksForTrust && geminiDistrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
-		return []Obstacle{{Cause: "the folder is marked as not trusted, so Gemini CLI loads no project hook", Fix: "type `/permissions` in Gemini CLI and trust it"}}
+		return []agent.Obstacle{{Cause: "hooksConfig.disabled names coco", Fix: "type `/hooks enable coco` in Gemini CLI"}}
+	case asksForTrust && distrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
+		return []agent.Obstacle{{Cause: "the folder is marked as not trusted, so Gemini CLI loads no project hook", Fix: "type `/permissions` in Gemini CLI and trust it"}}
 	}
 	return nil
 }
 
-// geminiDistrusts applies the most specific rule that covers the folder. Without one the client asks.
-func geminiDistrusts(rulesFile, root string) (distrusted bool) {
+// distrusts applies the most specific rule that covers the folder. Without one the client asks.
+func distrusts(rulesFile, root string) (distrusted bool) {
 	rules, _ := userfile.ReadJSON(rulesFile)
 	longest := 0
 	for path, level := range gjson.Parse(rules).Map() {

@@ -1,4 +1,4 @@
-package agent
+package codex
 
 import (
 	"bytes"
@@ -16,31 +16,33 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"coco/internal/agent"
 	"coco/internal/userfile"
 )
 
-func codexSetup() Setup {
-	return Setup{
+// Setup is what the installer must know.
+func (Adapter) Setup() agent.Setup {
+	return agent.Setup{
 		Name: "codex", Title: "Codex CLI",
 		Programs: []string{"codex"}, ProjectSigns: []string{".codex"}, HomeSign: ".codex",
 		SharedFile: ".codex/hooks.json", SkillsDir: ".agents/skills",
 		FollowsMainCheckout: true,
-		Events: append(hookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact"),
+		Events: append(agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact"),
 			// Codex cuts a longer timeout for these two, and trusts the entry under the cut one.
-			HookEvent{Name: "Interrupt", MaxTimeout: 3}, HookEvent{Name: "SessionEnd", MaxTimeout: 3},
-			HookEvent{Name: "PreToolUse", Matcher: codexPatchTool}),
-		entry:        groupedEntry,
-		Rejects:      Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
+			agent.HookEvent{Name: "Interrupt", MaxTimeout: 3}, agent.HookEvent{Name: "SessionEnd", MaxTimeout: 3},
+			agent.HookEvent{Name: "PreToolUse", Matcher: patchTool}),
+		Entry:        agent.GroupedEntry,
+		Rejects:      agent.Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
 		PowerShell:   true,
 		TrustStep:    `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
-		Obstacles:    codexObstacles,
+		Obstacles:    obstacles,
 		CountsTokens: true,
-		TestPayload:  startPayload,
+		TestPayload:  agent.StartPayload,
 	}
 }
 
-// codexTrust is the part of Codex's config.toml that decides whether hooks run.
-type codexTrust struct {
+// trustConfig is the part of Codex's config.toml that decides whether hooks run.
+type trustConfig struct {
 	Features struct{ Hooks *bool }
 	Projects map[string]struct {
 		TrustLevel string `toml:"trust_level"`
@@ -53,53 +55,53 @@ type codexTrust struct {
 	}
 }
 
-type codexHooksFile struct {
+type hooksFile struct {
 	Description string
 	Hooks       map[string][]json.RawMessage
 }
 
-func codexObstacles(root, file string, env Env) []Obstacle {
-	var hooks codexHooksFile
+func obstacles(root, file string, env agent.Env) []agent.Obstacle {
+	var hooks hooksFile
 	data, _ := userfile.ReadBytes(file)
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&hooks); err != nil {
-		return []Obstacle{{
+		return []agent.Obstacle{{
 			Cause: fmt.Sprintf("Codex rejects %s (%v)", file, err),
 			Fix:   `keep only "hooks" and "description" at the top`,
 		}}
 	}
-	var trust codexTrust
-	path := filepath.Join(cmp.Or(env("CODEX_HOME"), inHome(env, ".codex")), "config.toml")
+	var trust trustConfig
+	path := filepath.Join(cmp.Or(env("CODEX_HOME"), agent.InHome(env, ".codex")), "config.toml")
 	content, _, err := userfile.Read(path)
 	if err == nil {
 		_, err = toml.Decode(content, &trust)
 	}
-	step := codexSetup().TrustStep
+	step := Adapter{}.Setup().TrustStep
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return []Obstacle{{Cause: fmt.Sprintf("%s cannot be read (%v)", path, err), Fix: "correct it"}}
+		return []agent.Obstacle{{Cause: fmt.Sprintf("%s cannot be read (%v)", path, err), Fix: "correct it"}}
 	case trust.Features.Hooks != nil && !*trust.Features.Hooks:
-		return []Obstacle{{Cause: path + " switches hooks off", Fix: "remove `hooks = false` from [features]"}}
+		return []agent.Obstacle{{Cause: path + " switches hooks off", Fix: "remove `hooks = false` from [features]"}}
 	case trust.Projects[root].TrustLevel != "trusted":
-		return []Obstacle{{Cause: "the folder is not trusted, so Codex runs no hook and does not say so", Fix: step, NeverRun: err != nil}}
+		return []agent.Obstacle{{Cause: "the folder is not trusted, so Codex runs no hook and does not say so", Fix: step, NeverRun: err != nil}}
 	}
 	if events := trust.untrusted(file, hooks); len(events) > 0 {
-		return []Obstacle{{Cause: "Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), Fix: step + " (or see /hooks)"}}
+		return []agent.Obstacle{{Cause: "Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), Fix: step + " (or see /hooks)"}}
 	}
 	return nil
 }
 
 // untrusted names the events whose coco entry Codex will not run.
-func (t codexTrust) untrusted(file string, hooks codexHooksFile) []string {
+func (t trustConfig) untrusted(file string, hooks hooksFile) []string {
 	var events []string
 	for _, event := range slices.Sorted(maps.Keys(hooks.Hooks)) {
 		for g, raw := range hooks.Hooks[event] {
-			var group Entry
+			var group agent.Entry
 			_ = json.Unmarshal(raw, &group) // a group in another shape is not coco's
 			for e, entry := range group.Hooks {
-				state := t.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, codexEventKey(event), g, e)]
-				runs := state.TrustedHash == codexTrustHash(event, group.Matcher, entry) && (state.Enabled == nil || *state.Enabled)
+				state := t.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, eventKey(event), g, e)]
+				runs := state.TrustedHash == trustHash(event, group.Matcher, entry) && (state.Enabled == nil || *state.Enabled)
 				if strings.Contains(entry.Command, " hook codex") && !runs {
 					events = append(events, event)
 				}
@@ -109,13 +111,13 @@ func (t codexTrust) untrusted(file string, hooks codexHooksFile) []string {
 	return events
 }
 
-// codexTrustHash is how Codex remembers an entry.
-func codexTrustHash(event, matcher string, entry Entry) string {
+// trustHash is how Codex remembers an entry.
+func trustHash(event, matcher string, entry agent.Entry) string {
 	var identity bytes.Buffer
 	encoder := json.NewEncoder(&identity)
 	encoder.SetEscapeHTML(false)
 	handler := map[string]any{"async": false, "command": entry.Command, "timeout": cmp.Or(entry.Timeout, 600), "type": entry.Type}
-	group := map[string]any{"event_name": codexEventKey(event), "hooks": []any{handler}}
+	group := map[string]any{"event_name": eventKey(event), "hooks": []any{handler}}
 	if matcher != "" {
 		group["matcher"] = matcher
 	}
@@ -123,8 +125,8 @@ func codexTrustHash(event, matcher string, entry Entry) string {
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(identity.Bytes())))
 }
 
-// codexEventKey turns PostToolUse into post_tool_use.
-func codexEventKey(event string) string {
+// eventKey turns PostToolUse into post_tool_use.
+func eventKey(event string) string {
 	var key strings.Builder
 	for i, letter := range event {
 		if i > 0 && unicode.IsUpper(letter) {

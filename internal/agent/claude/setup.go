@@ -1,22 +1,24 @@
-package agent
+package claude
 
 import (
 	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"coco/internal/agent"
 	"coco/internal/userfile"
 )
 
-func claudeSetup() Setup {
-	return Setup{
+// Setup is what the installer must know.
+func (Adapter) Setup() agent.Setup {
+	return agent.Setup{
 		Name: "claude", Title: "Claude Code",
 		Programs: []string{"claude"}, ProjectSigns: []string{".claude", "CLAUDE.md"}, HomeSign: ".claude",
 		SharedFile: ".claude/settings.json", LocalFile: ".claude/settings.local.json", SkillsDir: ".claude/skills",
 		FollowsMainCheckout: true, MergesSameCommands: true,
-		Rejects: Syntax{Comments: true, TrailingCommas: true},
+		Rejects: agent.Syntax{Comments: true, TrailingCommas: true},
 		// A name that the client does not know stops its start-up with a dialog.
-		Events: []HookEvent{
+		Events: []agent.HookEvent{
 			{Name: "SessionStart"},
 			{Name: "UserPromptSubmit"},
 			{Name: "PermissionRequest", Since: "2.0.45"},
@@ -28,20 +30,20 @@ func claudeSetup() Setup {
 			{Name: "PreCompact"},
 			{Name: "SessionEnd"},
 		},
-		entry:           groupedEntry,
-		StatusLineFiles: claudeSettingsFiles,
-		Obstacles:       claudeObstacles,
+		Entry:           agent.GroupedEntry,
+		StatusLineFiles: settingsFiles,
+		Obstacles:       obstacles,
 		CountsTokens:    true,
-		TestPayload:     startPayload,
+		TestPayload:     agent.StartPayload,
 	}
 }
 
-func claudeObstacles(root, _ string, env Env) []Obstacle {
-	for _, path := range slices.Backward(claudeSettingsFiles(root, env)) {
+func obstacles(root, _ string, env agent.Env) []agent.Obstacle {
+	for _, path := range slices.Backward(settingsFiles(root, env)) {
 		settings, _ := userfile.ReadJSON(path)
 		switch gjson.Get(settings, "disableAllHooks").Type {
 		case gjson.True:
-			return []Obstacle{{Cause: path + " sets disableAllHooks", Fix: "remove that setting"}}
+			return []agent.Obstacle{{Cause: path + " sets disableAllHooks", Fix: "remove that setting"}}
 		case gjson.False:
 			return nil
 		default:

@@ -1,4 +1,4 @@
-package agent
+package gemini
 
 import (
 	"path/filepath"
@@ -6,14 +6,17 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"coco/internal/agent"
+	"coco/internal/agent/rawjson"
 )
 
 // geminiTyped recovers what the person typed from the prompt that the model gets.
-func geminiTyped(payload fields) string {
+func geminiTyped(payload rawjson.Fields) string {
 	if command := geminiSlashCommand(payload); command != "" {
 		return command
 	}
-	prompt := payload.text("prompt")
+	prompt := payload.Text("prompt")
 	if strings.HasPrefix(prompt, "<hook_context>") { // a headless run puts SessionStart's context first
 		if _, rest, found := strings.Cut(prompt, "</hook_context>"); found {
 			prompt = strings.TrimPrefix(rest, "\n\n")
@@ -25,23 +28,23 @@ func geminiTyped(payload fields) string {
 
 // geminiSlashCommand returns the command that this prompt is the expansion of,
 // if any. Only the client's input history, a JSON array, still has it.
-func geminiSlashCommand(payload fields) string {
-	transcript := payload.text("transcript_path")
+func geminiSlashCommand(payload rawjson.Fields) string {
+	transcript := payload.Text("transcript_path")
 	if transcript == "" {
 		return ""
 	}
 	var object string
 	lines := 0
-	searchBackward(filepath.Join(filepath.Dir(transcript), "..", "logs.json"), func(line string) bool {
+	agent.SearchBackward(filepath.Join(filepath.Dir(transcript), "..", "logs.json"), func(line string) bool {
 		if lines++; strings.TrimSpace(line) != "]" {
 			object = line + object
 		}
 		return strings.TrimSpace(line) == "{" || lines > 20
 	})
-	latest := split(gjson.Parse(object))
-	age := payload.time("timestamp").Sub(latest.time("timestamp"))
-	if latest.text("sessionId") != payload.text("session_id") || age.Abs() > time.Minute || !strings.HasPrefix(latest.text("message"), "/") {
+	latest := rawjson.Split(gjson.Parse(object))
+	age := payload.Time("timestamp").Sub(latest.Time("timestamp"))
+	if latest.Text("sessionId") != payload.Text("session_id") || age.Abs() > time.Minute || !strings.HasPrefix(latest.Text("message"), "/") {
 		return ""
 	}
-	return latest.text("message")
+	return latest.Text("message")
 }

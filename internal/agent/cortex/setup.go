@@ -1,0 +1,16 @@
+package cortex
+
+import "coco/internal/agent"
+
+// Setup is what the installer must know.
+func (Adapter) Setup() agent.Setup {
+	return agent.Setup{
+		Name: "cortex", Title: "Cortex Code",
+		Programs: []string{"cortex"}, ProjectSigns: []string{".cortex"}, HomeSign: ".snowflake/cortex",
+		SharedFile: ".cortex/settings.json", LocalFile: ".cortex/settings.local.json", SkillsDir: ".cortex/skills",
+		Events:      agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact SessionEnd"),
+		Entry:       agent.GroupedEntry,
+		TrustStep:   "trust the folder if cortex asks",
+		TestPayload: agent.StartPayload,
+	}
+}

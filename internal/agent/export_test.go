@@ -1,0 +1,12 @@
+package agent
+
+const (
+	ChunkSize     = chunkSize
+	MaxLine       = maxLine
+	CatchUpBudget = catchUpBudget
+	AheadBytes    = aheadBytes
+)
+
+var EachLineBackward = eachLineBackward
+
+func ForgetfulTail() Tail { return Tail{forgetful: true} }

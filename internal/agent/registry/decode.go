@@ -1,0 +1,62 @@
+package registry
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"coco/internal/agent"
+	"coco/internal/agent/claude"
+	"coco/internal/agent/rawjson"
+)
+
+// Decode translates a payload that arrived at the named agent's
+// hook entry. It also returns the adapter of the client that really sent it.
+func Decode(name, payload string, env agent.Env) (agent.Adapter, agent.Event, error) {
+	adapter, err := Named(name)
+	if err != nil {
+		return nil, agent.Event{}, err
+	}
+	object := rawjson.Split(gjson.Parse(payload))
+	client := sender(adapter, object, env)
+	event := client.Decode(object, env)
+	if client != adapter {
+		event.Entry = agent.BorrowedEntry
+	}
+	switch {
+	case event.Name == "":
+		return nil, agent.Event{}, errors.New("dropped a payload that names no event")
+	case event.Kind != agent.Ignored && event.SessionID == "":
+		return nil, agent.Event{}, fmt.Errorf("dropped a %s payload that names no session", event.Name)
+	}
+	return client, event, nil
+}
+
+// sender finds the client behind an entry: others run Claude Code's as well as their own.
+func sender(owner agent.Adapter, payload rawjson.Fields, env agent.Env) agent.Adapter {
+	if owner != (claude.Adapter{}) {
+		return owner
+	}
+	// Claude Code, started by another agent, inherits that agent's variables.
+	if id, _ := owner.Caller(env); id != "" && id == payload.Text("session_id") {
+		return owner
+	}
+	// Backward, because only its variables tell Cortex.
+	for _, adapter := range slices.Backward(All()) {
+		if adapter.Sent(payload, env) {
+			return adapter
+		}
+	}
+	return owner
+}
+
+// StatusLine reads a status-line payload, and reports whether it is one. Only Claude Code sends them.
+func StatusLine(payload string) (agent.StatusLine, bool) { return claude.DecodeStatusLine(payload) }
+
+// StatusLineWindow is the window by the client's known rule, for a status line
+// whose own figures do not tell it yet.
+func StatusLineWindow(status agent.StatusLine, env agent.Env) agent.Window {
+	return claude.Adapter{}.Window(status.Usage, status.Dir, env)
+}

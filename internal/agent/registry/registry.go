@@ -1,0 +1,105 @@
+// Package registry lists the agents. A new agent is a package beside this one
+// and one line in All.
+package registry
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"coco/internal/agent"
+	"coco/internal/agent/claude"
+	"coco/internal/agent/codex"
+	"coco/internal/agent/copilot"
+	"coco/internal/agent/cortex"
+	"coco/internal/agent/cursor"
+	"coco/internal/agent/gemini"
+)
+
+// All returns every adapter.
+func All() []agent.Adapter {
+	return []agent.Adapter{
+		claude.Adapter{},
+		codex.Adapter{},
+		gemini.Adapter{},
+		cortex.Adapter{},
+		cursor.Adapter{},
+		copilot.Adapter{},
+	}
+}
+
+// Named returns the adapter with the given name.
+func Named(name string) (agent.Adapter, error) {
+	for _, adapter := range All() {
+		if strings.EqualFold(adapter.Name(), name) {
+			return adapter, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// Names lists the agents.
+func Names() []string {
+	var names []string
+	for _, adapter := range All() {
+		names = append(names, adapter.Name())
+	}
+	return names
+}
+
+// Setups returns every agent's Setup.
+func Setups() []agent.Setup {
+	var setups []agent.Setup
+	for _, adapter := range All() {
+		setups = append(setups, adapter.Setup())
+	}
+	return setups
+}
+
+// SetupNamed returns the Setup of the agent with the given name, in any case.
+func SetupNamed(name string) (agent.Setup, error) {
+	adapter, err := Named(name)
+	if err != nil {
+		return agent.Setup{}, err
+	}
+	return adapter.Setup(), nil
+}
+
+// Caller reports whether an agent is running this command, and its session if
+// known. Where one agent has started another, the variables of both are set and
+// none says which is the inner one. No session is named then: the one last
+// active is the inner, as the outer waits for it.
+func Caller(env agent.Env) (sessionID string, isAgent bool) {
+	for _, adapter := range All() {
+		id, is := adapter.Caller(env)
+		if is && isAgent {
+			return "", true
+		} else if is {
+			sessionID, isAgent = id, true
+		}
+	}
+	return sessionID, isAgent
+}
+
+// LatestTranscript returns the transcript last written by a main session that
+// any agent started in projectDir, or "" if there is none.
+func LatestTranscript(projectDir string, env agent.Env) string {
+	dirs := []string{projectDir}
+	if target, err := filepath.EvalSymlinks(projectDir); err == nil && target != projectDir {
+		dirs = append(dirs, target)
+	}
+	var found []string
+	for _, adapter := range All() {
+		for _, dir := range dirs {
+			found = append(found, adapter.Transcripts(dir, env)...)
+		}
+	}
+	return cmp.Or(agent.NewestFirst(found)...)
+}
+
+// Stream reads a whole transcript of any agent.
+func Stream(transcript io.Reader, detail agent.Detail, visit func(agent.Line)) (agent.Streamed, error) {
+	return agent.Stream(All(), transcript, detail, visit)
+}
