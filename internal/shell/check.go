@@ -1,0 +1,131 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+const (
+	// checkers test, compile or lint, and write no source unless a flag says so.
+	checkers text.Words = "pytest py.test unittest mypy pyright basedpyright pylint flake8 jest vitest mocha ava tsc tsgo vue-tsc svelte-check " +
+		"eslint oxlint stylelint rspec rubocop phpunit pest phpstan psalm staticcheck gotestsum shellcheck actionlint bats ctest swiftlint"
+	// toolchains check when their subcommand says so.
+	toolchains text.Words = "go cargo dotnet swift zig deno dart flutter mix stack cabal ruff biome golangci-lint playwright cypress"
+	// runners run a project's own tasks, which may do anything on the way.
+	runners text.Words = "npm pnpm yarn bun make gmake just task mise turbo nx rake rails composer gradle gradlew mvn mvnw sbt lein bazel " +
+		"xcodebuild ninja meson tox nox hatch poe next vite astro nuxt ng"
+	// checkWords name a task that checks.
+	checkWords text.Words = "test tests spec e2e check checks typecheck tsc lint vet clippy build compile assemble verify validate analyze ci nextest"
+)
+
+// checkOf names the checks among a line's programs.
+func checkOf(programs []program) string {
+	var checks []string
+	for _, p := range programs {
+		if !p.isCheck() || p.detached {
+			continue
+		}
+		words := slices.DeleteFunc(slices.Clone(p.args), isDisplayFlag)
+		check := text.Line(strings.ReplaceAll(p.name+" "+strings.Join(words, " "), expansion, "…"))
+		if !slices.Contains(checks, check) {
+			checks = append(checks, check)
+		}
+	}
+	return strings.Join(checks, " && ")
+}
+
+// isDisplayFlag recognises flags that change how a check is shown or paced, and not what it checks.
+func isDisplayFlag(arg string) bool {
+	name, _, hasValue := strings.Cut(arg, "=")
+	return among(arg, "-- -v -vv -q -x -s -xvs -xv --verbose --quiet --silent --nocapture --no-header --no-color --no-daemon") ||
+		hasValue && among(name, "-count -timeout --tb --reporter --color --console --message-format")
+}
+
+func (p program) isCheck() bool {
+	if p.has("--help", "--version", "--init", "--list", "--collect-only") {
+		return false
+	}
+	verb, _ := p.subcommand()
+	switch {
+	case checkers.Has(p.name):
+		return true
+	case toolchains.Has(p.name):
+		return checkWords.Has(verb) || verb == "run" && among(p.name, "golangci-lint cypress") ||
+			verb == "task" && p.runsCheckTask() || p.has("--check")
+	case runners.Has(p.name):
+		return p.runsCheckTask()
+	case among(p.name, "prettier black"):
+		return p.has("--check")
+	case p.name == "cmake":
+		return p.has("--build")
+	case p.name == "node" && p.has("--test"):
+		return true
+	case among(p.name, "sh bash node tsx php") || isPython(p.name):
+		return isCheckScript(path.Base(verb)) || among(verb, "manage.py artisan") && slices.Contains(p.args, "test")
+	default:
+		return p.foreign && isCheckScript(p.name)
+	}
+}
+
+func (p program) runsCheckTask() bool {
+	tasks := p.operands("-C -F -f -j --filter --prefix --dir --cwd --workspace")
+	if len(tasks) == 0 {
+		return among(p.name, "make gmake ninja tox nox xcodebuild")
+	}
+	if among(p.name, "npm pnpm yarn bun composer mise") {
+		switch {
+		case tasks[0] == "ci" && p.name == "npm":
+			return false
+		case tasks[0] == "workspace":
+			tasks = tasks[min(2, len(tasks)):]
+		}
+		if len(tasks) > 1 && among(tasks[0], "run run-script turbo") {
+			tasks = tasks[1:]
+		}
+		tasks = tasks[:min(1, len(tasks))]
+	}
+	return slices.ContainsFunc(tasks, func(task string) bool {
+		return namesCheck(task) || checkers.Has(task) || among(p.name, "mvn mvnw") && among(task, "package install")
+	})
+}
+
+func isCheckScript(name string) bool {
+	return among(path.Ext(name), ".sh .py .js .mjs .ts") && namesCheck(name)
+}
+
+// namesCheck looks for a check among the words of test:unit, run_tests.sh or compileKotlin.
+func namesCheck(task string) bool {
+	var spaced strings.Builder
+	for _, r := range task {
+		switch {
+		case r >= 'a' && r <= 'z', r >= '0' && r <= '9':
+			spaced.WriteRune(r)
+		case r >= 'A' && r <= 'Z':
+			spaced.WriteByte(' ')
+			spaced.WriteRune(r - 'A' + 'a')
+		default:
+			spaced.WriteByte(' ')
+		}
+	}
+	return !strings.Contains(task, "/") && checkWords.HasAny(strings.Fields(spaced.String()))
+}
+
+// onlyBuilds leaves out a project's own tasks, which often format or generate
+// first. A package's test script is the exception.
+func (p program) onlyBuilds() bool {
+	if !p.isCheck() || p.open() {
+		return false
+	}
+	// A flag or a variable can tell a check to rewrite the source, or what it expects.
+	words := strings.ToLower(strings.Join(slices.Concat(p.variables, p.args), " "))
+	if containsAny(words, "update fix write snapshot bless golden regen record accept correct apply") || text.Words("-u -a -A").HasAny(p.args) {
+		return false
+	}
+	if among(p.name, "npm pnpm yarn bun") {
+		return slices.Contains(p.args, "test")
+	}
+	return checkers.Has(p.name) || toolchains.Has(p.name)
+}

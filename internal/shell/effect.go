@@ -1,0 +1,180 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+// plainLookers change no file, whatever their arguments.
+const plainLookers text.Words = "ls cat cd pushd popd head tail nl tac grep egrep fgrep which whereis type stat test [ diff cmp comm wc pwd " +
+	"echo printf true false : exit set read sleep wait date ps pgrep lsof du df jq cut tr rev paste column fold seq od hexdump strings " +
+	"basename dirname realpath readlink whoami id uname printenv md5 md5sum shasum sha1sum sha256sum"
+
+func (p program) effect() Effect {
+	switch {
+	case !p.foreign && p.looks():
+		return Looks
+	case p.onlyBuilds():
+		return Builds
+	default:
+		return Writes
+	}
+}
+
+func (p program) looks() bool {
+	if plainLookers.Has(p.name) {
+		return true
+	}
+	if p.open() {
+		return false // an argument that we cannot see may be the flag that writes
+	}
+	verb, rest := p.subcommand()
+	switch p.name {
+	case "git":
+		return p.gitLooks()
+	case "gh", "glab":
+		return verb == "search" || verb == "api" || len(rest) > 0 && among(verb, "pr mr issue run ci repo release workflow auth") && among(rest[0], "view list checks diff status watch")
+	case "coco":
+		return among(verb, "status health report sessions diff help version")
+	case "go":
+		return among(verb, "version doc")
+	case "sed":
+		return p.sedLooks()
+	case "awk", "gawk":
+		return !p.hasShort("fiEloOpdD") && !p.has("--") && !slices.ContainsFunc(p.args, awkMayWrite)
+	case "find":
+		return !p.has("-exec", "-ok", "-delete", "-fprint", "-fls")
+	case "fd":
+		return !p.hasShort("xX") && !p.has("--exec")
+	case "rg":
+		return !p.has("--pre", "--hostname-bin")
+	case "sort":
+		return !p.hasShort("oT") && !p.has("--o", "--co", "--t")
+	case "tree":
+		return !p.hasShort("oR")
+	case "file":
+		return !p.hasShort("C") && !p.has("--co")
+	case "uniq", "xxd":
+		return len(p.operands("")) < 2
+	case "tee":
+		return !slices.ContainsFunc(p.operands(""), func(name string) bool { return !isDevice(name) })
+	case "command":
+		return p.has("-v", "-V")
+	case "env":
+		return len(p.args) == 0
+	default:
+		return false
+	}
+}
+
+func awkMayWrite(arg string) bool {
+	return containsAny(strings.NewReplacer(">=", "", "||", "").Replace(arg), "> | system @")
+}
+
+// sedLooks knows the scripts that print lines or substitute, and no others.
+func (p program) sedLooks() bool {
+	for _, arg := range p.args {
+		if strings.HasPrefix(arg, "-") && strings.Trim(arg, "-nEr") != "" {
+			return false
+		}
+	}
+	operands := p.operands("")
+	if len(operands) == 0 {
+		return false
+	}
+	script := operands[0]
+	for script != "" {
+		switch {
+		case script[0] == '/':
+			script = afterDelimiters(script, 1)
+		case script[0] == 's' && len(script) > 1:
+			script = strings.TrimLeft(afterDelimiters(script[1:], 2), "gI")
+		case strings.IndexByte("0123456789,$+~!;{} pdq=", script[0]) >= 0:
+			script = script[1:]
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// afterDelimiters skips the parts that the script's first byte delimits. Where
+// sed might end them elsewhere, it returns a command that writes.
+func afterDelimiters(script string, parts int) string {
+	inBrackets := false
+	for i := 1; i < len(script); i++ {
+		switch script[i] {
+		case '\\':
+			i++
+		case '[', ']':
+			inBrackets = script[i] == '['
+		case script[0]:
+			if inBrackets {
+				return "w"
+			}
+			parts--
+			if parts == 0 {
+				return script[i+1:]
+			}
+		}
+	}
+	return "w"
+}
+
+// shown are the files that the program prints.
+func (p program) shown() []string {
+	switch p.name {
+	case "cat", "nl":
+		return p.operands("")
+	case "head", "tail":
+		return p.operands("-n -c")
+	case "sed":
+		return p.scriptFiles()
+	default:
+		return nil
+	}
+}
+
+// written are the files that the program writes, moves or removes.
+func (p program) written() []string {
+	switch p.name {
+	case "tee", "touch", "rm", "mv":
+		return p.operands("")
+	case "cp":
+		operands := p.operands("")
+		return operands[max(len(operands)-1, 0):]
+	case "sed", "gsed", "perl":
+		if p.has("-i", "-Ei", "-pi", "-0pi", "--in-place") {
+			return p.scriptFiles()
+		}
+	}
+	return nil
+}
+
+// scriptFiles are the files that sed or perl runs its script on.
+func (p program) scriptFiles() []string {
+	const scriptFlags text.Words = "-e -f -pe -ne -0pe --expression"
+	// On macOS, -i takes an empty word.
+	operands := slices.DeleteFunc(p.operands(scriptFlags), func(word string) bool { return word == "" })
+	if scriptFlags.HasAny(p.args) || len(operands) == 0 {
+		return operands
+	}
+	return operands[1:]
+}
+
+func (p program) destroys() bool {
+	switch p.name {
+	case "git":
+		return p.gitDestroys()
+	case "rm", "shred", "truncate", "unlink":
+		return true
+	case "find":
+		return p.has("-delete") || slices.Contains(p.args, "rm")
+	case "rsync":
+		return p.has("--delete")
+	default:
+		return false
+	}
+}

@@ -1,0 +1,107 @@
+package shell
+
+import (
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+// Result is how a command or another call ended.
+type Result struct {
+	Failed bool
+	// Cause is equal for failures with one cause, and never 0 for a failure.
+	Cause uint32
+	// Line is the line that tells most about a failure, and Gist its whole output on one line.
+	Line, Gist string
+	// Commit and Subject are those of the last commit that the output reports.
+	Commit, Subject string
+}
+
+// Result judges a command by its exit status and by what it printed. A search
+// with no match has not failed, nor has a poll of something pending. A check
+// that prints a failure has, even if a pipe hid its exit status.
+func (c Command) Result(exitedBadly bool, output, root string) Result {
+	lines := linesOf(output)
+	var result Result
+	if c.failed(exitedBadly, lines) {
+		result = failure(lines, root)
+	}
+	if c.Commits {
+		result.Commit, result.Subject = reportedCommit(lines)
+	}
+	return result
+}
+
+// Failure describes the error text of a tool that is not a shell.
+func Failure(output, root string) Result { return failure(linesOf(output), root) }
+
+func failure(lines []string, root string) Result {
+	cause := crc32.ChecksumIEEE([]byte(steady(lines, root)))
+	return Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
+}
+
+func (c Command) failed(exitedBadly bool, lines []string) bool {
+	switch {
+	case c.Check != "" && slices.ContainsFunc(lines, reportsFailure):
+		return true
+	case !exitedBadly, isPending(lines):
+		return false
+	case !c.mayAnswerNo():
+		return true
+	case c.Effect == Looks || c.Check != "":
+		return slices.ContainsFunc(lines, c.isComplaint)
+	default:
+		return slices.ContainsFunc(lines, namesTrouble)
+	}
+}
+
+// mayAnswerNo reports whether the exit status may be the answer to a question.
+func (c Command) mayAnswerNo() bool {
+	for _, p := range slices.Backward(c.programs) {
+		switch {
+		case p.piped:
+		case p.asks():
+			return true
+		case p.effect() != Looks:
+			return false
+		}
+	}
+	return false
+}
+
+func (p program) asks() bool {
+	verb, _ := p.subcommand()
+	return among(p.name, "grep egrep fgrep rg diff cmp test [ which type command pgrep pkill lsof") ||
+		p.name == "git" && among(verb, "grep diff check-ignore merge-base config") ||
+		among(p.name, "npm pnpm pip pip3") && among(verb, "ls list show outdated")
+}
+
+// isComplaint recognises a line in which the shell, or a program of the command, says what is wrong.
+func (c Command) isComplaint(line string) bool {
+	speaker, _, found := strings.Cut(line, ":")
+	return found && (among(speaker, "fatal error bash /bin/bash sh zsh (eval)") ||
+		slices.ContainsFunc(c.programs, func(p program) bool { return p.name == speaker }))
+}
+
+// isPending recognises a poll, such as `gh pr checks`, whose exit status only means "not yet".
+func isPending(lines []string) bool {
+	return !slices.ContainsFunc(lines, namesTrouble) && slices.ContainsFunc(lines, func(line string) bool {
+		line = strings.ToLower(line)
+		return strings.Contains(line, "in progress") || text.Words("pending queued in_progress").HasAny(strings.Fields(line))
+	})
+}
+
+// reportedCommit reads git's "[main 1a2b3c4] Subject".
+func reportedCommit(lines []string) (commit, subject string) {
+	for _, line := range slices.Backward(lines) {
+		where, subject, found := strings.Cut(line, "] ")
+		space := strings.LastIndexByte(where, ' ')
+		commit := where[space+1:]
+		if found && space > 0 && where[0] == '[' && len(commit) >= 7 && strings.Trim(commit, "0123456789abcdef") == "" {
+			return commit, subject
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,141 @@
+// Package shell decides what a command line does and whether it failed.
+// Nothing else in coco looks inside a command or its output.
+//
+// [Parse] reads a line without running it, and errs in one direction only:
+// what it does not know may write. [Command.Result] judges what the line printed.
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"coco/internal/text"
+)
+
+// Effect is the most that a command can do to the work tree, the index and HEAD.
+type Effect int
+
+// The effects, in rising order.
+const (
+	Looks  Effect = iota // nothing
+	Builds               // it leaves by-products, such as a report or a lock file
+	Writes               // anything; so does every program and dialect that coco does not know
+)
+
+// Command is what a command line does.
+type Command struct {
+	// Known is false for a line that is not Bash, or too long to read.
+	Known  bool
+	Effect Effect
+	// Name groups commands by program and subcommand: "go test".
+	Name string
+	// Text is the command on one line, and equal for the same command.
+	Text string
+	// Check is the test, build or lint that it runs, whatever the pipes,
+	// folders and redirects round it. It is empty if there is none.
+	Check string
+	// Shows and Writes are the files that it plainly prints and writes, as
+	// named, joined with the folder of any cd before them.
+	Shows, Writes []string
+	// Background is set if part of it goes on after the call has ended.
+	Background bool
+	// Waits is set if it only pauses.
+	Waits   bool
+	Commits bool
+	// Destroys is set if it is known to discard uncommitted work.
+	Destroys bool
+
+	programs []program
+}
+
+const (
+	// maxLineBytes is also the longest argument that Linux hands to a shell.
+	maxLineBytes = 128 << 10
+	maxTextChars = 400
+	maxNameChars = 60
+	maxFiles     = 20
+)
+
+// Parse reads a command line.
+func Parse(line string) Command {
+	command := Command{Effect: Writes, Text: oneLine(line)}
+	var found script
+	if !found.read(line, "") {
+		first, _, _ := strings.Cut(command.Text, " ")
+		command.Name = text.Clip(first, maxNameChars)
+		return command
+	}
+	command.Known = true
+	command.Effect = found.effect
+	command.Background = found.background
+	command.Writes = found.written
+	command.programs = found.programs
+	command.Waits = len(found.programs) > 0
+	for _, p := range found.programs {
+		command.Effect = max(command.Effect, p.effect())
+		command.Waits = command.Waits && among(p.name, "sleep wait")
+		command.Commits = command.Commits || p.commits()
+		command.Destroys = command.Destroys || p.destroys()
+		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)
+		command.Writes = addFiles(command.Writes, p.dir, p.written()...)
+	}
+	command.Name = text.Clip(nameOf(found.programs), maxNameChars)
+	command.Check = text.ClipWords(checkOf(found.programs), maxTextChars)
+	if command.Effect != Looks {
+		command.Shows = nil // what was printed may not be what the file holds now
+	}
+	return command
+}
+
+func oneLine(line string) string {
+	line = text.ClipWords(line, 8*maxTextChars)
+	line = strings.NewReplacer(" 2>&1", "", "\\\n", " ").Replace(line)
+	return text.ClipWords(text.Line(line), maxTextChars)
+}
+
+// nameOf names a line after its first program that does more than prepare.
+func nameOf(programs []program) string {
+	for _, p := range programs {
+		if among(p.name, "cd pushd set source .") {
+			continue
+		}
+		verb, _ := p.subcommand()
+		if verb != "" && !among(p.name, plainLookers) && strings.Trim(verb, "abcdefghijklmnopqrstuvwxyz") == "" {
+			return p.name + " " + verb
+		}
+		return p.name
+	}
+	return ""
+}
+
+// Quote makes a word safe to paste into a shell.
+func Quote(word string) string {
+	quoted, err := syntax.Quote(word, syntax.LangBash)
+	if err != nil {
+		return strconv.Quote(word) // it holds a zero byte, which no argument can
+	}
+	return quoted
+}
+
+func among(word string, list text.Words) bool { return list.Has(word) }
+
+// containsAny reports whether any of the parts, which spaces divide, is in s.
+func containsAny(s, parts string) bool {
+	for part := range strings.SplitSeq(parts, " ") {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
