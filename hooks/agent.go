@@ -84,7 +84,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	if err := m.sessions.Update(event.SessionID, m.observe); err != nil {
 		return err
 	}
-	if output := adapter.Encode(event, m.reply()); len(output) > 0 {
+	if output := agent.Output(adapter, event, m.reply()); len(output) > 0 {
 		if _, err := call.stdout.Write(output); err != nil {
 			return err
 		}

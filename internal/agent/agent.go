@@ -8,7 +8,11 @@
 // testdata: the contract test then covers it.
 package agent
 
-import "coco/internal/agent/rawjson"
+import (
+	"unicode/utf16"
+
+	"coco/internal/agent/rawjson"
+)
 
 // Env looks up an environment variable.
 type Env func(name string) string
@@ -24,13 +28,17 @@ type Adapter interface {
 	// Caller reports whether env is that of a command run by this agent, and
 	// gives the session's id where the agent passes it on.
 	Caller(env Env) (sessionID string, is bool)
+	// StartArgs is the command that opens the client with a first prompt; nil if none is known.
+	StartArgs(prompt string) []string
 
 	// Sent reports whether a payload at Claude Code's entry is this client's.
 	Sent(payload rawjson.Fields, env Env) bool
 	// Decode translates a hook payload.
 	Decode(payload rawjson.Fields, env Env) Event
-	// Encode returns the hook's output, with only the parts that the event can carry.
+	// Encode writes a reply in the client's form. Output calls it, with only what the event can carry.
 	Encode(event Event, reply Reply) []byte
+	// Fits reports whether the client passes so much context to the model whole.
+	Fits(context string) bool
 	// Window is the window that the client works to; its Size is 0 if unknown.
 	Window(seen Usage, projectDir string, env Env) Window
 
@@ -59,6 +67,12 @@ func (Defaults) Sent(rawjson.Fields, Env) bool { return false }
 
 // Encode writes Claude Code's shape.
 func (Defaults) Encode(event Event, reply Reply) []byte { return encodeHookOutput(event, reply) }
+
+// Fits counts UTF-16 units, as a client written in JavaScript does.
+func (Defaults) Fits(context string) bool { return len(utf16.Encode([]rune(context))) <= MaxContext }
+
+// StartArgs knows no command.
+func (Defaults) StartArgs(string) []string { return nil }
 
 // Transcripts finds none.
 func (Defaults) Transcripts(string, Env) []string { return nil }

@@ -101,9 +101,9 @@ func TestContractReplies(t *testing.T) {
 	forEachAdapter(t, func(t *testing.T, adapter agent.Adapter, name string) {
 		for _, path := range payloadsOf(name) {
 			event := decodedFixture(t, fixtureName(path))
-			same(t, path+" with nothing to say", string(adapter.Encode(event, agent.Reply{})), "")
+			same(t, path+" with nothing to say", string(agent.Output(adapter, event, agent.Reply{})), "")
 			var user, model string
-			for line := range strings.Lines(string(adapter.Encode(event, reply))) {
+			for line := range strings.Lines(string(agent.Output(adapter, event, reply))) {
 				var keys map[string]json.RawMessage
 				if err := json.Unmarshal([]byte(line), &keys); err != nil {
 					t.Fatalf("%s: %v", path, err)

@@ -103,6 +103,8 @@ func CommonEvent(payload rawjson.Fields) Event {
 // that reaches its audience.
 type Reach struct {
 	User, Model bool
+	// Summariser is the model that is about to compact the context.
+	Summariser bool
 }
 
 // ReachBoth is the reach of an event whose reply both the person and the model see.
@@ -110,7 +112,7 @@ func ReachBoth() Reach { return Reach{User: true, Model: true} }
 
 // Reply is what coco has to say. It has no way to refuse, block or decide.
 type Reply struct {
-	User, Model string
+	User, Model, Summariser string
 }
 
 // Usage is what a payload or a transcript row says of the context. Zero values

@@ -37,7 +37,7 @@ func FuzzDecode(f *testing.F) {
 					t.Errorf("%s: %+v", name, event)
 				}
 			}
-			for line := range strings.Lines(string(adapter.Encode(event, agent.Reply{User: payload, Model: event.Prompt}))) {
+			for line := range strings.Lines(string(agent.Output(adapter, event, agent.Reply{User: payload, Model: event.Prompt}))) {
 				if !json.Valid([]byte(line)) {
 					t.Errorf("%s replied %q", name, line)
 				}

@@ -2,22 +2,39 @@ package agent
 
 import (
 	"encoding/json"
+	"sort"
 
 	"coco/internal/text"
 )
 
-// maxContext is the most that clients pass to the model whole.
-const maxContext = 9900
+// MaxContext is a little under the 10,000 that clients pass to the model whole, each in its own unit.
+const MaxContext = 9900
 
-// Within drops the parts of a reply that the event cannot carry.
-func (r Reply) Within(reach Reach) Reply {
-	if !reach.User {
-		r.User = ""
+// Output returns what a hook prints: the parts of a reply that the event can carry, cut to fit.
+func Output(adapter Adapter, event Event, reply Reply) []byte {
+	carried := func(reaches bool, words string) string {
+		if !reaches {
+			return ""
+		}
+		return text.Clean(words)
 	}
-	if !reach.Model {
-		r.Model = ""
+	reply = Reply{
+		User:       carried(event.Reach.User, reply.User),
+		Model:      clipToFit(adapter, carried(event.Reach.Model, reply.Model)),
+		Summariser: carried(event.Reach.Summariser, reply.Summariser),
 	}
-	return Reply{User: text.Clean(r.User), Model: text.Clip(text.Clean(r.Model), maxContext)}
+	if reply == (Reply{}) {
+		return nil
+	}
+	return adapter.Encode(event, reply)
+}
+
+func clipToFit(adapter Adapter, context string) string {
+	if adapter.Fits(context) {
+		return context
+	}
+	fitting := sort.Search(MaxContext, func(n int) bool { return !adapter.Fits(text.Clip(context, n+1)) })
+	return text.Clip(context, fitting)
 }
 
 // encodeHookOutput writes the shape that Claude Code defined and others adopted.
@@ -30,8 +47,8 @@ func encodeHookOutput(event Event, reply Reply) []byte {
 		SystemMessage string    `json:"systemMessage,omitempty"`
 		Specific      *specific `json:"hookSpecificOutput,omitempty"`
 	}
-	if reply = reply.Within(event.Reach); reply == (Reply{}) {
-		return nil
+	if reply.Summariser != "" {
+		return []byte(reply.Summariser + "\n") // JSON would be quoted to it as it stands
 	}
 	output.SystemMessage = reply.User
 	if reply.Model != "" {

@@ -52,7 +52,7 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		// Context given here would force another model call.
 		event.Kind, event.Reach, event.Answer = agent.TurnEnd, agent.Reach{User: true}, payload.Text("last_assistant_message")
 	case "PreCompact":
-		event.Kind = agent.BeforeCompact
+		event.Kind, event.Reach = agent.BeforeCompact, agent.Reach{Summariser: true}
 	case "SessionEnd":
 		event.Kind, event.Cleared = agent.SessionEnd, payload.Text("reason") == "clear"
 	}
@@ -155,3 +155,6 @@ func claudeUnreportedCalls(batch gjson.Result, dir string) []agent.Call {
 	}
 	return calls
 }
+
+// StartArgs keeps a prompt that begins with a dash from being read as a flag.
+func (Adapter) StartArgs(prompt string) []string { return []string{"claude", "--", prompt} }

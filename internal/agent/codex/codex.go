@@ -124,3 +124,9 @@ func shellScript(command gjson.Result) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// StartArgs keeps a prompt that begins with a dash from being read as a flag.
+func (Adapter) StartArgs(prompt string) []string { return []string{"codex", "--", prompt} }
+
+// Fits counts bytes: the limit is 2,500 tokens, and Codex takes four bytes for one.
+func (Adapter) Fits(context string) bool { return len(context) <= agent.MaxContext }

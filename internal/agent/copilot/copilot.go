@@ -32,9 +32,9 @@ func (Adapter) Sent(payload rawjson.Fields, env agent.Env) bool {
 
 // Encode gives the user's part as a progress line, which the client shows and
 // takes out before it parses the rest.
-func (Adapter) Encode(event agent.Event, reply agent.Reply) []byte {
+func (Adapter) Encode(_ agent.Event, reply agent.Reply) []byte {
 	var output []byte
-	if reply = reply.Within(event.Reach); reply.User != "" {
+	if reply.User != "" {
 		output = append(output, `{"type":"progress","message":`+rawjson.Quote(reply.User)+"}\n"...)
 	}
 	if reply.Model != "" {
@@ -150,3 +150,11 @@ func copilotEndedCall(payload rawjson.Fields, dir string) agent.Call {
 func configDir(env agent.Env) string {
 	return cmp.Or(env("COPILOT_HOME"), agent.InHome(env, ".copilot"))
 }
+
+// StartArgs keeps a prompt that begins with a dash from being read as a flag.
+func (Adapter) StartArgs(prompt string) []string {
+	return []string{"copilot", "--interactive=" + prompt}
+}
+
+// Fits counts bytes: the limit is 10 KB.
+func (Adapter) Fits(context string) bool { return len(context) <= agent.MaxContext }

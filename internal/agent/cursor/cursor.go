@@ -30,8 +30,8 @@ func (Adapter) Sent(payload rawjson.Fields, env agent.Env) bool {
 }
 
 // Encode has one field to fill, as no event reaches both the user and the model.
-func (Adapter) Encode(event agent.Event, reply agent.Reply) []byte {
-	switch reply = reply.Within(event.Reach); {
+func (Adapter) Encode(_ agent.Event, reply agent.Reply) []byte {
+	switch {
 	case reply.Model != "":
 		return []byte(`{"additional_context":` + rawjson.Quote(reply.Model) + "}\n")
 	case reply.User != "":

@@ -167,3 +167,8 @@ func configDir(env agent.Env) string {
 	}
 	return agent.InHome(env, ".gemini")
 }
+
+// StartArgs keeps a prompt that begins with a dash from being read as a flag.
+func (Adapter) StartArgs(prompt string) []string {
+	return []string{"gemini", "--prompt-interactive=" + prompt}
+}
