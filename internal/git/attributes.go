@@ -17,16 +17,19 @@ const (
 
 // Conventions are the settings that decide how files and blobs differ.
 type Conventions struct {
-	AutoCRLF bool
-	FileMode bool // the executable bit on disk can be trusted
-	Symlinks bool // symlinks are checked out as such
-	filters  map[string]bool
+	AutoCRLF   bool            `json:"auto_crlf,omitempty"`
+	FileMode   bool            `json:"file_mode,omitempty"` // the executable bit on disk can be trusted
+	Symlinks   bool            `json:"symlinks,omitempty"`  // symlinks are checked out as such
+	Sparse     bool            `json:"sparse,omitempty"`
+	SHA256     bool            `json:"sha256,omitempty"`
+	LFSStorage string          `json:"lfs_storage,omitempty"`
+	Filters    map[string]bool `json:"filters,omitempty"` // the drivers that have a clean command
 }
 
 // Conventions reads them from git's configuration.
 func (r Repo) Conventions() (Conventions, error) {
-	conventions := Conventions{FileMode: true, Symlinks: true, filters: map[string]bool{}}
-	output, err := r.Run("config", "-z", "--get-regexp", `^(core\.(autocrlf|filemode|symlinks)|filter\..*\.(clean|process))$`)
+	conventions := Conventions{FileMode: true, Symlinks: true, Filters: map[string]bool{}}
+	output, err := r.Run("config", "-z", "--get-regexp", `^(core|extensions|filter|lfs)\.`)
 	if err != nil && !ExitedWith(err, 1) {
 		return conventions, err
 	}
@@ -40,9 +43,16 @@ func (r Repo) Conventions() (Conventions, error) {
 			conventions.FileMode = on
 		case "core.symlinks":
 			conventions.Symlinks = on
-		default:
-			driver := name[len("filter."):strings.LastIndexByte(name, '.')]
-			conventions.filters[driver] = conventions.filters[driver] || value != ""
+		case "core.sparsecheckout":
+			conventions.Sparse = on
+		case "extensions.objectformat":
+			conventions.SHA256 = value == "sha256"
+		case "lfs.storage":
+			conventions.LFSStorage = value
+		}
+		setting, isFilter := strings.CutPrefix(name, "filter.")
+		if isFilter && value != "" && (strings.HasSuffix(setting, ".clean") || strings.HasSuffix(setting, ".process")) {
+			conventions.Filters[setting[:strings.LastIndexByte(setting, '.')]] = true
 		}
 	}
 	return conventions, nil
@@ -58,7 +68,7 @@ func (r Repo) Conversions(conventions Conventions, paths []string) (func(path st
 	for rest := records(output); len(rest) >= 3; rest = rest[3:] {
 		switch path, attribute, value := rest[0], rest[1], rest[2]; attribute {
 		case "filter":
-			if conventions.filters[value] {
+			if conventions.Filters[value] {
 				found[path] = Filtered
 			}
 		case "text", "eol", "crlf", "ident", "working-tree-encoding":

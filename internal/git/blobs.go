@@ -69,8 +69,8 @@ func (r Repo) Sizes(ids []string) ([]int64, error) {
 	return sizes, err
 }
 
-// EachBlob streams the blobs' exact bytes to visit, in order. A blob that is cut
-// short gives its reader an error.
+// EachBlob streams the blobs' exact bytes to visit, in order, and passes over
+// any that is missing. A blob that is cut short gives its reader an error.
 func (r Repo) EachBlob(ids []string, visit func(i int, content io.Reader) error) error {
 	if len(ids) == 0 {
 		return nil
@@ -85,6 +85,9 @@ func (r Repo) EachBlob(ids []string, visit func(i int, content io.Reader) error)
 		header, err := output.ReadString('\n')
 		if err != nil {
 			return fmt.Errorf("cannot read object %s: %w", Short(id), err)
+		}
+		if header == id+" missing\n" {
+			continue
 		}
 		size, err := strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, id+" blob ")), 10, 64)
 		if err != nil {

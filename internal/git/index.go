@@ -121,6 +121,40 @@ func (r Repo) IntendToAdd(paths map[string]Mode, scratch string) error {
 	return err
 }
 
+// Intents returns the paths that were added with `git add -N` and that a commit does not have.
+func (r Repo) Intents(commit string) (map[string]bool, error) {
+	commit, err := r.orEmptyTree(commit)
+	if err != nil {
+		return nil, err
+	}
+	all, err := r.differences("diff-index", "--cached", "--ita-visible-in-index", commit)
+	if err != nil {
+		return nil, err
+	}
+	intents := map[string]bool{}
+	for _, difference := range all {
+		intents[difference.Path] = difference.Status == 'A'
+	}
+	staged, err := r.Staged(commit)
+	for _, difference := range staged {
+		delete(intents, difference.Path)
+	}
+	return intents, err
+}
+
+// Flag sets the assume-unchanged and skip-worktree flags of paths in the index.
+func (r Repo) Flag(assumeUnchanged, skipWorktree []string) error {
+	for option, paths := range map[string][]string{"--assume-unchanged": assumeUnchanged, "--skip-worktree": skipWorktree} {
+		if len(paths) == 0 {
+			continue
+		}
+		if _, err := r.Feed(nulList(paths), "update-index", option, "-z", "--stdin"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // RefreshIndex updates the index's record of the files' times, so that the next
 // status need not read them. It is only an optimisation.
 func (r Repo) RefreshIndex() { _, _ = r.Run("update-index", "-q", "--unmerged", "--refresh") }

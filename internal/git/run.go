@@ -24,14 +24,34 @@ import (
 // Repo runs git at the top of one work tree. Its With methods return a copy.
 type Repo struct {
 	ws       *workspace.Workspace
+	ctx      context.Context
 	deadline time.Time
 	env      []string
 	config   []string
 	warnings *bytes.Buffer // receives what git says even when it succeeds
+	// usersHooks is set for a command that runs the user's hooks, which may use the network.
+	usersHooks bool
 }
 
 // Open returns the repository of a workspace.
-func Open(ws *workspace.Workspace) Repo { return Repo{ws: ws} }
+func Open(ws *workspace.Workspace) Repo { return Repo{ws: ws, ctx: context.Background()} }
+
+// Workspace is the work tree in which git runs.
+func (r Repo) Workspace() *workspace.Workspace { return r.ws }
+
+// WithContext ends any git that is still running when the context ends.
+func (r Repo) WithContext(ctx context.Context) Repo {
+	r.ctx = ctx
+	return r
+}
+
+// Err is not nil once the time for git is up, so that other long work can stop too.
+func (r Repo) Err() error {
+	if !r.deadline.IsZero() && time.Now().After(r.deadline) {
+		return context.DeadlineExceeded
+	}
+	return r.ctx.Err()
+}
 
 // WithDeadline ends any git that is still running at the deadline.
 func (r Repo) WithDeadline(deadline time.Time) Repo {
@@ -79,7 +99,7 @@ func (r Repo) Feed(input string, args ...string) (string, error) {
 }
 
 func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
-	ctx := context.Background()
+	ctx := r.ctx
 	if !r.deadline.IsZero() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, r.deadline)
@@ -94,7 +114,7 @@ func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
 	cmd.Dir = r.ws.Root
 	cmd.Env = r.environment()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, stderr
-	if !r.deadline.IsZero() {
+	if ctx.Done() != nil {
 		cmd.WaitDelay = 20 * time.Millisecond // a killed git's children may still hold its pipes
 	}
 	err := cmd.Run()
@@ -118,8 +138,14 @@ func (r Repo) environment() []string {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
 	})
-	// Without this, merely asking for the status rewrites the index.
-	return slices.Concat(inherited, []string{"GIT_OPTIONAL_LOCKS=0"}, r.env)
+	own := []string{
+		"GIT_OPTIONAL_LOCKS=0", // or merely asking for the status rewrites the index
+		"GIT_NO_LAZY_FETCH=1",  // or a partial clone fetches each object that it lacks
+	}
+	if !r.usersHooks {
+		own = append(own, "GIT_ALLOW_PROTOCOL=none") // stops the fetch of a git too old for the above
+	}
+	return slices.Concat(inherited, own, r.env)
 }
 
 // subcommand names a git command for messages, past any options before it.

@@ -12,6 +12,9 @@ type Change struct {
 	Path     string
 	InHead   Entry  // zero for a new or conflicted path
 	StagedID string // the blob in the index, for a tracked path without a conflict
+	// InIndex holds the staged entry at 0, or the sides of a conflict at 1 to 3.
+	InIndex [4]Entry
+	OnDisk  Mode // of a tracked path without a conflict
 	// Staged and Unstaged are git's status letters, '.' for no change.
 	Staged, Unstaged byte
 	Untracked        bool
@@ -29,32 +32,51 @@ func (c Change) IsNew() bool {
 	return c.Untracked || (!c.Conflicted && (c.Staged == 'A' || c.Unstaged == 'A'))
 }
 
+// Status is what `git status` found.
+type Status struct {
+	Changes []Change
+	Closed  []string // folders that git could not look into, which it only warns of
+	Ignored []string // files, outside ignored folders
+}
+
 // Status lists every change, untracked files one by one, without touching the
 // index. A rename is a deletion and an addition.
 func (r Repo) Status() ([]Change, error) {
-	changes, _, err := r.FullStatus()
-	return changes, err
+	status, err := r.ReadStatus(false)
+	return status.Changes, err
 }
 
-// FullStatus is Status with the folders that git could not look into, which it
-// only warns of.
+// FullStatus is Status with the closed folders.
 func (r Repo) FullStatus() (changes []Change, closed []string, err error) {
-	r.warnings = new(bytes.Buffer)
-	output, err := r.withEnv("LANGUAGE=en").Run("status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
-	if err != nil {
-		return nil, nil, err
+	status, err := r.ReadStatus(false)
+	return status.Changes, status.Closed, err
+}
+
+// ReadStatus is Status with all that goes with it.
+func (r Repo) ReadStatus(withIgnored bool) (Status, error) {
+	args := []string{"status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"}
+	if withIgnored {
+		args = append(args, "--ignored=matching")
 	}
+	r.warnings = new(bytes.Buffer)
+	output, err := r.withEnv("LANGUAGE=en").Run(args...)
+	if err != nil {
+		return Status{}, err
+	}
+	var status Status
 	for _, record := range records(output) {
 		if change, ok := parseStatus(record); ok {
-			changes = append(changes, change)
+			status.Changes = append(status.Changes, change)
+		} else if strings.HasPrefix(record, "! ") && !strings.HasSuffix(record, "/") {
+			status.Ignored = append(status.Ignored, record[2:])
 		}
 	}
 	for _, warning := range strings.Split(r.warnings.String(), "could not open directory '")[1:] {
 		if folder, _, found := strings.Cut(warning, "/': "); found {
-			closed = append(closed, folder)
+			status.Closed = append(status.Closed, folder)
 		}
 	}
-	return changes, closed, nil
+	return status, nil
 }
 
 func parseStatus(record string) (Change, bool) {
@@ -68,18 +90,30 @@ func parseStatus(record string) (Change, bool) {
 	if count == 0 || len(fields) != count || len(fields[0]) != 2 {
 		return Change{}, false
 	}
-	var inHead Entry
-	if kind == "1" && fields[2] != "000000" {
-		inHead = Entry{Mode(fields[2]), fields[5]}
-	}
-	var stagedID string
-	if kind == "1" {
-		stagedID = fields[6]
-	}
-	return Change{
-		Path: fields[count-1], InHead: inHead, StagedID: stagedID, Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
+	change := Change{
+		Path: fields[count-1], Staged: fields[0][0], Unstaged: fields[0][1], Conflicted: kind == "u",
 		Repository: strings.HasPrefix(fields[1], "S"), InnerWork: strings.ContainsAny(fields[1], "MU"), Moved: strings.Contains(fields[1], "C"),
-	}, true
+	}
+	if change.Conflicted {
+		// "<XY> <submodule> <mode 1> <mode 2> <mode 3> <mode on disk> <id 1> <id 2> <id 3> <path>"
+		for stage := 1; stage <= 3; stage++ {
+			change.InIndex[stage] = entryOf(fields[1+stage], fields[5+stage])
+		}
+		return change, true
+	}
+	// "<XY> <submodule> <mode in HEAD> <mode in index> <mode on disk> <id in HEAD> <id in index> <path>"
+	change.InHead = entryOf(fields[2], fields[5])
+	change.InIndex[0] = entryOf(fields[3], fields[6])
+	change.OnDisk = Mode(fields[4])
+	change.StagedID = fields[6]
+	return change, true
+}
+
+func entryOf(mode, id string) Entry {
+	if mode == "000000" {
+		return Entry{}
+	}
+	return Entry{Mode(mode), id}
 }
 
 // LineCount is the size of one file's change.

@@ -76,6 +76,7 @@ func (r Repo) Commit(message, tag string, noVerify bool) error {
 	if noVerify {
 		args = append(args, "--no-verify")
 	}
+	r.usersHooks = true
 	_, err := r.withEnv("COCO_COMMITTING=1", "GIT_REFLOG_ACTION="+reflogAction(tag)).Feed(message, args...)
 	return err
 }

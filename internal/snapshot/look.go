@@ -1,0 +1,141 @@
+package snapshot
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"coco/internal/git"
+	"coco/internal/workspace"
+)
+
+// Options adjust a Look.
+type Options struct {
+	// Ignored also lists the ignored files that are outside ignored folders.
+	Ignored bool
+	// Memo is used, and brought up to date by Look and Read. It may be nil.
+	Memo *Memo
+	// Meanwhile runs while git is still finding the status, with the whole
+	// index. It is not called when a Memo makes reading the index needless.
+	Meanwhile func([]git.IndexEntry, git.Conventions) error
+}
+
+// Reading is one look at a work tree.
+type Reading struct {
+	Head        git.Head
+	InProgress  string // a merge or the like
+	Conventions git.Conventions
+	Changes     []git.Change
+	Ignored     []string
+	// Staging holds the paths at which the index differs from HEAD or has a flag.
+	Staging map[string]Staging
+	// Files holds what Read has found on the disk.
+	Files map[string]File
+	// Odd holds the files and folders whose content cannot be had.
+	Odd map[string]LeftOut
+
+	repo    git.Repo
+	root    string
+	flagged []flaggedEntry
+	folders map[string]bool // whether each is a real folder, reached through real folders
+	memo    *Memo
+	known   map[string]knownFile
+}
+
+// InFolder is a Reading of any folder, which starts no git and knows of no
+// change. It can Read and Rewrite.
+func InFolder(root string, conventions git.Conventions) *Reading {
+	return &Reading{
+		Conventions: conventions, Staging: map[string]Staging{}, Files: map[string]File{}, Odd: map[string]LeftOut{},
+		repo: git.Open(&workspace.Workspace{Root: root}), root: root, folders: map[string]bool{}, memo: new(Memo),
+	}
+}
+
+// Look finds what differs from HEAD. It reads no file's content, and writes nothing.
+func Look(repo git.Repo, options Options) (*Reading, error) {
+	r := InFolder(repo.Workspace().Root, git.Conventions{})
+	r.repo, r.InProgress, r.memo = repo, repo.InProgress(), cmp.Or(options.Memo, r.memo)
+	var status git.Status
+	var headErr, statusErr error
+	var running sync.WaitGroup
+	running.Go(func() { status, statusErr = repo.ReadStatus(options.Ignored) })
+	r.Head, headErr = repo.Head()
+	indexErr := r.readIndex(options.Meanwhile)
+	running.Wait()
+	if err := cmp.Or(statusErr, headErr, indexErr); err != nil {
+		return nil, err
+	}
+	r.known = r.memo.takeFiles()
+	r.Changes, r.Ignored = status.Changes, status.Ignored
+	for _, folder := range status.Closed {
+		r.Odd[folder] = Unreadable
+	}
+	for _, change := range r.Changes {
+		r.noteRepository(change)
+	}
+	return r, r.readStaging()
+}
+
+// readIndex finds git's settings, and the entries that `git status` passes over.
+func (r *Reading) readIndex(meanwhile func([]git.IndexEntry, git.Conventions) error) error {
+	index, settled := settledStamp(filepath.Join(r.repo.Workspace().GitDir, "index"))
+	if settled && index == r.memo.Index {
+		r.Conventions, r.flagged = r.memo.Conventions, r.memo.Flagged
+		return nil
+	}
+	var err error
+	if r.Conventions, err = r.repo.Conventions(); err != nil {
+		return err
+	}
+	entries, err := r.repo.IndexEntries()
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if (entry.AssumeUnchanged || entry.SkipWorktree) && !r.OutsideCheckout(entry) {
+			r.flagged = append(r.flagged, flaggedEntry{Path(entry.Path), stagingOf(entry)})
+		}
+	}
+	r.memo.Index, r.memo.Conventions, r.memo.Flagged = index, r.Conventions, r.flagged
+	if meanwhile == nil {
+		return nil
+	}
+	return meanwhile(entries, r.Conventions)
+}
+
+// OutsideCheckout reports whether a sparse checkout leaves an entry off the
+// disk. Such a file is not deleted.
+func (r *Reading) OutsideCheckout(entry git.IndexEntry) bool {
+	return entry.SkipWorktree && r.Conventions.Sparse && r.Lstat(entry.Path) == nil
+}
+
+func (r *Reading) noteRepository(change git.Change) {
+	if !change.Repository || !r.isFolder(change.Path) {
+		return
+	}
+	switch {
+	case change.Untracked:
+		r.Odd[change.Path] = Repository
+	case change.InnerWork || change.Unstaged == 'M':
+		r.Odd[change.Path] = Submodule
+	}
+}
+
+// Dirty lists, sorted, the paths at which the disk may differ from HEAD: those
+// that git names, and those that it has been told not to look at.
+func (r *Reading) Dirty() []string {
+	dirty := make(map[string]bool, len(r.Changes))
+	for _, change := range r.Changes {
+		if !change.Repository || !r.isFolder(change.Path) {
+			dirty[change.Path] = true
+		}
+	}
+	for _, entry := range r.flagged {
+		if entry.Staging.Stages[0].Mode != git.Submodule {
+			dirty[string(entry.Path)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(dirty))
+}

@@ -1,0 +1,153 @@
+package snapshot
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"coco/internal/git"
+)
+
+const (
+	// A larger file is read twice, to name it and to keep it, rather than held in memory.
+	maxBufferedBytes = 16 << 20
+	readAttempts     = 3
+)
+
+// Read takes some paths from the disk into Files, and hands their bytes to keep,
+// which may be nil. A file that cannot be had goes into Odd, and is no error.
+func (r *Reading) Read(paths []string, keep Keep) error {
+	indexed := r.indexedModes()
+	for _, name := range paths {
+		if err := r.repo.Err(); err != nil {
+			return err
+		}
+		file, err := r.readPath(name, indexed[name], keep)
+		if reason, isOdd := errors.AsType[LeftOut](err); isOdd {
+			delete(r.Files, name)
+			r.Odd[name] = reason
+		} else if err != nil {
+			return err
+		} else {
+			r.Files[name] = file
+		}
+	}
+	return nil
+}
+
+// indexedModes holds the index's modes, where the disk cannot show them.
+func (r *Reading) indexedModes() map[string]git.Mode {
+	if r.Conventions.FileMode && r.Conventions.Symlinks {
+		return nil
+	}
+	modes := map[string]git.Mode{}
+	for _, change := range r.Changes {
+		modes[change.Path] = change.InIndex[0].Mode
+	}
+	for _, entry := range r.flagged {
+		modes[string(entry.Path)] = entry.Staging.Stages[0].Mode
+	}
+	return modes
+}
+
+func (r *Reading) readPath(name string, indexed git.Mode, keep Keep) (File, error) {
+	for attempt := 1; ; attempt++ {
+		now := time.Now()
+		info, err := os.Lstat(r.abs(name))
+		switch {
+		case errors.Is(err, fs.ErrPermission):
+			return File{}, Unreadable
+		case err != nil || info.IsDir() || !r.isFolder(path.Dir(name)):
+			return File{}, nil
+		}
+		seen := knownFile{Path(name), stampOf(info), File{}}
+		if known := r.known[name]; known.Stamp == seen.Stamp {
+			r.memo.Files = append(r.memo.Files, known)
+			return known.File, nil
+		}
+		seen.File, err = r.readFile(r.abs(name), info, Content{Path: name, File: r.describe(info, indexed)}, keep)
+		if err == nil && seen.Stamp.settled(now) {
+			r.memo.Files = append(r.memo.Files, seen)
+		}
+		if !errors.Is(err, Changing) || attempt == readAttempts {
+			return seen.File, err
+		}
+	}
+}
+
+// describe gives all of a File but its id.
+func (r *Reading) describe(info fs.FileInfo, indexed git.Mode) File {
+	file := File{Entry: git.Entry{Mode: git.Regular}, Perm: info.Mode().Perm()}
+	switch {
+	case info.Mode()&fs.ModeSymlink != 0, indexed == git.Symlink && !r.Conventions.Symlinks:
+		return File{Entry: git.Entry{Mode: git.Symlink}}
+	case r.Conventions.FileMode && file.Perm&0o100 != 0, !r.Conventions.FileMode && indexed == git.Executable:
+		file.Mode = git.Executable
+	}
+	return file
+}
+
+// readFile completes a Content from the file that info describes, and hands it to keep.
+func (r *Reading) readFile(abs string, info fs.FileInfo, content Content, keep Keep) (File, error) {
+	if info.Mode()&fs.ModeSymlink != 0 {
+		target, err := os.Readlink(abs)
+		if err != nil {
+			return File{}, Changing
+		}
+		return r.keepBytes([]byte(filepath.ToSlash(target)), content, keep)
+	}
+	if !info.Mode().IsRegular() {
+		return File{}, Special
+	}
+	// A pipe that has just taken the file's place must not hang this.
+	file, err := os.OpenFile(abs, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return File{}, Changing
+	} else if err != nil {
+		return File{}, Unreadable
+	}
+	defer file.Close()
+	var buffered bytes.Buffer
+	copyTo := io.Discard
+	if keep != nil && info.Size() <= maxBufferedBytes {
+		buffered.Grow(int(info.Size()) + bytes.MinRead)
+		copyTo = &buffered
+	}
+	hashed := r.hashing(file, info.Size(), "")
+	_, err = io.Copy(copyTo, hashed)
+	if after, statErr := file.Stat(); statErr != nil || stampOf(after) != stampOf(info) {
+		return File{}, Changing
+	}
+	content.File.ID, content.Size, content.Reader = hashed.id(), info.Size(), &buffered
+	if err != nil || keep == nil {
+		return content.File, err
+	}
+	if info.Size() > maxBufferedBytes {
+		content.Reader = r.hashing(io.NewSectionReader(file, 0, content.Size), content.Size, content.File.ID)
+	}
+	return content.File, keep(content)
+}
+
+func (r *Reading) keepBytes(data []byte, content Content, keep Keep) (File, error) {
+	content.File.ID, content.Size, content.Reader = r.BlobID(data), int64(len(data)), bytes.NewReader(data)
+	if keep == nil {
+		return content.File, nil
+	}
+	return content.File, keep(content)
+}
+
+// idOf hashes any file, in the work tree or not.
+func (r *Reading) idOf(abs string) (string, error) {
+	info, err := os.Lstat(abs)
+	if err != nil {
+		return "", err
+	}
+	file, err := r.readFile(abs, info, Content{}, nil)
+	return file.ID, err
+}

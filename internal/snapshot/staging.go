@@ -1,0 +1,136 @@
+package snapshot
+
+import (
+	"maps"
+	"os"
+	"slices"
+
+	"coco/internal/git"
+)
+
+// Staging is what the index holds at one path. The zero Staging is nothing.
+type Staging struct {
+	// Stages holds the staged entry at 0, or the sides of a conflict at 1 to 3.
+	Stages [4]git.Entry `json:"stages"`
+	// Intent is the mode of a path added with `git add -N`, which has no content.
+	Intent git.Mode `json:"intent,omitempty"`
+	// With either flag set, `git status` does not look at the file.
+	AssumeUnchanged bool `json:"assume_unchanged,omitempty"`
+	SkipWorktree    bool `json:"skip_worktree,omitempty"`
+}
+
+// Staged is the plain staging of an entry.
+func Staged(entry git.Entry) Staging { return Staging{Stages: [4]git.Entry{entry}} }
+
+func stagingOf(entry git.IndexEntry) Staging {
+	staging := Staging{AssumeUnchanged: entry.AssumeUnchanged, SkipWorktree: entry.SkipWorktree}
+	staging.Stages[entry.Stage] = entry.Entry
+	return staging
+}
+
+// Unflagged is the staging without its flags.
+func (s Staging) Unflagged() Staging { return Staging{Stages: s.Stages, Intent: s.Intent} }
+
+// Entries lists the staging as lines of the index.
+func (s Staging) Entries(path string) []git.IndexEntry {
+	var entries []git.IndexEntry
+	for stage, entry := range s.Stages {
+		if entry.Mode != "" {
+			entries = append(entries, git.IndexEntry{Entry: entry, Path: path, Stage: stage})
+		}
+	}
+	return entries
+}
+
+func (r *Reading) readStaging() error {
+	var emptyAndGone []git.Change
+	for _, change := range r.Changes {
+		switch {
+		case change.Untracked:
+		case change.Conflicted:
+			r.Staging[change.Path] = Staging{Stages: change.InIndex}
+		case change.Unstaged == 'A':
+			r.Staging[change.Path] = Staging{Intent: change.OnDisk}
+		case change.Unstaged == 'D' && change.Staged != 'A' && git.IsEmptyBlob(change.InIndex[0].ID):
+			emptyAndGone = append(emptyAndGone, change)
+		case change.Staged != '.':
+			r.Staging[change.Path] = Staging{Stages: change.InIndex}
+		}
+	}
+	if err := r.findDeletedIntents(emptyAndGone); err != nil {
+		return err
+	}
+	for _, entry := range r.flagged {
+		staging, differs := r.Staging[string(entry.Path)]
+		if !differs {
+			staging = entry.Staging
+		}
+		staging.AssumeUnchanged, staging.SkipWorktree = entry.Staging.AssumeUnchanged, entry.Staging.SkipWorktree
+		r.Staging[string(entry.Path)] = staging
+	}
+	return nil
+}
+
+// findDeletedIntents tells paths added with `git add -N` from staged empty
+// files. Once the file is deleted, status shows the two alike.
+func (r *Reading) findDeletedIntents(changes []git.Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	intents, err := r.repo.Intents(r.Head.Commit)
+	for _, change := range changes {
+		if intents[change.Path] {
+			r.Staging[change.Path] = Staging{Intent: change.InIndex[0].Mode}
+		} else if change.Staged != '.' {
+			r.Staging[change.Path] = Staging{Stages: change.InIndex}
+		}
+	}
+	for i, change := range r.Changes {
+		if intents[change.Path] && change.Staged == '.' {
+			r.Changes[i].InHead = git.Entry{}
+		}
+	}
+	return err
+}
+
+// Restage changes the real index at the given paths only. It runs none of the
+// user's hooks. scratch is a folder for temporary files.
+func Restage(repo git.Repo, changes map[string]Staging, scratch string) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	repo = repo.Unwatched()
+	var entries []git.IndexEntry
+	var assumed, skipped []string
+	intents := map[string]git.Mode{}
+	paths := slices.Sorted(maps.Keys(changes))
+	for _, path := range paths {
+		staging := changes[path]
+		entries = append(entries, staging.Entries(path)...)
+		if staging.Intent != "" {
+			intents[path] = staging.Intent
+		} else if staging.Stages[0].Mode == "" {
+			continue // git flags neither a conflict nor nothing
+		}
+		if staging.AssumeUnchanged {
+			assumed = append(assumed, path)
+		}
+		if staging.SkipWorktree {
+			skipped = append(skipped, path)
+		}
+	}
+	if err := repo.SetIndex(paths, entries); err != nil {
+		return err
+	}
+	if len(intents) > 0 {
+		standIns, err := os.MkdirTemp(scratch, "")
+		if err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(standIns) }()
+		if err := repo.IntendToAdd(intents, standIns); err != nil {
+			return err
+		}
+	}
+	return repo.Flag(assumed, skipped)
+}
