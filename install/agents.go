@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"coco/internal/agent"
+	"coco/internal/jsonedit"
 	"coco/internal/program"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
@@ -56,13 +57,13 @@ func (p *planner) planAgent(tree *workspace.Workspace, setup agent.Setup) {
 	if private {
 		binary = p.binary
 	}
-	before := target.text
+	before := target.Text
 	p.registerEvents(target, other, setup, entryCommand(setup, binary, "hook "+setup.Name), private)
 	if other.hasOwnStatusLine() || target.hasOwnStatusLine() || p.mayAddStatusLine(tree, setup) {
 		target.setStatusLine(entryCommand(setup, binary, "statusline").Native)
 	}
-	if target.text != before {
-		p.write(target.path, target.save(target.text), setup.Title+" hooks")
+	if target.Text != before {
+		p.write(target.path, target.save(target.Text), setup.Title+" hooks")
 		if setup.TrustStep != "" {
 			p.step(Step{Text: setup.Title + ": " + setup.TrustStep + "."})
 		}
@@ -109,7 +110,7 @@ func (p *planner) mayAddStatusLine(tree *workspace.Workspace, setup agent.Setup)
 	}
 	for _, path := range setup.StatusLineFiles(tree.Root, os.Getenv) {
 		content, _ := userfile.ReadJSON(path)
-		if doc, err := parseDocument(path, content); err == nil && member(doc.root, statusLineKey) != nil {
+		if doc, err := parseDocument(path, content); err == nil && jsonedit.Member(doc.Root, statusLineKey) != nil {
 			p.notef("%s already sets a status line, which stays. To show coco in it, pass its input to `coco statusline`.", shown(p.ws, path))
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"coco/internal/agent"
+	"coco/internal/jsonedit"
 	"coco/internal/text"
 )
 
@@ -53,7 +54,7 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 // checkMatchers looks for entries that see only some of their events. In the user's own that may be meant.
 func (d *doctor) checkMatchers(setup agent.Setup, entries []entry) {
 	for _, e := range entries {
-		matcher := stringOf(member(cmp.Or(e.group, e.node), "matcher"))
+		matcher := jsonedit.StringOf(jsonedit.Member(cmp.Or(e.group, e.node), "matcher"))
 		isOwn := func(event agent.HookEvent) bool { return event.Name == e.event && event.Matcher == matcher }
 		if slices.Contains([]string{"", "*", ".*"}, matcher) || slices.ContainsFunc(setup.Events, isOwn) {
 			continue
@@ -70,7 +71,7 @@ func (d *doctor) checkCommands(setup agent.Setup, entries []entry, fix string) {
 	tried, before := map[string]bool{}, len(d.checks)
 	for _, e := range entries {
 		if usesPowerShell(setup) {
-			e.command = cmp.Or(stringOf(member(e.node, "powershell")), e.command)
+			e.command = cmp.Or(jsonedit.StringOf(jsonedit.Member(e.node, "powershell")), e.command)
 		}
 		if tried[e.command] {
 			continue

@@ -55,11 +55,11 @@ func TestEntriesComeOutAsTheyWentIn(t *testing.T) {
 			}
 		}
 		if got := len(doc.entries(setup.Name)); got != len(setup.Events) {
-			t.Fatalf("%d entries, want %d, in\n%s", got, len(setup.Events), doc.text)
+			t.Fatalf("%d entries, want %d, in\n%s", got, len(setup.Events), doc.Text)
 		}
 		doc.unregister(func(string) bool { return true })
-		if meaning(doc.text) != meaning(original) {
-			t.Fatalf("got\n%s\nwant\n%s", doc.text, original)
+		if meaning(doc.Text) != meaning(original) {
+			t.Fatalf("got\n%s\nwant\n%s", doc.Text, original)
 		}
 	})
 }

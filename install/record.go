@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"coco/internal/jsonedit"
 	"coco/internal/workspace"
 )
 
@@ -114,7 +115,7 @@ func (r *record) plan(d *draft, changes []*edit) []*edit {
 	slices.Sort(r.Folders)
 	r.Version, r.Folders = recordVersion, slices.Compact(r.Folders)
 	const ownerOnly fs.FileMode = 0o600 // settings may hold keys
-	return []*edit{{path: r.path(), before: d.read(r.path()), after: file{ownerOnly, string(compactJSON(r)) + "\n"}}}
+	return []*edit{{path: r.path(), before: d.read(r.path()), after: file{ownerOnly, string(jsonedit.Compact(r)) + "\n"}}}
 }
 
 // namesIn lists the files of a work tree that are as install left them.

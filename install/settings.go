@@ -7,10 +7,22 @@ import (
 	"github.com/tailscale/hujson"
 
 	"coco/internal/agent"
+	"coco/internal/jsonedit"
 	"coco/internal/userfile"
 )
 
 const statusLineKey = "statusLine"
+
+// document is a client's settings file.
+type document struct{ jsonedit.Document }
+
+func parseDocument(path, content string) (*document, error) {
+	doc, err := jsonedit.Parse(path, content)
+	if err != nil {
+		return nil, err
+	}
+	return &document{*doc}, nil
+}
 
 // entry is a hook entry that runs coco, whoever wrote it.
 type entry struct {
@@ -25,17 +37,17 @@ type entry struct {
 func (d *document) entries(name string) []entry {
 	var found []entry
 	consider := func(e entry) {
-		e.command = stringOf(member(e.node, "command")) + stringOf(member(e.node, "bash"))
+		e.command = jsonedit.StringOf(jsonedit.Member(e.node, "command")) + jsonedit.StringOf(jsonedit.Member(e.node, "bash"))
 		if strings.Contains(e.command, "coco") && strings.Contains(e.command, " hook "+name) {
 			found = append(found, e)
 		}
 	}
-	for _, event := range items(member(d.root, "hooks")) {
-		for _, top := range items(event.value) {
-			consider(entry{event: event.name, node: top.value, list: event.value})
-			list := member(top.value, "hooks")
-			for _, inner := range items(list) {
-				consider(entry{event: event.name, node: inner.value, list: list, group: top.value})
+	for _, event := range jsonedit.Items(jsonedit.Member(d.Root, "hooks")) {
+		for _, top := range jsonedit.Items(event.Value) {
+			consider(entry{event: event.Name, node: top.Value, list: event.Value})
+			list := jsonedit.Member(top.Value, "hooks")
+			for _, inner := range jsonedit.Items(list) {
+				consider(entry{event: event.Name, node: inner.Value, list: list, group: top.Value})
 			}
 		}
 	}
@@ -56,40 +68,40 @@ func (d *document) register(path string, setup agent.Setup, event agent.HookEven
 	if _, found := d.entryFor(setup.Name, event.Name); found {
 		for key, spelling := range map[string]string{"command": command.Native, "bash": command.POSIX, "powershell": command.PowerShell} {
 			if e, _ := d.entryFor(setup.Name, event.Name); isGenerated(e.command) {
-				d.refresh(member(e.node, key), spelling)
+				d.refresh(jsonedit.Member(e.node, key), spelling)
 			}
 		}
 		return nil
 	}
-	if setup.Versioned && member(d.root, "version") == nil {
-		d.add(d.root, "version", []byte("1"))
+	if setup.Versioned && jsonedit.Member(d.Root, "version") == nil {
+		d.Add(d.Root, "version", []byte("1"))
 	}
-	if err := d.ensure(path, d.root, "hooks", "{}"); err != nil {
+	if err := d.ensure(path, d.Root, "hooks", "{}"); err != nil {
 		return err
 	}
-	if err := d.ensure(path, member(d.root, "hooks"), event.Name, "[]"); err != nil {
+	if err := d.ensure(path, jsonedit.Member(d.Root, "hooks"), event.Name, "[]"); err != nil {
 		return err
 	}
-	d.add(member(member(d.root, "hooks"), event.Name), "", compactJSON(setup.EntryFor(event, command)))
+	d.Add(jsonedit.Member(jsonedit.Member(d.Root, "hooks"), event.Name), "", jsonedit.Compact(setup.EntryFor(event, command)))
 	return nil
 }
 
 func (d *document) refresh(old *hujson.Value, command string) {
-	if was := stringOf(old); isGenerated(was) && was != command {
-		d.set(old, string(hujson.String(command)))
+	if was := jsonedit.StringOf(old); isGenerated(was) && was != command {
+		d.Set(old, string(hujson.String(command)))
 	}
 }
 
 // ensure gives an object a member of the same kind as the empty value.
 func (d *document) ensure(path string, object *hujson.Value, name, empty string) error {
-	switch value := member(object, name); {
+	switch value := jsonedit.Member(object, name); {
 	case value == nil:
-		d.add(object, name, []byte(empty))
+		d.Add(object, name, []byte(empty))
 	case value.Value.Kind() == 'n':
-		d.set(value, empty)
+		d.Set(value, empty)
 	case byte(value.Value.Kind()) != empty[0]:
 		return &userfile.Error{
-			Path: path, Line: userfile.LineAt(d.text, value.StartOffset),
+			Path: path, Line: userfile.LineAt(d.Text, value.StartOffset),
 			Cause: `"` + name + `" should have the form ` + empty[:1] + "..." + empty[1:] + "; correct it",
 		}
 	}
@@ -106,31 +118,31 @@ func (d *document) unregister(chosen func(event string) bool) {
 			return
 		}
 		e := found[i]
-		if list := member(member(d.root, "hooks"), e.event); e.group != nil && len(items(e.list)) == 1 && slices.ContainsFunc(items(list), func(it item) bool { return it.value == e.group }) {
-			d.remove(list, e.group)
+		if list := jsonedit.Member(jsonedit.Member(d.Root, "hooks"), e.event); e.group != nil && len(jsonedit.Items(e.list)) == 1 && slices.ContainsFunc(jsonedit.Items(list), func(it jsonedit.Item) bool { return it.Value == e.group }) {
+			d.Remove(list, e.group)
 		} else {
-			d.remove(e.list, e.node)
+			d.Remove(e.list, e.node)
 		}
-		if hooks := member(d.root, "hooks"); d.isBare(member(hooks, e.event)) {
-			d.remove(hooks, member(hooks, e.event))
+		if hooks := jsonedit.Member(d.Root, "hooks"); d.IsBare(jsonedit.Member(hooks, e.event)) {
+			d.Remove(hooks, jsonedit.Member(hooks, e.event))
 		}
-		if hooks := member(d.root, "hooks"); d.isBare(hooks) {
-			d.remove(d.root, hooks)
+		if hooks := jsonedit.Member(d.Root, "hooks"); d.IsBare(hooks) {
+			d.Remove(d.Root, hooks)
 		}
 	}
 }
 
 func (d *document) hasOwnStatusLine() bool {
-	return isGenerated(stringOf(member(member(d.root, statusLineKey), "command")))
+	return isGenerated(jsonedit.StringOf(jsonedit.Member(jsonedit.Member(d.Root, statusLineKey), "command")))
 }
 
 // setStatusLine adds coco's status line or renews it. Another's stays.
 func (d *document) setStatusLine(command string) {
-	if line := member(d.root, statusLineKey); line != nil {
-		d.refresh(member(line, "command"), command)
+	if line := jsonedit.Member(d.Root, statusLineKey); line != nil {
+		d.refresh(jsonedit.Member(line, "command"), command)
 		return
 	}
-	d.add(d.root, statusLineKey, compactJSON(agent.Entry{Type: "command", Command: command}))
+	d.Add(d.Root, statusLineKey, jsonedit.Compact(agent.Entry{Type: "command", Command: command}))
 }
 
 // settingsWithout returns a settings file with all that coco wrote taken out,
@@ -146,10 +158,10 @@ func settingsWithout(path string, current file) (file, error) {
 	}
 	doc.unregister(func(string) bool { return true })
 	if doc.hasOwnStatusLine() {
-		doc.remove(doc.root, member(doc.root, statusLineKey))
+		doc.Remove(doc.Root, jsonedit.Member(doc.Root, statusLineKey))
 	}
-	if left := strings.Join(strings.Fields(doc.text), ""); left == "{}" || left == `{"version":1}` {
+	if left := strings.Join(strings.Fields(doc.Text), ""); left == "{}" || left == `{"version":1}` {
 		return file{}, nil
 	}
-	return save(doc.text), nil
+	return save(doc.Text), nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"coco/internal/agent"
+	"coco/internal/jsonedit"
 )
 
 // rejectedSyntax names what a settings file holds that coco can read and the client cannot, or is "".
@@ -27,7 +28,7 @@ func rejectedSyntax(setup agent.Setup, settings file) string {
 		case *hujson.Array:
 			comments = comments || isComment(container.AfterExtra)
 		}
-		if inner := items(value); len(inner) > 0 && inner[len(inner)-1].value.AfterExtra != nil {
+		if inner := jsonedit.Items(value); len(inner) > 0 && inner[len(inner)-1].Value.AfterExtra != nil {
 			commas = true
 		}
 	}

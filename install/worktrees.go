@@ -57,14 +57,14 @@ func (p *planner) planSameCommand(setup agent.Setup) {
 		return
 	}
 	local := p.openSettings(p.ws.Main().Abs(setup.LocalFile))
-	before := local.text
+	before := local.Text
 	for _, event := range setup.Events {
 		if _, found := local.entryFor(setup.Name, event.Name); found {
 			p.fail(local.register(local.path, setup, event, entryCommand(setup, "", "hook "+setup.Name)))
 		}
 	}
-	if local.text != before {
-		p.write(local.path, local.save(local.text), setup.Title+" hooks")
+	if local.Text != before {
+		p.write(local.path, local.save(local.Text), setup.Title+" hooks")
 	}
 }
 

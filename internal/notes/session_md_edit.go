@@ -1,11 +1,11 @@
 package notes
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
+
+	"coco/internal/jsonedit"
 )
 
 // isForeign reports whether the file has text but no sign of this format.
@@ -61,13 +61,7 @@ func (d sessionDoc) withKey(key, value string) sessionDoc {
 }
 
 // quoted writes a string that JSON, YAML and TOML all read alike.
-func quoted(value string) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // any string can be encoded
-	return strings.TrimSpace(out.String())
-}
+func quoted(value string) string { return string(jsonedit.Compact(value)) }
 
 func margin(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 

@@ -88,7 +88,7 @@ func (u Update) apply(state SessionState, session, handoff string, now time.Time
 		listsSum = mirror.listsSum()
 	}
 	mirror.setSums(checksum(doc.String()), listsSum)
-	if newSession, newHandoff = doc.String(), mirror.root.String(); max(len(newSession), len(newHandoff)) > userfile.MaxSize {
+	if newSession, newHandoff = doc.String(), mirror.Text; max(len(newSession), len(newHandoff)) > userfile.MaxSize {
 		return "", "", errors.New(SessionFile + " or " + HandoffFile + " would grow past 4 MiB; shorten it")
 	}
 	return newSession, newHandoff, nil
