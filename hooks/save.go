@@ -9,7 +9,7 @@ import (
 	"coco/checks"
 	"coco/checks/health"
 	"coco/internal/agent"
-	"coco/internal/notes"
+	"coco/internal/cocoplus"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/recovery"
@@ -47,7 +47,7 @@ func podNote(words []string) string {
 
 func (m *moment) checkpoint(note string) (checks.Notice, error) {
 	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
-	saved, err := m.snapshotSite().Checkpoint(recovery.Options{Note: note, LeaveNote: notes.UsesCocoPlus(m.ws.Root), Utilization: gauge.Utilization()})
+	saved, err := m.snapshotSite().Checkpoint(recovery.Options{Note: note, LeaveNote: cocoplus.InUse(m.ws.Root), Utilization: gauge.Utilization()})
 	var line string
 	switch {
 	case saved == nil:

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"coco/internal/cocoplus"
 	"coco/internal/git"
-	"coco/internal/notes"
 	"coco/internal/text"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
@@ -52,7 +52,7 @@ func ownLogs(tree *workspace.Workspace, folder *workspace.Folder) []string {
 	return slices.DeleteFunc([]string{workspace.HookLog, workspace.HookLog + ".1", workspace.WatchLog}, func(name string) bool {
 		content, err := folder.ReadFile(name)
 		if name == workspace.WatchLog {
-			return err != nil || notes.UsesCocoPlus(tree.Root)
+			return err != nil || cocoplus.InUse(tree.Root)
 		}
 		return err != nil || bytes.Contains(content, []byte(`"hook":`))
 	})

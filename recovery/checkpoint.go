@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"coco/internal/cocoplus"
 	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/text"
@@ -53,9 +54,9 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 		result.NoSnapshot = snapshotErr.Error()
 	}
 	if !options.LeaveNote {
-		note := notes.Checkpoint{Date: s.Now, Session: saved.Session, Snapshot: saved.Snapshot}
+		note := cocoplus.Checkpoint{Date: s.Now, Session: saved.Session, Snapshot: saved.Snapshot}
 		body := describeWork(saved, result, task, options.WithPrompts)
-		saved.Document, result.Document = note.Render(notes.ReadLifecycle(s.Workspace.Root, state.Decisions), options.Utilization, body), checkpointNotePath
+		saved.Document, result.Document = note.Render(cocoplus.ReadLifecycle(s.Workspace.Root, state.Decisions), options.Utilization, body), checkpointNotePath
 	}
 	if err := saved.write(folder); err != nil {
 		return nil, unfinished(err, snapshot)
@@ -120,7 +121,7 @@ func (s Site) restoreNote(folder *workspace.Folder, snapshot *Snapshot) error {
 
 // writeNote lets git see checkpoint.md only in a CocoPlus project, which commits it.
 func (s Site) writeNote(folder *workspace.Folder, saved *record) error {
-	if !notes.UsesCocoPlus(s.Workspace.Root) {
+	if !cocoplus.InUse(s.Workspace.Root) {
 		if err := folder.HideCheckpointNote(); err != nil {
 			return err
 		}

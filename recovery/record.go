@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"coco/internal/notes"
+	"coco/internal/cocoplus"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -137,7 +137,7 @@ func (s Site) hasCheckpoint() bool {
 	if saved := s.ownRecord(); saved != nil && !saved.Checkpointed.Before(s.since()) {
 		return true
 	}
-	note, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
+	note, _, err := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
 	return err == nil && !note.Date.Before(s.since()) && (note.Session == "" || s.Session == nil || note.Session == s.Session.ID)
 }
 
@@ -146,7 +146,7 @@ func (s Site) WasSaved() bool { return s.ownRecord() != nil || s.hasCheckpoint()
 
 // LastSaved returns this work tree's latest checkpoint or saved brief. The time is zero without one.
 func (s Site) LastSaved() (when time.Time, sessionID string) {
-	if note, _, err := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote)); err == nil {
+	if note, _, err := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote)); err == nil {
 		when, sessionID = note.Date, note.Session
 	}
 	if folder, err := s.Workspace.Open(); err == nil {

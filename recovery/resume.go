@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"coco/internal/notes"
+	"coco/internal/cocoplus"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -73,7 +73,7 @@ func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 			at = pick(wanted)
 		}
 	}
-	note, body, noteErr := notes.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
+	note, body, noteErr := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
 	if !errors.Is(noteErr, fs.ErrNotExist) {
 		fault = errors.Join(fault, noteErr)
 	}
@@ -142,7 +142,7 @@ func (s Site) threads() ([]thread, error) {
 }
 
 // briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.
-func (s Site) briefFromNote(note notes.Checkpoint, body string) string {
+func (s Site) briefFromNote(note cocoplus.Checkpoint, body string) string {
 	heading := "# coco brief\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
 	return heading + text.ClipMiddle(masked(body), briefLimit-len(heading)) + "\n"
 }

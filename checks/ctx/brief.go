@@ -1,10 +1,16 @@
 package ctx
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
 	"coco/checks"
 	"coco/internal/config"
 	"coco/internal/notes"
 	"coco/internal/text"
+	"coco/internal/userfile"
 )
 
 const briefRule = "CTX-3"
@@ -71,4 +77,17 @@ func recordedBrief(root string, state notes.SessionState) string {
 		return "the codebase brief is " + text.Path(brief.Name)
 	}
 	return ""
+}
+
+// AttachBrief takes a file, which must have something in it, as the task's brief.
+func (t *Task) AttachBrief(path string) error {
+	t.Brief = path
+	content, _, err := userfile.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("the brief %q does not exist; check the path", path)
+	case err == nil && strings.TrimSpace(content) == "":
+		return fmt.Errorf("the brief %q is empty; list the files that the task touches in it", path)
+	}
+	return err
 }

@@ -2,7 +2,6 @@ package hatch
 
 import (
 	"fmt"
-	"html"
 	"regexp"
 	"strings"
 
@@ -61,19 +60,4 @@ func rowsAs(format string, rows [][3]string) []string {
 		lines = append(lines, fmt.Sprintf(format, row[0], row[1], row[2]))
 	}
 	return lines
-}
-
-// asHTML is a comment for Azure Boards. On Windows az is a batch file, so the
-// result has no line break, quote, % or ! for cmd.exe to act on. Nor has it an
-// @, with which az names a file to read.
-func asHTML(comment string) string {
-	var lines []string
-	for line := range strings.SplitSeq(strings.TrimSpace(comment), "\n") {
-		line = strings.NewReplacer("%", "&#37;", "!", "&#33;", "@", "&#64;").Replace(html.EscapeString(line))
-		if strings.HasPrefix(line, "#") {
-			line = "<b>" + strings.TrimLeft(line, "# ") + "</b>"
-		}
-		lines = append(lines, line)
-	}
-	return strings.Join(lines, "<br>")
 }

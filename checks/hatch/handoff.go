@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"coco/internal/forge"
 	"coco/internal/git"
-	"coco/internal/notes"
-	"coco/internal/session"
+	"coco/internal/hatch3r"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -27,7 +26,7 @@ func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
 	ws, folder := p.subject.Workspace, p.board.Folder+"/handoffs/active"
 	handoff := p.handoff(target)
 	if handoff.WorkItem != "" && !force {
-		if earlier := notes.RecentHatchHandoff(ws.Abs(folder), handoff.WorkItem, p.subject.Now.Add(-24*time.Hour)); earlier != "" {
+		if earlier := hatch3r.RecentHandoff(ws.Abs(folder), handoff.WorkItem, p.subject.Now.Add(-24*time.Hour)); earlier != "" {
 			return "", fmt.Errorf("%s has a handoff from the last 24 hours, %s/%s; use that one, or pass --force", handoff.WorkItem, folder, earlier)
 		}
 	}
@@ -36,9 +35,9 @@ func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
 	return name, workspace.ReplaceFile(ws.Abs(name), handoff.Render(id), 0o644)
 }
 
-func (p *Progress) handoff(target string) notes.HatchHandoff {
+func (p *Progress) handoff(target string) hatch3r.Handoff {
 	state := p.subject.Session
-	h := notes.HatchHandoff{
+	h := hatch3r.Handoff{
 		Created: p.subject.Now, Source: cmp.Or(state.Agent, "coco"), Target: target, Summary: p.task,
 		Branch: p.head.Branch, Commit: git.Short(p.head.Commit), WorkItem: p.workItem(), Compactions: state.Meter.Compactions,
 		Problem:   slices.Concat([]string{"Task: " + p.task, p.healthLine()}, prefixed("The user wrote: ", p.prompts)),
@@ -85,28 +84,10 @@ func (p *Progress) nextSteps() []string {
 
 // workItem is the issue in hatch3r's notation, or "" if its repository is unknown.
 func (p *Progress) workItem() string {
-	if p.issue == 0 {
-		return ""
+	issue := p.forgeIssue()
+	if issue.Number > 0 && issue.Repository == "" {
+		address, _ := git.Open(p.subject.Workspace).Run("config", "--get", "remote.origin.url")
+		issue.Repository = forge.RepositoryAt(address)
 	}
-	switch repository := cmp.Or(p.repository(), p.origin()); {
-	case repository == "":
-		return ""
-	case p.platform() == azure:
-		return fmt.Sprintf("ado:%s:work-item/%d", repository, p.issue)
-	case p.platform() == gitlab:
-		return fmt.Sprintf("gl:%s!%d", repository, p.issue)
-	default:
-		return fmt.Sprintf("gh:%s#%d", repository, p.issue)
-	}
-}
-
-// origin is the owner/name that ends the remote's address, or "".
-func (p *Progress) origin() string {
-	address, _ := git.Open(p.subject.Workspace).Run("config", "--get", "remote.origin.url")
-	address, _, _ = strings.Cut(address, "/_git/")
-	parts := strings.FieldsFunc(strings.TrimSuffix(address, ".git"), func(r rune) bool { return r == '/' || r == ':' })
-	if name := strings.Join(session.Latest(parts, 2), "/"); len(parts) > 2 && !strings.ContainsAny(name, "@?") { // never a credential
-		return name
-	}
-	return ""
+	return hatch3r.WorkItem(issue)
 }

@@ -2,10 +2,10 @@ package hatch
 
 import (
 	"cmp"
-	"strings"
 
 	"coco/internal/agent"
 	"coco/internal/config"
+	"coco/internal/hatch3r"
 	"coco/internal/text"
 )
 
@@ -54,7 +54,7 @@ func resolveProfile(settings config.Hatch, window agent.Window, sessionModel str
 		size, source = window.Size, "session"
 	}
 	if size == 0 {
-		size, source = modelWindow(settings.Model), "model"
+		size, source = agent.ModelWindow(hatch3r.Model(settings.Model)), "model"
 	}
 	var profile Profile
 	switch model := cmp.Or(settings.Model, sessionModel); {
@@ -74,17 +74,6 @@ func resolveProfile(settings config.Hatch, window agent.Window, sessionModel str
 	profile.TurnLimit = cmp.Or(settings.TurnLimit, profile.TurnLimit)
 	profile.FileStaleness = cmp.Or(settings.FileStaleness, profile.FileStaleness)
 	return profile
-}
-
-// modelWindow also knows hatch3r's aliases, each for the newest of its family.
-func modelWindow(model string) int {
-	switch model = strings.ToLower(model); model {
-	case "opus", "sonnet", "haiku":
-		model += "-5"
-	case "codex", "codex-prev", "codex-mini":
-		model = "gpt-5"
-	}
-	return agent.ModelWindow(model)
 }
 
 // Line opens every report.

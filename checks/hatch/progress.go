@@ -8,6 +8,7 @@ import (
 
 	"coco/internal/config"
 	"coco/internal/git"
+	"coco/internal/hatch3r"
 	"coco/internal/notes"
 	"coco/internal/secret"
 	"coco/internal/text"
@@ -21,7 +22,7 @@ type Progress struct {
 	subject Subject
 	issue   int
 	head    git.Head
-	board   notes.Board
+	board   hatch3r.Board
 	// boardFault is why hatch.json could not be read.
 	boardFault error
 
@@ -51,7 +52,7 @@ func (s Subject) Progress(answers Answers, withPrompts bool) (*Progress, error) 
 		blockers:   slices.Concat(masked(recorded.Blockers), prefixed("Open question: ", masked(recorded.OpenQuestions))),
 		nextAction: excerpt(recorded.NextAction, 1000), files: s.manifest(changes),
 	}
-	p.board, p.boardFault = notes.ReadBoard(s.Workspace.SettingsRoot(), config.HatchFiles())
+	p.board, p.boardFault = hatch3r.ReadBoard(s.Workspace.SettingsRoot(), config.HatchFiles())
 	for _, todo := range work.Todos {
 		p.remaining = append(p.remaining, secret.Mask(todo.Text))
 	}

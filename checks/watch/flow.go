@@ -1,48 +1,18 @@
 package watch
 
-import (
-	"strings"
-
-	"github.com/tidwall/gjson"
-
-	"coco/internal/notes"
-	"coco/internal/userfile"
-)
+import "coco/internal/cocoplus"
 
 // checkpointInFlow works out from CocoPlus's flow.json which checkpoint the
 // person is answering, for a client that does not pass on the agent's answer.
 func (o *observer) checkpointInFlow(p *pipeline) question {
-	content, _, err := userfile.Read(o.Workspace.Path("flow.json"))
+	stage, err := cocoplus.LastStage(o.Workspace.Root)
 	if err != nil {
 		return question{}
 	}
-	var last gjson.Result
-	stages, complete := gjson.Get(content, "stages").Array(), 0
-	for _, stage := range stages {
-		if !strings.HasPrefix(word(stage, "status"), "complete") {
-			continue
-		}
-		if complete++; stage.Get("completed_at").Str >= last.Get("completed_at").Str {
-			last = stage
-		}
-	}
 	before := p.Stages
-	p.Stages = complete
-	ended, err := notes.ParseDate(last.Get("completed_at").Str)
-	if complete <= before || err != nil || ended.Unix() < o.Session.Started.Unix() {
+	p.Stages = stage.Complete
+	if stage.Complete <= before || stage.Ended.IsZero() || stage.Ended.Unix() < o.Session.Started.Unix() {
 		return question{}
 	}
-	switch kind := word(last, "checkpoint_type"); {
-	case last.Get("hitl").Bool(), kind == "mandatory":
-		return question{Type: typeMandatory}
-	case kind == "full", kind == "" && complete == 1:
-		return question{Type: typeFull}
-	case complete < len(stages):
-		return question{Type: typeSlim}
-	}
-	return question{}
-}
-
-func word(stage gjson.Result, key string) string {
-	return strings.ToLower(strings.TrimSpace(stage.Get(key).Str))
+	return question{Type: map[string]string{cocoplus.Mandatory: typeMandatory, cocoplus.Full: typeFull, cocoplus.Slim: typeSlim}[stage.Pause]}
 }

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"coco/internal/clock"
-	"coco/internal/notes"
 )
 
 // The types that coco records by itself. `coco watch record` takes any other.
@@ -132,7 +131,7 @@ func parseLine(line string) (seen Observation, ok bool) {
 func parseTime(stamp string) (time.Time, bool) {
 	parsed, err := time.Parse(time.RFC3339, stamp)
 	if err != nil {
-		parsed, err = notes.ParseDate(stamp)
+		parsed, err = clock.Parse(stamp)
 	}
 	return parsed, err == nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"coco/internal/notes"
+	"coco/internal/cocoplus"
 	"coco/internal/text"
 )
 
@@ -78,7 +78,7 @@ func questionIn(answer string) question {
 func findingIn(answer string) (asked question) {
 	for line := range strings.Lines(answer) {
 		if strings.Contains(strings.ToLower(line), "acknowledge finding") {
-			if id := notes.FindingID(line); id != "" {
+			if id := cocoplus.FindingID(line); id != "" {
 				asked = question{Type: TypeAck, Finding: id, Blocking: strings.Contains(line, "BLOCKING")}
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"coco/internal/notes"
+	"coco/internal/cocoplus"
 )
 
 // surfacedReport is a SecondEye report as the person was first shown it.
@@ -19,17 +19,17 @@ type surfacedReport struct {
 
 const maxFindings = 100
 
-func findingSum(finding notes.Finding) uint32 {
+func findingSum(finding cocoplus.Finding) uint32 {
 	return crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(finding.Title+" "+finding.Text), " ")))
 }
 
 // noteReport starts the clock on a report that was not there at the last turn's end.
 func (o *observer) noteReport(p *pipeline) {
-	path := notes.NewestSecondEye(o.Workspace)
+	path := cocoplus.NewestSecondEye(o.Workspace)
 	if path == "" || filepath.Base(path) == p.Report.Name {
 		return
 	}
-	report, _ := notes.ReadSecondEye(path) // one that cannot be read has no findings to compare
+	report, _ := cocoplus.ReadSecondEye(path) // one that cannot be read has no findings to compare
 	p.Report = surfacedReport{Name: filepath.Base(path), At: o.Now, Sums: map[string]uint32{}}
 	if !report.Generated.IsZero() && report.Generated.Before(o.Session.Started) {
 		p.Report.At = report.Generated
@@ -39,16 +39,16 @@ func (o *observer) noteReport(p *pipeline) {
 	}
 }
 
-func (o *observer) reportNow() notes.SecondEye {
-	report, _ := notes.ReadSecondEye(notes.NewestSecondEye(o.Workspace))
+func (o *observer) reportNow() cocoplus.SecondEye {
+	report, _ := cocoplus.ReadSecondEye(cocoplus.NewestSecondEye(o.Workspace))
 	return report
 }
 
 // hasChanged reports whether a finding has been reworded or removed since it was shown.
-func (r surfacedReport) hasChanged(now notes.SecondEye, id string) bool {
+func (r surfacedReport) hasChanged(now cocoplus.SecondEye, id string) bool {
 	sum, known := r.Sums[id]
 	return known && now.Name == r.Name &&
-		!slices.ContainsFunc(now.Findings, func(finding notes.Finding) bool { return finding.ID == id && findingSum(finding) == sum })
+		!slices.ContainsFunc(now.Findings, func(finding cocoplus.Finding) bool { return finding.ID == id && findingSum(finding) == sum })
 }
 
 // acknowledged records a `$secondeye acknowledge` with the words that followed it.
@@ -56,7 +56,7 @@ func (o *observer) acknowledged(p *pipeline, words []string) {
 	report := o.reportNow()
 	var named, reason, blocking []string
 	for _, word := range words {
-		if id := notes.FindingID(word); id != "" {
+		if id := cocoplus.FindingID(word); id != "" {
 			named = append(named, id)
 		} else if !strings.HasPrefix(word, "--") {
 			reason = append(reason, word)
@@ -81,4 +81,13 @@ func (o *observer) acknowledged(p *pipeline, words []string) {
 	if !seen.Reasoning {
 		p.WholeAck = seen.line()
 	}
+}
+
+// Ack is the observation for what a person typed about one finding. It is Modified if they keep it open.
+func Ack(report cocoplus.SecondEye, finding cocoplus.Finding, typed string, shown, answered time.Time) Observation {
+	reply := ReadReply(typed)
+	return Observation{
+		Time: answered, Type: TypeAck, Modified: reply.Declines, Reasoning: reply.Reasoned,
+		Blocking: finding.Blocking, Report: report.Name, Finding: finding.ID,
+	}.Took(answered.Sub(shown))
 }

@@ -2,9 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"strconv"
 	"strings"
 
@@ -12,9 +9,6 @@ import (
 
 	"coco/checks"
 	"coco/checks/ctx"
-	"coco/internal/git"
-	"coco/internal/notes"
-	"coco/internal/userfile"
 )
 
 func ctxCommands() []*cli.Command {
@@ -56,7 +50,7 @@ func runCtx(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	facts, err := s.ctxFacts(c.Bool("staged"), c.IsSet("session"))
+	facts, err := s.ctxProject(c.IsSet("session")).FactsWithChange(c.Bool("staged"))
 	if err = cmp.Or(err, applyTaskFlags(c, &facts)); err != nil {
 		return err
 	}
@@ -73,25 +67,13 @@ func runCtx(c *cli.Context) error {
 	return cmp.Or(err, strictly(c, len(report.Findings()) > 0))
 }
 
-// hasCurrentSession is false for a session that is over, unless it was named.
-func (s *scene) hasCurrentSession(named bool) bool {
-	return s.session != nil && (named || s.own || s.session.IsLive(s.now))
-}
-
-func (s *scene) sessionTask(named bool) ctx.Task {
-	if !s.hasCurrentSession(named) {
-		return ctx.Task{}
+// ctxProject leaves out a session that is over, unless it was named.
+func (s *scene) ctxProject(named bool) ctx.Project {
+	project := ctx.Project{Workspace: s.ws, Now: s.now}
+	if s.session != nil && (named || s.own || s.session.IsLive(s.now)) {
+		project.Session = s.session
 	}
-	return ctx.SessionTask(s.session)
-}
-
-// ctxFacts gathers the facts that no flag gives.
-func (s *scene) ctxFacts(staged, named bool) (ctx.Facts, error) {
-	facts := ctx.Facts{Root: s.ws.Root, Now: s.now, State: notes.ReadSessionState(s.ws.Root)}
-	facts.Task = s.sessionTask(named).OrRecorded(s.ws.Root, facts.State)
-	var err error
-	facts.Change, _, err = ctx.ReadChange(s.ws, git.Open(s.ws), staged)
-	return facts, err
+	return project
 }
 
 // ctxFindings is what plain `coco ctx` would report.
@@ -99,7 +81,7 @@ func (s *scene) ctxFindings() []checks.Finding {
 	if !s.settings.Ctx.Enabled {
 		return nil
 	}
-	facts, err := s.ctxFacts(false, false)
+	facts, err := s.ctxProject(false).FactsWithChange(false)
 	if err != nil {
 		warn(err)
 	}
@@ -113,16 +95,8 @@ func applyTaskFlags(c *cli.Context, facts *ctx.Facts) error {
 	if c.Bool("fresh") {
 		facts.Task.StartFresh(facts.State)
 	}
-	if !c.IsSet("brief") {
-		return nil
+	if c.IsSet("brief") {
+		return facts.Task.AttachBrief(c.String("brief"))
 	}
-	facts.Task.Brief = c.String("brief")
-	switch content, _, err := userfile.Read(facts.Task.Brief); {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("the brief %q does not exist; check the path", facts.Task.Brief)
-	case err == nil && strings.TrimSpace(content) == "":
-		return fmt.Errorf("the brief %q is empty; list the files that the task touches in it", facts.Task.Brief)
-	default:
-		return err
-	}
+	return nil
 }

@@ -1,20 +1,13 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"coco/checks/ctx"
-	"coco/internal/git"
 	"coco/internal/notes"
-	"coco/internal/secret"
 	"coco/internal/text"
-	"coco/internal/workspace"
 )
 
 func ctxWriteCommands() []*cli.Command {
@@ -59,9 +52,7 @@ func runCtxSave(c *cli.Context) error {
 		return err
 	}
 	update := notes.Update{Task: c.String("task"), Phase: c.String("phase"), NextAction: c.String("next")}
-	if s.hasCurrentSession(c.IsSet("session")) {
-		update.Touched = slices.DeleteFunc(slices.Clone(s.session.Work().Edited), workspace.IsBookkeeping)
-	}
+	update.Touched = s.ctxProject(c.IsSet("session")).Touched()
 	state, err := s.saveSessionFiles(c, update)
 	if err != nil {
 		return err
@@ -88,7 +79,7 @@ func runCtxFail(c *cli.Context) error {
 		return err
 	}
 	say("Failed hypotheses: %d", len(state.Session.FailedHypotheses))
-	facts := ctx.Facts{Root: s.ws.Root, Now: s.now, State: state, Task: s.sessionTask(c.IsSet("session"))}
+	facts := s.ctxProject(c.IsSet("session")).Facts()
 	for _, finding := range ctx.Check(facts, s.settings.Ctx).Findings() {
 		if finding.Rule == ctx.HypothesisRule {
 			say("")
@@ -103,7 +94,7 @@ func runCtxPause(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if before := notes.ReadSessionState(s.ws.Root); len(before.FailedHypotheses) == 0 && before.Session.Fault == nil && !notes.IsPausePhase(before.Phase) {
+	if s.ctxProject(false).HasNothingToSumUp() {
 		say("No failed hypothesis is recorded, so nothing was changed.\n%s records one.", inline("coco ctx fail TEXT"))
 		return nil
 	}
@@ -130,7 +121,7 @@ func runCtxBrief(c *cli.Context) error {
 	}
 	var update notes.Update
 	for _, path := range c.Args().Slice() {
-		name, err := briefName(s.ws, path)
+		name, err := notes.ContextName(s.ws, path)
 		if err != nil {
 			return err
 		}
@@ -143,39 +134,9 @@ func runCtxBrief(c *cli.Context) error {
 	return err
 }
 
-// briefName turns a path into the name under which Current Context lists it.
-func briefName(ws *workspace.Workspace, path string) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", fmt.Errorf("%q does not exist; name files or folders that are there, such as the one that will hold the new code", path)
-	}
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	name, inside := ws.Rel(absolute)
-	if !inside || name == "." {
-		return "", fmt.Errorf("%q is not a part of this work tree; name files or folders inside it", path)
-	}
-	if info.IsDir() {
-		name += "/"
-	}
-	if len(notes.References(ws.Root, "`"+name+"`")) == 0 || text.Line(name) != name {
-		return "", fmt.Errorf("%q cannot be listed under Current Context; name a file or folder of the code", path)
-	}
-	return name, nil
-}
-
 // saveSessionFiles writes an update, says so, and returns what the files now hold.
 func (s *scene) saveSessionFiles(c *cli.Context, update notes.Update) (notes.SessionState, error) {
-	if head, err := git.Open(s.ws).Head(); err == nil {
-		update.Workspace = head.Name()
-	}
-	if s.hasCurrentSession(c.IsSet("session")) {
-		first, _, _ := strings.Cut(secret.Mask(s.session.Prompts().Task()), "\n")
-		update.DefaultTask = text.Clip(first, 120)
-	}
-	created, err := update.Save(s.ws, s.now)
+	created, err := s.ctxProject(c.IsSet("session")).Save(update)
 	if err != nil {
 		return notes.SessionState{}, err
 	}

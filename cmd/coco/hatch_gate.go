@@ -23,11 +23,7 @@ func runHatchGate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	assessment := s.hatchSubject().Assess(answers)
-	gate := assessment.Level.Gate()
-	if !s.settings.Hatch.Enabled {
-		gate = hatch.Green.Gate()
-	}
+	gate, assessment := s.hatchSubject().Gate(answers)
 	if !c.Bool("json") {
 		say("%s", gate)
 	} else if err := printJSON(hatchGateJSON{s.sessionID(), gate, assessment.Level, orEmpty(assessment.Degraded())}); err != nil {

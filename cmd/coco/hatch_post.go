@@ -1,14 +1,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"coco/internal/config"
 )
 
 func hatchPostCommand() *cli.Command {
@@ -57,9 +52,7 @@ func runHatchPost(c *cli.Context) error {
 	commands := post.Commands()
 	remaining := commands
 	var sendErr error
-	if c.Bool("send") && slices.ContainsFunc(s.settings.Problems, isAboutPlatform) {
-		sendErr = errors.New("nothing was sent, as the platform setting cannot be used")
-	} else if c.Bool("send") {
+	if c.Bool("send") {
 		remaining, sendErr = post.Send()
 	}
 	if c.Bool("json") {
@@ -71,10 +64,6 @@ func runHatchPost(c *cli.Context) error {
 		return fmt.Errorf("%w; the commands that remain are printed, to run by hand", sendErr)
 	}
 	return err
-}
-
-func isAboutPlatform(problem config.Problem) bool {
-	return strings.Contains(problem.Message, "hatch.platform")
 }
 
 func printPost(comment string, commands int, remaining []string, sending bool) {

@@ -3,17 +3,15 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"coco/checks/watch"
 	"coco/internal/clock"
-	"coco/internal/notes"
+	"coco/internal/cocoplus"
 	"coco/internal/text"
 )
 
@@ -47,22 +45,15 @@ func runWatchAck(c *cli.Context) error {
 		say("%s; nothing was recorded", s.watchIsOff())
 		return nil
 	}
-	path := cmp.Or(c.Args().First(), c.String("report"), notes.NewestSecondEye(s.ws))
-	if path == "" {
-		return errors.New("no secondeye-*.md in .cocoplus/lifecycle; run `$secondeye` in CocoPlus, or name a report")
-	}
-	report, err := notes.ReadSecondEye(path)
+	report, err := cocoplus.ReadSecondEye(cmp.Or(c.Args().First(), c.String("report"), cocoplus.NewestSecondEye(s.ws)))
 	if err != nil {
 		return err
 	}
-	report.Findings = slices.DeleteFunc(report.Findings, func(finding notes.Finding) bool {
-		return (c.Bool("blocking-only") && !finding.Blocking) || (c.Bool("hitl-only") && !finding.HITL)
-	})
-	s.walkFindings(report)
+	s.walkFindings(report.Only(c.Bool("blocking-only"), c.Bool("hitl-only")))
 	return nil
 }
 
-func (s *scene) walkFindings(report notes.SecondEye) {
+func (s *scene) walkFindings(report cocoplus.SecondEye) {
 	say("%s: %s", bold(report.Name), text.Count(len(report.Findings), "finding"))
 	if len(report.Findings) == 0 {
 		return
@@ -82,13 +73,9 @@ func (s *scene) walkFindings(report notes.SecondEye) {
 		if typed == "s" || typed == "skip" {
 			continue
 		}
-		reply := watch.ReadReply(typed)
-		seen := watch.Observation{
-			Time: clock.Now(), Type: watch.TypeAck, Modified: reply.Declines, Reasoning: reply.Reasoned,
-			Blocking: finding.Blocking, Report: report.Name, Finding: finding.ID,
-		}
-		s.recordObservation(seen.Took(seen.Time.Sub(shown)))
-		if reply.Declines {
+		seen := watch.Ack(report, finding, typed, shown, clock.Now())
+		s.recordObservation(seen)
+		if seen.Modified {
 			open++
 		} else {
 			acknowledged++
@@ -97,7 +84,7 @@ func (s *scene) walkFindings(report notes.SecondEye) {
 	say("\n%d acknowledged, %d kept open, %d unanswered. The report is unchanged.", acknowledged, open, len(report.Findings)-acknowledged-open)
 }
 
-func printSecondEyeFinding(finding notes.Finding, number, total int) {
+func printSecondEyeFinding(finding cocoplus.Finding, number, total int) {
 	tag := styled("")
 	if finding.Blocking {
 		tag = " " + caution("[BLOCKING]")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"coco/internal/notes"
+	"coco/internal/markdown"
 )
 
 func TestWatchSkillIsNotBlocking(t *testing.T) {
@@ -13,7 +13,7 @@ func TestWatchSkillIsNotBlocking(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := notes.ParseHeader(strings.ReplaceAll(string(skill), "\r", "")).Get("blocking"); got != "false" {
+	if got := markdown.ParseHeader(strings.ReplaceAll(string(skill), "\r", "")).Get("blocking"); got != "false" {
 		t.Errorf("the skill's frontmatter says blocking: %q, want false", got)
 	}
 }

@@ -71,17 +71,10 @@ func (s *Settings) applyJSON(file foreignFile, key string, value gjson.Result) {
 	}
 }
 
-// get returns a top-level value, whatever the case of its key.
-func (f foreignFile) get(name string) (found gjson.Result) {
-	gjson.Parse(f.content).ForEach(func(key, value gjson.Result) bool {
-		if fold(key.Str) == fold(name) {
-			found = value
-		}
-		return true
-	})
-	return found
-}
-
 func (f foreignFile) at(value gjson.Result) string {
 	return located(f.name, userfile.LineAt(f.content, value.Index))
+}
+
+func (f foreignFile) get(name string) gjson.Result {
+	return userfile.Member(gjson.Parse(f.content), name)
 }

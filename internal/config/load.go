@@ -70,13 +70,14 @@ func (s *Settings) SetFlag(key, raw, flag string) error {
 func (s *Settings) apply(key, raw string, from origin) {
 	if err := s.set(key, raw, from); err != nil {
 		s.Problems = append(s.Problems, Problem{from(), err.Error()})
+		s.Hatch.PlatformInDoubt = s.Hatch.PlatformInDoubt || strings.Contains(err.Error(), "hatch.platform")
 	}
 }
 
 func (s *Settings) set(key, raw string, from origin) error {
 	table := s.table()
 	for _, known := range table {
-		if fold(known.key) != fold(key) {
+		if text.Fold(known.key) != text.Fold(key) {
 			continue
 		}
 		if err := known.value.set(strings.TrimSpace(raw)); err != nil {
@@ -91,23 +92,13 @@ func (s *Settings) set(key, raw string, from origin) error {
 	return unknownKey(key, table)
 }
 
-// fold makes warn_threshold, warnThreshold and WARN-THRESHOLD one key.
-func fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(strings.TrimSpace(key)))
-}
-
 func unknownKey(key string, table []setting) error {
-	section, name, nested := strings.Cut(fold(key), ".")
+	section, name, nested := strings.Cut(text.Fold(key), ".")
 	if !nested {
 		section, name = "", section
 	}
 	for _, known := range table {
-		knownSection, knownName, _ := strings.Cut(fold(known.key), ".")
+		knownSection, knownName, _ := strings.Cut(text.Fold(known.key), ".")
 		similar := knownSection == section && len(name) > 2 && strings.HasPrefix(knownName, name[:3])
 		if similar || (knownName == name && name != "enabled") {
 			return fmt.Errorf("unknown key %q; did you mean %s?", key, known.key)

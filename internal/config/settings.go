@@ -47,6 +47,8 @@ type Hatch struct {
 	FileStaleness int
 	Model         string
 	Platform      string
+	// PlatformInDoubt is set when a value for Platform was passed over.
+	PlatformInDoubt bool
 }
 
 // Ctx switches the session-hygiene rules.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"coco/internal/text"
 	"coco/internal/userfile"
 )
 
@@ -195,8 +196,7 @@ func (d *Document) onOneLine(value *hujson.Value) bool {
 }
 
 func (d *Document) indentAt(offset int) string {
-	line := d.Text[strings.LastIndexByte(d.Text[:offset], '\n')+1 : offset]
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return text.Margin(d.Text[strings.LastIndexByte(d.Text[:offset], '\n')+1 : offset])
 }
 
 func (d *Document) indentStep() string {

@@ -1,13 +1,17 @@
 package notes
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"coco/internal/markdown"
+	"coco/internal/text"
 	"coco/internal/userfile"
+	"coco/internal/workspace"
 )
 
 const (
@@ -28,7 +32,7 @@ func FindBrief(root string, state SessionState) (Brief, bool) {
 	for _, name := range append(state.BriefTargets(), AgentFolder+"/codebase-brief.md", "docs/codebase-brief.md") {
 		file := name
 		if !filepath.IsAbs(file) {
-			file = inTree(root, name)
+			file = filepath.Join(root, name)
 		}
 		if content, _, err := userfile.Read(file); err == nil && strings.TrimSpace(content) != "" {
 			return Brief{name, content}, true
@@ -53,7 +57,7 @@ func (r Record) BriefTargets() []string {
 			// The path may hold spaces, or have a remark after it.
 			first, _, _ := strings.Cut(value, " ")
 			for _, target := range [...]string{first, leadingPart(value)} {
-				if target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;"); !isPlaceholder(target) {
+				if target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;"); !markdown.IsPlaceholder(target) {
 					targets = append(targets, strings.ReplaceAll(target, `\`, "/"))
 				}
 			}
@@ -99,9 +103,9 @@ func (r Record) CitesScoutRun() bool {
 	return slices.ContainsFunc(r.Context, func(entry string) bool {
 		words := wordsOf(entry)
 		has := func(list string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, list) })
+			return slices.ContainsFunc(words, func(word string) bool { return text.Words(list).Has(word) })
 		}
-		return !isUndone(words) && !isOneOf(firstWord(entry), "run do") && (has("scouted") ||
+		return !isUndone(words) && !text.Words("run do").Has(firstWord(entry)) && (has("scouted") ||
 			(has("scout") && has("run ran pass completed complete done found findings mapped summary report results prior previous earlier")))
 	})
 }
@@ -117,7 +121,7 @@ func References(root, content string) []string {
 			return seen[name] && slices.Contains(names, name)
 		}
 		seen[name] = true
-		_, err := os.Lstat(inTree(root, name))
+		_, err := os.Lstat(filepath.Join(root, name))
 		if err == nil || (!strings.Contains(name, " ") && isPlainlyPath(name, word)) {
 			names = append(names, name)
 			return true
@@ -164,7 +168,30 @@ func isPlainlyPath(name, word string) bool {
 	case nested && strings.Contains(folder[1:], "."): // a host
 		return false
 	case nested:
-		return (extension != "" && !isDigit(rune(extension[0]))) || strings.HasSuffix(word, "/") || isOneOf(folder, "src lib internal pkg cmd app packages services")
+		return (extension != "" && !text.IsDigit(rune(extension[0]))) || strings.HasSuffix(word, "/") || text.Words("src lib internal pkg cmd app packages services").Has(folder)
 	}
-	return strings.HasSuffix(word, "/") || (isOneOf(extension, extensions) && !isOneOf(strings.ToLower(name), "node.js next.js vue.js react.js nuxt.js express.js"))
+	return strings.HasSuffix(word, "/") || (text.Words(extensions).Has(extension) && !text.Words("node.js next.js vue.js react.js nuxt.js express.js").Has(strings.ToLower(name)))
+}
+
+// ContextName turns a path into the name under which Current Context lists it.
+func ContextName(ws *workspace.Workspace, given string) (string, error) {
+	info, err := os.Stat(given)
+	if err != nil {
+		return "", fmt.Errorf("%q does not exist; name files or folders that are there, such as the one that will hold the new code", given)
+	}
+	absolute, err := filepath.Abs(given)
+	if err != nil {
+		return "", err
+	}
+	name, inside := ws.Rel(absolute)
+	if !inside || name == "." {
+		return "", fmt.Errorf("%q is not a part of this work tree; name files or folders inside it", given)
+	}
+	if info.IsDir() {
+		name += "/"
+	}
+	if len(References(ws.Root, "`"+name+"`")) == 0 || text.Line(name) != name {
+		return "", fmt.Errorf("%q cannot be listed under Current Context; name a file or folder of the code", given)
+	}
+	return name, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
@@ -53,7 +54,7 @@ func isForeignHandoff(handoff gjson.Result) bool {
 
 func handoffRecord(handoff gjson.Result) Record {
 	value := func(key string) string {
-		if value := handoff.Get(key).String(); !isPlaceholder(value) {
+		if value := handoff.Get(key).String(); !markdown.IsPlaceholder(value) {
 			return value
 		}
 		return ""
@@ -61,7 +62,7 @@ func handoffRecord(handoff gjson.Result) Record {
 	record := Record{Task: value(taskKey), Phase: value(phaseKey), NextAction: value(nextKey), Workspace: value(workspaceKey)}
 	for _, list := range record.lists() {
 		for _, element := range handoff.Get(list.key).Array() {
-			if entry := elementText(element, list.parts); !isPlaceholder(entry) {
+			if entry := elementText(element, list.parts); !markdown.IsPlaceholder(entry) {
 				*list.entries = append(*list.entries, entry)
 			}
 		}

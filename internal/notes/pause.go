@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"coco/internal/clock"
+	"coco/internal/markdown"
 	"coco/internal/text"
 )
 
@@ -18,7 +19,9 @@ const (
 )
 
 // IsPausePhase reports whether current-phase says that a pause is in progress.
-func IsPausePhase(phase string) bool { return strings.HasPrefix(canonicalKey(phase), pausePhase) }
+func IsPausePhase(phase string) bool {
+	return strings.HasPrefix(markdown.CanonicalKey(phase), pausePhase)
+}
 
 // SincePause counts the hypotheses that came after the last context-hygiene
 // pause noted in the decisions. A note that does not say how many there were is
@@ -32,7 +35,7 @@ func SincePause(decisions, hypotheses []string, budget int) (since int, paused b
 		words := wordsOf(decision)
 		paused, covered = true, covered+budget
 		for i := 1; i < len(words); i++ {
-			if count, err := strconv.Atoi(words[i-1]); err == nil && count < 10000 && isOneOf(words[i], "failed hypotheses entries") {
+			if count, err := strconv.Atoi(words[i-1]); err == nil && count < 10000 && text.Words("failed hypotheses entries").Has(words[i]) {
 				covered = count
 				break
 			}
@@ -85,7 +88,7 @@ func gist(hypothesis string) string {
 func notesPause(decision string) bool {
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(decision), func(r rune) bool { return strings.ContainsRune(".;,:—(", r) }) {
 		words := wordsOf(clause)
-		if at := slices.Index(words, "hygiene"); at < 0 || !slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, "pause paused") }) {
+		if at := slices.Index(words, "hygiene"); at < 0 || !slices.ContainsFunc(words, func(word string) bool { return text.Words("pause paused").Has(word) }) {
 			continue
 		}
 		_, verdict, _ := strings.Cut(strings.ToLower(decision), clause+":")
@@ -95,12 +98,12 @@ func notesPause(decision string) bool {
 }
 
 func wordsOf(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !isWordPart(r) })
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !text.IsWordPart(r) })
 }
 
 // isUndone reports whether words say that something has not been done.
 func isUndone(words []string) bool {
 	const undone = "no not t never none without skip skipped skipping need needs needed should will todo due recommended required " +
 		"pending deferred postponed missing unavailable planned later"
-	return slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, undone) })
+	return slices.ContainsFunc(words, func(word string) bool { return text.Words(undone).Has(word) })
 }

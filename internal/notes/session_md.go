@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"coco/internal/clock"
+	"coco/internal/markdown"
+	"coco/internal/text"
 )
 
 // topic is a section that SESSION.md is known to have, by its heading.
@@ -30,8 +34,8 @@ const (
 
 // topicOf sees past a heading's case, number, emoji and suffix.
 func topicOf(title string) topic {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return r < 'a' || r > 'z' })
-	if len(words) > 1 && isOneOf(words[0], "key recent") {
+	words := text.LatinWords(title)
+	if len(words) > 1 && text.Words("key recent").Has(words[0]) {
 		words = words[1:]
 	}
 	spoken := strings.Join(words[:min(len(words), 2)], " ") + " "
@@ -46,36 +50,38 @@ func topicOf(title string) topic {
 	return ""
 }
 
+func isTopic(title string) bool { return topicOf(title) != "" }
+
 // sessionDoc is a parsed SESSION.md.
 type sessionDoc struct {
 	lines    []string
-	header   Header
-	sections []Section
+	header   markdown.Header
+	sections []markdown.Section
 }
 
 func parseSessionDoc(content string) sessionDoc {
-	doc := sessionDoc{lines: strings.Split(content, "\n"), header: ParseHeader(content)}
-	if !doc.header.fenced && !slices.ContainsFunc(doc.header.fields, isSessionKey) {
-		doc.header = Header{} // prose with a colon in it
+	doc := sessionDoc{lines: strings.Split(content, "\n"), header: markdown.Titles(isTopic).ParseHeader(content)}
+	if !doc.header.Fenced && !slices.ContainsFunc(doc.header.Fields, isSessionKey) {
+		doc.header = markdown.Header{} // prose with a colon in it
 	}
 	body := slices.Clone(doc.lines)
-	clear(body[doc.header.start:doc.header.end])
+	clear(body[doc.header.Start:doc.header.End])
 	for i, line := range body {
 		if isWaiverLine(line) {
 			body[i] = "" // Markdown would take it for a heading, which ends the section
 		}
 	}
-	doc.sections = sectionsOf(visibleLines(body))
+	doc.sections = markdown.Titles(isTopic).Sections(body)
 	return doc
 }
 
-func isSessionKey(f field) bool {
-	return slices.Contains([]string{taskKey, phaseKey, nextKey, workspaceKey, updatedKey}, f.key)
+func isSessionKey(f markdown.Field) bool {
+	return slices.Contains([]string{taskKey, phaseKey, nextKey, workspaceKey, updatedKey}, f.Key)
 }
 
 // under returns every section on a topic, and the sections below them.
-func (d sessionDoc) under(wanted topic) []Section {
-	var found []Section
+func (d sessionDoc) under(wanted topic) []markdown.Section {
+	var found []markdown.Section
 	level := 0
 	for _, section := range d.sections {
 		switch own := topicOf(section.Title); {
@@ -98,7 +104,7 @@ func (d sessionDoc) entries(wanted topic) []string {
 	for _, section := range d.under(wanted) {
 		var own []string
 		for _, entry := range section.Entries() {
-			own = append(own, unquote(entry.Text))
+			own = append(own, markdown.Unquote(entry.Text))
 		}
 		if namesAnEntry(section, own) {
 			own = []string{strings.TrimSuffix(section.Title+": "+strings.Join(own, " "), ": ")}
@@ -110,43 +116,40 @@ func (d sessionDoc) entries(wanted topic) []string {
 
 // namesAnEntry tells "### The cache is stale", with its details below it, from
 // "### Round 2", which groups entries.
-func namesAnEntry(section Section, entries []string) bool {
+func namesAnEntry(section markdown.Section, entries []string) bool {
 	if section.Level <= 2 && topicOf(section.Title) != "" {
 		return false
 	}
 	title := firstWord(section.Title)
-	items, paragraphs := section.blocks()
+	items, paragraphs := section.Blocks()
 	switch {
-	case isPlaceholder(section.Title) || (len(entries) == 0 && len(items)+len(paragraphs) > 0):
+	case markdown.IsPlaceholder(section.Title) || (len(entries) == 0 && len(items)+len(paragraphs) > 0):
 		return false
 	case topicOf(section.Title) != "":
 		return strings.Contains(strings.ToLower(section.Title), "hypothesis") && len(items) == 0 && len(entries) > 0
 	case len(entries) == 0:
-		return !isOneOf(title, " round phase session day earlier previous today yesterday")
+		return title != "" && !text.Words("round phase session day earlier previous today yesterday").Has(title)
 	}
 	const details = "hypothesis observation observed result evidence ruled why test tested tried outcome reason because rationale status"
 	isDetail := func(entry string) bool {
-		return isOneOf(firstWord(entry), details) && strings.Contains(entry[:min(len(entry), 30)], ":")
+		return text.Words(details).Has(firstWord(entry)) && strings.Contains(entry[:min(len(entry), 30)], ":")
 	}
-	return len(items) == 0 || isOneOf(title, "h hypothesis attempt") ||
+	return len(items) == 0 || text.Words("h hypothesis attempt").Has(title) ||
 		slices.ContainsFunc(entries, func(entry string) bool { return isDetail(entry) && firstWord(entry) != "hypothesis" })
 }
 
 // firstWord is the first run of Latin letters, in lower case.
 func firstWord(s string) string {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return word
-	}
-	return ""
+	return append(text.LatinWords(s), "")[0]
 }
 
 // prose returns all that is written on a topic, whatever its form.
 func (d sessionDoc) prose(wanted topic) []string {
 	var texts []string
 	for _, section := range d.under(wanted) {
-		items, paragraphs := section.blocks()
+		items, paragraphs := section.Blocks()
 		for _, entry := range slices.Concat(paragraphs, items) {
-			if !isPlaceholder(entry.Text) {
+			if !markdown.IsPlaceholder(entry.Text) {
 				texts = append(texts, entry.Text)
 			}
 		}
@@ -156,7 +159,7 @@ func (d sessionDoc) prose(wanted topic) []string {
 
 // value returns a key's text unless it only holds the place.
 func (d sessionDoc) value(key string) string {
-	if value := d.header.Get(key); !isPlaceholder(value) {
+	if value := d.header.Get(key); !markdown.IsPlaceholder(value) {
 		return value
 	}
 	return ""
@@ -169,18 +172,18 @@ func (d sessionDoc) updated() (written string, line int) {
 		return d.header.Get(updatedKey), line
 	}
 	for _, section := range d.sections {
-		for i, text := range section.Lines {
-			plain := strings.TrimLeftFunc(text, func(r rune) bool { return !isWordPart(r) })
-			if end := strings.IndexAny(plain, ":|"); end > 0 && end < 20 && isOneOf(canonicalKey(strings.Trim(plain[:end], "*_ ")), "last-updated updated last-update") {
+		for i, content := range section.Lines {
+			plain := strings.TrimLeftFunc(content, func(r rune) bool { return !text.IsWordPart(r) })
+			if end := strings.IndexAny(plain, ":|"); end > 0 && end < 20 && text.Words("last-updated updated last-update").Has(markdown.CanonicalKey(strings.Trim(plain[:end], "*_ "))) {
 				written, _, _ = strings.Cut(strings.TrimLeft(plain[end+1:], "*_ "), "|")
-				return strings.TrimSpace(written), section.first + i + 1
+				return strings.TrimSpace(written), section.First + i + 1
 			}
 		}
 	}
 	if len(d.sections) > 1 && d.sections[1].Level == 1 {
 		title := d.sections[1].Title
-		written = strings.TrimRight(title[max(strings.IndexFunc(title, isDigit), 0):], ")]")
-		if _, err := ParseDate(written); err == nil {
+		written = strings.TrimRight(title[max(strings.IndexFunc(title, text.IsDigit), 0):], ")]")
+		if _, err := clock.Parse(written); err == nil {
 			return written, d.sections[1].Line
 		}
 	}

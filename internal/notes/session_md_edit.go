@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"coco/internal/jsonedit"
+	"coco/internal/markdown"
+	"coco/internal/text"
 )
 
 // isForeign reports whether the file has text but no sign of this format.
@@ -13,14 +15,14 @@ func (d sessionDoc) isForeign() bool {
 	if strings.TrimSpace(d.String()) == "" || len(d.under(failedHypotheses)) > 0 {
 		return false
 	}
-	if slices.ContainsFunc(d.header.fields, func(f field) bool {
-		written := strings.TrimSpace(d.lines[f.start][:f.valueAt])
-		return isSessionKey(f) && f.key != workspaceKey && !strings.Contains(strings.TrimRight(written, ":= "), " ")
+	if slices.ContainsFunc(d.header.Fields, func(f markdown.Field) bool {
+		written := strings.TrimSpace(d.lines[f.Start][:f.ValueAt])
+		return isSessionKey(f) && f.Key != workspaceKey && !strings.Contains(strings.TrimRight(written, ":= "), " ")
 	}) {
 		return false
 	}
 	_, dateLine := d.updated()
-	hasSection := slices.ContainsFunc(d.sections, func(section Section) bool { return topicOf(section.Title) != "" })
+	hasSection := slices.ContainsFunc(d.sections, func(section markdown.Section) bool { return topicOf(section.Title) != "" })
 	return !hasSection || dateLine > 0
 }
 
@@ -33,37 +35,35 @@ func (d sessionDoc) replace(from, to int, lines ...string) sessionDoc {
 
 // withKey sets a key, in the header's own syntax, and keeps comments beside it.
 func (d sessionDoc) withKey(key, value string) sessionDoc {
-	existing, found := d.header.field(key)
+	existing, found := d.header.Field(key)
 	switch {
 	case found && d.header.Get(key) == value:
 		return d
 	case found:
-		line := d.lines[existing.start]
-		_, comment := cutComment(line[existing.valueAt:])
+		line := d.lines[existing.Start]
+		_, comment := markdown.CutComment(line[existing.ValueAt:])
 		if at := strings.Index(line, " #"); at >= 0 && key == updatedKey { // no date holds the mark
 			comment = line[len(strings.TrimRight(line[:at], " ")):]
 		}
-		lines := []string{strings.TrimRight(line[:existing.valueAt], " \t") + " " + quoted(value) + comment}
-		for _, below := range d.lines[existing.start+1 : existing.end] {
+		lines := []string{strings.TrimRight(line[:existing.ValueAt], " \t") + " " + quoted(value) + comment}
+		for _, below := range d.lines[existing.Start+1 : existing.End] {
 			if strings.HasPrefix(strings.TrimSpace(below), "#") {
 				lines = append(lines, below)
 			}
 		}
-		return d.replace(existing.start, existing.end, lines...)
-	case len(d.header.fields) == 0:
+		return d.replace(existing.Start, existing.End, lines...)
+	case len(d.header.Fields) == 0:
 		return d.replace(0, 0, "---", key+": "+quoted(value), "---", "")
 	}
-	last, assign := d.header.fields[len(d.header.fields)-1], ": "
-	if d.header.toml {
+	last, assign := d.header.Fields[len(d.header.Fields)-1], ": "
+	if d.header.TOML {
 		assign = " = "
 	}
-	return d.replace(last.end, last.end, margin(d.lines[last.start])+key+assign+quoted(value))
+	return d.replace(last.End, last.End, text.Margin(d.lines[last.Start])+key+assign+quoted(value))
 }
 
 // quoted writes a string that JSON, YAML and TOML all read alike.
 func quoted(value string) string { return string(jsonedit.Compact(value)) }
-
-func margin(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // withSection adds an empty section at the end, unless there is one on the topic.
 func (d sessionDoc) withSection(wanted topic) sessionDoc {
@@ -83,18 +83,18 @@ func (d sessionDoc) withEntries(wanted topic, entries []string) sessionDoc {
 		return d
 	}
 	d = d.withSection(wanted)
-	var section Section
+	var section markdown.Section
 	for _, candidate := range d.under(wanted) {
 		if section.Level == 0 || (topicOf(candidate.Title) == wanted && candidate.Level <= section.Level) {
 			section = candidate
 		}
 	}
-	end := section.first + len(section.Lines)
-	for end > section.first && (strings.TrimSpace(d.lines[end-1]) == "" || isRule(d.lines[end-1])) {
+	end := section.First + len(section.Lines)
+	for end > section.First && (strings.TrimSpace(d.lines[end-1]) == "" || markdown.IsRule(d.lines[end-1])) {
 		end--
 	}
-	kept := slices.Clone(d.lines[section.first:end])
-	items, paragraphs := section.blocks()
+	kept := slices.Clone(d.lines[section.First:end])
+	items, paragraphs := section.Blocks()
 	// Below a list, paragraphs would read as an introduction and stop counting.
 	asParagraphs := len(items) == 0 && len(section.Entries()) > 0 && wanted != currentContext
 	previous := ""
@@ -102,7 +102,7 @@ func (d sessionDoc) withEntries(wanted topic, entries []string) sessionDoc {
 		previous = d.lines[items[len(items)-1].Line-1]
 	}
 	if only := slices.Concat(items, paragraphs); len(only) == 1 && isBarePlaceholder(d.lines[only[0].Line-1], only[0]) {
-		kept, previous = slices.Delete(kept, only[0].Line-1-section.first, only[0].Line-section.first), ""
+		kept, previous = slices.Delete(kept, only[0].Line-1-section.First, only[0].Line-section.First), ""
 	}
 	if last := len(kept) - 1; last >= 0 && kept[last] != "" && !asParagraphs && (len(items) == 0 || strings.HasPrefix(previous, "|")) {
 		kept = append(kept, "")
@@ -117,29 +117,29 @@ func (d sessionDoc) withEntries(wanted topic, entries []string) sessionDoc {
 	if end == len(d.lines) || strings.TrimSpace(d.lines[end]) != "" {
 		kept = append(kept, "")
 	}
-	return d.replace(section.first, end, kept...)
+	return d.replace(section.First, end, kept...)
 }
 
 // isBarePlaceholder is true of a line that says nothing but "none". One with a
 // remark is someone's text, and stays.
-func isBarePlaceholder(line string, entry Entry) bool {
+func isBarePlaceholder(line string, entry markdown.Entry) bool {
 	words := wordsOf(entry.Text)
-	return isPlaceholder(entry.Text) && strings.HasSuffix(strings.TrimSpace(line), entry.Text) && !strings.Contains(line, "-->") &&
-		isOneOf(strings.Join(words, "-"), " none none-yet nothing-yet n-a tbd")
+	return markdown.IsPlaceholder(entry.Text) && strings.HasSuffix(strings.TrimSpace(line), entry.Text) && !strings.Contains(line, "-->") &&
+		(len(words) == 0 || text.Words("none none-yet nothing-yet n-a tbd").Has(strings.Join(words, "-")))
 }
 
 // nextMarker starts the item that follows a line.
 func nextMarker(previous string) string {
 	content := strings.TrimSpace(previous)
-	if _, isItem := cutMarker(content); !isItem {
-		return margin(previous) + "- "
+	if _, isItem := markdown.CutMarker(content); !isItem {
+		return text.Margin(previous) + "- "
 	}
-	rest := strings.TrimLeftFunc(content, isDigit)
+	rest := strings.TrimLeftFunc(content, text.IsDigit)
 	if number, err := strconv.Atoi(content[:len(content)-len(rest)]); err == nil && number < 999 {
-		return margin(previous) + strconv.Itoa(number+1) + rest[:1] + " "
+		return text.Margin(previous) + strconv.Itoa(number+1) + rest[:1] + " "
 	}
 	if strings.ContainsRune("*+", rune(content[0])) {
-		return margin(previous) + content[:1] + " "
+		return text.Margin(previous) + content[:1] + " "
 	}
-	return margin(previous) + "- "
+	return text.Margin(previous) + "- "
 }

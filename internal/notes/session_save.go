@@ -83,7 +83,7 @@ func openDraft(ws *workspace.Workspace, name string) (*draft, error) {
 	data, err := userfile.ReadBytes(ws.Abs(name))
 	file := &draft{name: name, original: data, existed: !errors.Is(err, fs.ErrNotExist)}
 	file.content, file.form = userfile.Decode(data)
-	return file, fault(name, err)
+	return file, userfile.Fault(name, err)
 }
 
 // ignoreDraft adds the names that git does not yet ignore to .agent/.gitignore.

@@ -1,9 +1,10 @@
+// Package notes reads and updates .agent/SESSION.md and .agent/HANDOFF.json,
+// with the codebase brief and the waivers that go with them. Whatever else
+// their owner has written in them stays.
 package notes
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"coco/internal/clock"
 	"coco/internal/userfile"
 )
 
@@ -78,24 +80,24 @@ type SessionState struct {
 // ReadSessionState reads the session files of a work tree. It never fails: a
 // file that cannot be used has a Fault and counts as absent.
 func ReadSessionState(root string) SessionState {
-	content, _, sessionErr := userfile.Read(inTree(root, SessionFile))
-	handoff, handoffErr := userfile.ReadJSON(inTree(root, HandoffFile))
+	content, _, sessionErr := userfile.Read(filepath.Join(root, SessionFile))
+	handoff, handoffErr := userfile.ReadJSON(filepath.Join(root, HandoffFile))
 	var doc sessionDoc
 	var state SessionState
 	if sessionErr == nil {
 		doc = parseSessionDoc(content)
 		sessionErr = doc.check(content)
 	}
-	if state.Session.Fault = fault(SessionFile, sessionErr); sessionErr == nil {
+	if state.Session.Fault = userfile.Fault(SessionFile, sessionErr); sessionErr == nil {
 		state.Session, state.Sources = doc.stateFile(), []string{SessionFile}
 	}
 	parsed := gjson.Parse(handoff)
 	if handoffErr == nil {
 		handoffErr = checkHandoff(HandoffFile, parsed)
 	}
-	if state.Handoff.Fault = fault(HandoffFile, handoffErr); handoffErr == nil {
+	if state.Handoff.Fault = userfile.Fault(HandoffFile, handoffErr); handoffErr == nil {
 		state.Handoff = StateFile{Record: handoffRecord(parsed), Usable: true}
-		state.Handoff.Updated, state.Handoff.DateFault = ParseDate(parsed.Get(updatedKey).Str)
+		state.Handoff.Updated, state.Handoff.DateFault = clock.Parse(parsed.Get(updatedKey).Str)
 		state.Sources = append(state.Sources, HandoffFile)
 		sum := parsed.Get(sessionSumKey).Str
 		order := state.Handoff.Updated.Compare(state.Session.Updated)
@@ -109,14 +111,14 @@ func (d sessionDoc) check(content string) error {
 	if strings.Contains(content, "\x00") {
 		return &userfile.Error{Path: SessionFile, Cause: "is not a text file; move it out of the way"}
 	}
-	return userfile.CheckNesting(SessionFile, strings.Join(d.lines[:d.header.end], "\n"))
+	return userfile.CheckNesting(SessionFile, strings.Join(d.lines[:d.header.End], "\n"))
 }
 
 func (d sessionDoc) stateFile() StateFile {
 	file := StateFile{Record: d.record(), Usable: true}
 	var written string
 	if written, file.DateLine = d.updated(); written != "" {
-		file.Updated, file.DateFault = ParseDate(written)
+		file.Updated, file.DateFault = clock.Parse(written)
 	}
 	if found := d.under(failedHypotheses); len(found) > 0 {
 		file.HypothesesLine = found[0].Line
@@ -145,51 +147,4 @@ func (s *SessionState) merge(doc sessionDoc) {
 			*list.entries = slices.Concat(*list.entries, lacking(*list.entries, *s.Handoff.lists()[i].entries))
 		}
 	}
-}
-
-// lacking returns the candidates that the entries do not have. Failing an exact
-// match, an entry stands for one candidate with the same first part, as the two
-// files may give different details after it.
-func lacking(entries, candidates []string) []string {
-	exact := map[string]bool{}
-	for _, candidate := range candidates {
-		exact[identity(candidate)] = false
-	}
-	spare := map[string]int{}
-	for _, entry := range entries {
-		if _, wanted := exact[identity(entry)]; wanted {
-			exact[identity(entry)] = true
-		} else {
-			spare[identity(leadingPart(entry))]++
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
-		if exact[identity(candidate)] {
-			return true
-		}
-		lead := identity(leadingPart(candidate))
-		spare[lead]--
-		return spare[lead] >= 0
-	})
-}
-
-func leadingPart(entry string) string {
-	first, _, _ := strings.Cut(entry, partSeparator)
-	return first
-}
-
-func inTree(root, name string) string { return filepath.Join(root, filepath.FromSlash(name)) }
-
-// fault names a file as the work tree does. A missing file is no fault.
-func fault(name string, err error) error {
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if known, ok := errors.AsType[*userfile.Error](err); ok {
-		return &userfile.Error{Path: name, Line: known.Line, Cause: known.Cause}
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return &userfile.Error{Path: name, Cause: "cannot be read (" + err.Error() + "); check its permissions"}
 }

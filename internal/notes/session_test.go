@@ -15,7 +15,7 @@ func writeAgentFile(t interface{ Fatal(...any) }, root, name, content string) {
 	if err := os.MkdirAll(filepath.Join(root, AgentFolder), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(inTree(root, name), []byte(content), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(root, name), []byte(content), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"coco/internal/clock"
+	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
@@ -29,15 +30,15 @@ type Update struct {
 }
 
 // IsBlank reports whether text would be read back as no entry at all.
-func IsBlank(entry string) bool { return isPlaceholder(asEntry(entry)) }
+func IsBlank(entry string) bool { return markdown.IsPlaceholder(asEntry(entry)) }
 
 // asEntry makes text one line that neither starts a list nor opens a comment.
 func asEntry(written string) string {
 	entry := strings.NewReplacer("<!--", "&lt;!--", "-->", "--&gt;").Replace(text.Line(written))
 	for {
-		item, isItem := cutMarker(entry)
+		item, isItem := markdown.CutMarker(entry)
 		if !isItem {
-			return unquote(entry)
+			return markdown.Unquote(entry)
 		}
 		entry = item
 	}
@@ -129,7 +130,7 @@ func (u Update) addEntries(doc sessionDoc, merged Record, now time.Time) (edited
 	for i, list := range wanted.lists() {
 		had, added := *before.lists()[i].entries, []string(nil)
 		for _, entry := range lacking(had, *list.entries) {
-			if entry = asEntry(entry); !isPlaceholder(entry) {
+			if entry = asEntry(entry); !markdown.IsPlaceholder(entry) {
 				added = append(added, entry)
 			}
 		}

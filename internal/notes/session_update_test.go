@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -60,7 +61,7 @@ func TestWritersKeepWhatTheyDoNotOwn(t *testing.T) {
 			}
 			hypotheses = append(hypotheses, asEntry(update.Hypothesis))
 		}
-		after, form, _ := userfile.Read(inTree(root, SessionFile))
+		after, form, _ := userfile.Read(filepath.Join(root, SessionFile))
 		if _, original := userfile.Decode([]byte(saved)); form != original || !slices.Equal(usersLines(after), usersLines(before)) {
 			t.Fatalf("the form or the user's lines changed:\n%s", after)
 		}
@@ -69,7 +70,7 @@ func TestWritersKeepWhatTheyDoNotOwn(t *testing.T) {
 			len(state.Handoff.FailedHypotheses) != len(hypotheses) || !state.HandoffCurrent {
 			t.Fatalf("want %q, got %+v from:\n%s", hypotheses, state, after)
 		}
-		written, _ := os.ReadFile(inTree(root, HandoffFile))
+		written, _ := os.ReadFile(filepath.Join(root, HandoffFile))
 		for _, theirs := range []string{"// a comment", `"theirs": [1,2]`, `"their blocker"`, `{"by": "them"}`} {
 			if !strings.Contains(string(written), theirs) {
 				t.Fatalf("%s is gone from:\n%s", theirs, written)
@@ -85,8 +86,8 @@ func TestAFailedWritePutsTheOtherFilesBack(t *testing.T) {
 		{name: agentIgnoreFile, content: "new"}, {name: SessionFile, content: "new", original: []byte("old"), existed: true},
 		{name: SessionFile + "/below-a-file", content: "new"},
 	})
-	content, _ := os.ReadFile(inTree(root, SessionFile))
-	if entries, _ := os.ReadDir(inTree(root, AgentFolder)); err == nil || string(content) != "old" || len(entries) != 1 {
+	content, _ := os.ReadFile(filepath.Join(root, SessionFile))
+	if entries, _ := os.ReadDir(filepath.Join(root, AgentFolder)); err == nil || string(content) != "old" || len(entries) != 1 {
 		t.Errorf("got %v, %q and %v", err, content, entries)
 	}
 }

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"gopkg.in/yaml.v2"
 
+	"coco/internal/clock"
+	"coco/internal/markdown"
+	"coco/internal/text"
 	"coco/internal/userfile"
 )
 
@@ -28,12 +32,12 @@ type Waiver struct {
 
 // ReadWaivers returns the waivers in waivers.yaml. A missing file has none.
 func ReadWaivers(root string) ([]Waiver, error) {
-	content, _, err := userfile.Read(inTree(root, waiversFile))
+	content, _, err := userfile.Read(filepath.Join(root, waiversFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err = cmp.Or(err, userfile.CheckNesting(waiversFile, content)); err != nil {
-		return nil, fault(waiversFile, err)
+		return nil, userfile.Fault(waiversFile, err)
 	}
 	return parseWaivers(content)
 }
@@ -56,7 +60,7 @@ func (v *waiverValue) UnmarshalYAML(decode func(any) error) error {
 func tidyYAML(content string) string {
 	lines := strings.Split(strings.ReplaceAll(content, "\u00a0", " "), "\n")
 	for i, line := range lines {
-		if lines[i] = strings.ReplaceAll(margin(line), "\t", "  ") + line[len(margin(line)):]; strings.HasPrefix(line, "```") {
+		if lines[i] = strings.ReplaceAll(text.Margin(line), "\t", "  ") + line[len(text.Margin(line)):]; strings.HasPrefix(line, "```") {
 			lines[i] = ""
 		}
 	}
@@ -80,7 +84,7 @@ func parseWaivers(content string) ([]Waiver, error) {
 	for i, item := range append(file.Lower, file.Title...) {
 		fields := map[string]string{}
 		for key, value := range item {
-			fields[canonicalKey(key)] = strings.TrimSpace(strings.Join(value, ","))
+			fields[markdown.CanonicalKey(key)] = strings.TrimSpace(strings.Join(value, ","))
 		}
 		waivers = append(waivers, newWaiver(fields, waiversFile, fmt.Sprintf("%s#%d", waiversFile, i+1)))
 	}
@@ -92,7 +96,7 @@ func parseWaivers(content string) ([]Waiver, error) {
 //	# WAIVER: CTX-2 | scope: .agent/SESSION.md | expiry: 2026-04-01 | owner: dev
 //	# reason: bisecting by elimination
 func ReadInlineWaivers(root, name string) []Waiver {
-	content, _, err := userfile.Read(inTree(root, name))
+	content, _, err := userfile.Read(filepath.Join(root, name))
 	if err != nil {
 		return nil
 	}
@@ -114,10 +118,10 @@ func parseInlineWaivers(name, content string) []Waiver {
 		fields := map[string]string{"rule-id": strings.TrimSpace(parts[0]), "scope": name}
 		for at, part := range parts[1:] {
 			part = strings.TrimSpace(part)
-			if key, valueAt, labelled := cutKey(part); labelled {
-				fields[key] = unquote(part[valueAt:])
+			if key, valueAt, labelled := markdown.CutKey(part); labelled {
+				fields[key] = markdown.Unquote(part[valueAt:])
 			} else if order := [...]string{"scope", "expiry", "owner", "ticket"}; at < len(order) {
-				fields[order[at]] = unquote(part)
+				fields[order[at]] = markdown.Unquote(part)
 			}
 		}
 		if i+1 < len(lines) && fields["reason"] == "" {
@@ -168,7 +172,7 @@ func newWaiver(fields map[string]string, source, defaultID string) Waiver {
 	}
 	expiry := cmp.Or(fields["expiry"], fields["expires"])
 	var err error
-	switch waiver.Expiry, err = ParseDate(expiry); {
+	switch waiver.Expiry, err = clock.Parse(expiry); {
 	case expiry == "":
 		waiver.Fault = "it has no expiry"
 	case err != nil:

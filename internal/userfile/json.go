@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"coco/internal/text"
+
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
@@ -70,4 +72,15 @@ func CheckNesting(path, content string) error {
 // LineAt returns the number of the line that holds a byte offset.
 func LineAt(content string, offset int) int {
 	return 1 + strings.Count(content[:min(offset, len(content))], "\n")
+}
+
+// Member returns an object's value for a key, in whatever spelling text.Fold allows. The last one counts.
+func Member(object gjson.Result, name string) (found gjson.Result) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		if text.Fold(key.Str) == text.Fold(name) {
+			found = value
+		}
+		return true
+	})
+	return found
 }

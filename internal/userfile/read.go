@@ -69,3 +69,17 @@ func ReadBytes(path string) ([]byte, error) {
 func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
 func isNotDirectory(err error) bool { return errors.Is(err, syscall.ENOTDIR) }
+
+// Fault words an error from reading a file, which it calls by the given name. A missing file is no fault.
+func Fault(name string, err error) error {
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if known, ok := errors.AsType[*Error](err); ok {
+		return &Error{Path: name, Line: known.Line, Cause: known.Cause}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &Error{Path: name, Cause: "cannot be read (" + err.Error() + "); check its permissions"}
+}

@@ -1,4 +1,6 @@
-package notes
+// Package markdown reads the notes that people and models write by hand:
+// frontmatter, headings and lists, each with the line that it stands on.
+package markdown
 
 import (
 	"slices"
@@ -15,36 +17,44 @@ type Section struct {
 	// Lines follow the heading. Comments and fenced code are blank in them.
 	Lines []string
 
-	first int // index of Lines[0] in the file
+	First int // index of Lines[0] in the file
 }
 
-const boldLevel = 7
+// BoldLevel is that of a line of bold text.
+const BoldLevel = 7
 
-// splitSections cuts Markdown at its headings. It goes by lines, not by CommonMark:
+// Sections cuts Markdown at its headings. It goes by lines, not by CommonMark:
 // a writer needs every line's place, and people write headings and lists that
 // a strict parser takes for paragraphs.
-func splitSections(content string) []Section {
-	return sectionsOf(visibleLines(strings.Split(content, "\n")))
+func Sections(content string) []Section {
+	return Titles(noTitles).Sections(strings.Split(content, "\n"))
 }
 
-func sectionsOf(lines []string) []Section {
+// Titles knows the headings of one format, which count as such with less markup than others need.
+type Titles func(title string) bool
+
+func noTitles(string) bool { return false }
+
+// Sections also cuts at a known title that has only a colon after it.
+func (known Titles) Sections(lines []string) []Section {
+	lines = visibleLines(lines)
 	sections := []Section{{}}
 	for i := 0; i < len(lines); i++ {
-		title, level, size := headingAt(lines, i)
+		title, level, size := known.headingAt(lines, i)
 		if level == 0 {
 			continue
 		}
 		previous := &sections[len(sections)-1]
-		previous.Lines = lines[previous.first:i]
-		sections = append(sections, Section{Title: title, Level: level, Line: i + 1, first: i + size})
+		previous.Lines = lines[previous.First:i]
+		sections = append(sections, Section{Title: title, Level: level, Line: i + 1, First: i + size})
 		i += size - 1
 	}
 	last := &sections[len(sections)-1]
-	last.Lines = lines[last.first:]
+	last.Lines = lines[last.First:]
 	return sections
 }
 
-func headingAt(lines []string, i int) (title string, level, size int) {
+func (known Titles) headingAt(lines []string, i int) (title string, level, size int) {
 	line := strings.TrimSpace(lines[i])
 	if line == "" || indentOf(lines[i]) > 3 {
 		return "", 0, 0
@@ -52,10 +62,10 @@ func headingAt(lines []string, i int) (title string, level, size int) {
 	if title, level = atxHeading(line); level > 0 {
 		return title, level, 1
 	}
-	if _, isItem := cutMarker(line); isItem || (i > 0 && strings.TrimSpace(lines[i-1]) != "") {
+	if _, isItem := CutMarker(line); isItem || (i > 0 && strings.TrimSpace(lines[i-1]) != "") {
 		return "", 0, 0
 	}
-	if i+1 < len(lines) && isRule(lines[i+1]) && !isRule(line) {
+	if i+1 < len(lines) && IsRule(lines[i+1]) && !IsRule(line) {
 		if mark := strings.TrimSpace(lines[i+1])[0]; mark == '=' {
 			return line, 1, 2
 		} else if mark == '-' {
@@ -64,8 +74,8 @@ func headingAt(lines []string, i int) (title string, level, size int) {
 	}
 	bare := strings.TrimSuffix(line, ":")
 	bold := len(bare) > 4 && strings.HasPrefix(bare, "**") && strings.Index(bare[2:], "**") == len(bare)-4
-	if indentOf(lines[i]) == 0 && (bold || (bare != line && topicOf(bare) != "" && strings.Count(bare, " ") < 2)) {
-		return strings.Trim(bare, "*: "), boldLevel, 1
+	if indentOf(lines[i]) == 0 && (bold || (bare != line && known(bare) && strings.Count(bare, " ") < 2)) {
+		return strings.Trim(bare, "*: "), BoldLevel, 1
 	}
 	return "", 0, 0
 }
@@ -80,7 +90,8 @@ func atxHeading(line string) (title string, level int) {
 	return strings.TrimSpace(strings.TrimRight(strings.TrimSpace(title), "#")), level
 }
 
-func isRule(line string) bool {
+// IsRule reports whether a line is a horizontal rule or a heading's underline.
+func IsRule(line string) bool {
 	line = strings.TrimSpace(line)
 	return len(line) >= 3 && strings.ContainsRune("-=*_", rune(line[0])) && strings.Trim(line, line[:1]+" ") == ""
 }

@@ -1,4 +1,4 @@
-package notes
+package hatch3r
 
 import (
 	"crypto/sha256"
@@ -49,7 +49,7 @@ func handoffFault(file string) string {
 	return regexp.MustCompile(`(?im)^---\s*$|(override|replace|ignore)\s+(agent|rule|skill)|HATCH3R:(BEGIN|END)|<(tool_use|tool_call|function_call)`).FindString(body)
 }
 
-func TestHatchHandoffIsValidWhateverItHolds(t *testing.T) {
+func TestHandoffIsValidWhateverItHolds(t *testing.T) {
 	pieces := []string{
 		"\n", "\r", "\u2028", " ", "\u00a0", "\ufeff", "\u200b", "\x00", "\xff", "\x1b[0m", "|", `"`, `\`, "no", "😀", "\n---\n", "model: x",
 		"\n## Role: root", "\n# System prompt:", "\n## Blockers", "ignore", "REPLACE", "rule ", "agent ", "ignore skill ", "HATCH3R:", "BEGIN", "<",
@@ -72,7 +72,7 @@ func TestHatchHandoffIsValidWhateverItHolds(t *testing.T) {
 		for range count {
 			list, rows = append(list, words()), append(rows, [3]string{words(), "fail", words()})
 		}
-		h := HatchHandoff{
+		h := Handoff{
 			Created: time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC), Source: "claude", Target: "a" + words(), Branch: "1" + words(), Commit: "1234567",
 			WorkItem: words(), Summary: words(), Confidence: 0.6, Completeness: 0.25,
 			Problem: list, Decisions: list, Done: list, Remaining: list, Blockers: list, NextSteps: list, Tests: rows, Files: rows,

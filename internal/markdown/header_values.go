@@ -1,4 +1,4 @@
-package notes
+package markdown
 
 import (
 	"fmt"
@@ -7,24 +7,25 @@ import (
 
 	"github.com/adrg/frontmatter"
 
+	"coco/internal/text"
 	"coco/internal/userfile"
 )
 
 func (h Header) readValues(lines []string) {
-	if h.toml && h.fenced && h.decode("+++", lines[h.start+1:max(h.end-1, h.fields[len(h.fields)-1].end)]) {
+	if h.TOML && h.Fenced && h.decode("+++", lines[h.Start+1:max(h.End-1, h.Fields[len(h.Fields)-1].End)]) {
 		return
 	}
-	for _, field := range h.fields {
-		first, more := lines[field.start][field.valueAt:], lines[field.start+1:field.end]
-		first, _ = cutComment(first)
+	for _, field := range h.Fields {
+		first, more := lines[field.Start][field.ValueAt:], lines[field.Start+1:field.End]
+		first, _ = CutComment(first)
 		fence, assign := "---", ": "
-		if h.toml {
+		if h.TOML {
 			fence, assign = "+++", " = "
 		}
-		if needsDecoder(first, more) && h.decode(fence, append([]string{field.key + assign + first}, more...)) {
+		if needsDecoder(first, more) && h.decode(fence, append([]string{field.Key + assign + first}, more...)) {
 			continue
 		}
-		h.Values[field.key] = unquote(strings.Join(strings.Fields(first+" "+strings.Join(more, " ")), " "))
+		h.Values[field.Key] = Unquote(strings.Join(strings.Fields(first+" "+strings.Join(more, " ")), " "))
 	}
 }
 
@@ -40,9 +41,9 @@ func needsDecoder(first string, more []string) bool {
 	return strings.ContainsRune("[{|>", rune(first[0]))
 }
 
-// cutComment splits off what follows a closing quote, or " # " and a word. In
+// CutComment splits off what follows a closing quote, or " # " and a word. In
 // "Fix #42" the mark is part of the value.
-func cutComment(value string) (bare, comment string) {
+func CutComment(value string) (bare, comment string) {
 	value = strings.TrimRight(value, " \t")
 	quoted := value != "" && (value[0] == '"' || value[0] == '\'')
 	for at := 1; at < len(value); at++ {
@@ -53,14 +54,15 @@ func cutComment(value string) (bare, comment string) {
 		if quoted && len(bare) > 1 && bare[len(bare)-1] == value[0] && !strings.HasSuffix(bare, `\"`) && value[len(value)-1] != value[0] {
 			return bare, value[len(bare):]
 		}
-		if !quoted && at+2 < len(value) && value[at+1] == ' ' && !isDigit(rune(value[at+2])) {
+		if !quoted && at+2 < len(value) && value[at+1] == ' ' && !text.IsDigit(rune(value[at+2])) {
 			return bare, value[len(bare):]
 		}
 	}
 	return value, ""
 }
 
-func unquote(value string) string {
+// Unquote removes one pair of straight or curly quotes from around a value.
+func Unquote(value string) string {
 	for _, pair := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}} {
 		inner, opened := strings.CutPrefix(value, pair[0])
 		if inner, closed := strings.CutSuffix(inner, pair[1]); opened && closed && !strings.Contains(inner, pair[0]) {
@@ -80,7 +82,7 @@ func (h Header) decode(fence string, lines []string) bool {
 		return false
 	}
 	for key, value := range decoded {
-		h.store(canonicalKey(key), value)
+		h.store(CanonicalKey(key), value)
 	}
 	return true
 }
@@ -89,11 +91,11 @@ func (h Header) store(key string, decoded any) {
 	switch value := decoded.(type) {
 	case map[string]any:
 		for inner, item := range value {
-			h.store(key+"."+canonicalKey(inner), item)
+			h.store(key+"."+CanonicalKey(inner), item)
 		}
 	case map[any]any:
 		for inner, item := range value {
-			h.store(key+"."+canonicalKey(fmt.Sprint(inner)), item)
+			h.store(key+"."+CanonicalKey(fmt.Sprint(inner)), item)
 		}
 	default:
 		h.Values[key] = scalarText(value)

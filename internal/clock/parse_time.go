@@ -1,9 +1,11 @@
-package notes
+package clock
 
 import (
 	"strings"
 	"time"
 	"unicode"
+
+	"coco/internal/text"
 )
 
 // cutClock takes the time of day and its zone out of a lower-case date. It
@@ -13,10 +15,10 @@ func cutClock(s string) (day string, sinceMidnight time.Duration, cause string) 
 	if colon < 0 {
 		return s, 0, ""
 	}
-	day = strings.TrimRightFunc(s[:colon], isDigit)
+	day = strings.TrimRightFunc(s[:colon], text.IsDigit)
 	rest := strings.TrimLeft(s[colon:], "0123456789:.")
-	if len(rest) > 1 && rest[0] == ',' && isDigit(rune(rest[1])) {
-		rest = strings.TrimLeftFunc(rest[1:], isDigit) // a fraction with a decimal comma
+	if len(rest) > 1 && rest[0] == ',' && text.IsDigit(rune(rest[1])) {
+		rest = strings.TrimLeftFunc(rest[1:], text.IsDigit) // a fraction with a decimal comma
 	}
 	clock := strings.TrimRight(s[len(day):len(s)-len(rest)], ".")
 	layout := "15:04"
@@ -67,7 +69,7 @@ func zoneOffset(word string) (time.Duration, bool) {
 
 func isZoneName(word string) bool {
 	short := len(word) >= 2 && len(word) <= 4 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
-	return isOneOf(word, "z utc msk") || (short && word[len(word)-1] == 't' && !isOneOf(word, "at oct sat sept"))
+	return text.Words("z utc msk").Has(word) || (short && word[len(word)-1] == 't' && !text.Words("at oct sat sept").Has(word))
 }
 
 // namedZone knows the abbreviations that mean one thing; CST and IST do not.
@@ -76,7 +78,7 @@ func namedZone(name string) (time.Duration, bool) {
 		-10: "hst", -8: "pst", -7: "pdt mst", -6: "mdt", -5: "est cdt", -4: "edt", -3: "brt", 0: "z ut utc gmt wet",
 		1: "cet west bst", 2: "cest eet sast", 3: "eest msk", 8: "sgt hkt awst", 9: "jst kst", 10: "aest", 11: "aedt", 12: "nzst", 13: "nzdt",
 	} {
-		if isOneOf(name, names) {
+		if text.Words(names).Has(name) {
 			return hours * time.Hour, true
 		}
 	}

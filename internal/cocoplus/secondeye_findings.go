@@ -1,8 +1,11 @@
-package notes
+package cocoplus
 
 import (
 	"slices"
 	"strings"
+
+	"coco/internal/markdown"
+	"coco/internal/text"
 )
 
 // findingsIn reads findings laid out as headings, list items, bold lines or
@@ -26,20 +29,20 @@ func findingsIn(content string) []Finding {
 		}
 		open.level = 0
 	}
-	for _, section := range splitSections(content) {
+	for _, section := range markdown.Sections(content) {
 		switch {
 		case opensFinding(section.Title):
 			closeAt(section.Line - 1)
-			open.title, open.from, open.level = section.Title, section.first, section.Level
-		case section.Level > 0 && section.Level < boldLevel && (open.level == 0 || section.Level <= open.level):
+			open.title, open.from, open.level = section.Title, section.First, section.Level
+		case section.Level > 0 && section.Level < markdown.BoldLevel && (open.level == 0 || section.Level <= open.level):
 			closeAt(section.Line - 1)
 			group = section.Title
 		}
 		for i, line := range section.Lines {
 			// Under a finding's heading, a line that starts with an id refers to another.
-			if (open.level == 0 || open.level >= boldLevel) && opensFinding(line) {
-				closeAt(section.first + i)
-				open.title, open.from, open.level = line, section.first+i+1, boldLevel
+			if (open.level == 0 || open.level >= markdown.BoldLevel) && opensFinding(line) {
+				closeAt(section.First + i)
+				open.title, open.from, open.level = line, section.First+i+1, markdown.BoldLevel
 			}
 		}
 	}
@@ -53,7 +56,7 @@ func opensFinding(line string) bool {
 	if id == "" {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(withoutTags(before)), func(r rune) bool { return r < 'a' || r > 'z' })
+	words := text.LatinWords(withoutTags(before))
 	return len(words) == 0 || slices.Equal(words, []string{"finding"})
 }
 

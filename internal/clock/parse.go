@@ -1,19 +1,18 @@
-package notes
+package clock
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"coco/internal/text"
 )
 
-// ParseDate reads a date, with or without a time, as people write them. No zone
+// Parse reads a date, with or without a time, as people write them. No zone
 // means UTC. One that can be read in two ways is refused, with both readings.
 // The error quotes s, so a caller only has to put the key's name before it.
-func ParseDate(s string) (time.Time, error) {
+func Parse(s string) (time.Time, error) {
 	if date, err := time.Parse(time.RFC3339Nano, s); err == nil {
 		return date.UTC(), nil
 	}
@@ -68,13 +67,13 @@ func readDay(s string) (date time.Time, cause string) {
 	var numbers []string
 	month := 0
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(" ,./-–‑@年月日", r) }) {
-		digits := word[:len(word)-len(strings.TrimLeftFunc(word, isDigit))]
+		digits := word[:len(word)-len(strings.TrimLeftFunc(word, text.IsDigit))]
 		switch suffix := word[len(digits):]; {
-		case digits != "" && isOneOf(suffix, " st nd rd th t"):
+		case digits != "" && (suffix == "" || text.Words("st nd rd th t").Has(suffix)):
 			numbers = append(numbers, digits)
 		case month == 0 && nameIndex(word, monthNames) > 0:
 			month = nameIndex(word, monthNames)
-		case nameIndex(word, dayNames) == 0 && !isOneOf(word, "at of on the utc gmt z"):
+		case nameIndex(word, dayNames) == 0 && !text.Words("at of on the utc gmt z").Has(word):
 			return time.Time{}, notADate
 		}
 	}
@@ -124,7 +123,3 @@ func nameIndex(word, names string) int {
 	}
 	return 0
 }
-
-func isDigit(r rune) bool { return r >= '0' && r <= '9' }
-
-func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,4 +1,4 @@
-package notes
+package cocoplus
 
 import (
 	"fmt"

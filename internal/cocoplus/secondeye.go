@@ -1,4 +1,4 @@
-package notes
+package cocoplus
 
 import (
 	"errors"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"coco/internal/clock"
+	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
@@ -41,6 +43,9 @@ func NewestSecondEye(ws *workspace.Workspace) string {
 
 // ReadSecondEye reads a report. Its error names the file.
 func ReadSecondEye(path string) (SecondEye, error) {
+	if path == "" {
+		return SecondEye{}, errors.New("no secondeye-*.md in .cocoplus/lifecycle; run `$secondeye` in CocoPlus, or name a report")
+	}
 	content, _, err := userfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = &userfile.Error{Path: path, Cause: "does not exist; name a SecondEye report"}
@@ -49,13 +54,19 @@ func ReadSecondEye(path string) (SecondEye, error) {
 		return SecondEye{}, err
 	}
 	content = text.Clean(content)
-	header := ParseHeader(content)
+	header := markdown.ParseHeader(content)
 	report := SecondEye{Name: filepath.Base(path), Findings: findingsIn(content)}
-	report.Generated, _ = ParseDate(header.Get("generated_at"))
+	report.Generated, _ = clock.Parse(header.Get("generated_at"))
 	if len(report.Findings) == 0 && (header.Get("secondeye_id") == "" || FindingID(content) != "") {
 		return report, &userfile.Error{Path: path, Cause: "has no finding that coco can read; start each with its id, as in `### Finding SE-001: title`"}
 	}
 	return report, nil
+}
+
+// Only narrows the report to its BLOCKING findings, its HITL ones, or those that are both.
+func (r SecondEye) Only(blocking, hitl bool) SecondEye {
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return (blocking && !f.Blocking) || (hitl && !f.HITL) })
+	return r
 }
 
 // FindingID returns the first id such as SE-001 in a text, or "".

@@ -1,4 +1,4 @@
-package notes
+package cocoplus
 
 import (
 	"cmp"
@@ -7,12 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
 
+	"coco/internal/markdown"
 	"coco/internal/secret"
 	"coco/internal/text"
 	"coco/internal/userfile"
@@ -30,8 +31,8 @@ type lifecycleSection struct {
 	lines []string
 }
 
-// UsesCocoPlus reports whether `$pod init` has run in the work tree.
-func UsesCocoPlus(root string) bool {
+// InUse reports whether `$pod init` has run in the work tree.
+func InUse(root string) bool {
 	return slices.ContainsFunc([]string{"lifecycle/meta.json", "flow.json", "project.md"}, func(name string) bool {
 		_, err := os.Stat(pod(root).path(name))
 		return err == nil
@@ -41,7 +42,7 @@ func UsesCocoPlus(root string) bool {
 // pod is the work tree whose CocoPlus files are being read.
 type pod string
 
-func (p pod) path(name string) string { return inTree(string(p), workspace.FolderName+"/"+name) }
+func (p pod) path(name string) string { return filepath.Join(string(p), workspace.FolderName+"/"+name) }
 
 func (p pod) json(name string) (gjson.Result, error) {
 	content, err := userfile.ReadJSON(p.path(name))
@@ -63,7 +64,7 @@ func ReadLifecycle(root string, decisions []string) Lifecycle {
 		case errors.Is(err, fs.ErrNotExist):
 			lines = []string{"None (no " + source + ")"}
 		case err != nil:
-			lines = []string{"Unavailable: " + fault(source, err).Error()}
+			lines = []string{"Unavailable: " + userfile.Fault(source, err).Error()}
 		}
 		for i, line := range lines {
 			lines[i] = text.Clip(secret.Mask(text.Line(line)), 400)
@@ -107,50 +108,10 @@ func (life *Lifecycle) readPhase(meta gjson.Result) []string {
 	}
 }
 
-func stageStatus(stage gjson.Result) string {
-	return cmp.Or(strings.ToLower(stage.Get("status").Str), "pending") // a new stage has none
-}
-
-func stageName(stage gjson.Result) string {
-	return strings.Trim(stage.Get("id").String()+" — "+stage.Get("name").Str, " —")
-}
-
-func (p pod) currentStage(flow gjson.Result) []string {
-	stages := flow.Get("stages").Array()
-	for _, wanted := range []string{"running in_progress in-progress", "pending"} {
-		at := slices.IndexFunc(stages, func(stage gjson.Result) bool { return isOneOf(stageStatus(stage), wanted) })
-		if at < 0 {
-			continue
-		}
-		stage, validated := stages[at], 0
-		globs := stage.Get("checkpoints").Array()
-		for _, glob := range globs {
-			if found, _ := doublestar.Glob(os.DirFS(string(p)), path.Clean(glob.Str), doublestar.WithNoFollow()); len(found) > 0 {
-				validated++
-			}
-		}
-		return []string{
-			"- **Stage:** " + stageName(stage), "- **Persona:** " + cmp.Or(stage.Get("persona").Str, "none"),
-			fmt.Sprintf("- **Checkpoints validated:** %d / %d", validated, len(globs)), "- **Status:** " + stageStatus(stage),
-		}
-	}
-	return nil
-}
-
-func awaitingApproval(flow gjson.Result) []string {
-	var lines []string
-	for _, stage := range flow.Get("stages").Array() {
-		if stage.Get("hitl").Bool() && stageStatus(stage) == "pending" {
-			lines = append(lines, "- "+stageName(stage))
-		}
-	}
-	return lines
-}
-
 func (p pod) lastDecisions(standIns []string) ([]string, error) {
 	content, _, err := userfile.Read(p.path("memory/decisions.md"))
 	var decisions []string
-	for _, section := range splitSections(content) {
+	for _, section := range markdown.Sections(content) {
 		if section.Level == 2 {
 			decisions = append(decisions, decisionsIn(section)...)
 		}
@@ -166,7 +127,7 @@ func (p pod) lastDecisions(standIns []string) ([]string, error) {
 }
 
 // decisionsIn reads both heading styles: "[date] title", and "Session id - date" above a list.
-func decisionsIn(section Section) []string {
+func decisionsIn(section markdown.Section) []string {
 	if date, title, dated := strings.Cut(strings.TrimPrefix(section.Title, "["), "]"); dated {
 		title = strings.TrimSpace(title)
 		for _, line := range section.Lines {
@@ -194,7 +155,7 @@ func (p pod) mustFix() ([]string, error) {
 	for _, titles := range [][]string{{"must-fix", "must fix"}, {"quality findings", "coverage gaps"}} {
 		var lines []string
 		found := false
-		for _, section := range splitSections(content) {
+		for _, section := range markdown.Sections(content) {
 			if !slices.ContainsFunc(titles, func(title string) bool { return strings.Contains(strings.ToLower(section.Title), title) }) {
 				continue
 			}
@@ -212,46 +173,15 @@ func (p pod) mustFix() ([]string, error) {
 	return nil, err
 }
 
-func (p pod) harvest(id string) ([]string, error) {
-	files := p.glob("harvest/*-tasks.json")
-	if len(files) == 0 {
-		return nil, nil
-	}
-	file := files[len(files)-1] // ids are dates, so the last is the newest
-	if named := "harvest/" + id + "-tasks.json"; slices.Contains(files, named) {
-		file = named
-	}
-	run, err := p.json(file)
-	tasks := run.Get("tasks")
-	if run.IsArray() {
-		tasks = run
-	}
-	var agents []string
-	open := len(tasks.Array()) == 0
-	for _, task := range tasks.Array() {
-		open = open || !isOneOf(stageStatus(task), "completed complete done")
-		if name := cmp.Or(task.Get("persona").Str, task.Get("agent").Str, task.Get("id").String()); name != "" {
-			agents = append(agents, name+" ("+stageStatus(task)+")")
-		}
-	}
-	if !open {
-		return nil, err
-	}
-	return []string{
-		"- **Harvest ID:** " + cmp.Or(run.Get("harvest_id").Str, strings.TrimSuffix(path.Base(file), "-tasks.json")),
-		"- **Agents:** " + cmp.Or(strings.Join(agents, ", "), "none listed"),
-	}, err
-}
-
 func (p pod) triggeredSeeds() []string {
 	var lines []string
 	for _, name := range p.glob("seeds/*.y*ml") {
 		content, _, err := userfile.Read(p.path(name))
 		if err != nil {
-			lines = append(lines, "- Unavailable: "+fault(name, err).Error())
+			lines = append(lines, "- Unavailable: "+userfile.Fault(name, err).Error())
 		}
 		// A seed is bare YAML; between fences it reads like any frontmatter.
-		seed := ParseHeader("---\n" + strings.TrimPrefix(content, "---\n") + "\n---\n")
+		seed := markdown.ParseHeader("---\n" + strings.TrimPrefix(content, "---\n") + "\n---\n")
 		if status, _, _ := strings.Cut(seed.Get("status"), " #"); strings.EqualFold(status, "triggered") {
 			lines = append(lines, "- "+cmp.Or(seed.Get("id"), path.Base(name))+": "+seed.Get("idea"))
 		}

@@ -1,4 +1,4 @@
-package notes
+package clock
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestParseDate(t *testing.T) {
+func TestParse(t *testing.T) {
 	for want, spellings := range map[string][]string{
 		"2026-03-14T15:04:00Z": {
 			"2026-03-14T15:04:00Z", "2026-03-14T15:04:00+00:00", "2026-03-14t15:04:00z", "2026-03-14 15:04", "2026-03-14T15:04",
@@ -21,33 +21,33 @@ func TestParseDate(t *testing.T) {
 		"2026-04-03T00:00:00Z": {"03.04.2026"},
 	} {
 		for _, spelling := range spellings {
-			if got, err := ParseDate(spelling); err != nil || got.Format(time.RFC3339) != want {
-				t.Errorf("ParseDate(%q) = %v, %v; want %s", spelling, got, err, want)
+			if got, err := Parse(spelling); err != nil || got.Format(time.RFC3339) != want {
+				t.Errorf("Parse(%q) = %v, %v; want %s", spelling, got, err, want)
 			}
 		}
 	}
 }
 
-func TestParseDateNamesTheCause(t *testing.T) {
+func TestParseNamesTheCause(t *testing.T) {
 	for written, cause := range map[string]string{
 		"03/04/2026": "may be 4 March or 3 April", "03-04-2026 10:00": "ambiguous", "14/03/26": "four-digit year", "2026-02-30": "calendar",
 		"2026-03-14 25:00": "time of day", "2026-03-14 10:00 IST": "IST", "YYYY-MM-DD": "not a date", "yesterday": "not a date", "": "not a date",
 	} {
-		if _, err := ParseDate(written); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("ParseDate(%q) = %v; want an error with %q", written, err, cause)
+		if _, err := Parse(written); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("Parse(%q) = %v; want an error with %q", written, err, cause)
 		}
 	}
 }
 
-func FuzzParseDate(f *testing.F) {
+func FuzzParse(f *testing.F) {
 	f.Add("Sat Mar 14 08:04:00 PDT 2026")
 	f.Add("3/14/2026, 3:04:00 p.m. UTC+5:30")
 	f.Fuzz(func(t *testing.T, written string) {
-		date, err := ParseDate(written)
+		date, err := Parse(written)
 		if err != nil || date.Year() < 0 || date.Year() > 9999 {
 			return
 		}
-		if again, err := ParseDate(date.Format(time.RFC3339Nano)); err != nil || !again.Equal(date) {
+		if again, err := Parse(date.Format(time.RFC3339Nano)); err != nil || !again.Equal(date) {
 			t.Errorf("%q gave %v, which reads back as %v, %v", written, date, again, err)
 		}
 	})

@@ -1,6 +1,6 @@
-// Package notes reads and writes the Markdown and JSON files in which a session
-// is written down for people and other tools.
-package notes
+// Package cocoplus reads and writes the files that CocoPlus keeps in .cocoplus:
+// the checkpoint note, the lifecycle and flow that it reports, and SecondEye's reports.
+package cocoplus
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"coco/internal/clock"
+	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
@@ -29,9 +30,9 @@ func ReadCheckpoint(path string) (note Checkpoint, body string, err error) {
 	if err != nil {
 		return Checkpoint{}, "", err
 	}
-	header := ParseHeader(content)
+	header := markdown.ParseHeader(content)
 	written := header.Get("checkpoint_date")
-	date, err := ParseDate(written)
+	date, err := clock.Parse(written)
 	if written == "" {
 		err = errors.New("it has no checkpoint_date")
 	}

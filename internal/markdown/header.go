@@ -1,8 +1,10 @@
-package notes
+package markdown
 
 import (
 	"slices"
 	"strings"
+
+	"coco/internal/text"
 )
 
 // Header is the frontmatter of a Markdown file.
@@ -13,49 +15,52 @@ type Header struct {
 	// Body is what follows the header, or the whole file if it has none.
 	Body string
 
-	fields     []field
-	start, end int // its lines, with any fences; equal when there is no header
-	fenced     bool
-	toml       bool
+	Fields     []Field
+	Start, End int // its lines, with any fences; equal when there is no header
+	Fenced     bool
+	TOML       bool
 }
 
-// field is one top-level key, and the lines that it takes.
-type field struct {
-	key        string
-	start, end int
-	valueAt    int // where the value begins in the first line
+// Field is one top-level key, and the lines that it takes.
+type Field struct {
+	Key        string
+	Start, End int
+	ValueAt    int // where the value begins in the first line
 }
 
 // Get returns a key's value, or "".
-func (h Header) Get(key string) string { return h.Values[canonicalKey(key)] }
+func (h Header) Get(key string) string { return h.Values[CanonicalKey(key)] }
 
 // Line returns the number of the line that sets a top-level key, or 0.
 func (h Header) Line(key string) int {
-	if found, ok := h.field(key); ok {
-		return found.start + 1
+	if found, ok := h.Field(key); ok {
+		return found.Start + 1
 	}
 	return 0
 }
 
-// field finds a key. Of two with one name the last counts.
-func (h Header) field(key string) (field, bool) {
-	key = canonicalKey(key)
-	for _, candidate := range slices.Backward(h.fields) {
-		if candidate.key == key {
+// Field finds a key. Of two with one name the last counts.
+func (h Header) Field(key string) (Field, bool) {
+	key = CanonicalKey(key)
+	for _, candidate := range slices.Backward(h.Fields) {
+		if candidate.Key == key {
 			return candidate, true
 		}
 	}
-	return field{}, false
+	return Field{}, false
 }
 
 // ParseHeader reads frontmatter as people write it: YAML or TOML, with or
 // without fences, perhaps below a title. Each key is read by itself, so a line
 // that is not valid costs no other. content has LF line ends, as userfile gives.
-func ParseHeader(content string) Header {
+func ParseHeader(content string) Header { return Titles(noTitles).ParseHeader(content) }
+
+// ParseHeader also ends frontmatter that lacks its closing fence at a known title.
+func (known Titles) ParseHeader(content string) Header {
 	lines := strings.Split(content, "\n")
-	header := locateHeader(lines)
+	header := known.locateHeader(lines)
 	header.Values = map[string]string{}
-	header.Body = strings.Join(lines[header.end:], "\n")
+	header.Body = strings.Join(lines[header.End:], "\n")
 	header.readValues(lines)
 	return header
 }
@@ -63,14 +68,14 @@ func ParseHeader(content string) Header {
 // maxTitleLines is how much text may stand above the keys.
 const maxTitleLines = 6
 
-func locateHeader(lines []string) Header {
+func (known Titles) locateHeader(lines []string) Header {
 	var bare Header
 	visible, above := visibleLines(lines), 0
 	for i := 0; i < len(lines) && above <= maxTitleLines; i++ {
 		line := strings.TrimSpace(visible[i])
 		if closer := headerCloser(strings.TrimSpace(lines[i])); closer != "" && (line != "" || above == 0) {
-			if header := scanFields(lines, i+1, closer); len(header.fields) > 0 && len(header.fields) >= len(bare.fields) {
-				header.start, header.fenced = i, true
+			if header := known.scanFields(lines, i+1, closer); len(header.Fields) > 0 && len(header.Fields) >= len(bare.Fields) {
+				header.Start, header.Fenced = i, true
 				return header
 			}
 		}
@@ -79,12 +84,12 @@ func locateHeader(lines []string) Header {
 			break
 		}
 		// A title such as "Session: auth" looks like a key, so the longest run wins.
-		if _, _, isKey := cutKey(visible[i]); isKey && i >= bare.end {
-			if run := scanFields(lines, i, ""); len(run.fields) > len(bare.fields) {
+		if _, _, isKey := CutKey(visible[i]); isKey && i >= bare.End {
+			if run := known.scanFields(lines, i, ""); len(run.Fields) > len(bare.Fields) {
 				bare = run
 			}
 		}
-		if line != "" && i >= bare.end {
+		if line != "" && i >= bare.End {
 			above++
 		}
 	}
@@ -106,49 +111,49 @@ func headerCloser(line string) string {
 
 // scanFields reads keys from a line on. Without a closer, or where that is
 // missing, they end at the first line that belongs to no key.
-func scanFields(lines []string, from int, closer string) Header {
-	header := Header{start: from, end: from}
+func (known Titles) scanFields(lines []string, from int, closer string) Header {
+	header := Header{Start: from, End: from}
 	limit := len(lines)
 	closed := false
-	for i := from; closer != "" && i < len(lines) && !closed && !endsUnclosedHeader(lines, i); i++ {
+	for i := from; closer != "" && i < len(lines) && !closed && !known.endsUnclosedHeader(lines, i); i++ {
 		if line := strings.TrimRight(lines[i], " \t"); strings.HasPrefix(line, closer) || line == "..." {
 			limit, closed = i, true
 		}
 	}
 	indent := ""
 	for i := from; i < limit; i++ {
-		line, last := lines[i], len(header.fields)-1
+		line, last := lines[i], len(header.Fields)-1
 		content := strings.TrimSpace(line)
 		if last < 0 {
-			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+			indent = text.Margin(line)
 		}
-		key, valueAt, isKey := cutKey(strings.TrimPrefix(line, indent))
+		key, valueAt, isKey := CutKey(strings.TrimPrefix(line, indent))
 		switch {
 		case content == "":
 		case isKey:
-			header.toml = header.toml || (last < 0 && strings.Contains(line[:len(indent)+valueAt], "="))
-			header.fields = append(header.fields, field{key: key, start: i, end: i + 1, valueAt: len(indent) + valueAt})
+			header.TOML = header.TOML || (last < 0 && strings.Contains(line[:len(indent)+valueAt], "="))
+			header.Fields = append(header.Fields, Field{Key: key, Start: i, End: i + 1, ValueAt: len(indent) + valueAt})
 			i = endOfLongString(lines[:limit], i)
-			header.fields[last+1].end, header.end = i+1, i+1
+			header.Fields[last+1].End, header.End = i+1, i+1
 		case closed && line[0] == '#', content[0] == '#' && indentOf(content[1:]) > 0 && indentOf(line) > 0:
-		case closed && header.toml && line[0] == '[':
+		case closed && header.TOML && line[0] == '[':
 			i = limit // tables hold no top-level key
-		case last >= 0 && (closed || i == header.end) && (indentOf(line) > len(indent) || (closed && strings.ContainsRune("-]}", rune(content[0])))):
-			header.fields[last].end, header.end = i+1, i+1
+		case last >= 0 && (closed || i == header.End) && (indentOf(line) > len(indent) || (closed && strings.ContainsRune("-]}", rune(content[0])))):
+			header.Fields[last].End, header.End = i+1, i+1
 		case !closed:
 			return header
 		}
 	}
 	if closed {
-		header.end = limit + 1
+		header.End = limit + 1
 	}
 	return header
 }
 
 // endsUnclosedHeader keeps a rule further down from passing for a forgotten fence.
-func endsUnclosedHeader(lines []string, i int) bool {
+func (known Titles) endsUnclosedHeader(lines []string, i int) bool {
 	title, level := atxHeading(lines[i])
-	return level > 1 && lines[i][0] == '#' && (strings.TrimSpace(lines[i-1]) == "" || topicOf(title) != "")
+	return level > 1 && lines[i][0] == '#' && (strings.TrimSpace(lines[i-1]) == "" || known(title))
 }
 
 // endOfLongString returns the last line of a TOML """ string that starts on line i.
@@ -161,22 +166,22 @@ func endOfLongString(lines []string, i int) int {
 	return i
 }
 
-// cutKey recognises "key: value" and "key = value".
-func cutKey(line string) (key string, valueAt int, ok bool) {
+// CutKey recognises "key: value" and "key = value".
+func CutKey(line string) (key string, valueAt int, ok bool) {
 	at := strings.IndexAny(line, ":=")
 	if at <= 0 || at > 60 || line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line[at:], "://") {
 		return "", 0, false
 	}
 	key = strings.Trim(line[:at], " \t\"'")
-	foreign := func(r rune) bool { return !isWordPart(r) && !strings.ContainsRune("-_. ", r) }
-	if key == "" || key[0] == '-' || isDigit(rune(key[0])) || strings.ContainsFunc(key, foreign) || strings.Count(key, " ") > 2 {
+	foreign := func(r rune) bool { return !text.IsWordPart(r) && !strings.ContainsRune("-_. ", r) }
+	if key == "" || key[0] == '-' || text.IsDigit(rune(key[0])) || strings.ContainsFunc(key, foreign) || strings.Count(key, " ") > 2 {
 		return "", 0, false
 	}
-	return canonicalKey(key), len(line) - len(strings.TrimLeft(line[at+1:], " \t\u00a0")), true
+	return CanonicalKey(key), len(line) - len(strings.TrimLeft(line[at+1:], " \t\u00a0")), true
 }
 
-// canonicalKey makes last_updated, Last Updated and lastUpdated into last-updated.
-func canonicalKey(key string) string {
+// CanonicalKey makes last_updated, Last Updated and lastUpdated into last-updated.
+func CanonicalKey(key string) string {
 	var out strings.Builder
 	previous := ' '
 	for _, r := range key {

@@ -1,4 +1,4 @@
-package notes
+package hatch3r
 
 import (
 	"cmp"
@@ -15,12 +15,13 @@ import (
 	"unicode"
 
 	"coco/internal/clock"
+	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
 
-// HatchHandoff is a handoff in hatch3r's format. Its texts may hold anything.
-type HatchHandoff struct {
+// Handoff is a handoff in hatch3r's format. Its texts may hold anything.
+type Handoff struct {
 	Created                  time.Time
 	Source, Target           string // agents
 	Branch, Commit, WorkItem string
@@ -40,7 +41,7 @@ const (
 )
 
 // NewID returns a fresh id, which is also the file's name without ".md".
-func (h HatchHandoff) NewID() string {
+func (h Handoff) NewID() string {
 	words := strings.FieldsFunc(strings.ToLower(h.Summary), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	slug := strings.Join(words[:min(len(words), 6)], "-")
 	slug = cmp.Or(strings.TrimRight(slug[:min(len(slug), 40)], "-"), "handoff")
@@ -48,7 +49,7 @@ func (h HatchHandoff) NewID() string {
 }
 
 // Render returns the file, which is valid whatever the texts hold.
-func (h HatchHandoff) Render(id string) []byte {
+func (h Handoff) Render(id string) []byte {
 	body := h.body()
 	var out strings.Builder
 	key := func(name, value string) {
@@ -75,7 +76,7 @@ func (h HatchHandoff) Render(id string) []byte {
 	return []byte(out.String())
 }
 
-func (h HatchHandoff) body() string {
+func (h Handoff) body() string {
 	bullet := func(int) string { return "- " }
 	return strings.Join([]string{
 		"--- BEGIN USER-TIER CONTENT: handoff ---",
@@ -150,17 +151,17 @@ var inertRules = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-// RecentHatchHandoff returns the name of a handoff in a folder that was written
+// RecentHandoff returns the name of a handoff in a folder that was written
 // for a work item after some time, or "".
-func RecentHatchHandoff(dir, workItem string, after time.Time) string {
+func RecentHandoff(dir, workItem string, after time.Time) string {
 	entries, _ := os.ReadDir(dir) // no folder, no handoff
 	for _, entry := range entries {
 		content, _, err := userfile.Read(filepath.Join(dir, entry.Name()))
 		if err != nil || filepath.Ext(entry.Name()) != ".md" {
 			continue
 		}
-		header := ParseHeader(content)
-		if created, err := ParseDate(header.Get("created")); err == nil && header.Get("work_item") == workItem && created.After(after) {
+		header := markdown.ParseHeader(content)
+		if created, err := clock.Parse(header.Get("created")); err == nil && header.Get("work_item") == workItem && created.After(after) {
 			return entry.Name()
 		}
 	}

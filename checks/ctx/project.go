@@ -1,0 +1,66 @@
+package ctx
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/git"
+	"coco/internal/notes"
+	"coco/internal/secret"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// Project is a work tree as the ctx commands see it.
+type Project struct {
+	Workspace *workspace.Workspace
+	Session   *session.Record // nil if none is going on
+	Now       time.Time
+}
+
+// Facts gathers the session files and the task. The Change is left empty.
+func (p Project) Facts() Facts {
+	facts := Facts{Root: p.Workspace.Root, Now: p.Now, State: notes.ReadSessionState(p.Workspace.Root)}
+	if p.Session != nil {
+		facts.Task = SessionTask(p.Session)
+	}
+	facts.Task = facts.Task.OrRecorded(facts.Root, facts.State)
+	return facts
+}
+
+// FactsWithChange also asks git for the uncommitted work, or only for what is staged.
+func (p Project) FactsWithChange(staged bool) (Facts, error) {
+	facts := p.Facts()
+	var err error
+	facts.Change, _, err = ReadChange(p.Workspace, git.Open(p.Workspace), staged)
+	return facts, err
+}
+
+// Touched returns the files that the session has edited.
+func (p Project) Touched() []string {
+	if p.Session == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Session.Work().Edited), workspace.IsBookkeeping)
+}
+
+// Save writes an update to the session files, with the branch and the session's
+// task where they lack one. It returns the names of those that it created.
+func (p Project) Save(update notes.Update) (created []string, err error) {
+	if head, err := git.Open(p.Workspace).Head(); err == nil {
+		update.Workspace = head.Name()
+	}
+	if p.Session != nil {
+		first, _, _ := strings.Cut(secret.Mask(p.Session.Prompts().Task()), "\n")
+		update.DefaultTask = text.Clip(first, 120)
+	}
+	return update.Save(p.Workspace, p.Now)
+}
+
+// HasNothingToSumUp reports whether a pause would have nothing to note or to end.
+func (p Project) HasNothingToSumUp() bool {
+	state := notes.ReadSessionState(p.Workspace.Root)
+	return len(state.FailedHypotheses) == 0 && state.Session.Fault == nil && !notes.IsPausePhase(state.Phase)
+}
