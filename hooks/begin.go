@@ -32,12 +32,12 @@ func (m *moment) begin() error {
 // names no parent, which is known by its last prompt.
 func (m *moment) recall() {
 	m.state.Recall(agent.EarlierPrompts(m.adapter, m.event.Transcript))
-	last := m.state.Prompts().Last()
+	last := m.state.Talk().LastWords()
 	if m.event.Start != agent.Forked || last == "" {
 		return
 	}
 	others, _ := m.sessions.List(m.now)
-	if at := slices.IndexFunc(others, func(other *session.Record) bool { return other.Prompts().Last() == last }); at >= 0 {
+	if at := slices.IndexFunc(others, func(other *session.Record) bool { return other.Talk().LastWords() == last }); at >= 0 {
 		m.state.Fork(others[at])
 	}
 }

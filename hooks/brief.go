@@ -50,7 +50,7 @@ func (m *moment) giveBrief() {
 	}
 	switch due {
 	case session.AfterCompaction:
-		if m.state.Prompts().Task() != "" || m.state.Edits > 0 || m.site().WasSaved() {
+		if m.state.Task() != "" || m.state.Edits > 0 || m.site().WasSaved() {
 			brief(recovery.AfterCompaction, "")
 		}
 	case session.AfterClear:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"coco/internal/agent"
 	"coco/internal/notes"
@@ -52,7 +51,7 @@ func (s Site) brief(occasion Occasion, story session.Story, saved *record) strin
 		committed, state = state.Sources, notes.SessionState{}
 	}
 	var l layout
-	l.addPrompts(story.Prompts, state.Task)
+	l.addPrompts(story.Talk, state.Task)
 	if saved != nil {
 		l.section("Note left with the checkpoint, " + text.Ago(cmp.Or(saved.Noted, saved.Time), s.Now))
 		l.add(vital, "", saved.Note, 400)
@@ -73,52 +72,20 @@ func (s Site) mayBeCommitted(name string) bool {
 	return len(tracked) > 0 || err != nil
 }
 
-func (l *layout) addPrompts(prompts session.Prompts, recordedTask string) {
+func (l *layout) addPrompts(talk session.Talk, recordedTask string) {
+	task := talk.Task()
 	l.section("Task")
-	l.add(essential, "", cmp.Or(prompts.Task(), recordedTask, "Unknown: coco saw no prompt. Ask the user."), 1600)
-	task := prompts.TaskIndex()
+	l.add(essential, "", cmp.Or(task.Request, recordedTask, "Unknown: coco saw no prompt. Ask the user."), 1600)
 	l.section("Later instructions, oldest first")
-	l.omit(prompts.Dropped)
-	for i := task + 1; i < len(prompts.List); i++ {
-		l.addInstruction(prompts.List[i], len(prompts.List)-i)
+	for _, turn := range task.Turns {
+		if turn.Role != session.Opens {
+			l.add(vital, "- ", turn.Words, 500)
+		}
 	}
 	l.section("Before this task, oldest first")
-	for i, prompt := range prompts.List[:task] {
-		switch {
-		case prompt.Task:
-			l.add(vital, "- (an earlier task; the present one may be part of it) ", prompt.Text, 700)
-		case prompt.Opens || i == task-1 || setsConstraint(prompt.Text):
-			l.add(important, "- ", prompt.Text, 300)
-		default:
-			l.add(background, "- ", prompt.Text, 160)
-		}
+	for _, turn := range task.Before {
+		l.add(useful, "- ", turn.Words, 160)
 	}
-}
-
-func (l *layout) addInstruction(prompt session.Prompt, fromEnd int) {
-	switch {
-	case prompt.Opens:
-		l.add(vital, "- (first in a later session, so perhaps a new task) ", prompt.Text, 700)
-	case fromEnd <= 2:
-		l.add(vital, "- ", prompt.Text, 500)
-	case setsConstraint(prompt.Text):
-		l.add(important, "- ", prompt.Text, 300)
-	case fromEnd <= 6:
-		l.add(useful, "- ", prompt.Text, 200)
-	default:
-		l.add(background, "- ", prompt.Text, 160)
-	}
-}
-
-// setsConstraint picks out corrections and rules, which still bind long after they were typed.
-func setsConstraint(prompt string) bool {
-	const words text.Words = "don't dont not never must always only instead keep avoid stop without remember unchanged actually shouldn't prefer"
-	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.ReplaceAll(prompt, "’", "'")), func(r rune) bool { return (r < 'a' || r > 'z') && r != '\'' }) {
-		if words.Has(word) {
-			return true
-		}
-	}
-	return false
 }
 
 func (l *layout) addTodos(work session.Work, nextAction string) {

@@ -44,7 +44,7 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 		saved.Note = "" // it described an earlier checkpoint
 	}
 	state := notes.ReadSessionState(s.Workspace.Root)
-	task := oneLine(cmp.Or(saved.Story.Prompts.Task(), state.Task))
+	task := oneLine(cmp.Or(saved.Story.Talk.Task().Request, state.Task))
 	result := &Checkpoint{HasTask: task != ""}
 	snapshot, snapshotErr := s.snapshot(checkpointKind, options.Note, options.Include)
 	saved.Snapshot, saved.Checkpointed = "", s.Now
@@ -100,10 +100,10 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 	if len(result.Skipped) > 0 {
 		lines = append(lines, "- **Left out:** "+text.Paths(result.Snapshot.SkippedPaths(), 20))
 	}
-	if withPrompts && len(saved.Story.Prompts.List) > 0 {
+	if withPrompts && len(saved.Story.Talk.Turns) > 0 {
 		lines = append(lines, "", "## Prompts")
-		for _, prompt := range saved.Story.Prompts.List {
-			lines = append(lines, "", "> "+strings.ReplaceAll(masked(prompt.Text), "\n", "\n> "))
+		for _, prompt := range saved.Story.Talk.Turns {
+			lines = append(lines, "", "> "+strings.ReplaceAll(masked(prompt.Words), "\n", "\n> "))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -18,7 +18,7 @@ import (
 
 const (
 	recordsDir    = workspace.RunDir + "/checkpoints"
-	recordVersion = 1
+	recordVersion = 2
 	keptRecords   = 50
 )
 
@@ -58,7 +58,16 @@ func readRecord(folder *workspace.Folder, name string) (*record, error) {
 	if saved.Version > recordVersion {
 		return nil, fmt.Errorf("a newer coco wrote %s; upgrade coco", folder.Path(name))
 	}
-	return saved, nil
+	if saved.Version == 1 {
+		var old struct {
+			Story struct {
+				Prompts session.PromptsV1 `json:"prompts"`
+			} `json:"story"`
+		}
+		err = json.Unmarshal(data, &old)
+		saved.Story.Talk = old.Story.Prompts.Talk()
+	}
+	return saved, err
 }
 
 // readRecords returns the whole records, newest first, and what is wrong with the rest.
@@ -101,7 +110,7 @@ func (s Site) newRecord(note string) (*record, error) {
 	if note = strings.TrimSpace(masked(note)); note != "" {
 		saved.Note, saved.Noted = text.ClipMiddle(note, 2000), s.Now
 	}
-	if s.Session != nil && (s.Session.Prompts().Task() != "" || saved.Story.Prompts.Task() == "") {
+	if s.Session != nil && (s.Session.Task() != "" || saved.Story.Talk.Task().Request == "") {
 		saved.Story = s.Session.Story()
 	}
 	return saved, err

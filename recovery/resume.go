@@ -36,13 +36,13 @@ type thread struct {
 }
 
 func (t thread) story() session.Story {
-	if t.state != nil && (t.saved == nil || t.state.Prompts().Task() != "") {
+	if t.state != nil && (t.saved == nil || t.state.Task() != "") {
 		return t.state.Story()
 	}
 	return t.saved.Story
 }
 
-func (t thread) task() string { return t.story().Prompts.Task() }
+func (t thread) task() string { return t.story().Talk.Task().Request }
 
 func (t thread) hasWork() bool { return t.saved != nil || t.state.HasWork() }
 
@@ -130,7 +130,7 @@ func (s Site) threads() ([]thread, error) {
 		if t.saved != nil && t.saved.Time.After(t.active) {
 			t.active = t.saved.Time
 		}
-		if t.saved != nil || state.Prompts().Task() != "" {
+		if t.saved != nil || state.Task() != "" {
 			threads = append(threads, t)
 		}
 	}

@@ -53,7 +53,7 @@ func (p Project) Save(update notes.Update) (created []string, err error) {
 		update.Workspace = head.Name()
 	}
 	if p.Session != nil {
-		first, _, _ := strings.Cut(secret.Mask(p.Session.Prompts().Task()), "\n")
+		first, _, _ := strings.Cut(secret.Mask(p.Session.Task()), "\n")
 		update.DefaultTask = text.Clip(first, 120)
 	}
 	return update.Save(p.Workspace, p.Now)

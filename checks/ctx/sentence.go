@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"coco/internal/prompt"
 	"coco/internal/text"
 )
 
@@ -18,7 +19,7 @@ type sentence struct {
 }
 
 // sentencesOf leaves out code blocks, quotations and lines that a program printed.
-func sentencesOf(prompt string) []sentence {
+func sentencesOf(words string) []sentence {
 	var sentences []sentence
 	var current sentence
 	finish := func(asks bool) {
@@ -27,39 +28,28 @@ func sentencesOf(prompt string) []sentence {
 		}
 		current = sentence{}
 	}
-	inCode, budget := false, maxPromptChars
-	for line := range strings.Lines(text.ClipMiddle(prompt, 8*maxPromptChars)) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			inCode = !inCode
-		} else if !inCode && !isPasted(line) && budget > 0 {
-			line = text.Clean(text.Clip(line, budget))
-			budget -= len(line)
-			for field := range strings.FieldsSeq(strings.ToLower(line)) {
-				current.words = append(current.words, wordsIn(field)...)
-				switch end := strings.TrimRight(field, `)"'*`); {
-				case strings.HasSuffix(end, "?"), strings.HasSuffix(end, "？"):
-					finish(true)
-				case strings.HasSuffix(end, ".") && end != "e.g." && end != "i.e.", strings.HasSuffix(end, "!"):
-					finish(false)
-				case strings.HasSuffix(end, ","), strings.HasSuffix(end, ":"), strings.HasSuffix(end, ";"), end == "-", end == "—":
-					current.words = append(current.words, ",")
-				}
+	budget := maxPromptChars
+	for _, line := range prompt.Prose(words) {
+		if budget <= 0 {
+			break
+		}
+		line = text.Clean(text.Clip(line, budget))
+		budget -= len(line)
+		for field := range strings.FieldsSeq(strings.ToLower(line)) {
+			current.words = append(current.words, wordsIn(field)...)
+			end := strings.TrimRight(field, `)"'*`)
+			switch {
+			case strings.HasSuffix(end, "?"), strings.HasSuffix(end, "？"):
+				finish(true)
+			case strings.HasSuffix(end, ".") && end != "e.g." && end != "i.e.", strings.HasSuffix(end, "!"):
+				finish(false)
+			case strings.HasSuffix(end, ","), strings.HasSuffix(end, ":"), strings.HasSuffix(end, ";"), end == "-", end == "—":
+				current.words = append(current.words, ",")
 			}
 		}
 		finish(false)
 	}
 	return sentences
-}
-
-func isPasted(line string) bool {
-	content := strings.TrimSpace(line)
-	if content == "" || strings.ContainsRune(">$[{+|", rune(content[0])) {
-		return !strings.HasPrefix(content, "[ ]")
-	}
-	indented := line[0] == '\t' || strings.HasPrefix(line, "    ")
-	stamped := len(content) > 10 && strings.Trim(content[:4], "0123456789:") == ""
-	first, _, _ := strings.Cut(content, " ")
-	return (indented && content[0] != '-') || stamped || strings.Contains(content, " ... ") || wordList("ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error:").Has(first)
 }
 
 // wordsIn keeps a file name whole, less its line number, and splits other compounds.
@@ -83,13 +73,12 @@ const (
 		"time start begin by today were going gonna must kindly actually afterwards completely fully 1 2 3 4 5 6 7 8 9"
 	questionWords wordList = "what whats why how hows where wheres when which who whose is are was were does did do should shall has any anyone " +
 		"explain describe tell show summarize summarise compare suppose imagine if maybe"
-	greetings wordList = "hi hello hey thanks thank thx morning good bye cheers hola hallo bonjour ciao olá 你好 こんにちは привет"
 )
 
 // kind returns the largest thing that the sentence asks for.
 func (s sentence) kind() kind {
 	found := unclear
-	if s.asks || (len(s.words) <= 6 && greetings.Has(s.words[0])) {
+	if s.asks || (len(s.words) <= 6 && prompt.IsGreeting(s.words[0])) {
 		found = talk
 	}
 	for rest := s.words; len(rest) > 0; {

@@ -64,8 +64,8 @@ func (s Subject) Progress(answers Answers, withPrompts bool) (*Progress, error) 
 		p.failing = append(p.failing, [3]string{excerpt(failure.Command, 200), "fail", cause})
 	}
 	if withPrompts {
-		for _, prompt := range s.Session.Prompts().List {
-			p.prompts = append(p.prompts, text.Line(secret.Mask(text.Clean(prompt.Text))))
+		for _, prompt := range s.Session.Talk().Turns {
+			p.prompts = append(p.prompts, text.Line(secret.Mask(text.Clean(prompt.Words))))
 		}
 	}
 	return p, nil

@@ -80,7 +80,7 @@ func (r Report) Changes() (recovered, worsened []string) {
 
 // task is what the session is for, in the user's words; "" if nobody has said.
 func (s Subject) task(recorded notes.SessionState, given string) string {
-	for _, task := range []string{given, s.Session.Prompts().Task(), recorded.Task} {
+	for _, task := range []string{given, s.Session.Task(), recorded.Task} {
 		if text.Line(task) != "" {
 			return task
 		}

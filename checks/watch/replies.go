@@ -1,12 +1,11 @@
 package watch
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
 	"coco/internal/cocoplus"
-	"coco/internal/text"
+	"coco/internal/prompt"
 )
 
 // Reply is what a typed answer amounts to.
@@ -17,23 +16,13 @@ type Reply struct {
 	Words    int
 }
 
-const (
-	assents text.Words = "y yes yep yeah ok okay sure continue proceed go next ack acknowledge acknowledged accept accepted" +
-		" approve approved agreed lgtm fine good looks sounds right correct"
-	refusals   text.Words = "n no nope pause stop wait hold cancel reject"
-	courtesies text.Words = "please thanks thank you on ahead it to me keep open going"
-)
-
 // ReadReply tells a bare yes or no from an answer with something to say.
 func ReadReply(typed string) Reply {
-	words := strings.FieldsFunc(strings.ToLower(typed), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
+	read := prompt.ReadReply(typed)
+	if read == (prompt.Reply{}) {
 		return Reply{}
 	}
-	reply := Reply{Words: len(strings.Fields(typed)), Declines: refusals.Has(words[0])}
-	reply.Reasoned = slices.ContainsFunc(words, func(word string) bool { return !assents.Has(word) && !refusals.Has(word) && !courtesies.Has(word) })
-	reply.assents = assents.Has(words[0]) || (!reply.Reasoned && !reply.Declines)
-	return reply
+	return Reply{assents: read.Assents, Declines: read.Declines, Reasoned: read.Reasoned, Words: len(strings.Fields(typed))}
 }
 
 // question is a CocoPlus question that the agent's last answer ended on.

@@ -97,7 +97,7 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 	switch {
 	case saved.Checkpoint != nil:
 		printCheckpoint(saved.Checkpoint)
-	case s.session != nil && s.session.Prompts().Task() != "":
+	case s.session != nil && s.session.Task() != "":
 		say("%s the brief, with the task.", good("Saved"))
 	default:
 		say("%s the brief. coco has seen no prompt here, so it holds no task.", good("Saved"))

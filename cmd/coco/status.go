@@ -66,7 +66,7 @@ func (s *scene) nextStep(st status) (command, why string) {
 		return "coco checkpoint", "saves the work and the task"
 	case !s.seesSessions():
 		return "coco install", "adds the hooks that let coco see your sessions"
-	case !saved.IsZero() && (s.session == nil || s.session.Prompts().Task() == ""):
+	case !saved.IsZero() && (s.session == nil || s.session.Task() == ""):
 		return "coco resume", "prints the saved task"
 	case len(st.findings) > 0 && noSessionFiles == nil:
 		return st.findings[0].Next, "settles " + st.findings[0].Rule

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/prompt"
 )
 
 // Locator turns an absolute path into a work-tree name, if it has one.
@@ -46,10 +47,9 @@ func (s *Record) Apply(event agent.Event, locate Locator, now time.Time) {
 		s.Continued = false
 	case agent.Prompt:
 		s.Meter.consume(len([]rune(event.Prompt)))
-		if !event.Machine {
+		if !event.Machine && !prompt.Read(event.Prompt).Machine {
 			s.Turns++
 			s.TurnsInEpoch++
-			s.recordPrompt(event.Prompt)
 		}
 	case agent.AfterTool:
 		for _, call := range event.Calls {
@@ -63,6 +63,7 @@ func (s *Record) Apply(event agent.Event, locate Locator, now time.Time) {
 		s.BriefDue = AfterCompaction
 	default:
 	}
+	s.hear(event, now)
 }
 
 func (s *Record) compact() (isNew bool) {

@@ -30,7 +30,7 @@ func FuzzCodecAgreesWithTheLibrary(f *testing.F) {
 		want := mixed{
 			State: Record{ID: text, Started: when, Ended: flag, Cursor: agent.Cursor{Offset: number, Check: uint32(number)},
 				Said: []string{text, ""}, Meter: Meter{Trend: [][2]int{{0, int(number)}, {}}}},
-			Story: Story{Prompts: Prompts{List: []Prompt{{Text: text, Opens: flag}, {}}}},
+			Story: Story{Talk: Talk{Turns: []Turn{{Words: text, Role: Opens}, {}}}},
 			Table: map[string]float64{text: 0.5}, Pointer: &when,
 		}
 		ours, ourErr := appendJSON(nil, reflect.ValueOf(&want).Elem())

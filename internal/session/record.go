@@ -33,6 +33,7 @@ type Record struct {
 	TurnsInEpoch int   `json:"turns_epoch"` // the same, since the last compaction
 	Calls        int   `json:"calls"`       // the main agent's tool calls
 	Edits        int   `json:"edits"`       // writes to the work tree, sub-agents' too
+	Commits      int   `json:"commits"`
 	Meter        Meter `json:"meter"`
 
 	Said      []string `json:"said,omitempty"`      // keys of the notices given
@@ -80,11 +81,4 @@ func (s *Record) IsNew() bool { return s.Started.IsZero() }
 // sends no SessionEnd, so a long silence also counts as its end.
 func (s *Record) IsLive(now time.Time) bool {
 	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < 12*time.Hour
-}
-
-// HasWork reports whether the session has gone beyond talk.
-func (s *Record) HasWork() bool {
-	const fewCalls = 10 // work through the shell makes no edit that coco sees
-	return s.Edits > 0 || s.Inherited || s.Noticed || s.Meter.Compactions > 0 ||
-		((s.Calls > fewCalls || len(s.Work().Todos) > 0) && !isContinuation(s.Prompts().Task()) && s.Prompts().Task() != "")
 }

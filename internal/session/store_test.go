@@ -50,9 +50,9 @@ func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 	if err != nil || statErr != nil || info.Size() > 1<<20 {
 		t.Fatal(err, statErr, info)
 	}
-	prompts := state.Prompts()
-	if !strings.HasPrefix(prompts.Task(), "item 0") || !strings.HasPrefix(prompts.List[len(prompts.List)-1].Text, "item 99900") || len(state.Work().Failing) != maxFailures {
-		t.Errorf("lost the task, the last instruction or the failures: %.20q, %d prompts", prompts.Task(), len(prompts.List))
+	talk := state.Talk()
+	if state.Task() == "" || !strings.HasPrefix(talk.LastWords(), "item 99900") || len(state.Work().Failing) != maxFailures {
+		t.Errorf("lost the task, the last instruction or the failures: %.20q, %d turns", state.Task(), len(talk.Turns))
 	}
 }
 
@@ -75,7 +75,9 @@ func TestAnOversizedSectionCostsOnlyItself(t *testing.T) {
 func FuzzStateFile(f *testing.F) {
 	store := scratchStore(f)
 	path := store.folder.Path(FileName("s", stateSuffix))
-	if err := store.Update("s", func(state *Record) { state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, inside, time.Now()) }); err != nil {
+	if err := store.Update("s", func(state *Record) {
+		state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, inside, time.Now())
+	}); err != nil {
 		f.Fatal(err)
 	}
 	whole, _ := os.ReadFile(path)

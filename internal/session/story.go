@@ -1,22 +1,33 @@
 package session
 
-import "slices"
+import (
+	"slices"
+
+	"coco/internal/prompt"
+)
 
 // Story is what a session has to hand on.
 type Story struct {
-	Prompts Prompts `json:"prompts"`
-	Work    Work    `json:"work"`
+	Talk Talk `json:"talk"`
+	Work Work `json:"work"`
 }
 
-// Story returns the session's task and the state of its work.
-func (s *Record) Story() Story { return Story{*s.Prompts(), *s.Work()} }
+// Story returns the session's conversation and the state of its work.
+func (r *Record) Story() Story { return Story{r.Talk(), *r.Work()} }
+
+// HasWork reports whether the session has gone beyond talk.
+func (r *Record) HasWork() bool {
+	const fewCalls = 10 // more than a question takes
+	return r.Edits > 0 || r.Inherited || r.Noticed || r.Meter.Compactions > 0 ||
+		((r.Calls > fewCalls || len(r.Work().Todos) > 0) && r.Task() != "")
+}
 
 // lineageSection lists the sessions whose stories this one has taken over, latest last.
 const lineageSection Section[[]string] = "lineage"
 
 // InheritedFrom is the session whose task this one last took over, or "".
-func (s *Record) InheritedFrom() string {
-	if lineage := *lineageSection.Of(s); len(lineage) > 0 {
+func (r *Record) InheritedFrom() string {
+	if lineage := *lineageSection.Of(r); len(lineage) > 0 {
 		return lineage[len(lineage)-1]
 	}
 	return ""
@@ -25,53 +36,91 @@ func (s *Record) InheritedFrom() string {
 // Inherit puts another session's story before this one's own, once. A session
 // that has edited files keeps its task; one that has not gives up any that it
 // had taken over before.
-func (s *Record) Inherit(from string, earlier Story) {
-	lineage := lineageSection.Of(s)
-	if from == s.ID || slices.Contains(*lineage, from) {
+func (r *Record) Inherit(from string, earlier Story) {
+	lineage, talk := lineageSection.Of(r), r.talk()
+	if from == r.ID || slices.Contains(*lineage, from) {
 		return
 	}
-	if s.Inherited && s.Edits == 0 {
-		s.Prompts().List = slices.DeleteFunc(s.Prompts().List, func(prompt Prompt) bool { return prompt.Taken })
-		*s.Work(), *lineage = Work{}, nil
+	talk.settle(r)
+	if r.Inherited && r.Edits == 0 {
+		talk.forgetTakenOver()
+		*r.Work(), *lineage = Work{}, nil
 	}
 	*lineage = appendLatest(*lineage, from, 10)
-	ownTask := s.Prompts().inherit(earlier.Prompts, s.Edits > 0)
-	s.Work().inherit(earlier.Work, ownTask)
-	s.Inherited = true
+	ownTask := talk.inherit(earlier.Talk, r.Edits > 0)
+	r.Work().inherit(earlier.Work, ownTask)
+	r.Inherited = true
 }
 
 // Resume is Inherit for a task that was asked for.
-func (s *Record) Resume(from string, earlier Story) {
-	s.Inherit(from, earlier)
-	s.Prompts().Resumed = true
-}
-
-// inherit reports whether the session has a task of its own, which then stays the task.
-func (p *Prompts) inherit(earlier Prompts, hasEdited bool) (ownTask bool) {
-	if len(earlier.List) == 0 {
-		return false
-	}
-	taken := slices.Clone(earlier.List)
-	for i := range taken {
-		taken[i].Taken = true
-	}
-	taken[earlier.TaskIndex()].Task = true
-	own := slices.DeleteFunc(p.List, func(prompt Prompt) bool {
-		return slices.ContainsFunc(taken, func(other Prompt) bool { return other.Text == prompt.Text })
-	})
-	if len(own) > 0 {
-		first := &own[Prompts{List: own}.TaskIndex()]
-		first.reopen(true)
-		first.Task = first.Task || (hasEdited && !isContinuation(first.Text))
-		ownTask = first.Task
-	}
-	*p = Prompts{List: append(taken, own...), Dropped: earlier.Dropped + p.Dropped, Reopened: len(own) == 0}
-	p.shrink()
-	return ownTask
+func (r *Record) Resume(from string, earlier Story) {
+	r.Inherit(from, earlier)
+	r.talk().Resumed = true
 }
 
 // Fork gives the session a copy of the story of the one that it was forked from.
-func (s *Record) Fork(parent *Record) {
-	*s.Prompts(), *s.Work(), *lineageSection.Of(s) = *parent.Prompts(), *parent.Work(), *lineageSection.Of(parent)
-	s.Edits, s.Inherited = parent.Edits, parent.Inherited
+func (r *Record) Fork(parent *Record) {
+	*r.Work(), *lineageSection.Of(r) = *parent.Work(), *lineageSection.Of(parent)
+	r.Turns, r.Edits, r.Inherited = parent.Turns, parent.Edits, parent.Inherited
+	talk := r.talk()
+	*talk = parent.Talk()
+	talk.Counted = r.tally()
+}
+
+func (r *Record) setTodosAside() { r.Work().setTodosAside() }
+
+func (t *Talk) forgetTakenOver() {
+	t.Turns = t.Own()
+	t.Rules = slices.DeleteFunc(t.Rules, func(rule Rule) bool { return rule.Turn == 0 })
+	t.Plans = slices.DeleteFunc(t.Plans, func(plan Plan) bool { return plan.Turn == 0 })
+	t.Answers = slices.DeleteFunc(t.Answers, func(answer Answer) bool { return answer.Turn == 0 })
+	t.Dropped, t.Correction = 0, Correction{}
+}
+
+// inherit reports whether the session has a task of its own, which then stays the task.
+func (t *Talk) inherit(earlier Talk, hasEdited bool) (ownTask bool) {
+	own := *t
+	ownTask = own.Task().Request != "" && (hasEdited || own.Task().Corrected || prompt.Read(own.Task().Request).Requests())
+	*t = earlier.takenOver()
+	t.Counted, t.Resumed = own.Counted, false
+	if own.Correction.Task != "" {
+		t.Correction = Correction{own.Correction.Task, t.count() + own.Correction.After}
+	}
+	for _, turn := range own.Turns {
+		// "See what the last session was doing" asks for that task, and is not one itself.
+		if turn.Role == Opens && !ownTask && earlier.Task().Request != "" {
+			turn.Role = Follows
+		}
+		t.Turns = append(t.Turns, turn)
+	}
+	for _, rule := range own.Rules {
+		t.addRule(rule)
+	}
+	t.Plans = Latest(append(t.Plans, own.Plans...), 2)
+	t.Answers = Latest(append(t.Answers, own.Answers...), maxAnswers)
+	t.Dropped += own.Dropped
+	t.shrink()
+	return ownTask
+}
+
+// takenOver is a copy in which nothing belongs to a turn of the present session.
+func (t Talk) takenOver() Talk {
+	task, taken := t.Task(), Talk{Dropped: t.Dropped, Correction: t.Correction}
+	for _, turn := range t.Turns {
+		turn.Number = 0
+		taken.Turns = append(taken.Turns, turn)
+	}
+	for _, rule := range t.Rules {
+		rule.Turn = 0
+		taken.Rules = append(taken.Rules, rule)
+	}
+	for _, plan := range t.Plans {
+		plan.Earlier, plan.Turn = task.IsEarlier(plan.Turn, plan.Earlier), 0
+		taken.Plans = append(taken.Plans, plan)
+	}
+	for _, answer := range t.Answers {
+		answer.Earlier, answer.Turn = task.IsEarlier(answer.Turn, answer.Earlier), 0
+		taken.Answers = append(taken.Answers, answer)
+	}
+	return taken
 }

@@ -47,8 +47,6 @@ func (s *Record) recordWork(event agent.Event, locate Locator) {
 		case call.Kind == agent.Edit && call.Outcome == agent.Succeeded:
 			s.recordEdits(call.Paths, locate)
 		case event.SubAgent:
-		case call.Reason != "":
-			s.recordPrompt(call.Reason)
 		case call.Kind == agent.Shell && call.Outcome == agent.Failed:
 			s.Work().fail(call)
 		case call.Kind == agent.Shell && call.Outcome == agent.Succeeded && workSection.Mentions(s, `"failing"`):

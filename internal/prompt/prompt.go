@@ -1,0 +1,83 @@
+// Package prompt decides what a prompt is: whose words it holds, whether it
+// stands by itself or leans on what came before, and which rules it lays down.
+//
+// Wording is only a hint, and the word lists cover the common languages at
+// best. The session weighs these hints against what happened in each turn.
+package prompt
+
+import (
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+// BriefHeading is the first line of every brief. A prompt that opens with it is coco's, not the person's.
+const BriefHeading = "# coco brief"
+
+// planLead is what Claude Code puts before an approved plan when it starts on it in a clean context.
+const planLead = "Implement the following plan:"
+
+// Prompt is one prompt, read.
+type Prompt struct {
+	// Words are the person's own, without what an editor or client put round them.
+	// They are "" if the prompt is a machine's, a brief, or only an attachment.
+	Words string
+	// Machine is set if the client, a schedule or another agent sent it.
+	Machine bool
+	// Brief is set if it is a brief with which coco started the client.
+	Brief bool
+
+	opening []string // the first words, in lower case
+}
+
+// Read reads a prompt as a hook or a transcript gives it.
+func Read(raw string) Prompt {
+	words := strings.TrimSpace(raw)
+	if strings.HasPrefix(words, BriefHeading+"\n") {
+		return Prompt{Brief: true}
+	}
+	words = withoutPreamble(words)
+	if isMachineSent(words) {
+		return Prompt{Machine: true}
+	}
+	return Prompt{Words: words, opening: Split(text.Clip(words, 400))}
+}
+
+func isMachineSent(words string) bool {
+	const tags text.Words = "task-notification teammate-message agent-message cross-session-message scheduled-task channel tick" +
+		" local-command-stdout local-command-stderr local-command-caveat bash-input bash-stdout bash-stderr" +
+		" subagent_notification turn_aborted user_shell_command hook_prompt heartbeat"
+	return tags.Has(openingTag(words)) || hasPrefix(words,
+		"This session is being continued from a previous", "[Request interrupted by user", "Stop hook feedback:",
+		"Caveat: The messages below", "Unknown skill: ", "Unknown slash command: ", "[SYSTEM NOTIFICATION", "# AGENTS.md instructions for ")
+}
+
+// Plan is the approved plan that the prompt carries, or "".
+func (p Prompt) Plan() string {
+	plan, found := strings.CutPrefix(p.Words, planLead)
+	if !found {
+		return ""
+	}
+	plan, _, _ = strings.Cut(plan, "\nIf you need specific details from before exiting plan mode")
+	return strings.TrimSpace(plan)
+}
+
+// OwnCommand reports whether it runs one of coco's commands and asks for nothing else.
+// Words after a resume are an instruction.
+func (p Prompt) OwnCommand() bool {
+	if p.Resumes() {
+		return p.Continues()
+	}
+	return hasPrefix(p.Words, "$pod checkpoint", "/coco-", "$coco-", "/coco ", "/coco:")
+}
+
+// Resumes reports whether it asks coco for the saved task.
+func (p Prompt) Resumes() bool {
+	return p.Brief || hasPrefix(strings.TrimPrefix(strings.ToLower(p.Words), "run "),
+		"$pod resume", "/coco-resume", "$coco-resume", "/coco resume", "/coco:coco-resume", "coco resume", "`coco resume")
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}

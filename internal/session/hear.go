@@ -1,0 +1,163 @@
+package session
+
+import (
+	"hash/crc32"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/prompt"
+	"coco/internal/text"
+)
+
+// Remark is something that the agent wrote in the latest turn.
+type Remark struct {
+	Text  string `json:"text"`
+	Calls int    `json:"calls,omitempty"` // the session's calls before it
+}
+
+// voice is kept apart from the talk, as the agent speaks between many of its calls.
+type voice struct {
+	Remarks []Remark `json:"remarks,omitempty"`
+}
+
+const voiceSection Section[voice] = "voice"
+
+// Remarks returns the agent's last few messages in the latest turn, oldest first.
+func (r *Record) Remarks() []Remark { return voiceSection.Of(r).Remarks }
+
+// hear takes in the conversation's side of a main agent's event, after the counters have.
+func (r *Record) hear(event agent.Event, now time.Time) {
+	switch event.Kind {
+	case agent.Prompt:
+		if typed := prompt.Read(event.Prompt); !event.Machine && !typed.Machine {
+			r.beginTurn(typed, now)
+		}
+	case agent.Said:
+		r.remark(event.Answer)
+	case agent.TurnEnd:
+		if event.Cutoff != "" {
+			r.endTurn(Ending(event.Cutoff)) // its text is the client's, not the agent's
+			return
+		}
+		r.remark(event.Answer)
+		r.endTurn(Answered)
+	case agent.Interrupt:
+		r.hearCalls(event.Calls)
+		r.endTurn(Interrupted)
+	case agent.AfterTool:
+		r.hearCalls(event.Calls)
+	case agent.Withdrawn:
+		r.withdraw(prompt.Read(event.Prompt), event.Rewound)
+	default:
+	}
+}
+
+// Recall takes in the prompts from before coco first saw the session, as when
+// it was forked, or coco was installed in the middle of it.
+func (r *Record) Recall(prompts []string) {
+	for _, raw := range prompts {
+		if typed := prompt.Read(raw); !typed.Machine {
+			r.Turns++
+			r.beginTurn(typed, time.Time{})
+			r.endTurn(Answered)
+		}
+	}
+}
+
+func (r *Record) beginTurn(typed prompt.Prompt, now time.Time) {
+	talk := r.talk()
+	talk.settle(r)
+	*voiceSection.Of(r) = voice{}
+	turn := Turn{
+		Number: r.Turns, Time: now.UTC().Truncate(time.Second), Role: talk.roleOf(typed, now),
+		Words: text.ClipMiddle(typed.Words, maxWordsChars), Key: keyOfWords(typed),
+	}
+	if turn.Role == Opens && r.Inherited && talk.Task().isTakenOver() {
+		r.setTodosAside()
+	}
+	talk.Turns = append(talk.Turns, turn)
+	talk.addRulesOf(typed, turn.Number)
+	if plan := typed.Plan(); plan != "" {
+		talk.addPlan(agent.ApprovedPlan{Text: plan}, turn.Number)
+	}
+	talk.shrink()
+}
+
+func keyOfWords(typed prompt.Prompt) uint32 {
+	return crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(typed.Words), " ")))
+}
+
+func (r *Record) remark(message string) {
+	message = text.ClipMiddle(strings.TrimSpace(message), maxSaidChars)
+	voice := voiceSection.Of(r)
+	// A turn's last message comes both from its hook and from the transcript.
+	if message == "" || slices.ContainsFunc(Latest(voice.Remarks, 1), func(last Remark) bool { return last.Text == message }) {
+		return
+	}
+	if count := len(voice.Remarks); count > 0 {
+		voice.Remarks[count-1].Text = text.ClipMiddle(voice.Remarks[count-1].Text, maxRemarkChars)
+	}
+	voice.Remarks = Latest(append(voice.Remarks, Remark{message, r.Calls}), maxRemarks)
+}
+
+func (r *Record) endTurn(ending Ending) {
+	talk := r.talk()
+	talk.settle(r)
+	if len(talk.Turns) == 0 {
+		return
+	}
+	turn := &talk.Turns[len(talk.Turns)-1]
+	turn.Ending = ending
+	if ending != Answered || turn.Did != (Tally{}) || turn.Number == 0 || turn.Said == "" {
+		return
+	}
+	// Only now is it known that the prompt led to no work.
+	typed := prompt.Read(turn.Words)
+	if worded, _ := typed.Rules(); len(worded) == 0 && typed.IsRuleBy(turn.Said) {
+		talk.addRule(Rule{Text: text.Line(turn.Words), Firm: true, Turn: turn.Number})
+		turn.Role = Aside
+	} else if turn.Role == Opens && prompt.Length(turn.Words) <= fewWords && prompt.Length(turn.Said) <= 30 {
+		turn.Role = Aside // a greeting, in whatever language
+	}
+}
+
+func (r *Record) hearCalls(calls []agent.Call) {
+	for _, call := range calls {
+		if call.Plan != (agent.ApprovedPlan{}) {
+			r.talk().addPlan(call.Plan, r.Turns)
+		}
+		for _, answer := range call.Answers {
+			r.talk().addAnswer(Answer{Question: answer.Question, Words: answer.Answer, Turn: r.Turns})
+		}
+		if call.Reason != "" {
+			r.talk().addAnswer(Answer{Refused: call.Tool, Words: call.Reason, Turn: r.Turns})
+		}
+	}
+}
+
+// withdraw forgets a prompt that never reached the model, or one that was rewound with all that followed it.
+func (r *Record) withdraw(typed prompt.Prompt, rewound bool) {
+	talk := r.talk()
+	talk.settle(r)
+	from := 0
+	for _, turn := range talk.Turns {
+		if turn.Number > 0 && turn.Key == keyOfWords(typed) && !typed.Machine {
+			from = turn.Number
+		}
+	}
+	if from == 0 {
+		return
+	}
+	gone := func(number int) bool { return number == from || (rewound && number > from) }
+	if gone(talk.Turns[len(talk.Turns)-1].Number) {
+		*voiceSection.Of(r) = voice{}
+	}
+	talk.Turns = slices.DeleteFunc(talk.Turns, func(turn Turn) bool { return gone(turn.Number) })
+	talk.Rules = slices.DeleteFunc(talk.Rules, func(rule Rule) bool { return gone(rule.Turn) })
+	talk.Plans = slices.DeleteFunc(talk.Plans, func(plan Plan) bool { return gone(plan.Turn) })
+	talk.Answers = slices.DeleteFunc(talk.Answers, func(answer Answer) bool { return gone(answer.Turn) })
+	talk.Correction.After = min(talk.Correction.After, talk.count())
+	talk.rejudge(from)
+}

@@ -1,0 +1,140 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/prompt"
+	"coco/internal/text"
+)
+
+const (
+	// A prompt of fewWords cannot name a task, and one of shortReply may be no more than an answer.
+	fewWords   = 2
+	shortReply = 8
+	// longPause is the time after which an unfinished turn is no longer being steered.
+	longPause = time.Hour
+)
+
+// Task is the work under way.
+type Task struct {
+	// Request opened it: the person's words, or a correction. It is "" if none is known.
+	Request   string
+	Corrected bool
+	// Turns are the one that opened it, unless it was corrected, and all since. Before are the rest.
+	Turns, Before []Turn
+}
+
+// Task is the request that opened the work under way, or "".
+func (r *Record) Task() string { return r.talk().Task().Request }
+
+// Task finds the work under way.
+func (t Talk) Task() Task {
+	start, request := 0, ""
+	for at, turn := range t.Turns {
+		if turn.Role == Opens {
+			start, request = at, turn.Words
+		}
+	}
+	corrected := min(max(t.Correction.After-t.Dropped, 0), len(t.Turns))
+	if t.Correction.Task != "" && (request == "" || start < corrected) {
+		return Task{Request: t.Correction.Task, Corrected: true, Turns: t.Turns[corrected:], Before: t.Turns[:corrected]}
+	}
+	return Task{Request: request, Turns: t.Turns[start:], Before: t.Turns[:start]}
+}
+
+// Correct states the task outright.
+func (t *Talk) Correct(task string) {
+	t.Correction = Correction{Task: text.ClipMiddle(strings.TrimSpace(task), maxWordsChars), After: t.count()}
+}
+
+// CorrectTask states the session's task outright.
+func (r *Record) CorrectTask(task string) { r.talk().Correct(task) }
+
+func (t Talk) count() int { return t.Dropped + len(t.Turns) }
+
+// Did is all that the agent has done for the task.
+func (t Task) Did() Tally {
+	var did Tally
+	for _, turn := range t.Turns {
+		did = did.Plus(turn.Did)
+	}
+	return did
+}
+
+// Latest is the last turn that bears on the work, and false if there is none.
+func (t Task) Latest() (Turn, bool) {
+	for _, turn := range slices.Backward(slices.Concat(t.Before, t.Turns)) {
+		if !turn.IsAside() {
+			return turn, true
+		}
+	}
+	return Turn{}, false
+}
+
+// IsAside reports whether the turn neither asked for work nor led to any.
+// One of coco's commands takes a call or two.
+func (t Turn) IsAside() bool { return t.Role == Aside && t.Did.Edits == 0 && t.Did.Calls <= 2 }
+
+func (t Task) isTakenOver() bool { return len(t.Turns) > 0 && t.Turns[0].Number == 0 }
+
+// isCommitted reports whether a commit has followed the task's last edit.
+func (t Task) isCommitted() bool {
+	for _, turn := range slices.Backward(t.Turns) {
+		if turn.Did.Commits > 0 || turn.Did.Edits > 0 {
+			return turn.Did.Commits > 0
+		}
+	}
+	return false
+}
+
+// roleOf decides whether a prompt opens a task. What the last turn did and how
+// it ended count in every language; the prompt's wording only tips the balance.
+func (t Talk) roleOf(typed prompt.Prompt, now time.Time) Role {
+	task, length := t.Task(), prompt.Length(typed.Words)
+	last, _ := task.Latest()
+	_, onlyRules := typed.Rules()
+	switch {
+	case typed.OwnCommand() || typed.Greets() || (onlyRules && task.Request != ""):
+		return Aside
+	case typed.Bare() || typed.Resumes():
+		return Follows
+	case task.Request == "" || typed.StartsAnew():
+		return Opens
+	case length <= fewWords:
+		return Follows
+	case !task.Corrected && prompt.Length(task.Request) <= fewWords+1 && task.Did().Edits == 0 && typed.Requests():
+		return Opens // what came before was a warm-up
+	case typed.Answers() && prompt.Asks(last.Said):
+		return Follows
+	case task.isCommitted():
+		return opensUnless(typed.Leans() && length <= 2*shortReply)
+	case t.Resumed && task.isTakenOver() && !slices.ContainsFunc(t.Own(), func(turn Turn) bool { return turn.Ending == Answered && turn.Did.Edits > 0 }):
+		return Follows
+	case last.Ending != Answered && last.Number > 0 && now.Sub(last.Time) < longPause && (last.Did.Calls > 0 || !typed.Requests()):
+		return opensUnless(last.Did.Calls > 0 || length <= shortReply || typed.Leans()) // it steers work in progress
+	case prompt.Asks(last.Said) && length <= shortReply && !typed.Requests():
+		return Follows
+	default:
+		return opensUnless(typed.Leans())
+	}
+}
+
+func opensUnless(follows bool) Role {
+	if follows {
+		return Follows
+	}
+	return Opens
+}
+
+// rejudge decides again the role of the turn that came after a withdrawn one.
+func (t *Talk) rejudge(withdrawn int) {
+	at := slices.IndexFunc(t.Turns, func(turn Turn) bool { return turn.Number > withdrawn })
+	if at < 0 || t.Turns[at].Role == Aside {
+		return
+	}
+	before := *t
+	before.Turns = t.Turns[:at]
+	t.Turns[at].Role = before.roleOf(prompt.Read(t.Turns[at].Words), t.Turns[at].Time)
+}
