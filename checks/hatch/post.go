@@ -8,7 +8,13 @@ import (
 )
 
 // Post is a progress comment and the commands that deliver it.
-type Post = forge.Post
+type Post forge.Post
+
+// Commands returns the commands as a person would type them.
+func (p *Post) Commands() []string { return (*forge.Post)(p).Commands() }
+
+// Send runs the commands up to the first that fails, and returns those that remain.
+func (p *Post) Send() (remaining []string, err error) { return (*forge.Post)(p).Send() }
 
 func (p *Progress) forgeIssue() forge.Issue {
 	return p.board.Issue(p.subject.Settings.Platform, p.issue)
@@ -25,7 +31,7 @@ func (p *Progress) Post(partial bool) (*Post, error) {
 	case p.subject.Settings.PlatformInDoubt:
 		post.Refusal = errors.New("nothing was sent, as the platform setting cannot be used")
 	}
-	return post, nil
+	return (*Post)(post), nil
 }
 
 // Gate assesses the session, and says in one word what an unattended run does next.
