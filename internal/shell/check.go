@@ -10,7 +10,7 @@ import (
 
 const (
 	// checkers test, compile or lint, and write no source unless a flag says so.
-	checkers text.Words = "pytest py.test unittest mypy pyright basedpyright pylint flake8 jest vitest mocha ava tsc tsgo vue-tsc svelte-check " +
+	checkers text.Words = "pytest py.test unittest py_compile mypy pyright basedpyright pylint flake8 jest vitest mocha ava tsc tsgo vue-tsc svelte-check " +
 		"eslint oxlint stylelint rspec rubocop phpunit pest phpstan psalm staticcheck gotestsum shellcheck actionlint bats ctest swiftlint"
 	// toolchains check when their subcommand says so.
 	toolchains text.Words = "go cargo dotnet swift zig deno dart flutter mix stack cabal ruff biome golangci-lint playwright cypress"
@@ -19,6 +19,8 @@ const (
 		"xcodebuild ninja meson tox nox hatch poe next vite astro nuxt ng"
 	// checkWords name a task that checks.
 	checkWords text.Words = "test tests spec e2e check checks typecheck tsc lint vet clippy build compile assemble verify validate analyze ci nextest"
+	// choreWords name a task that only serves a check, or never ends.
+	choreWords text.Words = "start stop restart setup create seed reset watch serve deploy"
 )
 
 // checkOf names the checks among a line's programs.
@@ -45,10 +47,10 @@ func isDisplayFlag(arg string) bool {
 }
 
 func (p program) isCheck() bool {
-	if p.has("--help", "--version", "--init", "--list", "--collect-only") {
+	verb, _ := p.subcommand()
+	if p.has("--help", "--version", "--init", "--list", "--collect-only") || slices.Contains(p.args, "--watch") || verb == "version" {
 		return false
 	}
-	verb, _ := p.subcommand()
 	switch {
 	case checkers.Has(p.name):
 		return true
@@ -93,7 +95,7 @@ func (p program) runsCheckTask() bool {
 }
 
 func isCheckScript(name string) bool {
-	return among(path.Ext(name), ".sh .py .js .mjs .ts") && namesCheck(name)
+	return among(path.Ext(name), ".sh .py .js .mjs .ts") && namesCheck(name) && !strings.HasPrefix(name, "check")
 }
 
 // namesCheck looks for a check among the words of test:unit, run_tests.sh or compileKotlin.
@@ -110,7 +112,8 @@ func namesCheck(task string) bool {
 			spaced.WriteByte(' ')
 		}
 	}
-	return !strings.Contains(task, "/") && checkWords.HasAny(strings.Fields(spaced.String()))
+	words := strings.Fields(spaced.String())
+	return !strings.Contains(task, "/") && checkWords.HasAny(words) && !choreWords.HasAny(words)
 }
 
 // onlyBuilds leaves out a project's own tasks, which often format or generate

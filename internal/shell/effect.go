@@ -9,7 +9,7 @@ import (
 
 // plainLookers change no file, whatever their arguments.
 const plainLookers text.Words = "ls cat cd pushd popd head tail nl tac grep egrep fgrep which whereis type stat test [ diff cmp comm wc pwd " +
-	"echo printf true false : exit set read sleep wait date ps pgrep lsof du df jq cut tr rev paste column fold seq od hexdump strings " +
+	"echo printf true false : exit set read sleep wait date ps pgrep lsof netstat du df jq cut tr rev paste column fold seq od hexdump strings " +
 	"basename dirname realpath readlink whoami id uname printenv md5 md5sum shasum sha1sum sha256sum"
 
 func (p program) effect() Effect {
@@ -121,47 +121,6 @@ func afterDelimiters(script string, parts int) string {
 		}
 	}
 	return "w"
-}
-
-// shown are the files that the program prints.
-func (p program) shown() []string {
-	switch p.name {
-	case "cat", "nl":
-		return p.operands("")
-	case "head", "tail":
-		return p.operands("-n -c")
-	case "sed":
-		return p.scriptFiles()
-	default:
-		return nil
-	}
-}
-
-// written are the files that the program writes, moves or removes.
-func (p program) written() []string {
-	switch p.name {
-	case "tee", "touch", "rm", "mv":
-		return p.operands("")
-	case "cp":
-		operands := p.operands("")
-		return operands[max(len(operands)-1, 0):]
-	case "sed", "gsed", "perl":
-		if p.has("-i", "-Ei", "-pi", "-0pi", "--in-place") {
-			return p.scriptFiles()
-		}
-	}
-	return nil
-}
-
-// scriptFiles are the files that sed or perl runs its script on.
-func (p program) scriptFiles() []string {
-	const scriptFlags text.Words = "-e -f -pe -ne -0pe --expression"
-	// On macOS, -i takes an empty word.
-	operands := slices.DeleteFunc(p.operands(scriptFlags), func(word string) bool { return word == "" })
-	if scriptFlags.HasAny(p.args) || len(operands) == 0 {
-		return operands
-	}
-	return operands[1:]
 }
 
 func (p program) destroys() bool {

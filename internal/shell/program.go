@@ -51,7 +51,7 @@ func newProgram(words, variables []string) program {
 func (p program) wrapped() []string {
 	verb, rest := p.subcommand()
 	switch {
-	case among(p.name, "env nice nohup sudo time exec stdbuf caffeinate xvfb-run cross-env"):
+	case among(p.name, "env nice nohup sudo time exec stdbuf caffeinate xvfb-run cross-env rtk"):
 		return afterFlags(p.args, "-u -n -C -f -o")
 	case p.name == "command" && !p.has("-v", "-V"):
 		return afterFlags(p.args, "")

@@ -46,6 +46,8 @@ func (c Command) failed(exitedBadly bool, lines []string) bool {
 	switch {
 	case c.Check != "" && slices.ContainsFunc(lines, reportsFailure):
 		return true
+	case c.hidesCrash() && endsInCrash(lines), c.Check != "" && slices.ContainsFunc(lines, isNotFound):
+		return true
 	case !exitedBadly, isPending(lines):
 		return false
 	case !c.mayAnswerNo():
@@ -55,6 +57,18 @@ func (c Command) failed(exitedBadly bool, lines []string) bool {
 	default:
 		return slices.ContainsFunc(lines, namesTrouble)
 	}
+}
+
+// hidesCrash reports whether a program that may end in an exception runs into a pipe.
+func (c Command) hidesCrash() bool {
+	return slices.ContainsFunc(c.programs, func(p program) bool {
+		return p.piped && (isPython(p.name) || p.name == "node" || p.isCheck())
+	})
+}
+
+// isNotFound recognises the shell's word that a program does not exist.
+func isNotFound(line string) bool {
+	return hasAnyPrefix(line, "sh:", "bash:", "/bin/bash:", "zsh:", "(eval):") && strings.Contains(line, "not found")
 }
 
 // mayAnswerNo reports whether the exit status may be the answer to a question.

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -199,34 +197,4 @@ func writePart(out *strings.Builder, part syntax.WordPart, quoted bool) {
 	default:
 		out.WriteString(expansion)
 	}
-}
-
-// enter is the folder after a cd.
-func enter(dir string, operands []string) string {
-	if len(operands) != 1 || operands[0] == "-" {
-		return expansion
-	}
-	return join(dir, operands[0])
-}
-
-func join(dir, name string) string {
-	if path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.Index(name, ":") == 1 {
-		return name
-	}
-	if strings.Contains(dir+name, expansion) {
-		return expansion
-	}
-	return path.Join(dir, name)
-}
-
-// addFiles adds those names that stand for one known file.
-func addFiles(files []string, dir string, names ...string) []string {
-	for _, name := range names {
-		file := join(dir, name)
-		plain := name != "" && name != "-" && !strings.ContainsAny(file, expansion+"*?\n") && file[0] != '~' && !isDevice(file)
-		if plain && len(files) < maxFiles && !slices.Contains(files, file) {
-			files = append(files, file)
-		}
-	}
-	return files
 }

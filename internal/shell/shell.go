@@ -39,6 +39,10 @@ type Command struct {
 	// Shows and Writes are the files that it plainly prints and writes, as
 	// named, joined with the folder of any cd before them.
 	Shows, Writes []string
+	// Removes are the files and patterns that it deletes, and Moves those that it moves away.
+	Removes, Moves []string
+	// InPlace is set if it edits the files that it writes, as sed -i does.
+	InPlace bool
 	// Background is set if part of it goes on after the call has ended.
 	Background bool
 	// Waits is set if it only pauses.
@@ -80,6 +84,9 @@ func Parse(line string) Command {
 		command.Destroys = command.Destroys || p.destroys()
 		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)
 		command.Writes = addFiles(command.Writes, p.dir, p.written()...)
+		command.Removes = addPatterns(command.Removes, p.dir, p.removed())
+		command.Moves = addPatterns(command.Moves, p.dir, p.moved())
+		command.InPlace = command.InPlace || p.editsInPlace()
 	}
 	command.Name = text.Clip(nameOf(found.programs), maxNameChars)
 	command.Check = text.ClipWords(checkOf(found.programs), maxTextChars)

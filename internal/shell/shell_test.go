@@ -47,6 +47,7 @@ func TestFlags(t *testing.T) {
 			[]string{"make a && make b &> log", "curl 'http://a/?b=1&c=2'"},
 		},
 		"Waits":   {func(c Command) bool { return c.Waits }, []string{"sleep 5", "sleep 1; wait"}, []string{"", "sleep 5 && make"}},
+		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},
 		"Destroys": {
 			func(c Command) bool { return c.Destroys },
@@ -76,6 +77,13 @@ func TestFiles(t *testing.T) {
 		if strings.Join(got.Shows, ",") != c.shows || strings.Join(got.Writes, ",") != c.writes {
 			t.Errorf("%q shows %q and writes %q", c.line, got.Shows, got.Writes)
 		}
+	}
+}
+
+func TestRemovesAndMoves(t *testing.T) {
+	got := Parse(`cd web && rm -rf dist *.log "$x"; git rm -q old.ts; git mv a b lib; mv /c d`)
+	if strings.Join(got.Removes, ",") != "web/dist,web/*.log,web/old.ts" || strings.Join(got.Moves, ",") != "web/a,web/b,/c" {
+		t.Errorf("removes %q and moves %q", got.Removes, got.Moves)
 	}
 }
 
