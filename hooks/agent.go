@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
-	"coco/checks"
+	"coco/checks/suite"
 	"coco/internal/agent"
 	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
+	"coco/internal/engine"
 	"coco/internal/session"
 	"coco/internal/workspace"
 	"coco/recovery"
@@ -31,25 +33,33 @@ type moment struct {
 	// state has the event applied. Changes to it are saved only while the
 	// observers run; a step queued with later may read it.
 	state *session.Record
+	step  *engine.Step
 	// first is set on the first event that coco sees of a session.
-	first bool
-	queue []func() (checks.Notice, error)
+	first   bool
+	notices []engine.Notice
 }
 
-// observers run in this order, under the session's lock, for every event. Each
-// asks event.Reach and event.SubAgent before it uses up a once-only notice.
-func observers() []func(*moment) error {
-	return []func(*moment) error{observeBrief, observeHealth, observeHatch, observeCtx, observeWatch}
+// rules are the checks that a transcript gets too, between the observers that
+// only make sense live. They run in this order, under the session's lock.
+func (m *moment) rules() []engine.Rule {
+	return slices.Concat([]engine.Rule{m.asRule(observeBrief)}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeWatch)})
 }
 
-// say adds a notice to the reply.
-func (m *moment) say(notice checks.Notice) {
-	m.later(func() (checks.Notice, error) { return notice, nil })
+// asRule gives an observer a moment of its own for each step, which its queued work goes on reading.
+func (m *moment) asRule(observe func(*moment) error) engine.Rule {
+	return func(step *engine.Step) ([]engine.Notice, error) {
+		own := *m
+		own.step, own.event, own.now = step, step.Event, step.World.Now()
+		err := observe(&own)
+		return own.notices, err
+	}
 }
 
-// later queues a step that is too slow to run under the lock, such as one that
-// starts git. Its notice joins the reply even if it also returns an error.
-func (m *moment) later(step func() (checks.Notice, error)) { m.queue = append(m.queue, step) }
+// later queues work that is too slow to run under the lock, such as starting
+// git. Its text joins the reply even if it also returns an error.
+func (m *moment) later(work func() (engine.Text, error)) {
+	m.notices = append(m.notices, engine.Notice{Words: work})
+}
 
 // site is the work tree for recovery, with git held to the hook's deadline.
 func (m *moment) site() recovery.Site {
@@ -81,21 +91,18 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		sessions: session.NewStore(folder), settings: config.Load(ws), now: clock.Now(),
 	}
 	// Unless the state records a notice as said, it would be said on every call.
-	if err := m.sessions.Update(event.SessionID, m.observe); err != nil {
+	var due []engine.Delivery
+	if err := m.sessions.Update(event.SessionID, func(state *session.Record) { due = m.observe(state) }); err != nil {
 		return err
 	}
-	if output := agent.Output(adapter, event, m.reply()); len(output) > 0 {
-		if _, err := call.stdout.Write(output); err != nil {
-			return err
-		}
+	if err := m.reply(due); err != nil || !m.first {
+		return err
 	}
-	if m.first {
-		return m.sessions.Prune()
-	}
-	return nil
+	return m.sessions.Prune()
 }
 
-func (m *moment) observe(state *session.Record) {
+// observe puts the event, and all that the transcript shows to have come before it, through the engine.
+func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 	m.state, m.first = state, state.IsNew()
 	if m.first {
 		m.call.guard(m.begin)
@@ -109,28 +116,17 @@ func (m *moment) observe(state *session.Record) {
 			return err
 		})
 	}
-	for i, event := range state.Memo.Reconcile(m.event, tail) {
-		// Each event has a moment of its own, which its queued steps go on reading.
-		step := *m
-		step.event, step.first = event, m.first && i == 0
+	driver := engine.Engine{Rules: m.rules(), Settings: m.settings, Guard: m.call.guard}
+	world := engine.Live{Workspace: m.ws, Began: m.call.started, Due: m.call.due, Adapter: m.adapter, ProjectDir: m.event.ProjectDir, Sessions: m.sessions}
+	for _, event := range state.Memo.Reconcile(m.event, tail) {
+		world.Time = m.now
 		// A refusal found at the next prompt happened when its row was written.
-		if at := event.Time; at.After(state.LastActive) && at.Before(m.now) {
-			step.now = at
+		if event.Time.After(state.LastActive) && event.Time.Before(m.now) {
+			world.Time = event.Time
 		}
-		step.apply()
-		m.queue = step.queue
+		due = append(due, driver.Step(state, event, &world)...)
 	}
-}
-
-func (m *moment) apply() {
-	state := m.state
-	state.Apply(m.event, m.ws.Rel, m.now)
-	if !m.event.SubAgent {
-		state.Meter.Window = m.adapter.Window(state.Meter.Seen(), cmp.Or(m.event.ProjectDir, m.ws.Root), os.Getenv)
-	}
-	for _, observer := range observers() {
-		m.call.guard(func() error { return observer(m) })
-	}
+	return due
 }
 
 func (m *moment) readTranscript() (agent.Tail, error) {
@@ -145,19 +141,31 @@ func (m *moment) readTranscript() (agent.Tail, error) {
 	return tail, err
 }
 
-func (m *moment) reply() agent.Reply {
+// reply puts the notices into words, answers the client, and then lists them in the Record.
+func (m *moment) reply(due []engine.Delivery) error {
 	var user, model []string
-	for _, step := range m.queue {
+	var given []session.Notice
+	for _, delivery := range due {
 		m.call.guard(func() error {
-			notice, err := step()
-			if notice.User != "" {
-				user = append(user, notice.User)
-			}
-			if notice.Model != "" {
-				model = append(model, notice.Model)
+			text, entry, err := delivery.Words()
+			user, model = append(user, text.User), append(model, text.Model)
+			if entry != nil {
+				given = append(given, *entry)
 			}
 			return err
 		})
 	}
-	return agent.Reply{User: strings.Join(user, "\n\n"), Model: strings.Join(model, "\n\n")}
+	if output := agent.Output(m.adapter, m.event, agent.Reply{User: paragraphs(user), Model: paragraphs(model)}); len(output) > 0 {
+		if _, err := m.call.stdout.Write(output); err != nil {
+			return err
+		}
+	}
+	if len(given) == 0 {
+		return nil
+	}
+	return m.sessions.Update(m.state.ID, func(state *session.Record) { state.LogNotices(given...) })
+}
+
+func paragraphs(texts []string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
 }

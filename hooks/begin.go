@@ -2,14 +2,17 @@ package hooks
 
 import (
 	"slices"
+	"time"
 
-	"coco/checks"
 	"coco/internal/agent"
 	"coco/internal/clock"
 	"coco/internal/git"
 	"coco/internal/session"
 	"coco/internal/workspace"
 )
+
+// gitBudget is how long a session's first event waits for git.
+const gitBudget = 100 * time.Millisecond
 
 // movedSection names the work tree that a session went on in, which then has its newer state.
 const movedSection session.Section[string] = "moved"
@@ -44,7 +47,7 @@ func (m *moment) recall() {
 
 // followBack catches up with a session that has been in another work tree.
 func (m *moment) followBack() {
-	if m.event.SubAgent || !movedSection.Mentions(m.state, "") || *movedSection.Of(m.state) == "" {
+	if m.event.SubAgent || movedSection.IsEmpty(m.state) || *movedSection.Of(m.state) == "" {
 		return
 	}
 	startHead := m.state.StartHead
@@ -71,7 +74,7 @@ func (m *moment) takeOverFrom(other *workspace.Workspace) {
 		return // its parent stays where it is
 	}
 	// Not under this lock: a hook over there may be waiting for it.
-	m.later(func() (checks.Notice, error) { return checks.Notice{}, leaveWord(other, m.event.SessionID, m.ws.Root) })
+	go func() { _ = leaveWord(other, m.event.SessionID, m.ws.Root) }()
 }
 
 func leaveWord(left *workspace.Workspace, sessionID, root string) error {

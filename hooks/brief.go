@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"coco/checks"
 	"coco/internal/agent"
 	"coco/internal/clock"
+	"coco/internal/engine"
 	"coco/internal/session"
 	"coco/recovery"
 )
@@ -44,8 +44,8 @@ func (m *moment) giveBrief() {
 	due := m.state.BriefDue
 	m.state.BriefDue = ""
 	brief := func(occasion recovery.Occasion, user string) {
-		m.later(func() (checks.Notice, error) {
-			return checks.Notice{User: user, Model: m.siteWithin(briefBudget).Brief(occasion)}, nil
+		m.later(func() (engine.Text, error) {
+			return engine.Text{User: user, Model: m.siteWithin(briefBudget).Brief(occasion)}, nil
 		})
 	}
 	switch due {
@@ -56,12 +56,12 @@ func (m *moment) giveBrief() {
 	case session.AfterClear:
 		brief(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
 	case session.ResumeHint:
-		m.later(func() (checks.Notice, error) {
+		m.later(func() (engine.Text, error) {
 			line := m.site().SavedReminder()
 			if line == "" {
-				return checks.Notice{}, nil
+				return engine.Text{}, nil
 			}
-			return checks.Notice{User: "coco: " + line, Model: "coco: " + line + " Run it only if the user wants to continue that work."}, nil
+			return engine.Text{User: "coco: " + line, Model: "coco: " + line + " Run it only if the user wants to continue that work."}, nil
 		})
 	}
 }
@@ -81,8 +81,8 @@ func (m *moment) followClear() error {
 		m.state.Inherit(cleared.ID, cleared.Story())
 		m.state.BriefDue = session.AfterClear
 	}
-	m.later(func() (checks.Notice, error) {
-		return checks.Notice{}, m.sessions.Update(cleared.ID, func(state *session.Record) { state.Continued = true })
+	m.later(func() (engine.Text, error) {
+		return engine.Text{}, m.sessions.Update(cleared.ID, func(state *session.Record) { state.Continued = true })
 	})
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"coco/checks/hatch"
 	"coco/install"
 	"coco/internal/session"
 	"coco/recovery"
@@ -57,7 +56,7 @@ func (h *gitHook) markStale(from, to string) error {
 		names[i] = file.Path
 	}
 	for _, state := range live {
-		err = errors.Join(err, session.NewStore(h.folder).Update(state.ID, func(state *session.Record) { hatch.MarkStale(state, names) }))
+		err = errors.Join(err, session.NewStore(h.folder).Update(state.ID, func(state *session.Record) { state.Ledger().Suspect(names) }))
 	}
 	return err
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"coco/checks"
 	"coco/checks/health"
 	"coco/internal/agent"
 	"coco/internal/cocoplus"
+	"coco/internal/engine"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/recovery"
@@ -25,7 +25,7 @@ func (m *moment) runPodCommand() (ran bool) {
 	case len(words) < 2 || words[0] != "$pod":
 		return false
 	case words[1] == "checkpoint":
-		m.later(func() (checks.Notice, error) { return m.checkpoint(podNote(words[2:])) })
+		m.later(func() (engine.Text, error) { return m.checkpoint(podNote(words[2:])) })
 	case words[1] == "resume":
 		m.state.BriefDue = ""
 		m.later(m.resume)
@@ -45,7 +45,7 @@ func podNote(words []string) string {
 	return note
 }
 
-func (m *moment) checkpoint(note string) (checks.Notice, error) {
+func (m *moment) checkpoint(note string) (engine.Text, error) {
 	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
 	saved, err := m.snapshotSite().Checkpoint(recovery.Options{Note: note, LeaveNote: cocoplus.InUse(m.ws.Root), Utilization: gauge.Utilization()})
 	var line string
@@ -59,7 +59,7 @@ func (m *moment) checkpoint(note string) (checks.Notice, error) {
 	default:
 		line = "coco: Checkpoint saved, with the task. " + describeSnapshot(saved.Snapshot)
 	}
-	return checks.Notice{User: line, Model: line}, err
+	return engine.Text{User: line, Model: line}, err
 }
 
 func describeSnapshot(snapshot *recovery.Snapshot) string {
@@ -70,17 +70,17 @@ func describeSnapshot(snapshot *recovery.Snapshot) string {
 	return line
 }
 
-func (m *moment) resume() (checks.Notice, error) {
+func (m *moment) resume() (engine.Text, error) {
 	resumption, err := m.siteWithin(briefBudget).Resume("", true)
 	switch {
 	case err != nil:
-		return checks.Notice{User: "coco: " + text.Line(err.Error())}, nil
+		return engine.Text{User: "coco: " + text.Line(err.Error())}, nil
 	case resumption.Brief == "":
 		const line = "coco: There is nothing to resume in this work tree."
-		return checks.Notice{User: line, Model: line}, nil
+		return engine.Text{User: line, Model: line}, nil
 	}
 	err = m.sessions.Update(m.state.ID, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) })
-	return checks.Notice{User: "coco: The agent has the saved task.", Model: resumption.Brief}, err
+	return engine.Text{User: "coco: The agent has the saved task.", Model: resumption.Brief}, err
 }
 
 // snapshotAtCompaction acts on auto_snapshot. A client that gives no warning of a
@@ -99,12 +99,12 @@ func (m *moment) snapshotAtCompaction() {
 }
 
 func (m *moment) autoSnapshot(note string) {
-	m.later(func() (checks.Notice, error) {
+	m.later(func() (engine.Text, error) {
 		snapshot, err := m.snapshotSite().AutoSnapshot(note)
 		if err != nil {
-			return checks.Notice{User: "coco: The automatic snapshot failed: " + text.Line(err.Error())}, err
+			return engine.Text{User: "coco: The automatic snapshot failed: " + text.Line(err.Error())}, err
 		}
-		return checks.Notice{User: "coco: " + describeSnapshot(snapshot)}, nil
+		return engine.Text{User: "coco: " + describeSnapshot(snapshot)}, nil
 	})
 }
 

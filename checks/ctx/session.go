@@ -25,7 +25,7 @@ func SessionTask(state *session.Record) Task { return *taskSection.Of(state) }
 // check. The session files are read only if there are any, or for a fresh start.
 func HearPrompt(state *session.Record, root, prompt string) (due []string) {
 	said, task := readTask(root, prompt), taskSection.Of(state)
-	seenSection.Of(state).stamp = ""
+	seenSection.Of(state).Stamp = ""
 	if said.Fresh {
 		task.StartFresh(notes.ReadSessionState(root))
 	}
@@ -52,36 +52,25 @@ func HearPrompt(state *session.Record, root, prompt string) (due []string) {
 	}
 }
 
-// Say reports whether a rule's finding is still unsaid in a session, and marks it said.
-func Say(state *session.Record, rule string) bool { return state.Once("ctx/" + rule) }
+func noticeKey(rule string) string { return "ctx/" + rule }
 
 func unsaid(state *session.Record, ids ...string) []string {
-	return slices.DeleteFunc(ids, func(id string) bool { return state.HasSaid("ctx/" + id) })
+	return slices.DeleteFunc(ids, func(id string) bool { return state.HasSaid(noticeKey(id)) })
 }
 
 // written keeps writes cheap: the rules run again only when the stamp changes.
 type written struct {
-	stamp   string
-	folders []string // those already looked at as possible new modules
+	Stamp   string   `json:"stamp,omitempty"`
+	Folders []string `json:"folders,omitempty"` // those already looked at as possible new modules
 }
 
 const maxFolders = 20
-
-func (w *written) AppendLine(to []byte) []byte {
-	return append(to, strings.Join(append([]string{w.stamp}, w.folders...), "\t")...)
-}
-
-func (w *written) ParseLine(line []byte) error {
-	fields := strings.Split(string(line), "\t")
-	w.stamp, w.folders = fields[0], fields[1:]
-	return nil
-}
 
 // SeeWrite takes in the agent's latest write. It returns the session's change
 // and the rules that are due, which are none unless SESSION.md or the size of the
 // change is different from last time. That costs one stat.
 func SeeWrite(state *session.Record, root string) (change Change, due []string) {
-	edited := state.Work().Edited
+	edited := state.Ledger().Edited()
 	if due = unsaid(state, staleRule, HypothesisRule, briefRule); len(due) == 0 || len(edited) == 0 {
 		return Change{}, nil
 	}
@@ -95,10 +84,10 @@ func SeeWrite(state *session.Record, root string) (change Change, due []string) 
 		stamp += " " + strconv.FormatInt(info.Size(), 36) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 36)
 	}
 	seen := seenSection.Of(state)
-	if stamp == seen.stamp {
+	if stamp == seen.Stamp {
 		return change, nil
 	}
-	if seen.stamp = stamp; len(change.sources) < 2 {
+	if seen.Stamp = stamp; len(change.sources) < 2 {
 		due = slices.DeleteFunc(due, func(id string) bool { return id != HypothesisRule })
 	}
 	return change, due
@@ -112,15 +101,15 @@ func (c Change) NewFolder(state *session.Record, root string) string {
 		return ""
 	}
 	seen, latest := seenSection.Of(state), c.sources[len(c.sources)-1]
-	for folder := path.Dir(latest); folder != "." && len(seen.folders) < maxFolders; folder = path.Dir(folder) {
-		if slices.Contains(seen.folders, folder) || strings.ContainsAny(folder, "\t\n") {
+	for folder := path.Dir(latest); folder != "." && len(seen.Folders) < maxFolders; folder = path.Dir(folder) {
+		if slices.Contains(seen.Folders, folder) {
 			return ""
 		}
 		inside := slices.DeleteFunc(slices.Clone(c.sources), func(name string) bool { return !isWithin(name, folder) || !isModulePart(name) })
 		if len(inside) < moduleFiles {
 			continue
 		}
-		seen.folders = append(seen.folders, folder)
+		seen.Folders = append(seen.Folders, folder)
 		if c.fills(root, folder) {
 			return folder
 		}
@@ -144,10 +133,4 @@ func (c Change) fills(root, folder string) bool {
 
 func isWithin(name, folder string) bool {
 	return len(name) > len(folder) && name[len(folder)] == '/' && strings.HasPrefix(name, folder)
-}
-
-// WithModule returns the change, now known to add a module, and the rule that this makes due.
-func (c Change) WithModule(folder string) (change Change, due []string) {
-	c.structure = newModule(folder)
-	return c, []string{briefRule}
 }

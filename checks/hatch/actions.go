@@ -30,12 +30,12 @@ type Option struct {
 // actions are a level's corrective steps, in order.
 func (s Subject) actions(level Level, task string, answers Answers) []string {
 	const verify = "Run `coco hatch` again to verify the correction."
-	changed, modified := filesSection.Of(s.Session).stale(), s.modified()
+	changed, modified := staleNames(s.Session.Ledger().Stale()), namesOf(s.Session.Ledger().Written())
 	switch {
 	case level == Unknown:
 		return nil
 	case level == Green && len(changed) > 0:
-		return []string{"Re-read " + describeFiles(changed, namesInAction) + ".", "Continue normally."}
+		return []string{"Re-read " + text.Paths(changed, namesInAction) + ".", "Continue normally."}
 	case level == Green:
 		return []string{"Continue normally."}
 	case level == Yellow:
@@ -53,18 +53,18 @@ func (s Subject) actions(level Level, task string, answers Answers) []string {
 	}
 }
 
-func refreshSteps(task string, changed, modified []file) []string {
+func refreshSteps(task string, changed, modified []string) []string {
 	steps := []string{"Re-read the task and its acceptance criteria."}
 	if task != "" {
 		steps[0] = `Re-read the task and its acceptance criteria: "` + excerpt(task, taskChars) + `"`
 	}
-	if files := slices.Concat(changed, slices.DeleteFunc(modified, func(f file) bool { return f.marks&outdated != 0 })); len(files) > 0 {
-		steps = append(steps, "Re-read "+describeFiles(files, namesInAction)+".")
+	if files := slices.Concat(changed, slices.DeleteFunc(modified, func(name string) bool { return slices.Contains(changed, name) })); len(files) > 0 {
+		steps = append(steps, "Re-read "+text.Paths(files, namesInAction)+".")
 	}
 	return append(steps, "Sum up the work that is done.", "Plan the remaining steps afresh.")
 }
 
-func stopSteps(modified []file, answers Answers) []string {
+func stopSteps(modified []string, answers Answers) []string {
 	steps := []string{
 		"Save all progress: `coco checkpoint`." + holding(modified),
 		"Write down the remaining work and the blockers: `coco hatch handoff`.",
@@ -78,11 +78,11 @@ func stopSteps(modified []file, answers Answers) []string {
 	return append(steps, "Carry on in a fresh conversation, with `coco resume`.")
 }
 
-func holding(modified []file) string {
+func holding(modified []string) string {
 	if len(modified) == 0 {
 		return ""
 	}
-	return " The work is in " + text.Paths(namesOf(modified), namesInAction) + "."
+	return " The work is in " + text.Paths(modified, namesInAction) + "."
 }
 
 func questions(level Level, task string, answers Answers) []Question {

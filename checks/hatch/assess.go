@@ -13,8 +13,8 @@ import (
 
 // Subject is a session in its work tree.
 type Subject struct {
-	Workspace *workspace.Workspace
-	Session   *session.Record // a new State where there is none
+	Workspace *workspace.Workspace // nil for a transcript
+	Session   *session.Record      // a new Record where there is none
 	Settings  config.Hatch
 	Gauge     health.Gauge
 	Now       time.Time
@@ -125,11 +125,14 @@ func (a Assessment) Degraded() []string {
 	return names
 }
 
-// Assess looks at every tracked file and runs the checks. It changes the
-// session in memory only.
-func (s Subject) Assess(answers Answers) Assessment {
-	s.tracker().lookAtAll(commandBudget)
-	return s.assess(notes.ReadSessionState(s.Workspace.Root), answers)
+// Assess runs the checks.
+func (s Subject) Assess(answers Answers) Assessment { return s.assess(s.notes(), answers) }
+
+func (s Subject) notes() notes.SessionState {
+	if s.Workspace == nil {
+		return notes.SessionState{}
+	}
+	return notes.ReadSessionState(s.Workspace.Root)
 }
 
 func (s Subject) profile() Profile {

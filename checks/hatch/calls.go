@@ -15,23 +15,25 @@ const (
 	ratePercent = 30
 )
 
-// repeats counts the recent calls up to this one that were the same and gave
-// the same result, with no edit between.
-func (t *trail) repeats(at int) (count int) {
-	this := t.calls[at]
-	for _, other := range t.calls[max(len(t.calls)-recentCalls, 0) : at+1] {
-		if this.result != 0 && other.key == this.key && other.result == this.result && other.edits == this.edits {
-			count++
-		}
-	}
-	return count
-}
+// trail is the agent's latest calls, oldest first.
+type trail []session.Call
 
-// mostRepeated returns the recent call that has been repeated most.
-func (t *trail) mostRepeated() (repeated call, count int) {
-	for at := max(len(t.calls)-recentCalls, 0); at < len(t.calls); at++ {
-		if n := t.repeats(at); n >= count {
-			repeated, count = t.calls[at], n
+func (s Subject) trail() trail { return s.Session.RecentCalls() }
+
+func (t trail) recent() trail { return session.Latest(t, recentCalls) }
+
+// mostRepeated returns the recent call that most often gave the same result with no edit between.
+func (t trail) mostRepeated() (repeated session.Call, count int) {
+	recent := t.recent()
+	for at, this := range recent {
+		same := 0
+		for _, other := range recent[:at+1] {
+			if this.Result != 0 && other.Key == this.Key && other.Result == this.Result && other.Revision == this.Revision {
+				same++
+			}
+		}
+		if same >= count {
+			repeated, count = this, same
 		}
 	}
 	return repeated, count
@@ -39,24 +41,25 @@ func (t *trail) mostRepeated() (repeated call, count int) {
 
 // cycling names a file that keeps returning to earlier content. Undoing one
 // experiment, or two, is not that; going to and fro is.
-func (t *trail) cycling() (name string, returns int) {
-	for _, candidate := range slices.Backward(t.versions) {
-		var sums []int64
+func (s Subject) cycling() (name string, returns int) {
+	versions := s.Session.Ledger().Versions()
+	for _, candidate := range slices.Backward(versions) {
+		var sums []uint32
 		var inARow int
 		returns = 0
-		for _, v := range t.versions {
-			if v.name != candidate.name || v.sum == 0 || t.count-v.call > keptCalls || (len(sums) > 0 && sums[len(sums)-1] == v.sum) {
+		for _, v := range versions {
+			if v.Name != candidate.Name || v.Sum == 0 || s.Session.Calls-v.Call > session.KeptCalls || (len(sums) > 0 && sums[len(sums)-1] == v.Sum) {
 				continue
 			}
-			if slices.Contains(sums, v.sum) {
+			if slices.Contains(sums, v.Sum) {
 				returns, inARow = returns+1, inARow+1
 			} else {
 				inARow = 0
 			}
-			sums = append(sums, v.sum)
+			sums = append(sums, v.Sum)
 		}
 		if inARow >= 2 || returns >= 3 {
-			return candidate.name, returns
+			return candidate.Name, returns
 		}
 	}
 	return "", 0
@@ -64,63 +67,65 @@ func (t *trail) cycling() (name string, returns int) {
 
 // streak returns the recent failures with one cause that no success has put
 // right, for the cause that has most, or the latest of those.
-func (t *trail) streak() (failures []call) {
-	recent := session.Latest(t.calls, recentCalls)
-	for _, candidate := range recent {
-		if same := unresolved(recent, candidate); len(same) >= len(failures) {
+func (t trail) streak() (failures trail) {
+	for _, candidate := range t.recent() {
+		if same := t.recent().unresolved(candidate); len(same) >= len(failures) {
 			failures = same
 		}
 	}
 	return failures
 }
 
-func unresolved(calls []call, like call) (failures []call) {
-	for at, c := range calls {
-		if like.failed && c.failed && c.result == like.result &&
-			!slices.ContainsFunc(calls[at:], func(later call) bool { return later.target == c.target && !later.failed }) {
+// unresolved takes one failure from each reply, as calls sent together are one attempt.
+func (t trail) unresolved(like session.Call) (failures trail) {
+	for at, c := range t {
+		putRight := func(later session.Call) bool { return later.Target == c.Target && !later.Failed }
+		isNewAttempt := len(failures) == 0 || failures[len(failures)-1].Reply != c.Reply
+		if like.Failed && c.Failed && c.Result == like.Result && isNewAttempt && !slices.ContainsFunc(t[at:], putRight) {
 			failures = append(failures, c)
 		}
 	}
 	return failures
 }
 
-// failureCounts leaves out a test that went from red to green after an edit.
-// stuck also leaves out one that an edit moved on to another failure.
-func (t *trail) failureCounts() (failed, stuck int) {
-	for at, c := range t.calls {
-		if !c.failed {
+// failureCounts gives all failures, those that did not go from red to green
+// after an edit, and those that no edit moved on to another failure either.
+func (t trail) failureCounts() (all, unfixed, unmoved int) {
+	for at, c := range t {
+		if !c.Failed {
 			continue
 		}
 		var fixed, moved bool
-		for _, later := range t.calls[at:] {
-			if later.key == c.key && later.edits > c.edits {
-				fixed, moved = fixed || !later.failed, moved || later.result != c.result
+		for _, later := range t[at:] {
+			if later.Key == c.Key && later.Revision > c.Revision {
+				fixed, moved = fixed || !later.Failed, moved || later.Result != c.Result
 			}
 		}
+		all++
 		if !fixed {
-			failed++
+			unfixed++
 		}
 		if !fixed && !moved {
-			stuck++
+			unmoved++
 		}
 	}
-	return failed, stuck
+	return all, unfixed, unmoved
 }
 
-func (t *trail) overRate(failures int) bool {
-	return len(t.calls) >= rateFrom && failures*100 > len(t.calls)*ratePercent
+func (t trail) overRate(failures int) bool {
+	return len(t) >= rateFrom && failures*100 > len(t)*ratePercent
 }
 
-func describeStreak(failures []call) string {
+func describeStreak(failures trail) string {
 	last := failures[len(failures)-1]
 	description := fmt.Sprintf("%s failed %d times with one cause", quoteCall(last), len(failures))
-	if slices.ContainsFunc(failures, func(c call) bool { return c.label != last.label }) {
+	if slices.ContainsFunc(failures, func(c session.Call) bool { return c.Label != last.Label }) {
 		description = fmt.Sprintf("%d calls, the latest %s, failed with one cause", len(failures), quoteCall(last))
 	}
-	if last.cause != "" {
-		description += `: "` + excerpt(last.cause, 120) + `"`
+	if last.Line != "" {
+		description += `: "` + excerpt(last.Line, 120) + `"`
 	}
 	return description
 }
 
-func quoteCall(c call) string { return "`" + excerpt(c.label, 60) + "`" }
+func quoteCall(c session.Call) string { return "`" + excerpt(c.Label, 60) + "`" }

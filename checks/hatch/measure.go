@@ -2,7 +2,6 @@ package hatch
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"coco/checks/ctx"
@@ -68,13 +67,13 @@ func (s Subject) recall(profile Profile) Check {
 }
 
 func (s Subject) progress(recorded notes.SessionState) Check {
-	t := trailSection.Of(s.Session)
+	t := s.trail()
 	if repeated, count := t.mostRepeated(); count >= repeatLimit {
 		return symptom(func() string {
 			return fmt.Sprintf("%s gave the same result %d times with no edit between", quoteCall(repeated), count)
 		})
 	}
-	if name, returns := t.cycling(); name != "" {
+	if name, returns := s.cycling(); name != "" {
 		return symptom(func() string { return fmt.Sprintf("%s returned to earlier content %d times", text.Path(name), returns) })
 	}
 	if count, exceeded := ctx.HypothesisBudgetExceeded(recorded); exceeded {
@@ -82,25 +81,25 @@ func (s Subject) progress(recorded notes.SessionState) Check {
 			return fmt.Sprintf("%d failed hypotheses in %s (CTX-2)", count, strings.Join(recorded.Sources, " and "))
 		})
 	}
-	if len(t.calls) == 0 {
+	if len(t) == 0 {
 		return verdict(Unassessed, "no tool call seen")
 	}
-	return verdict(Healthy, "no loop in the last "+text.Count(min(len(t.calls), recentCalls), "call"))
+	return verdict(Healthy, "no loop in the last "+text.Count(min(len(t), recentCalls), "call"))
 }
 
 func (s Subject) errors() Check {
-	t := trailSection.Of(s.Session)
-	if len(t.calls) == 0 {
+	t := s.trail()
+	if len(t) == 0 {
 		return verdict(Unassessed, "no tool call seen")
 	}
 	if failures := t.streak(); len(failures) >= repeatLimit {
 		return symptom(func() string { return describeStreak(failures) })
 	}
-	failed, stuck := t.failureCounts()
+	all, failed, stuck := t.failureCounts()
 	check := Check{Status: Healthy, symptom: t.overRate(stuck), evidence: func() string {
-		evidence := fmt.Sprintf("%d of the last %s failed", failed, text.Count(len(t.calls), "call"))
-		if fixed := len(slices.DeleteFunc(slices.Clone(t.calls), func(c call) bool { return !c.failed })) - failed; fixed > 0 {
-			evidence += fmt.Sprintf(", besides %d that passed after an edit", fixed)
+		evidence := fmt.Sprintf("%d of the last %s failed", failed, text.Count(len(t), "call"))
+		if all > failed {
+			evidence += fmt.Sprintf(", besides %d that passed after an edit", all-failed)
 		}
 		return evidence
 	}}
@@ -108,37 +107,4 @@ func (s Subject) errors() Check {
 		check.Status = Degraded
 	}
 	return check
-}
-
-func (s Subject) files(profile Profile) Check {
-	files := filesSection.Of(s.Session)
-	if changed := files.stale(); len(changed) > 0 {
-		return symptom(func() string { return "changed by someone else: " + describeFiles(changed, namesShown) })
-	}
-	if old := s.longUnread(profile); len(old) > 0 {
-		return verdict(Degraded, fmt.Sprintf("modified, and last read over %d turns ago: %s", profile.FileStaleness, describeFiles(old, namesShown)))
-	}
-	if len(files.rows) == 0 {
-		return verdict(Unassessed, "no file read or written")
-	}
-	return verdict(Healthy, text.Count(len(files.rows), "file")+" tracked, none changed by someone else")
-}
-
-// modified returns the files that the agent edited and that still exist.
-func (s Subject) modified() []file {
-	return slices.DeleteFunc(filesSection.Of(s.Session).with(written), func(f file) bool { return f.marks&gone != 0 })
-}
-
-func (s Subject) longUnread(profile Profile) []file {
-	return slices.DeleteFunc(s.modified(), func(f file) bool { return s.Session.Turns-f.readTurn <= profile.FileStaleness })
-}
-
-func describeFiles(files []file, limit int) string {
-	names := namesOf(files)
-	for i, f := range files {
-		if f.marks&gone != 0 {
-			names[i] += " (deleted)"
-		}
-	}
-	return text.Paths(names, limit)
 }

@@ -48,16 +48,17 @@ func (s Subject) poisoning(recorded notes.SessionState, contradictions []string)
 }
 
 func (s Subject) outdatedFiles() Signal {
-	files := filesSection.Of(s.Session)
-	switch changed := files.stale(); {
+	ledger := s.Session.Ledger()
+	changed := staleNames(ledger.Stale())
+	switch {
 	case !s.checks("files"):
 		return unseen(switchedOff)
 	case len(changed) > 0:
-		return detected(describeFiles(changed, namesInAction), "Re-read before going on.")
-	case len(files.rows) == 0:
-		return unseen("no file read or written")
+		return detected(text.Paths(changed, namesInAction), "Re-read before going on.")
+	case ledger.Tracked() == 0:
+		return unseen(s.whyNoFiles())
 	default:
-		return notFound("none of " + text.Count(len(files.rows), "file"))
+		return notFound("none of " + text.Count(ledger.Tracked(), "file"))
 	}
 }
 
@@ -110,7 +111,7 @@ func (s Subject) changedSince(name string, date time.Time) bool {
 	date = date.Add(time.Second) // dates are in whole seconds
 	path := s.Workspace.Abs(name)
 	info, err := os.Stat(path)
-	if (err == nil && (info.IsDir() || info.ModTime().Before(date))) || (err != nil && removedBy(path).Before(date)) {
+	if err == nil && (info.IsDir() || info.ModTime().Before(date)) {
 		return false
 	}
 	repo := git.Open(s.Workspace)

@@ -3,6 +3,7 @@ package hatch
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func (s Subject) Progress(answers Answers, withPrompts bool) (*Progress, error) 
 		p.remaining = append(p.remaining, secret.Mask(todo.Text))
 	}
 	for _, failure := range work.Failing {
-		cause := excerpt(tellingLine(failureLines(secret.Mask(failure.Output))), 200)
+		cause := excerpt(failure.Output, 200)
 		if failure.Edited {
 			cause += " (files were edited since)"
 		}
@@ -109,7 +110,7 @@ func (s Subject) manifest(changes []git.Change) [][3]string {
 	}
 	for _, name := range edited {
 		status := "modified"
-		if !sight(s.Workspace.Abs(name)).exists() {
+		if _, err := os.Stat(s.Workspace.Abs(name)); err != nil {
 			status = "deleted"
 		}
 		own = append(own, [3]string{text.Path(name), status, "edited by the agent, nothing to commit"})

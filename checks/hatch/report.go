@@ -36,9 +36,9 @@ type SubAgents struct {
 	TaskStructure string `json:"task_structure"`
 }
 
-// Report assesses the session in full. It changes the session in memory only.
+// Report assesses the session in full.
 func (s Subject) Report(answers Answers) Report {
-	recorded := notes.ReadSessionState(s.Workspace.Root)
+	recorded := s.notes()
 	report := Report{Assessment: s.Assess(answers), SubAgents: s.subAgents()}
 	task := s.task(recorded, answers.Task)
 	report.Poisoning = s.poisoning(recorded, answers.Contradictions)
@@ -89,13 +89,14 @@ func (s Subject) task(recorded notes.SessionState, given string) string {
 }
 
 func (s Subject) subAgents() SubAgents {
-	t := trailSection.Of(s.Session)
-	switch count := int(t.delegated); {
+	started := s.Session.Delegations()
+	count := started.Started
+	switch {
 	case count == 0:
 		return SubAgents{0, "No sub-agent was seen to start in this session.", "sequential"}
-	case t.sideBySide == 0:
+	case started.SideBySide == 0:
 		return SubAgents{count, "The session started its sub-agents one at a time.", "sequential"}
-	case t.sideBySide == t.delegated-1:
+	case started.SideBySide == count-1:
 		return SubAgents{count, "The session started its sub-agents together.", "parallelizable"}
 	default:
 		return SubAgents{count, "The session started some sub-agents together and some apart.", "mixed"}

@@ -80,13 +80,13 @@ func inBrief(briefed, name string) bool {
 
 // edited lists the files that the agent and its sub-agents wrote, latest last.
 func (s Subject) edited() []string {
-	return slices.DeleteFunc(slices.Clone(s.Session.Work().Edited), workspace.IsBookkeeping)
+	return slices.DeleteFunc(s.Session.Ledger().Edited(), workspace.IsBookkeeping)
 }
 
 func (s Subject) scope(recorded notes.SessionState) Check {
 	globs, matches := Scope(s.Session), inGlob
 	label := text.Paths(globs, 3)
-	if len(globs) == 0 {
+	if len(globs) == 0 && s.Workspace != nil {
 		globs, matches, label = notes.BriefPaths(s.Workspace.Root, recorded), inBrief, "the codebase brief"
 	}
 	if len(globs) == 0 {

@@ -1,37 +1,13 @@
 package health
 
 import (
-	"fmt"
 	"strings"
 
 	"coco/checks"
 	"coco/internal/agent"
-	"coco/internal/session"
 	"coco/internal/text"
 	"coco/recovery"
 )
-
-// Crossing returns the level that is now due to be announced, and marks it as
-// said. Each is due once between compactions, however the reading dips.
-func Crossing(state *session.Record, gauge Gauge) (level Level, due bool) {
-	key := func(name string) string { return fmt.Sprint("health/", name, "/", state.Meter.Compactions) }
-	if gauge.Level != Advisory && gauge.Level != Critical {
-		return gauge.Level, false
-	}
-	// A window that has turned out larger has thresholds of its own.
-	meter := &state.Meter
-	if meter.NoticedIn > 0 && gauge.Window.Size > meter.NoticedIn*11/10 {
-		state.Unsay(key("advisory"))
-		state.Unsay(key("critical"))
-	}
-	meter.NoticedIn = max(meter.NoticedIn, gauge.Window.Size)
-	overLimit := gauge.OverLimit && state.Once(key("limit"))
-	advisory := (gauge.Level == Critical || gauge.Tokens >= gauge.AdvisoryAt) && state.Once(key("advisory"))
-	if gauge.Level == Critical && state.Once(key("critical")) {
-		return Critical, true
-	}
-	return Advisory, advisory || overLimit
-}
 
 // AdvisoryNotice is the first, gentle notice.
 func AdvisoryNotice(gauge Gauge) checks.Notice {
@@ -48,12 +24,7 @@ func AdvisoryNotice(gauge Gauge) checks.Notice {
 // CriticalNotice gives the recovery matrix's advice. A nil assessment means that
 // git did not answer in time.
 func CriticalNotice(gauge Gauge, assessment *recovery.Assessment) checks.Notice {
-	lines := []string{"coco: CRITICAL — Context at " + gauge.percent() + " capacity (" + gauge.figures() + ")."}
-	if gauge.CompactionDue() {
-		lines[0] += " Compaction is due."
-	} else if gauge.Window.CompactAt > 0 {
-		lines[0] += " The client compacts at about " + text.Number(gauge.Window.CompactAt) + "."
-	}
+	lines := []string{gauge.criticalLine()}
 	recommendation, step := "unknown (git did not answer in time)", "coco recover"
 	if assessment != nil {
 		recommendation, step = assessment.Action.Title(), "coco recover --apply"
@@ -69,6 +40,17 @@ func CriticalNotice(gauge Gauge, assessment *recovery.Assessment) checks.Notice 
 		Model: facts + "coco checkpoint\nThat saves the work and the task, and commits nothing. " +
 			"Committing is the user's decision; they have been told. The work can go on.",
 	}
+}
+
+func (g Gauge) criticalLine() string {
+	line := "coco: CRITICAL — Context at " + g.percent() + " capacity (" + g.figures() + ")."
+	if g.CompactionDue() {
+		return line + " Compaction is due."
+	}
+	if g.Window.CompactAt > 0 {
+		return line + " The client compacts at about " + text.Number(g.Window.CompactAt) + "."
+	}
+	return line
 }
 
 func (g Gauge) percent() string {

@@ -66,7 +66,7 @@ func read(meter *session.Meter, file session.MeterFile) Reading {
 func MeasureSession(ws *workspace.Workspace, meter *session.Meter, settings config.Health) (Gauge, error) {
 	var file session.MeterFile
 	var err error
-	if !meter.Measured {
+	if !meter.Measured && ws != nil {
 		file, err = readMeterFile(ws)
 		if meter.FileBaseline.Compactions != meter.Compactions {
 			meter.FileBaseline = file

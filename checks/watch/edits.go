@@ -2,133 +2,72 @@ package watch
 
 import (
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
-	"coco/internal/agent"
-	"coco/internal/git"
 	"coco/internal/session"
 	"coco/internal/workspace"
 )
 
-// formatterTime is how long after a write a change is put down to a formatter
-// that the client or an editor ran.
-const formatterTime = 10 * time.Second
-
-func (o *observer) noteCall(call agent.Call, reviewed bool) {
-	switch {
-	case call.Kind == agent.Edit && call.Outcome == agent.Succeeded:
-		for _, path := range call.Paths {
-			o.noteWrite(path, reviewed)
-		}
-	case call.Outcome == agent.Refused:
-	case call.Kind == agent.Shell, call.Kind == agent.Delegate, call.Kind == agent.OtherCall, call.Kind == agent.Edit:
-		o.exposeFiles()
-	}
+// output is a file that the agent has written and the person has not changed since.
+type output struct {
+	Name string `json:"name"`
+	// Unjudged is set from a write with no prompt until the person has had their turn.
+	Unjudged bool `json:"unjudged,omitempty"`
+	Kept     bool `json:"kept,omitempty"` // it is counted as left alone
 }
 
-func (o *observer) noteWrite(path string, reviewed bool) {
-	name, inside := o.Workspace.Rel(path)
-	if !inside || workspace.IsBookkeeping(name) || len(name) > maxNameBytes || strings.ContainsAny(name, "\t\n") {
-		return
-	}
-	written := filesSection.Of(o.Session)
-	if len(written.list) == 0 {
-		written.gitMark = git.Open(o.Workspace).Mark()
-	}
-	written.list = slices.DeleteFunc(written.list, func(entry file) bool { return entry.name == name })
-	entry := file{name: name, flags: unsealed}
-	if !reviewed {
-		entry.flags |= unjudged
-	}
-	var ok bool
-	if entry.fingerprint, ok = takeFingerprint(path, fingerprint{}); ok && entry.size >= 0 {
-		written.list = session.Latest(append(written.list, entry), maxFiles)
-	}
-}
+const (
+	outputsSection session.Section[[]output] = "watch-outputs"
 
-// exposeFiles notes that the agent may have changed any file without saying which.
-func (o *observer) exposeFiles() {
-	if filesSection.Mentions(o.Session, unexposedMark) {
-		written := filesSection.Of(o.Session)
-		for i := range written.list {
-			written.list[i].flags |= exposed
+	maxOutputs = 64
+)
+
+// outputs also takes over format 1's list, whose rows hold four numbers, a flag and a name.
+func (o *observer) outputs() *[]output {
+	outputs := outputsSection.Of(o.Session)
+	for row := range strings.SplitSeq(o.Session.Take("watch-files"), "\t") {
+		if words := strings.SplitN(row, " ", 6); len(words) == 6 {
+			flags, _ := strconv.ParseUint(words[3], 16, 8)
+			*outputs = append(*outputs, output{Name: words[5], Unjudged: flags&1 != 0, Kept: flags&2 != 0})
 		}
 	}
+	return outputs
 }
 
-func (o *observer) forgetFiles() { filesSection.Of(o.Session).list = nil }
-
-// sealFiles notes how the agent left its files at the end of a turn.
-func (o *observer) sealFiles() {
-	o.lookAtFiles(false)
-	written := filesSection.Of(o.Session)
-	for i := range written.list {
-		written.list[i].flags &^= unsealed
+// noteChanges takes in the changes that the ledger found. reviewed says that the
+// person was asked about the call that made the agent's.
+func (o *observer) noteChanges(changes []session.Change, reviewed bool) {
+	for _, change := range changes {
+		outputs := o.outputs()
+		at := slices.IndexFunc(*outputs, func(file output) bool { return file.Name == change.Name })
+		switch {
+		case workspace.IsBookkeeping(change.Name), change.By == session.ByFormatter:
+		case change.By == session.ByAgent:
+			*outputs = slices.DeleteFunc(*outputs, func(file output) bool { return file.Name == change.Name })
+			*outputs = session.Latest(append(*outputs, output{Name: change.Name, Unjudged: !reviewed}), maxOutputs)
+		case at < 0:
+		case change.By == session.ByPerson: // the file is theirs from now on
+			o.add(Observation{Type: typeEdit, Modified: true})
+			if (*outputs)[at].Kept {
+				tallySection.Of(o.Session).Kept--
+			}
+			*outputs = slices.Delete(*outputs, at, at+1)
+		default: // nobody can tell what the person made of it
+			(*outputs)[at].Unjudged = false
+		}
 	}
 }
+
+func (o *observer) forgetFiles() { *o.outputs() = nil }
 
 // judgeFiles counts what the person has left alone, now that they have had their turn.
 func (o *observer) judgeFiles() {
-	o.lookAtFiles(true)
-	written := filesSection.Of(o.Session)
-	for i := range written.list {
-		if entry := &written.list[i]; entry.flags&unjudged != 0 {
-			entry.flags = entry.flags&^unjudged | kept
+	outputs := *o.outputs()
+	for i := range outputs {
+		if outputs[i].Unjudged {
+			outputs[i].Unjudged, outputs[i].Kept = false, true
 			tallySection.Of(o.Session).Kept++
 		}
 	}
-}
-
-// lookAtFiles records the changes that only the person can have made, and takes
-// all others as the new starting point. An edited file is the person's from then on.
-func (o *observer) lookAtFiles(personsTurn bool) {
-	written := filesSection.Of(o.Session)
-	if len(written.list) == 0 {
-		return
-	}
-	repo := git.Open(o.Workspace)
-	gitMoved := repo.MovedFilesSince(written.gitMark)
-	written.gitMark = repo.Mark()
-	var remaining []file
-	for _, entry := range written.list {
-		now, ok := takeFingerprint(o.Workspace.Abs(entry.name), entry.fingerprint)
-		justWritten := entry.flags&unsealed != 0 && time.Duration(now.modified-entry.modified) < formatterTime
-		if !o.stopped.IsZero() && now.modified > o.stopped.Add(time.Second).UnixNano() {
-			entry.flags &^= exposed // no command outlived the interrupt
-		}
-		switch {
-		case !ok, now.sameContent(entry.fingerprint):
-		case entry.flags&exposed != 0 && !personsTurn:
-		case entry.flags&exposed != 0, gitMoved, o.writtenByAnotherSession(entry.name):
-			entry.flags &^= unjudged // nobody can tell what the person made of it
-		case justWritten && (!personsTurn || written.reformats):
-			written.reformats = true
-		default:
-			o.add(Observation{Type: typeEdit, Modified: true})
-			if entry.flags&kept != 0 {
-				tallySection.Of(o.Session).Kept--
-			}
-			continue
-		}
-		if ok && now.size >= 0 {
-			remaining = append(remaining, file{entry.name, now, entry.flags &^ exposed})
-		}
-	}
-	written.list = remaining
-}
-
-func (o *observer) writtenByAnotherSession(name string) bool {
-	if o.others == nil {
-		o.others = map[string]bool{}
-		states, _ := session.NewStore(o.Folder).List(o.Now)
-		for _, other := range states {
-			if other.ID != o.Session.ID && other.LastActive.After(o.Session.Started) {
-				for _, edited := range other.Work().Edited {
-					o.others[edited] = true
-				}
-			}
-		}
-	}
-	return o.others[name]
 }

@@ -63,7 +63,9 @@ func (a ask) isFor(call agent.Call) bool {
 	return a.Kind == call.Kind && (a.Subject == 0 || a.Subject == subject(call))
 }
 
-func (o *observer) hasAsks() bool { return reviewsSection.Mentions(o.Session, `"asks"`) }
+func (o *observer) hasAsks() bool {
+	return !reviewsSection.IsEmpty(o.Session) && len(reviewsSection.Of(o.Session).Asks) > 0
+}
 
 func (o *observer) asked(event agent.Event) {
 	o.settle()

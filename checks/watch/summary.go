@@ -3,6 +3,8 @@ package watch
 import (
 	"slices"
 	"strings"
+
+	"coco/internal/session"
 )
 
 // Level is a reading of Delegation Intensity or of Review Depth; "" is unknown.
@@ -47,14 +49,15 @@ type Notable struct {
 	Seconds int    `json:"elapsed_seconds"`
 }
 
-// Summarize works out the profile, with what has happened since the last hook.
+// Summarize works out the profile, with the changes found since the last hook.
 // It stores nothing. With an error, the summary is of what could be read.
-func Summarize(site Site) (Summary, error) {
+func Summarize(site Site, found []session.Change) (Summary, error) {
 	seen, damaged, err := site.Log().read()
 	var facts tally
 	if site.Session != nil {
 		o := observer{Site: site}
 		o.settle()
+		o.noteChanges(found, false)
 		o.judgeFiles()
 		seen, facts = append(revise(seen, o.revised), o.added...), *tallySection.Of(site.Session)
 	}

@@ -9,7 +9,7 @@ import (
 
 // settle looks in the transcript for the answers that no hook shows.
 func (o *observer) settle() {
-	if !o.hasAsks() && !o.hasApprovals() {
+	if reviewsSection.IsEmpty(o.Session) {
 		return
 	}
 	r := reviewsSection.Of(o.Session)
@@ -41,11 +41,9 @@ func (o *observer) settle() {
 	})
 }
 
-func (o *observer) hasApprovals() bool { return reviewsSection.Mentions(o.Session, `"approvals"`) }
-
 // recheckApprovals reads an approval's row while it is still near the transcript's end.
 func (o *observer) recheckApprovals() {
-	if !o.hasApprovals() {
+	if reviewsSection.IsEmpty(o.Session) {
 		return
 	}
 	r := reviewsSection.Of(o.Session)

@@ -56,9 +56,6 @@ const tallySection session.Section[tally] = "watch-tally"
 type observer struct {
 	Site
 	Changes
-	others map[string]bool // files that other sessions wrote meanwhile; read on demand
-	// stopped is when the turn was interrupted, if that came to light only later.
-	stopped time.Time
 }
 
 func (o *observer) add(seen Observation) {
@@ -68,39 +65,31 @@ func (o *observer) add(seen Observation) {
 	o.added = append(o.added, seen)
 }
 
-// Observe takes in an event that has been applied to the session.
-func Observe(site Site, event agent.Event) Changes {
+// Observe takes in an event that has been applied to the session, and the changes to files that it found.
+func Observe(site Site, event agent.Event, found []session.Change) Changes {
 	o := observer{Site: site}
-	if event.SubAgent {
-		o.noteParallel()
+	reviewed := false
+	if event.Kind == agent.AfterTool {
+		o.recheckApprovals()
+		for _, call := range event.Calls {
+			reviewed = o.ended(call) || reviewed
+		}
+	}
+	o.noteChanges(found, reviewed)
+	if event.SubAgent || o.Session.Delegations().Started > 0 {
+		tallySection.Of(o.Session).Parallel = true
 	}
 	switch {
 	case event.Kind == agent.PermissionAsked:
 		o.asked(event)
-	case event.Kind == agent.AfterTool:
-		o.recheckApprovals()
-		for _, call := range event.Calls {
-			if call.Kind == agent.Delegate && call.Outcome == agent.Succeeded {
-				o.noteParallel()
-			}
-			o.noteCall(call, o.ended(call))
-		}
 	case event.Kind == agent.Interrupt:
-		o.stopped = event.Time
 		o.interrupted(event.Refused)
-		if !event.Refused {
-			o.exposeFiles() // a command that is cut short reports nothing
-		}
-		o.sealFiles()
 	case event.SubAgent:
 	case event.Kind == agent.TurnEnd:
 		o.settle()
-		o.sealFiles()
 		o.turnEnded(event.Answer)
 	case event.Kind == agent.Prompt && event.Machine:
 		o.closeTurn()
-		o.exposeFiles() // it announces the end of something that ran in the background
-		o.sealFiles()
 	case event.Kind == agent.Prompt:
 		o.closeTurn()
 		o.judgeFiles()
@@ -111,12 +100,6 @@ func Observe(site Site, event agent.Event) Changes {
 		o.forgetFiles() // who changes them before a resume is anyone's guess
 	}
 	return o.Changes
-}
-
-func (o *observer) noteParallel() {
-	if !tallySection.Mentions(o.Session, `"parallel"`) {
-		tallySection.Of(o.Session).Parallel = true
-	}
 }
 
 // startAfresh forgets all that the session has shown so far.

@@ -90,6 +90,7 @@ func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
 }
 
 func (s *scene) hatchSubject() hatch.Subject {
+	s.recheckFiles()
 	subject := hatch.Subject{Workspace: s.ws, Session: s.session, Settings: s.settings.Hatch, Gauge: s.gauge(), Now: s.now}
 	if s.session == nil {
 		subject.Session = new(session.Record)

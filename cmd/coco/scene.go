@@ -13,6 +13,7 @@ import (
 	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
+	"coco/internal/engine"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -116,6 +117,17 @@ func (s *scene) catchUp() {
 	if meter := &s.session.Meter; meter.Window.Size == 0 {
 		meter.Window = adapter.Window(meter.Seen(), s.ws.Root, os.Getenv)
 	}
+}
+
+// recheckFiles finds what has changed on the disk since the session's last hook.
+// Only the copy in memory changes.
+func (s *scene) recheckFiles() []session.Change {
+	folder, err := s.ws.Open()
+	if s.session == nil || err != nil {
+		return nil
+	}
+	defer folder.Close()
+	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: session.NewStore(folder)})
 }
 
 func (s *scene) site() recovery.Site {

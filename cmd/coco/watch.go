@@ -76,7 +76,7 @@ func (s *scene) watchSummary() watch.Summary {
 		return watch.Summary{}
 	}
 	defer folder.Close()
-	summary, err := watch.Summarize(watch.Site{Workspace: s.ws, Folder: folder, Session: s.session, Now: s.now})
+	summary, err := watch.Summarize(watch.Site{Workspace: s.ws, Folder: folder, Session: s.session, Now: s.now}, s.recheckFiles())
 	if err != nil {
 		warn(err)
 	}

@@ -1,14 +1,18 @@
 package session
 
 import (
-	"time"
+	"slices"
+	"unicode/utf8"
 
 	"coco/internal/agent"
 	"coco/internal/prompt"
 )
 
-// Locator turns an absolute path into a work-tree name, if it has one.
-type Locator func(path string) (name string, inside bool)
+// Facts are what the Record made of one event.
+type Facts struct {
+	Calls   []Judged
+	Changes []Change
+}
 
 // Read takes in what the transcript has gained. Call it before Apply: the rows
 // are older than the event.
@@ -26,47 +30,93 @@ func (s *Record) Read(tail agent.Tail) {
 }
 
 // Apply takes in one event.
-func (s *Record) Apply(event agent.Event, locate Locator, now time.Time) {
-	if s.IsNew() {
-		s.Started = now
+func (r *Record) Apply(event agent.Event, world World) Facts {
+	now := world.Now()
+	if r.IsNew() {
+		r.Started = now
 	}
-	s.LastActive = now
-	if event.Kind == agent.AfterTool {
-		s.recordWork(event, locate)
+	if event.Kind != agent.Measured {
+		r.LastActive = now
 	}
-	if event.SubAgent {
-		return // its context is its own
+	event.Machine = event.Machine || (event.Kind == agent.Prompt && prompt.Read(event.Prompt).Machine)
+	facts := r.applyWork(event, world)
+	if !event.SubAgent { // its context is its own
+		r.applyContext(event)
+		r.hear(event, now)
 	}
-	s.Ended, s.Cleared = event.Kind == agent.SessionEnd, event.Cleared
-	if event.Process != "" {
-		s.Process = event.Process
-	}
-	s.Meter.Observe(event.Usage, s.Calls)
-	switch event.Kind {
-	case agent.SessionStart:
-		s.Continued = false
-	case agent.Prompt:
-		s.Meter.consume(len([]rune(event.Prompt)))
-		if !event.Machine && !prompt.Read(event.Prompt).Machine {
-			s.Turns++
-			s.TurnsInEpoch++
-		}
-	case agent.AfterTool:
-		for _, call := range event.Calls {
-			s.Calls++
-			s.Meter.consume(call.Chars)
-		}
-	case agent.TurnEnd:
-		s.Meter.Chars += len([]rune(event.Answer))
-	case agent.Compacted:
-		s.compact()
-		s.BriefDue = AfterCompaction
-	default:
-	}
-	s.hear(event, now)
+	return facts
 }
 
-func (s *Record) compact() (isNew bool) {
-	s.TurnsInEpoch = 0
-	return s.Meter.Compact()
+func (r *Record) applyWork(event agent.Event, world World) (facts Facts) {
+	if len(event.Calls) == 0 && !endsTurn(event) {
+		return facts
+	}
+	for _, call := range event.Calls {
+		facts.Calls = append(facts.Calls, judge(call, world.Root()))
+	}
+	revision := r.Revision
+	facts.Changes = r.track(event, facts.Calls, world)
+	if r.Revision != revision {
+		r.outdateRuns()
+	}
+	hasFailed := slices.ContainsFunc(facts.Calls, func(call Judged) bool { return call.Result.Failed })
+	r.Eventful = r.Eventful || hasFailed || len(facts.Changes) > 0 || endsTurn(event)
+	if event.Kind == agent.AfterTool {
+		for _, call := range facts.Calls {
+			r.applyCall(call, event.SubAgent, world)
+		}
+	}
+	return facts
+}
+
+func (r *Record) applyCall(call Judged, subAgent bool, world World) {
+	if call.finished() {
+		r.recordCommit(call, world.Disk())
+	}
+	if subAgent {
+		return
+	}
+	r.Calls++
+	r.Meter.consume(call.Chars)
+	if !call.finished() {
+		return
+	}
+	r.recordCall(call, world)
+	if call.Command != "" {
+		r.recordRun(call)
+	}
+	if isPlanning(call.Call) {
+		todosSection.Of(r).updateTodos(call.Call)
+	}
+}
+
+func (r *Record) applyContext(event agent.Event) {
+	if event.Kind != agent.Measured {
+		r.Ended, r.Cleared = event.Kind == agent.SessionEnd, event.Cleared
+	}
+	if event.Process != "" {
+		r.Process = event.Process
+	}
+	r.Meter.Observe(event.Usage, r.Calls)
+	switch event.Kind {
+	case agent.SessionStart:
+		r.Continued = false
+	case agent.Prompt:
+		r.Meter.consume(utf8.RuneCountInString(event.Prompt))
+		if !event.Machine {
+			r.Turns++
+			r.TurnsInEpoch++
+		}
+	case agent.TurnEnd:
+		r.Meter.Chars += utf8.RuneCountInString(event.Answer)
+	case agent.Compacted:
+		r.compact()
+		r.BriefDue = AfterCompaction
+	default:
+	}
+}
+
+func (r *Record) compact() (isNew bool) {
+	r.TurnsInEpoch = 0
+	return r.Meter.Compact()
 }

@@ -1,13 +1,13 @@
 // Package session keeps what coco has observed of each agent session.
 //
 // A Record has a small core, which every event updates, and named sections,
-// which are decoded only when asked for. A check keeps its own facts in a
-// Section of its own. Apply and Observe are pure; a Store does the locking and
-// the I/O.
+// which are decoded only when asked for: the turns, the latest calls, the last
+// run of each check, and the ledger of who changed which file. Apply decides
+// each of these once, as an event enters; everything else only reads them. A
+// Store does the locking and the I/O.
 package session
 
 import (
-	"slices"
 	"time"
 
 	"coco/internal/agent"
@@ -29,12 +29,17 @@ type Record struct {
 	Cleared    bool      `json:"cleared,omitempty"`   // it was ended by /clear
 	Continued  bool      `json:"continued,omitempty"` // the session after that /clear has begun
 
-	Turns        int   `json:"turns"`       // prompts that a person typed
-	TurnsInEpoch int   `json:"turns_epoch"` // the same, since the last compaction
-	Calls        int   `json:"calls"`       // the main agent's tool calls
-	Edits        int   `json:"edits"`       // writes to the work tree, sub-agents' too
-	Commits      int   `json:"commits"`
-	Meter        Meter `json:"meter"`
+	Turns        int `json:"turns"`       // prompts that a person typed
+	TurnsInEpoch int `json:"turns_epoch"` // the same, since the last compaction
+	Calls        int `json:"calls"`       // the main agent's tool calls
+	Edits        int `json:"edits"`       // writes to the work tree, sub-agents' too
+	Commits      int `json:"commits,omitempty"`
+	// Revision rises with every change to the files, whoever made it.
+	Revision int `json:"revision,omitempty"`
+	// Eventful is set from a prompt, a failure or a change until an event reaches the model.
+	// A rule that is too slow for every call waits for it.
+	Eventful bool  `json:"eventful,omitempty"`
+	Meter    Meter `json:"meter"`
 
 	Said      []string `json:"said,omitempty"`      // keys of the notices given
 	Noticed   bool     `json:"noticed,omitempty"`   // a notice suggested saving the work
@@ -53,26 +58,6 @@ const (
 	AfterClear      BriefDue = "clear"
 	ResumeHint      BriefDue = "hint"
 )
-
-const maxSaid = 200
-
-// Once reports whether the notice with this key is still unsaid, and marks it said.
-// A key that holds Meter.Compactions is thereby re-armed by a compaction.
-func (s *Record) Once(key string) bool {
-	if s.HasSaid(key) {
-		return false
-	}
-	s.Said = append(s.Said, key)
-	return true
-}
-
-// Unsay re-arms a notice.
-func (s *Record) Unsay(key string) {
-	s.Said = slices.DeleteFunc(s.Said, func(said string) bool { return said == key })
-}
-
-// HasSaid reports whether Once has been called with this key.
-func (s *Record) HasSaid(key string) bool { return slices.Contains(s.Said, key) }
 
 // IsNew reports whether no event has been applied yet.
 func (s *Record) IsNew() bool { return s.Started.IsZero() }

@@ -2,28 +2,19 @@ package session
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
-
-	"github.com/tidwall/gjson"
 )
 
-// Section names a part of the state that holds a T. Declare one as a constant:
+// Section names a part of the Record that holds a T, stored as JSON and decoded
+// only when asked for. Declare one as a constant:
 //
 //	const scope session.Section[[]string] = "scope"
 //
-// A T is stored as JSON unless *T is a LineCodec. Its owner keeps it bounded.
+// Its owner keeps it bounded.
 type Section[T any] string
-
-// LineCodec is a section that stores itself, where JSON would be too slow.
-type LineCodec interface {
-	// AppendLine appends the value, with no line feed in it.
-	AppendLine(to []byte) []byte
-	// ParseLine reads what AppendLine wrote.
-	ParseLine(line []byte) error
-}
 
 type section struct {
 	name   string
@@ -33,96 +24,116 @@ type section struct {
 
 // Of returns the section's value for reading or changing. A missing or
 // unreadable one is the zero T.
-func (name Section[T]) Of(state *Record) *T {
-	part := state.section(string(name))
+func (name Section[T]) Of(record *Record) *T {
+	part := record.section(string(name))
 	if part == nil {
 		part = &section{name: string(name)}
-		state.sections = append(state.sections, part)
+		record.sections = append(record.sections, part)
 	}
 	if value, decoded := part.value.(*T); decoded {
 		return value
 	}
 	value := new(T)
-	if len(part.stored) > 0 && decodeInto(value, part.stored) != nil {
+	if table, isTable := any(value).(*fileTable); isTable {
+		table.parse(part.stored)
+	} else if len(part.stored) > 0 && json.Unmarshal(part.stored, value) != nil {
 		value = new(T)
 	}
 	part.value = value
 	return value
 }
 
-// Mentions reports whether the section may hold some text, without decoding it.
-func (name Section[T]) Mentions(state *Record, text string) bool {
-	part := state.section(string(name))
-	return part != nil && (part.value != nil || bytes.Contains(part.stored, []byte(text)))
-}
+// IsEmpty reports whether the section is known to hold nothing, without decoding it.
+func (name Section[T]) IsEmpty(record *Record) bool { return record.section(string(name)) == nil }
 
-func decodeInto(value any, stored []byte) error {
-	if codec, ok := value.(LineCodec); ok {
-		return codec.ParseLine(stored)
-	}
-	return readJSON(gjson.ParseBytes(stored), reflect.ValueOf(value).Elem())
-}
-
-func (s *Record) section(name string) *section {
-	if at := slices.IndexFunc(s.sections, func(part *section) bool { return part.name == name }); at >= 0 {
-		return s.sections[at]
+func (r *Record) section(name string) *section {
+	if at := slices.IndexFunc(r.sections, func(part *section) bool { return part.name == name }); at >= 0 {
+		return r.sections[at]
 	}
 	return nil
 }
 
+// Take removes a section that an earlier format stored, and returns its text.
+func (r *Record) Take(name string) string {
+	part := r.section(name)
+	if part == nil {
+		return ""
+	}
+	r.drop(part)
+	return string(part.stored)
+}
+
+func (r *Record) drop(unwanted *section) {
+	r.sections = slices.DeleteFunc(r.sections, func(part *section) bool { return part == unwanted })
+}
+
 // encode writes the core as a line of JSON, then a "name value" line for each
 // section. Sections that were not asked for, or are not known, pass through.
-func (s *Record) encode() ([]byte, error) {
-	s.Said = Latest(s.Said, maxSaid)
-	core, err := appendJSON(make([]byte, 0, 1024), reflect.ValueOf(s).Elem())
+func (r *Record) encode() ([]byte, error) {
+	core, err := json.Marshal(r)
 	if err != nil {
 		return nil, err
 	}
 	size := len(core) + 1
-	for _, part := range s.sections {
+	for _, part := range r.sections {
 		if err := part.encode(); err != nil {
 			return nil, fmt.Errorf("section %s: %w", part.name, err)
 		}
 		size += part.size()
 	}
 	// Each section bounds itself; this is for the one that fails to.
-	for size > maxBody && len(s.sections) > 0 {
-		largest := slices.MaxFunc(s.sections, func(a, b *section) int { return a.size() - b.size() })
-		s.sections = slices.DeleteFunc(s.sections, func(part *section) bool { return part == largest })
+	for size > maxBody && len(r.sections) > 0 {
+		largest := slices.MaxFunc(r.sections, func(a, b *section) int { return a.size() - b.size() })
+		r.drop(largest)
 		size -= largest.size()
 	}
 	if size > maxBody {
 		return nil, errors.New("the session's ids and paths are too long to store")
 	}
 	body := append(append(make([]byte, 0, size), core...), '\n')
-	for _, part := range s.sections {
-		body = append(append(append(append(body, part.name...), ' '), part.stored...), '\n')
+	for _, part := range r.sections {
+		if !part.isEmpty() {
+			body = append(append(append(append(body, part.name...), ' '), part.stored...), '\n')
+		}
 	}
 	return body, nil
 }
 
 func (part *section) size() int { return len(part.name) + len(part.stored) + 2 }
 
+func (part *section) isEmpty() bool {
+	return len(part.stored) <= len("null") && slices.Contains([]string{"", "{}", "[]", "null"}, string(part.stored))
+}
+
 func (part *section) encode() (err error) {
 	switch value := part.value.(type) {
 	case nil:
-	case LineCodec:
-		part.stored = value.AppendLine(make([]byte, 0, len(part.stored)+256))
+	case *fileTable:
+		part.stored = value.line()
 	default:
-		part.stored, err = appendJSON(make([]byte, 0, len(part.stored)+128), reflect.ValueOf(value).Elem())
+		part.stored, err = json.Marshal(value)
 	}
 	return err
 }
 
 func decode(body []byte) (*Record, error) {
 	core, rest, _ := bytes.Cut(body, []byte{'\n'})
-	state := new(Record)
-	if err := decodeInto(state, core); err != nil {
+	record := new(Record)
+	if err := json.Unmarshal(core, record); err != nil {
 		return nil, errCorrupt
 	}
 	for line := range bytes.Lines(rest) {
 		name, stored, _ := bytes.Cut(bytes.TrimSuffix(line, []byte{'\n'}), []byte{' '})
-		state.sections = append(state.sections, &section{name: string(name), stored: stored})
+		record.sections = append(record.sections, &section{name: string(name), stored: stored})
 	}
-	return state, nil
+	record.upgradeWork()
+	return record, nil
+}
+
+// Latest keeps the last items of a list, which is how a section stays bounded.
+func Latest[T any](list []T, limit int) []T { return list[max(len(list)-limit, 0):] }
+
+func appendLatest(list []string, item string, limit int) []string {
+	list = slices.DeleteFunc(list, func(other string) bool { return other == item })
+	return Latest(append(list, item), limit)
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"coco/internal/agent"
 	"coco/internal/workspace"
@@ -21,8 +20,6 @@ func scratchStore(t testing.TB) Store {
 	return NewStore(folder)
 }
 
-func inside(path string) (string, bool) { return path, true }
-
 func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 	store := scratchStore(t)
 	long := strings.Repeat("日本<語>", 2000)
@@ -34,11 +31,11 @@ func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 					{Kind: agent.Edit, Outcome: agent.Succeeded, Paths: []string{name}}, {Todos: []agent.Todo{{ID: name, Text: name}}},
 				}}
 				if i%100 == 0 {
-					state.Apply(agent.Event{Kind: agent.Prompt, Prompt: name + long}, inside, time.Now())
+					state.Apply(agent.Event{Kind: agent.Prompt, Prompt: name + long}, nowhere{})
 					event.Calls = append(event.Calls, agent.Call{Kind: agent.Shell, Outcome: agent.Failed, Command: name + long, Output: long})
 					state.Once(name)
 				}
-				state.Apply(event, inside, time.Now())
+				state.Apply(event, nowhere{})
 			}
 		})
 		if err != nil {
@@ -76,7 +73,7 @@ func FuzzStateFile(f *testing.F) {
 	store := scratchStore(f)
 	path := store.folder.Path(FileName("s", stateSuffix))
 	if err := store.Update("s", func(state *Record) {
-		state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, inside, time.Now())
+		state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, nowhere{})
 	}); err != nil {
 		f.Fatal(err)
 	}

@@ -13,7 +13,7 @@ type Story struct {
 }
 
 // Story returns the session's conversation and the state of its work.
-func (r *Record) Story() Story { return Story{r.Talk(), *r.Work()} }
+func (r *Record) Story() Story { return Story{r.Talk(), r.Work()} }
 
 // HasWork reports whether the session has gone beyond talk.
 func (r *Record) HasWork() bool {
@@ -44,11 +44,12 @@ func (r *Record) Inherit(from string, earlier Story) {
 	talk.settle(r)
 	if r.Inherited && r.Edits == 0 {
 		talk.forgetTakenOver()
-		*r.Work(), *lineage = Work{}, nil
+		r.setWork(Work{})
+		*lineage = nil
 	}
 	*lineage = appendLatest(*lineage, from, 10)
 	ownTask := talk.inherit(earlier.Talk, r.Edits > 0)
-	r.Work().inherit(earlier.Work, ownTask)
+	r.inheritWork(earlier.Work, ownTask)
 	r.Inherited = true
 }
 
@@ -60,14 +61,15 @@ func (r *Record) Resume(from string, earlier Story) {
 
 // Fork gives the session a copy of the story of the one that it was forked from.
 func (r *Record) Fork(parent *Record) {
-	*r.Work(), *lineageSection.Of(r) = *parent.Work(), *lineageSection.Of(parent)
+	r.setWork(parent.Work())
+	*lineageSection.Of(r) = *lineageSection.Of(parent)
 	r.Turns, r.Edits, r.Inherited = parent.Turns, parent.Edits, parent.Inherited
 	talk := r.talk()
 	*talk = parent.Talk()
 	talk.Counted = r.tally()
 }
 
-func (r *Record) setTodosAside() { r.Work().setTodosAside() }
+func (r *Record) setTodosAside() { todosSection.Of(r).setTodosAside() }
 
 func (t *Talk) forgetTakenOver() {
 	t.Turns = t.Own()

@@ -1,4 +1,4 @@
-package hatch
+package engine
 
 import (
 	"io/fs"
@@ -9,7 +9,7 @@ import (
 // changeTime is the inode's, which mv and cp -p cannot carry over from elsewhere.
 func changeTime(info fs.FileInfo) time.Time {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return time.Unix(stat.Ctimespec.Unix())
+		return time.Unix(stat.Ctim.Unix())
 	}
 	return info.ModTime()
 }

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package hatch
+package engine
 
 import (
 	"io/fs"

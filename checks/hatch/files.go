@@ -1,0 +1,50 @@
+package hatch
+
+import (
+	"fmt"
+	"slices"
+
+	"coco/internal/session"
+	"coco/internal/text"
+)
+
+func (s Subject) files(profile Profile) Check {
+	ledger := s.Session.Ledger()
+	if stale := ledger.Stale(); len(stale) > 0 {
+		return symptom(func() string { return "changed by someone else: " + text.Paths(staleNames(stale), namesShown) })
+	}
+	old := slices.DeleteFunc(ledger.Written(), func(file session.File) bool { return s.Session.Turns-file.ReadTurn <= profile.FileStaleness })
+	if len(old) > 0 {
+		return verdict(Degraded, fmt.Sprintf("modified, and last read over %d turns ago: %s", profile.FileStaleness, text.Paths(namesOf(old), namesShown)))
+	}
+	if ledger.Tracked() == 0 {
+		return verdict(Unassessed, s.whyNoFiles())
+	}
+	return verdict(Healthy, text.Count(ledger.Tracked(), "file")+" tracked, none changed by someone else")
+}
+
+func (s Subject) whyNoFiles() string {
+	if s.Workspace == nil && s.Session.Calls > 0 {
+		return "no file is being followed on the disk"
+	}
+	return "no file read or written"
+}
+
+func staleNames(files []session.StaleFile) []string {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name
+		if file.Gone {
+			names[i] += " (deleted)"
+		}
+	}
+	return names
+}
+
+func namesOf(files []session.File) []string {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name
+	}
+	return names
+}

@@ -1,0 +1,12 @@
+// Package suite lists the rules that every session is put to, live or from a transcript.
+package suite
+
+import (
+	"coco/checks/ctx"
+	"coco/checks/hatch"
+	"coco/checks/health"
+	"coco/internal/engine"
+)
+
+// Rules are in the order in which their notices are given.
+func Rules() []engine.Rule { return []engine.Rule{health.Rule, hatch.Rule, ctx.Rule} }

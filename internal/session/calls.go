@@ -1,0 +1,118 @@
+package session
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"coco/internal/agent"
+	"coco/internal/text"
+)
+
+// Call is one of the main agent's calls that succeeded or failed.
+type Call struct {
+	Key    uint32 `json:"key"`              // equal for the same call
+	Target uint32 `json:"target,omitempty"` // a success with this target puts the call's failure right
+	// Result is equal for failures with one cause, and for equal outputs; 0 where a repeat means nothing.
+	Result uint32 `json:"result,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	Label  string `json:"label"`
+	Line   string `json:"line,omitempty"`  // a failure's telling line
+	Check  string `json:"check,omitempty"` // the test or build that it ran
+
+	Reply    int `json:"reply"`              // numbers the model's replies; equal for calls sent together
+	Turn     int `json:"turn,omitempty"`     // Record.Turns then
+	Revision int `json:"revision,omitempty"` // Record.Revision after it
+}
+
+// Delegations counts the sub-agents that a session has started.
+type Delegations struct {
+	Started    int `json:"started,omitempty"`
+	SideBySide int `json:"side_by_side,omitempty"` // of those, the ones started straight after another
+}
+
+type calls struct {
+	Recent      []Call      `json:"recent,omitempty"`
+	Reply       string      `json:"reply,omitempty"` // the client's name for the latest one's
+	Delegated   bool        `json:"delegated,omitempty"`
+	Delegations Delegations `json:"delegations,omitzero"`
+}
+
+const (
+	callsSection Section[calls] = "calls"
+
+	// KeptCalls is how many calls RecentCalls holds.
+	KeptCalls     = 20
+	maxLabelChars = 160
+)
+
+// RecentCalls returns the main agent's latest calls, oldest first.
+func (r *Record) RecentCalls() []Call { return callsSection.Of(r).Recent }
+
+// Delegations counts the session's sub-agents.
+func (r *Record) Delegations() Delegations { return callsSection.Of(r).Delegations }
+
+func (r *Record) recordCall(call Judged, world World) {
+	list := callsSection.Of(r)
+	entry := Call{
+		Key: call.key, Target: call.key, Result: resultOf(call), Failed: call.Result.Failed, Label: call.Tool,
+		Line: keep(call.Result.Line, maxLabelChars), Check: keep(call.Shell.Check, maxLabelChars), Turn: r.Turns, Revision: r.Revision,
+	}
+	switch {
+	case call.Command != "":
+		entry.Label = call.Shell.Text
+	case len(call.Paths) > 0:
+		name, inside := world.Name(call.Paths[0])
+		if !inside {
+			name = call.Paths[0]
+		}
+		entry.Label += " " + name
+		if call.Kind == agent.Edit {
+			entry.Target = digest("edit", name)
+		}
+	case !isPlanning(call.Call):
+		entry.Label = strings.TrimSpace(entry.Label + " " + subjectOf(call.Input))
+	}
+	entry.Label = keep(entry.Label, maxLabelChars)
+	if last := len(list.Recent) - 1; last >= 0 {
+		entry.Reply = list.Recent[last].Reply
+	}
+	if call.Reply == "" || call.Reply != list.Reply {
+		entry.Reply++
+	}
+	delegates := call.Kind == agent.Delegate && !entry.Failed
+	if delegates {
+		list.Delegations.Started++
+	}
+	if delegates && list.Delegated {
+		list.Delegations.SideBySide++
+	}
+	list.Recent, list.Reply, list.Delegated = Latest(append(list.Recent, entry), KeptCalls), strings.Clone(call.Reply), delegates
+}
+
+// subjectOf picks the argument that says most about a call with no command or path.
+func subjectOf(input string) string {
+	for _, key := range [...]string{"pattern", "query", "url", "description"} {
+		if subject := gjson.Get(input, key).Str; subject != "" {
+			return text.Line(text.ClipWords(subject, maxLabelChars))
+		}
+	}
+	return ""
+}
+
+func resultOf(call Judged) uint32 {
+	switch {
+	case call.Result.Failed && call.Result.Line == "":
+		return call.key // it failed without a word, so only the same call is the same failure
+	case call.Result.Failed && call.Kind == agent.Read:
+		return call.Result.Cause ^ digest(call.Paths...) // "does not exist" names no file
+	case call.Result.Failed:
+		return call.Result.Cause
+	case call.Outcome == agent.Failed, call.Shell.Waits, isPlanning(call.Call): // a search with no match, a poll, a pause
+		return 0
+	case call.Kind == agent.Read, call.Kind == agent.Shell, call.Kind == agent.OtherCall:
+		return digest(call.Output)
+	default:
+		return 0
+	}
+}

@@ -1,0 +1,92 @@
+package session
+
+import (
+	"hash/crc32"
+	"strings"
+
+	"coco/internal/agent"
+	"coco/internal/shell"
+	"coco/internal/text"
+)
+
+// Judged is a call with what it does and how it went, each decided here and nowhere else.
+type Judged struct {
+	agent.Call
+	Shell  shell.Command // of a shell call
+	Effect shell.Effect  // on files that it does not name in Paths
+	Result shell.Result
+
+	key uint32 // equal for the same call
+}
+
+// EffectOf says what a call can do to files that it does not name.
+func EffectOf(call agent.Call) shell.Effect {
+	if call.Kind == agent.Shell {
+		return shell.Parse(call.Command).Effect
+	}
+	const looking text.Words = "get list search read find query fetch view resolve"
+	tool := strings.ToLower(call.Tool)
+	// An MCP tool is mcp__server__verb_object.
+	verb := strings.FieldsFunc(tool[strings.LastIndex(tool, "__")+1:], func(r rune) bool { return r == '_' || r == '-' })
+	switch {
+	case call.Kind != agent.OtherCall, isPlanning(call), strings.HasPrefix(tool, "mcp__") && looking.HasAny(verb[:min(len(verb), 1)]):
+		return shell.Looks
+	case containsAny(tool, "mcp", "write", "edit", "exec", "shell", "patch", "delete", "move", "rename", "worktree"):
+		return shell.Writes
+	default:
+		return shell.Looks
+	}
+}
+
+func isPlanning(call agent.Call) bool { return call.ReplacesTodos || len(call.Todos) > 0 }
+
+func judge(call agent.Call, root string) Judged {
+	judged := Judged{Call: call}
+	if call.Command != "" {
+		judged.Shell = shell.Parse(call.Command)
+		// Not the whole input: a model words its description of a command anew each time.
+		judged.Effect, judged.key = judged.Shell.Effect, digest(judged.Shell.Text)
+	} else {
+		judged.Effect, judged.key = EffectOf(call), digest(call.Tool, call.Input)
+	}
+	switch {
+	case call.Command != "" && judged.finished():
+		judged.Result = judged.Shell.Result(call.Outcome == agent.Failed, call.Output, root)
+	case call.Outcome == agent.Failed && call.Kind == agent.Edit:
+		first, _, _ := strings.Cut(strings.TrimSpace(call.Output), "\n") // the rest quotes the text that did not match
+		judged.Result = shell.Failure(first, root)
+	case call.Outcome == agent.Failed:
+		judged.Result = shell.Failure(call.Output, root)
+	}
+	return judged
+}
+
+// finished reports whether the call came to an end of its own, well or badly.
+func (c Judged) finished() bool { return c.Outcome == agent.Succeeded || c.Outcome == agent.Failed }
+
+func (c Judged) ran() bool { return c.finished() || c.Outcome == agent.Stopped }
+
+// digest is never 0. Of a long part it takes only the ends.
+func digest(parts ...string) uint32 {
+	const each = 16 << 10
+	var sum uint32
+	for _, part := range parts {
+		if len(part) > 2*each {
+			part = part[:each] + part[len(part)-each:]
+		}
+		sum = crc32.Update(sum+1, crc32.IEEETable, []byte(part))
+	}
+	return max(sum+1, 1)
+}
+
+func containsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// keep cuts a text between words, and copies it so that it holds no payload or transcript line alive.
+func keep(s string, limit int) string { return strings.Clone(text.ClipWords(s, limit)) }

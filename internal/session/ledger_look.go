@@ -1,0 +1,298 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/shell"
+	"coco/internal/workspace"
+)
+
+const (
+	// A call that only looks checks the files used last and a slice of the rest.
+	recentFiles = 12
+	sliceFiles  = 20
+
+	// The bytes that one event may hash, each file costing at least leastCost.
+	callBudget = 2 << 20
+	fullBudget = 16 << 20
+	leastCost  = 32 << 10
+
+	// Within a tick of its last change, another could leave a file's size and times as they are.
+	clockTick = 20 * time.Millisecond
+)
+
+// look brings the ledger up to date for one event.
+type look struct {
+	*tracking
+	record *Record
+	world  World
+	disk   Disk
+	event  agent.Event
+
+	causes   []cause
+	named    []string // the files that the event's commands plainly write
+	gitMoved func() bool
+	budget   int64
+	echoed   bool            // this event has counted towards Echoes
+	done     map[string]bool // files that this event has dealt with
+	changes  []Change
+}
+
+// track takes in what an event did to files, and returns the changes that it found.
+func (r *Record) track(event agent.Event, calls []Judged, world World) []Change {
+	l := &look{tracking: trackingSection.Of(r), record: r, world: world, disk: world.Disk(), event: event, budget: callBudget, done: map[string]bool{}}
+	l.gitMoved = sync.OnceValue(func() bool { return l.GitMark != "" && l.disk.GitMovedFiles(l.GitMark) })
+	for _, call := range calls {
+		l.noteCall(call)
+	}
+	if l.disk == nil {
+		l.noteUntracked(l.named)
+		return l.changes
+	}
+	l.causes = l.follow(event, calls, world.Now(), l.disk.Clock())
+	mayWrite := slices.ContainsFunc(calls, func(call Judged) bool { return call.Effect != shell.Looks })
+	switch {
+	case event.Kind == agent.PermissionAsked:
+	case mayWrite || endsTurn(event):
+		l.checkAll()
+	case event.Kind == agent.AfterTool && !event.SubAgent:
+		l.checkSome()
+	}
+	if event.SubAgent {
+		l.HelperSeen = world.Now()
+	}
+	return l.changes
+}
+
+// Recheck compares every file that the agent relies on with the disk, as the next prompt would.
+func (r *Record) Recheck(world World) []Change {
+	return r.track(agent.Event{Kind: agent.Prompt}, nil, world)
+}
+
+// noteCall takes in the files that a call names.
+func (l *look) noteCall(call Judged) {
+	if call.Outcome != agent.Succeeded {
+		return
+	}
+	l.named = append(l.named, l.names(call.Shell.Writes)...)
+	read := l.names(call.Paths)
+	if call.Kind == agent.Edit {
+		for _, name := range read {
+			l.edited(name)
+		}
+		return
+	}
+	if call.Effect == shell.Looks {
+		read = append(read, l.names(call.Shell.Shows)...)
+	}
+	for _, name := range read {
+		if l.isTracked(name) && !l.event.SubAgent {
+			l.learn(name, false)
+		}
+	}
+}
+
+func (l *look) names(paths []string) (names []string) {
+	for _, path := range paths {
+		for _, whole := range agent.Absolute(l.event.Dir, path) {
+			name, inside := l.world.Name(whole)
+			if inside && name != "." && len(name) <= maxNameBytes && !strings.HasPrefix(name, ".git/") {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (l *look) isTracked(name string) bool { return l.disk != nil && !workspace.IsBookkeeping(name) }
+
+// edited records a change of the agent's to a file whose content it now knows.
+func (l *look) edited(name string) {
+	l.countEdit(name)
+	if l.isTracked(name) {
+		l.learn(name, true)
+	}
+}
+
+func (l *look) countEdit(name string) {
+	l.record.Edits++
+	editsSection.Of(l.record).add(Edit{Name: name, Turn: l.record.Turns, Count: 1})
+	l.changed(name, ByAgent)
+}
+
+func (l *look) changed(name string, author Author) {
+	l.changes, l.done[name] = append(l.changes, Change{name, author}), true
+	if !workspace.IsBookkeeping(name) {
+		l.record.Revision++
+	}
+}
+
+// learn takes a file's present content as what the agent knows.
+func (l *look) learn(name string, written bool) {
+	table, file, state := filesSection.Of(l.record), File{Name: name}, l.disk.Stat(name)
+	at := table.find(name)
+	if at >= 0 {
+		file = table.get(at)
+	}
+	if !state.Exists() && !written {
+		return
+	}
+	before := file.Sum
+	if state.Stamp != file.Stamp || l.staleAt(name) >= 0 || slices.Contains(l.Suspects, name) {
+		file.Sum = l.sum(name, state)
+	}
+	if at < 0 || !written {
+		file.ReadTurn = l.record.Turns
+	}
+	if written && !l.event.SubAgent {
+		file.Written, file.WrittenAt = true, state.Modified.UnixMilli()
+		editsSection.Of(l.record).addVersion(name, before, file.Sum, l.record.Calls)
+	}
+	l.refresh(name)
+	l.stamp(&file, state)
+	table.use(at, file)
+	l.done[name] = true
+}
+
+// sum is 0 once the budget is spent.
+func (l *look) sum(name string, state FileState) uint32 {
+	if l.budget <= 0 {
+		return 0
+	}
+	l.budget -= leastCost + min(state.Size, 1<<20)
+	return l.disk.Sum(name, state)
+}
+
+func (l *look) stamp(file *File, state FileState) {
+	file.Stamp = state.Stamp
+	l.Suspects = slices.DeleteFunc(l.Suspects, func(name string) bool { return name == file.Name })
+	if state.Size <= 2*leastCost && l.disk.Clock().Sub(state.Changed).Abs() < clockTick {
+		l.suspect(file.Name)
+	}
+}
+
+func (l *look) checkSome() {
+	table := filesSection.Of(l.record)
+	for _, name := range slices.Clone(l.Suspects) {
+		if at := table.find(name); at >= 0 {
+			l.check(table, at)
+		}
+	}
+	from := max(l.SweepAt, recentFiles)
+	for at := range min(from+sliceFiles, len(table.rows)) {
+		if at < recentFiles || at >= from {
+			l.check(table, at)
+		}
+	}
+	l.SweepAt = from + sliceFiles
+	if l.SweepAt >= len(table.rows) {
+		l.SweepAt = 0
+	}
+}
+
+func (l *look) checkAll() {
+	l.budget = fullBudget
+	table := filesSection.Of(l.record)
+	for at := range table.rows {
+		l.check(table, at)
+	}
+	if len(l.causes) > 0 {
+		changed, known := l.disk.Changed()
+		if !known {
+			changed = l.named
+		}
+		l.noteUntracked(changed)
+	}
+	l.GitMark = l.disk.GitMark()
+}
+
+// noteUntracked takes in files that a command changed and that the agent had not touched before.
+func (l *look) noteUntracked(names []string) {
+	for _, name := range names {
+		isCocos := strings.HasPrefix(name, workspace.FolderName+"/")
+		switch {
+		case l.done[name] || isCocos || len(name) > maxNameBytes:
+		case l.disk == nil:
+			l.countEdit(name)
+		case l.isOwn(name, l.disk.Stat(name)) && l.isEdit(name):
+			l.edited(name)
+		}
+	}
+}
+
+func (l *look) isOwn(name string, state FileState) bool {
+	return slices.ContainsFunc(l.causes, func(c cause) bool { return c.explains(name, state) })
+}
+
+// isEdit tells a command's work from the by-products of a build, and from what git put in place.
+func (l *look) isEdit(name string) bool {
+	writes := slices.ContainsFunc(l.causes, func(c cause) bool { return c.effect == shell.Writes })
+	return slices.Contains(l.named, name) || (writes && !l.gitMoved())
+}
+
+// check compares a file with the disk.
+func (l *look) check(table *fileTable, at int) {
+	file := table.get(at)
+	if l.done[file.Name] {
+		return
+	}
+	l.done[file.Name] = true
+	was, state := file, l.disk.Stat(file.Name)
+	if state.Stamp != file.Stamp || slices.Contains(l.Suspects, file.Name) {
+		l.judge(&file, state)
+	}
+	if endsTurn(l.event) {
+		file.WrittenAt = 0
+	}
+	if file != was {
+		table.set(at, file)
+	}
+}
+
+func (l *look) judge(file *File, state FileState) {
+	own := l.isOwn(file.Name, state)
+	helperMayExplain := l.event.Kind == agent.AfterTool && l.world.Now().Sub(l.HelperSeen) < helperPause
+	if !own && (l.budget <= 0 || helperMayExplain) {
+		l.suspect(file.Name) // a later event decides
+		return
+	}
+	sum, stale := l.sum(file.Name, state), l.staleAt(file.Name)
+	unknown := (sum == 0 && state.Exists()) || (file.Sum == 0 && file.Stamp != 0)
+	switch {
+	case unknown && (!own || state.Stamp == file.Stamp):
+		file.Sum = sum
+	case sum == file.Sum && !unknown:
+		l.refresh(file.Name)
+	case stale >= 0: // the agent has still not seen the earlier change
+		l.Stale[stale].Gone = !state.Exists()
+		if own && state.Stamp != file.Stamp && l.isEdit(file.Name) {
+			l.countEdit(file.Name)
+		}
+	case own:
+		l.judgeOwn(file, sum)
+	default:
+		author, isStale := l.outsider(*file, state, sum)
+		l.changed(file.Name, author)
+		if isStale && len(l.Stale) < maxStale {
+			l.Stale = append(l.Stale, StaleFile{Name: file.Name, By: author, Gone: !state.Exists()})
+		} else {
+			file.Sum = sum
+		}
+	}
+	l.stamp(file, state)
+}
+
+func (l *look) judgeOwn(file *File, sum uint32) {
+	if l.isEdit(file.Name) {
+		l.countEdit(file.Name)
+		editsSection.Of(l.record).addVersion(file.Name, file.Sum, sum, l.record.Calls)
+		file.Written = true
+	} else if l.gitMoved() {
+		l.changed(file.Name, ByGit)
+	}
+	file.Sum = sum
+}

@@ -1,0 +1,116 @@
+package session
+
+import (
+	"slices"
+
+	"coco/internal/agent"
+	"coco/internal/shell"
+)
+
+// Check is the last run of a test, a build or a linter.
+type Check struct {
+	Name    string `json:"name"`
+	Command string `json:"command"`
+	Failed  bool   `json:"failed,omitempty"`
+	Gist    string `json:"gist,omitempty"` // a failure's output, on one line
+	Reds    int    `json:"reds,omitempty"` // failed runs in a row
+	Turn    int    `json:"turn,omitempty"`
+	Call    int    `json:"call,omitempty"`
+	// Edited is set when files have changed since that run.
+	Edited bool `json:"edited,omitempty"`
+}
+
+// Failure is a command that failed the last time it ran.
+type Failure struct {
+	Command string `json:"command"`
+	Output  string `json:"output"`
+	// Edited is set when files have changed since that run.
+	Edited bool `json:"edited,omitempty"`
+}
+
+// Commit is one that the agent made.
+type Commit struct {
+	ID      string `json:"id,omitempty"` // "" if neither its output nor git told it
+	Subject string `json:"subject,omitempty"`
+	Turn    int    `json:"turn,omitempty"`
+}
+
+const (
+	checksSection  Section[[]Check]   = "checks"
+	failingSection Section[[]Failure] = "failing"
+	commitsSection Section[[]Commit]  = "commits"
+
+	maxChecks       = 12
+	maxFailures     = 5
+	maxCommits      = 50
+	maxCommandChars = 400
+	maxGistChars    = 800
+)
+
+// Checks lists the last run of each test or build, latest last.
+func (r *Record) Checks() []Check { return *checksSection.Of(r) }
+
+// CommitList lists the agent's latest commits, oldest first.
+func (r *Record) CommitList() []Commit { return *commitsSection.Of(r) }
+
+func (r *Record) recordRun(call Judged) {
+	command, gist := keep(call.Shell.Text, maxCommandChars), keep(call.Result.Gist, maxGistChars)
+	if call.Shell.Check != "" {
+		if !call.Background && !call.Shell.Background { // its result is not in yet
+			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist})
+		}
+		return
+	}
+	if !call.Result.Failed && failingSection.IsEmpty(r) {
+		return
+	}
+	failing := failingSection.Of(r)
+	*failing = slices.DeleteFunc(*failing, func(failure Failure) bool { return failure.Command == command })
+	// A look-up that fails has given its answer, and leaves no work unfinished.
+	if call.Result.Failed && call.Effect != shell.Looks {
+		*failing = Latest(append(*failing, Failure{Command: command, Output: gist}), maxFailures)
+	}
+}
+
+func (r *Record) recordCheck(check Check) {
+	checks := checksSection.Of(r)
+	if at := slices.IndexFunc(*checks, func(other Check) bool { return other.Name == check.Name }); at >= 0 {
+		check.Reds = (*checks)[at].Reds
+		*checks = slices.Delete(*checks, at, at+1)
+	}
+	check.Reds++
+	if !check.Failed {
+		check.Reds, check.Gist = 0, ""
+	}
+	check.Turn, check.Call = r.Turns, r.Calls
+	*checks = Latest(append(*checks, check), maxChecks)
+}
+
+// outdateRuns notes that files have changed since every run so far.
+func (r *Record) outdateRuns() {
+	if !checksSection.IsEmpty(r) {
+		for i := range r.Checks() {
+			r.Checks()[i].Edited = true
+		}
+	}
+	if !failingSection.IsEmpty(r) {
+		failing := *failingSection.Of(r)
+		for i := range failing {
+			failing[i].Edited = true
+		}
+	}
+}
+
+func (r *Record) recordCommit(call Judged, disk Disk) {
+	commit := Commit{ID: call.Result.Commit, Subject: call.Result.Subject}
+	if !call.Shell.Commits || (commit.ID == "" && call.Outcome != agent.Succeeded) {
+		return
+	}
+	if commit.ID == "" && disk != nil {
+		commit = disk.LastCommit()
+	}
+	r.Commits++
+	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(commit.Subject, maxLabelChars), Turn: r.Turns}
+	commits := commitsSection.Of(r)
+	*commits = Latest(append(*commits, commit), maxCommits)
+}
