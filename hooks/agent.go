@@ -25,7 +25,7 @@ type moment struct {
 	adapter  agent.Adapter
 	event    agent.Event
 	ws       *workspace.Workspace
-	folder   *workspace.Folder
+	folder   *workspace.Folder // .cocoplus; nil where hooks write nothing in the work tree
 	sessions session.Store
 	settings *config.Settings
 	now      time.Time
@@ -42,7 +42,7 @@ type moment struct {
 // rules are the checks that a transcript gets too, between the observers that
 // only make sense live. They run in this order, under the session's lock.
 func (m *moment) rules() []engine.Rule {
-	return slices.Concat([]engine.Rule{m.asRule(observeBrief)}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeWatch)})
+	return slices.Concat([]engine.Rule{m.asRule(observeBrief)}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeWatch), m.asRule(observeSettings), m.asRule(observeErrands)})
 }
 
 // asRule gives an observer a moment of its own for each step, which its queued work goes on reading.
@@ -75,27 +75,27 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	if err != nil || event.Kind == agent.Ignored {
 		return err
 	}
-	// The second folder covers an agent that has stepped into a submodule or out of the repository.
-	ws := installedAt(cmp.Or(event.Dir, "."), event.ProjectDir)
+	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
 	if ws == nil {
 		return nil
 	}
 	call.ws.Store(ws)
-	folder, err := ws.CreateForLogs()
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
 	m := &moment{
-		call: call, adapter: adapter, event: event, ws: ws, folder: folder,
-		sessions: session.NewStore(folder), settings: config.Load(ws), now: clock.Now(),
+		call: call, adapter: adapter, event: event, ws: ws,
+		sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now(),
+	}
+	if ws.Installed() {
+		call.guard(func() (err error) {
+			m.folder, err = ws.CreateForLogs()
+			return err
+		})
 	}
 	// Unless the state records a notice as said, it would be said on every call.
 	var due []engine.Delivery
 	if err := m.sessions.Update(event.SessionID, func(state *session.Record) { due = m.observe(state) }); err != nil {
 		return err
 	}
-	if err := m.reply(due); err != nil || !m.first {
+	if err := m.reply(due); err != nil || (event.Kind != agent.TurnEnd && event.Kind != agent.SessionEnd) {
 		return err
 	}
 	return m.sessions.Prune()
@@ -106,9 +106,8 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 	m.state, m.first = state, state.IsNew()
 	if m.first {
 		m.call.guard(m.begin)
-	} else {
-		m.followBack()
 	}
+	m.call.guard(m.enter)
 	var tail agent.Tail
 	if !m.event.SubAgent {
 		m.call.guard(func() (err error) {

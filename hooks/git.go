@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +19,8 @@ import (
 type gitHook struct {
 	call     *invocation
 	ws       *workspace.Workspace
-	folder   *workspace.Folder
+	folder   *workspace.Folder // the work tree's share of the state folder
+	sessions session.Store
 	repo     git.Repo
 	settings *config.Settings
 	now      time.Time
@@ -28,7 +28,7 @@ type gitHook struct {
 
 // runGit handles `coco hook git <name> [args]`.
 func runGit(call *invocation, args []string) error {
-	ws := installedAt(".")
+	ws := installedHere()
 	if ws == nil {
 		return nil
 	}
@@ -40,8 +40,9 @@ func runGit(call *invocation, args []string) error {
 	if operation := hook.repo.InProgress(); operation == "rebase" || operation == "git am" || os.Getenv("COCO_COMMITTING") != "" {
 		return nil
 	}
+	hook.sessions = session.NewStore(ws)
 	var err error
-	if hook.folder, err = ws.Create(); err != nil {
+	if hook.folder, err = ws.Private(); err != nil {
 		return err
 	}
 	defer hook.folder.Close()
@@ -60,10 +61,4 @@ func (h *gitHook) tell(paragraphs ...string) {
 	for _, paragraph := range paragraphs {
 		_, _ = fmt.Fprintln(h.call.stderr, strings.ReplaceAll(text.Wrap(text.Line(paragraph), 78), "\n", "\n  "))
 	}
-}
-
-// liveSessions returns the sessions that may still be open, last active first.
-func (h *gitHook) liveSessions() ([]*session.Record, error) {
-	states, err := session.NewStore(h.folder).List(h.now)
-	return slices.DeleteFunc(states, func(state *session.Record) bool { return !state.IsLive(h.now) }), err
 }

@@ -43,7 +43,7 @@ func isCommitID(id string) bool {
 }
 
 func (h *gitHook) markStale(from, to string) error {
-	live, err := h.liveSessions()
+	live, err := h.sessions.Live(h.now)
 	if len(live) == 0 {
 		return err
 	}
@@ -56,7 +56,7 @@ func (h *gitHook) markStale(from, to string) error {
 		names[i] = file.Path
 	}
 	for _, state := range live {
-		err = errors.Join(err, session.NewStore(h.folder).Update(state.ID, func(state *session.Record) { state.Ledger().Suspect(names) }))
+		err = errors.Join(err, h.sessions.Update(state.ID, func(state *session.Record) { state.Ledger().Suspect(names) }))
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func (h *gitHook) checkStaged(change ctx.Change, told *ledger) (ctx.Announcement
 	facts := ctx.Facts{Root: h.ws.Root, Now: h.now, State: notes.ReadSessionState(h.ws.Root), Change: change}
 	condition := func(outcome ctx.Outcome) string { return outcome.Rule + " " + outcome.Condition }
 	facts.Told = func(outcome ctx.Outcome) bool { return told.has(condition(outcome)) }
-	live, listErr := h.liveSessions()
+	live, listErr := h.sessions.Live(h.now)
 	if len(live) > 0 {
 		facts.Task = ctx.SessionTask(live[0])
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	ledgerFile    = workspace.RunDir + "/git-notices.json"
+	ledgerFile    = "git-notices.json"
 	ledgerVersion = 1
 	quietFor      = 24 * time.Hour
 )

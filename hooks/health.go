@@ -11,7 +11,7 @@ func observeHealth(m *moment) error {
 	if m.step.HasGiven(string(health.Critical)) && m.settings.Recovery.AutoSnapshot {
 		m.autoSnapshot("at the critical notice")
 	}
-	if !m.settings.Health.Enabled || m.event.SubAgent || m.event.Kind != agent.AfterTool {
+	if !m.settings.Health.Enabled || m.event.SubAgent || m.event.Kind != agent.AfterTool || m.folder == nil {
 		return nil
 	}
 	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health) // its rule has reported any fault

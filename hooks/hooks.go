@@ -110,26 +110,9 @@ func (call *invocation) lastReport(fault error) {
 func (call *invocation) report(fault error) {
 	ws := call.ws.Load()
 	if ws == nil {
-		ws = installedAt(".")
+		ws = placeOf(".", "")
 	}
-	if ws == nil {
-		return
+	if ws != nil {
+		ws.LogError(workspace.HookError{Time: clock.Now(), Hook: call.name, Message: fault.Error()})
 	}
-	if folder, err := ws.Create(); err == nil {
-		defer folder.Close()
-		folder.LogError(workspace.HookError{Time: clock.Now(), Hook: call.name, Message: fault.Error()})
-	}
-}
-
-// installedAt returns the first of the folders that lies in a repository with coco.
-func installedAt(dirs ...string) *workspace.Workspace {
-	for _, dir := range dirs {
-		if dir == "" {
-			continue
-		}
-		if ws, err := workspace.Find(dir); err == nil && ws.Installed() {
-			return ws
-		}
-	}
-	return nil
 }

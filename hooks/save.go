@@ -47,13 +47,21 @@ func podNote(words []string) string {
 
 func (m *moment) checkpoint(note string) (engine.Text, error) {
 	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
-	saved, err := m.snapshotSite().Checkpoint(recovery.Options{Note: note, LeaveNote: cocoplus.InUse(m.ws.Root), Utilization: gauge.Utilization()})
+	return checkpointNotice(m.snapshotSite(), recovery.Options{Note: note, LeaveNote: cocoplus.InUse(m.ws.Root), Utilization: gauge.Utilization()})
+}
+
+// checkpointNotice makes a checkpoint, and says what it saved.
+func checkpointNotice(site recovery.Site, options recovery.Options) (engine.Text, error) {
+	options.Final = true
+	saved, err := site.Checkpoint(options)
 	var line string
 	switch {
 	case saved == nil:
 		line = "coco: The checkpoint failed: " + text.Line(err.Error())
 	case saved.Snapshot == nil:
 		line = "coco: The task was saved, but not the files (" + text.Line(saved.NoSnapshot) + "). `coco checkpoint` in a terminal saves both."
+	case saved.NoTask != "":
+		line = "coco: The files were saved, but not the task (" + text.Line(saved.NoTask) + "). " + describeSnapshot(saved.Snapshot)
 	case !saved.HasTask:
 		line = "coco: Checkpoint saved, though coco has seen no task. " + describeSnapshot(saved.Snapshot)
 	default:

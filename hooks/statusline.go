@@ -36,7 +36,7 @@ func StatusLine(stdin io.Reader) (sessionID string, gauge health.Gauge, found bo
 	if !found {
 		return "", health.Gauge{}, false
 	}
-	ws := installedAt(cmp.Or(status.Dir, "."))
+	ws := placeOf(cmp.Or(status.Dir, "."), "")
 	meter := knownMeter(ws, status)
 	// The payload is fresher than any hook, also when it has no reading.
 	meter.Tokens, meter.Measured = 0, true
@@ -52,12 +52,7 @@ func knownMeter(ws *workspace.Workspace, status agent.StatusLine) session.Meter 
 	if ws == nil {
 		return session.Meter{}
 	}
-	folder, err := ws.Open()
-	if err != nil {
-		return session.Meter{}
-	}
-	defer folder.Close()
-	store := session.NewStore(folder)
+	store := session.NewStore(ws)
 	state, _ := store.Load(status.SessionID)
 	if state == nil {
 		return session.Meter{}

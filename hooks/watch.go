@@ -14,7 +14,7 @@ func observeWatch(m *moment) error {
 	if !m.settings.Watch.Enabled {
 		return nil
 	}
-	site := watch.Site{Workspace: m.ws, Folder: m.folder, Session: m.state, Now: m.now}
+	site := watch.Site{Workspace: m.ws, Folder: m.folder, Sessions: m.sessions, Session: m.state, Now: m.now}
 	changes := watch.Observe(site, m.event, m.step.Changes)
 	begins := m.first || (m.event.Kind == agent.SessionStart && !m.event.SubAgent)
 	if changes.IsEmpty() && !begins {

@@ -1,16 +1,12 @@
 package install
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"slices"
 	"time"
 
 	"coco/internal/agent/registry"
 	"coco/internal/config"
 	"coco/internal/session"
-	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -34,11 +30,7 @@ type Check struct {
 	Line    string `json:"line,omitempty"` // to paste
 }
 
-const (
-	reinstall    = "run `coco install`"
-	recentErrors = 24 * time.Hour
-	errorsShown  = 3
-)
+const reinstall = "run `coco install`"
 
 // doctor gathers the checks of one subject after another.
 type doctor struct {
@@ -55,7 +47,7 @@ type doctor struct {
 func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	d := &doctor{ws: ws, settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
 	installed := HasAgentEntries(ws)
-	hasSettings := exists(ws.Path(workspace.ConfigFile)) || exists(ws.Main().Path(workspace.ConfigFile))
+	hasSettings := ws.SettingsGone() || exists(ws.Path(workspace.ConfigFile)) || exists(ws.Main().Path(workspace.ConfigFile))
 	if !installed && (!hasSettings || !ws.Installed()) {
 		d.faultf(reinstall, "not installed in this repository")
 		return d.checks
@@ -81,59 +73,6 @@ func (d *doctor) add(status Status, fix, format string, args ...any) {
 func (d *doctor) okf(format string, args ...any)         { d.add(OK, "", format, args...) }
 func (d *doctor) notef(format string, args ...any)       { d.add(Note, "", format, args...) }
 func (d *doctor) faultf(fix, format string, args ...any) { d.add(Fault, fix, format, args...) }
-
-func (d *doctor) checkFolder() {
-	if !d.ws.Installed() {
-		d.faultf(reinstall, "%s is gone or marked as uninstalled, so every hook does nothing", workspace.FolderName)
-		return
-	}
-	folder, err := d.ws.Open()
-	if errors.Is(err, fs.ErrNotExist) {
-		return // a linked worktree gets its folder with its first event
-	}
-	if err == nil {
-		defer folder.Close()
-		err = d.tryWriting(folder)
-	}
-	if err == nil {
-		d.sessions, err = session.NewStore(folder).List(d.now)
-	}
-	if err != nil {
-		d.faultf("make "+workspace.FolderName+" a real folder that you can write to", "hooks cannot keep their state: %v", err)
-		return
-	}
-	d.okf("%s is writable", workspace.FolderName)
-	d.checkErrors(folder.Errors())
-}
-
-func (d *doctor) tryWriting(folder *workspace.Folder) error {
-	const probe = workspace.RunDir + "/doctor.probe"
-	if !exists(d.ws.Path(workspace.RunDir)) {
-		defer removeIfEmpty(d.ws.Path(workspace.RunDir))
-	}
-	return errors.Join(folder.WriteFile(probe, []byte("probe")), folder.Remove(probe))
-}
-
-// checkErrors counts an error as a fault until an event has gone through after it.
-func (d *doctor) checkErrors(logged []workspace.HookError) {
-	logged = slices.DeleteFunc(logged, func(e workspace.HookError) bool { return d.now.Sub(e.Time) > recentErrors })
-	if len(logged) == 0 {
-		d.okf("no hook error in the last day")
-		return
-	}
-	if earlier := len(logged) - errorsShown; earlier > 0 {
-		d.notef("%s in %s", text.Count(earlier, "earlier hook error"), shown(d.ws, d.ws.Path(workspace.ErrorLog)))
-		logged = logged[earlier:]
-	}
-	for _, e := range logged {
-		detail := fmt.Sprintf("`coco hook %s` failed %s: %s", e.Hook, text.Ago(e.Time, d.now), e.Message)
-		if len(d.sessions) > 0 && d.sessions[0].LastActive.After(e.Time) {
-			d.notef("%s", detail)
-		} else {
-			d.faultf("put the cause right; the next event that goes through clears this", "%s", detail)
-		}
-	}
-}
 
 func (d *doctor) checkSettings() {
 	s := d.settings

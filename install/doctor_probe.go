@@ -3,14 +3,15 @@ package install
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"coco/internal/agent"
 	"coco/internal/git"
 	"coco/internal/program"
-	"coco/internal/session"
 	"coco/internal/workspace"
 )
 
@@ -33,7 +34,8 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 		return err
 	}
 	defer folder.Close()
-	run := shellRun(command, usesPowerShell(setup))
+	state := filepath.Join(dir, ".git", "state")
+	run := shellRun(command, usesPowerShell(setup), workspace.StateVariable+"="+state)
 	run.Dir, run.Stdin = dir, setup.TestPayload(dir)
 	if !isGenerated(command) {
 		run.Dir = root // a person's command may hold a relative path
@@ -41,23 +43,26 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 	if _, err := run.Output(); err != nil {
 		return err
 	}
-	if sessions, _ := session.NewStore(folder).List(time.Now()); len(sessions) > 0 {
+	if sessions, _ := filepath.Glob(filepath.Join(state, "sessions", "*.state")); len(sessions) > 0 {
 		return nil
 	}
-	if faults := folder.Errors(); len(faults) > 0 {
-		return errors.New(faults[0].Message)
+	shares, _ := filepath.Glob(filepath.Join(state, workspace.Key{Repository: "*", Tree: "*"}.Name()))
+	for _, share := range shares {
+		if faults := workspace.ErrorsIn(share); len(faults) > 0 {
+			return errors.New(faults[0].Message)
+		}
 	}
 	return errors.New("the command found no working coco")
 }
 
 // shellRun leaves out the variables of any agent that is running doctor, which
 // would have the event taken for that agent's.
-func shellRun(command string, powerShell bool) program.Run {
-	run := program.Run{Name: "sh", Args: []string{"-c", command}, Timeout: probeTimeout}
+func shellRun(command string, powerShell bool, env ...string) program.Run {
+	run := program.Run{Name: "sh", Args: []string{"-c", command}, Env: env, Timeout: probeTimeout}
 	if powerShell {
 		run.Name, run.Args = "powershell", []string{"-NoProfile", "-Command", command}
 	} else if runtime.GOOS != "windows" {
-		run.Name, run.Args = "/usr/bin/env", []string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "/bin/sh", "-c", command}
+		run.Name, run.Args = "/usr/bin/env", slices.Concat([]string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}, env, []string{"/bin/sh", "-c", command})
 	}
 	return run
 }

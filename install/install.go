@@ -97,7 +97,7 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	for _, setup := range p.Agents {
 		p.planSameCommand(setup)
 	}
-	for _, tree := range allWorkTrees(ws) {
+	for _, tree := range ws.WorkTrees() {
 		p.planWaking(tree)
 	}
 	for _, tree := range otherWorkTrees(ws) {
@@ -119,6 +119,9 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	}
 	for _, tree := range trees {
 		err = errors.Join(err, tree.RecordInstalled(p.record.namesIn(tree)))
+	}
+	if pinErr := ws.PinKey(); pinErr != nil {
+		p.notef("Hooks will keep no state until this is put right: %v", pinErr)
 	}
 	return p.Outcome, err
 }

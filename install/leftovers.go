@@ -12,10 +12,13 @@ import (
 
 	"coco/internal/cocoplus"
 	"coco/internal/git"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
 )
+
+const keptNote = "Sessions, checkpoints and snapshots are kept. `coco uninstall --purge` deletes them."
 
 // planLeftovers deals with what coco made while it ran, and returns the acts
 // that do so. Without purge nothing is deleted: the logs, which git would no
@@ -38,11 +41,13 @@ func (p *planner) planLeftovers(trees []*workspace.Workspace, purge bool) []func
 		}
 		if exists(tree.Path(workspace.RunDir)) || len(logs) > 0 {
 			acts = append(acts, func() error { return putAway(tree, logs) })
-			p.notef("Sessions, checkpoints and snapshots are kept. `coco uninstall --purge` deletes them.")
+			p.notef(keptNote)
 		}
 	}
 	if purge {
-		acts = append(acts, p.planSnapshotPurge())
+		acts = append(acts, p.planSnapshotPurge(), p.planStatePurge())
+	} else if exists(p.ws.RepositoryDir()) {
+		p.notef(keptNote)
 	}
 	return acts
 }
@@ -129,4 +134,13 @@ func (p *planner) planSnapshotPurge() func() error {
 		_, err := repo.Feed(commands+"\n", "update-ref", "--no-deref", "--stdin")
 		return err
 	}
+}
+
+func (p *planner) planStatePurge() func() error {
+	share := p.ws.RepositoryDir()
+	if !exists(share) {
+		return func() error { return nil }
+	}
+	p.Changes = append(p.Changes, Change{"removed", share, "purged, with its sessions"})
+	return func() error { return session.NewStore(p.ws).Purge() }
 }

@@ -20,7 +20,7 @@ type UninstallOptions struct {
 // Uninstall takes out all that Install wrote, and keeps edits made since.
 func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, error) {
 	p := newPlanner(ws)
-	trees := allWorkTrees(ws)
+	trees := ws.WorkTrees()
 	paths := p.record.paths()
 	for _, tree := range trees {
 		paths = append(paths, p.placesIn(tree)...)
@@ -45,6 +45,7 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	for _, act := range leftovers {
 		err = errors.Join(err, act())
 	}
+	err = errors.Join(err, ws.UnpinKey())
 	removeIfEmpty(filepath.Dir(p.record.path()))
 	for _, e := range changes {
 		p.removeEmptyFolders(filepath.Dir(e.path), trees)

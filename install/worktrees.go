@@ -2,8 +2,6 @@ package install
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,27 +14,9 @@ func workTrees(ws *workspace.Workspace) []*workspace.Workspace {
 	return slices.Compact([]*workspace.Workspace{ws.Main(), ws})
 }
 
-// allWorkTrees returns the main checkout and every linked worktree that still exists.
-func allWorkTrees(ws *workspace.Workspace) []*workspace.Workspace {
-	trees := workTrees(ws)
-	linked, _ := os.ReadDir(filepath.Join(ws.CommonDir, "worktrees"))
-	for _, entry := range linked {
-		gitDir := filepath.Join(ws.CommonDir, "worktrees", entry.Name())
-		pointer, _ := os.ReadFile(filepath.Join(gitDir, "gitdir"))
-		root := filepath.Dir(strings.TrimSpace(string(pointer)))
-		if !filepath.IsAbs(root) {
-			root = filepath.Join(gitDir, root)
-		}
-		if tree, err := workspace.Find(root); err == nil && resolved(tree.GitDir) == resolved(gitDir) && tree.Root != ws.Root {
-			trees = append(trees, tree)
-		}
-	}
-	return trees
-}
-
 // otherWorkTrees returns the linked worktrees, without this one.
 func otherWorkTrees(ws *workspace.Workspace) []*workspace.Workspace {
-	return slices.DeleteFunc(allWorkTrees(ws), func(tree *workspace.Workspace) bool { return !tree.Linked() || tree.Root == ws.Root })
+	return slices.DeleteFunc(ws.WorkTrees(), func(tree *workspace.Workspace) bool { return !tree.Linked() || tree.Root == ws.Root })
 }
 
 // checkSharedIn refuses a shared install in a linked worktree over a local one. All
@@ -53,7 +33,7 @@ func (p *planner) planSameCommand(setup agent.Setup) {
 	hasShared := func(tree *workspace.Workspace) bool {
 		return tree.Linked() && strings.Contains(p.text(resolved(tree.Abs(setup.SharedFile))), " hook "+setup.Name+commandEnd)
 	}
-	if !setup.MergesSameCommands || !slices.ContainsFunc(allWorkTrees(p.ws), hasShared) {
+	if !setup.MergesSameCommands || !slices.ContainsFunc(p.ws.WorkTrees(), hasShared) {
 		return
 	}
 	local := p.openSettings(p.ws.Main().Abs(setup.LocalFile))

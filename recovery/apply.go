@@ -20,6 +20,8 @@ type Options struct {
 	LeaveNote bool
 	// Utilization is the context's fullness for checkpoint.md; 0 if unknown.
 	Utilization float64
+	// Final leaves nothing for the next hook to finish, as when a hook is the caller.
+	Final bool
 }
 
 // Preview is exactly what Apply would do.
@@ -86,7 +88,7 @@ func (s Site) Apply(options Options) (*Assessment, *Saved, error) {
 			return err
 		}
 		if assessment.Files == 0 {
-			return s.saveBrief(folder, options.Note)
+			return s.saveBrief(options.Note)
 		}
 		if subject := assessment.Action.commitSubject(); subject != "" {
 			refusal = s.tryCommit(saved, subject, options)
@@ -109,7 +111,7 @@ func (s Site) Commit(options Options) (*Saved, error) {
 			return err
 		}
 		if saved.NoCommit == "" || (saved.NoCommit == nothingToCommit && !saved.anySkipped) {
-			return s.saveBrief(folder, options.Note)
+			return s.saveBrief(options.Note)
 		}
 		saved.Checkpoint, err = s.checkpoint(folder, options)
 		return err

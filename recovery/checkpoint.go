@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"coco/internal/cocoplus"
+	"coco/internal/errand"
 	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/text"
@@ -21,11 +22,16 @@ type Checkpoint struct {
 	Skipped    []Skipped
 	Document   string // the work-tree name of checkpoint.md; "" if left to CocoPlus
 	HasTask    bool   // the brief knows the task
+	// NoTask says why the brief could not be saved, if it could not.
+	NoTask string
+	// Pending is set when the next hook will save what is missing.
+	Pending bool
 }
 
 // Checkpoint takes a snapshot, writes checkpoint.md and saves the brief. If the
 // snapshot fails the rest is still saved and returned; a read-only git folder,
-// as in an agent's sandbox, is not even an error.
+// as in an agent's sandbox, is not even an error, and nor is a state folder that
+// cannot be used. The next hook is then asked to finish.
 func (s Site) Checkpoint(options Options) (*Checkpoint, error) {
 	folder, err := s.Workspace.Create()
 	if err != nil {
@@ -58,8 +64,14 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 		body := describeWork(saved, result, task, options.WithPrompts)
 		saved.Document, result.Document = note.Render(cocoplus.ReadLifecycle(s.Workspace.Root, state.Decisions), options.Utilization, body), checkpointNotePath
 	}
-	if err := saved.write(folder); err != nil {
-		return nil, unfinished(err, snapshot)
+	if err := s.writeRecord(saved); err != nil {
+		result.NoTask = err.Error()
+	}
+	if !options.Final && (result.NoTask != "" || errors.Is(snapshotErr, errGitReadOnly)) {
+		result.Pending = errand.Leave(s.Workspace, errand.Checkpoint, saved.Session, options) == nil
+	}
+	if snapshot == nil && result.NoTask != "" && !result.Pending {
+		return nil, unfinished(errors.New(result.NoSnapshot+", and "+result.NoTask), nil)
 	}
 	if !options.LeaveNote {
 		if err := s.writeNote(folder, saved); err != nil {
@@ -112,7 +124,7 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 // restoreNote brings back a checkpoint.md that `git clean` took. It was written
 // after its snapshot, which therefore cannot hold it.
 func (s Site) restoreNote(folder *workspace.Folder, snapshot *Snapshot) error {
-	saved, _ := readRecord(folder, recordName(snapshot.Session))
+	saved := s.recordOf(snapshot.Session)
 	if saved == nil || saved.Snapshot != snapshot.ID || saved.Document == "" || s.lstat(checkpointNotePath) != nil {
 		return nil
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	recordsDir    = workspace.RunDir + "/checkpoints"
+	recordsDir    = "checkpoints"
 	recordVersion = 2
 	keptRecords   = 50
 )
@@ -42,6 +42,11 @@ type record struct {
 }
 
 func recordName(sessionID string) string { return recordsDir + "/" + session.Stem(sessionID) + ".json" }
+
+// openRecords opens the work tree's share of the state folder, and makes nothing.
+func (s Site) openRecords() (*workspace.Folder, error) {
+	return workspace.OpenPrivate(s.Workspace.PrivateDir())
+}
 
 // readRecord returns nil if there is none.
 func readRecord(folder *workspace.Folder, name string) (*record, error) {
@@ -93,7 +98,7 @@ func readRecords(folder *workspace.Folder) ([]*record, error) {
 func (s Site) ownRecord() *record { return s.recordOf(s.sessionID()) }
 
 func (s Site) recordOf(sessionID string) *record {
-	folder, err := s.Workspace.Open()
+	folder, err := s.openRecords()
 	if err != nil {
 		return nil
 	}
@@ -116,7 +121,12 @@ func (s Site) newRecord(note string) (*record, error) {
 	return saved, err
 }
 
-func (saved *record) write(folder *workspace.Folder) error {
+func (s Site) writeRecord(saved *record) error {
+	folder, err := s.Workspace.Private()
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
 	data, err := json.MarshalIndent(saved, "", "  ")
 	if err != nil {
 		return err
@@ -133,12 +143,12 @@ func (saved *record) write(folder *workspace.Folder) error {
 	return nil
 }
 
-func (s Site) saveBrief(folder *workspace.Folder, note string) error {
+func (s Site) saveBrief(note string) error {
 	saved, err := s.newRecord(note)
 	if err != nil {
 		return err
 	}
-	return saved.write(folder)
+	return s.writeRecord(saved)
 }
 
 // hasCheckpoint reports whether this session has written one, itself or through CocoPlus.
@@ -158,7 +168,7 @@ func (s Site) LastSaved() (when time.Time, sessionID string) {
 	if note, _, err := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote)); err == nil {
 		when, sessionID = note.Date, note.Session
 	}
-	if folder, err := s.Workspace.Open(); err == nil {
+	if folder, err := s.openRecords(); err == nil {
 		defer folder.Close()
 		if records, _ := readRecords(folder); len(records) > 0 && !records[0].Time.Before(when) {
 			when, sessionID = records[0].Time, records[0].Session

@@ -50,6 +50,11 @@ func (t thread) hasWork() bool { return t.saved != nil || t.state.HasWork() }
 // it is the caller's own, unless that session has only just begun, and then the
 // latest that got beyond talk.
 func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
+	if named != "" {
+		if found, _ := session.NewStore(s.Workspace).Find(named, s.Now); found != nil {
+			s.Session = found
+		}
+	}
 	threads, fault := s.threads()
 	pick := func(wanted func(thread) bool) int { return slices.IndexFunc(threads, wanted) }
 	at := -1
@@ -111,15 +116,16 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 
 // threads lists the sessions that have a task or a record, last active first.
 func (s Site) threads() ([]thread, error) {
-	folder, err := s.Workspace.Open()
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	states, err := session.NewStore(s.Workspace).List(s.Now)
+	if s.Session != nil && !slices.ContainsFunc(states, func(state *session.Record) bool { return state.ID == s.Session.ID }) {
+		states = append(states, s.Session) // it is older than the list, or from elsewhere
 	}
-	defer folder.Close()
-	records, fault := readRecords(folder)
-	states, err := session.NewStore(folder).List(s.Now)
+	var records []*record
+	var fault error
+	if folder, err := s.openRecords(); err == nil {
+		records, fault = readRecords(folder)
+		folder.Close()
+	}
 	var threads []thread
 	for _, state := range states {
 		t := thread{id: state.ID, state: state, active: state.LastActive}

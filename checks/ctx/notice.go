@@ -1,9 +1,8 @@
 package ctx
 
 import (
-	"errors"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 )
 
 // introducedFile exists once the rules have been mentioned in a repository that does not use them.
-const introducedFile = workspace.RunDir + "/ctx-introduced"
+const introducedFile = "ctx-introduced"
 
 // Announcement is what a hook has to say of the rules.
 type Announcement struct {
@@ -36,19 +35,16 @@ func Announce(ws *workspace.Workspace, report Report, isNew func(Outcome) bool) 
 	if announcement.problems = report.Problems; len(announcement.findings) == 0 || isAdopted(ws) {
 		return announcement, nil
 	}
-	folder, err := ws.Main().Create()
+	folder, err := ws.Main().Private()
 	if err != nil {
 		return Announcement{}, err
 	}
 	defer folder.Close()
-	marker, err := folder.OpenFile(introducedFile, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
-	if errors.Is(err, fs.ErrExist) {
-		return Announcement{}, nil
-	} else if err != nil {
+	if first, err := folder.Claim(introducedFile); !first {
 		return Announcement{}, err
 	}
 	announcement.introduces = true
-	return announcement, marker.Close()
+	return announcement, nil
 }
 
 // IsDormant reports whether hooks have nothing more to say of the rules here.
@@ -56,7 +52,7 @@ func IsDormant(ws *workspace.Workspace) bool {
 	if isAdopted(ws) {
 		return false
 	}
-	_, err := os.Lstat(ws.Main().Path(introducedFile))
+	_, err := os.Lstat(filepath.Join(ws.Main().PrivateDir(), introducedFile))
 	return err == nil
 }
 

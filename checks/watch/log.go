@@ -2,11 +2,9 @@ package watch
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +17,7 @@ import (
 const (
 	// newestFile names the session that the shared log shows. The log cannot say
 	// so itself, because CocoPlus overwrites it.
-	newestFile  = workspace.RunDir + "/watch-newest"
+	newestFile  = "watch-newest"
 	ownLimit    = 256 << 10
 	sharedLimit = 2 * ownLimit
 	header      = "---\nblocking: false\nformat: 1\n---\n\n# CocoWatch session log\n\n"
@@ -30,25 +28,34 @@ const (
 //
 // It takes no lock, since a hook must never wait for watch.
 type Log struct {
-	folder *workspace.Folder
-	id     string
-	own    string // the private file
+	shared   *workspace.Folder // nil if there is no shared log
+	sessions session.Store
+	id       string
+	own      string // the private file, in the state folder
 }
 
 // Log returns the session's log. Without a session there is still one.
 func (s Site) Log() Log {
+	log := Log{shared: s.Folder, sessions: s.Sessions}
 	if s.Session == nil {
-		return logOf(s.Folder, "")
+		return log.of("")
 	}
-	return logOf(s.Folder, s.Session.ID)
+	return log.of(s.Session.ID)
 }
 
-func logOf(folder *workspace.Folder, id string) Log {
-	return Log{folder, id, session.FileName(id, ".watch")}
+func (l Log) of(id string) Log {
+	l.id, l.own = id, session.FileName(id, ".watch")
+	if id == "" {
+		l.own = l.sessions.TreeFileName(l.own)
+	}
+	return l
 }
 
 // MakeNewest gives the shared log to this session.
 func (l Log) MakeNewest() error {
+	if l.shared == nil {
+		return nil
+	}
 	var err error
 	if before, known := l.newest(); known {
 		err = before.adoptShared()
@@ -56,22 +63,23 @@ func (l Log) MakeNewest() error {
 	if failed := l.publish(); failed != nil {
 		return errors.Join(err, failed) // it still holds the other session's lines
 	}
-	return errors.Join(err, l.folder.WriteFile(newestFile, []byte(strconv.Quote(l.id)+"\n")))
+	return errors.Join(err, l.writePrivate(l.sessions.TreeFileName(newestFile), strconv.Quote(l.id)+"\n"))
 }
 
 // Append adds an observation.
 func (l Log) Append(seen Observation) error {
 	line := seen.line()
-	if _, err := l.exists(l.own); err != nil {
-		return err
+	ownErr := l.appendOwn(line)
+	if !l.isNewest() {
+		return ownErr
 	}
-	if err := l.folder.AppendLine(l.own, []byte(line), ownLimit); err != nil || !l.isNewest() {
-		return err
+	if ownErr != nil {
+		return l.appendSharedOnly(line)
 	}
 	var shared []byte
-	found, err := l.exists(workspace.WatchLog)
+	found, err := exists(l.shared, workspace.WatchLog)
 	if found {
-		shared, err = userfile.ReadBytes(l.folder.Path(workspace.WatchLog))
+		shared, err = userfile.ReadBytes(l.shared.Path(workspace.WatchLog))
 	}
 	switch {
 	case err != nil:
@@ -80,7 +88,7 @@ func (l Log) Append(seen Observation) error {
 		return l.publish()
 	case bytes.HasPrefix(shared, []byte(header)) && bytes.HasSuffix(shared, []byte("\n")):
 		// Rotation would leave a file that git does not ignore.
-		return l.folder.AppendLine(workspace.WatchLog, []byte(line), math.MaxInt64)
+		return l.shared.AppendLine(workspace.WatchLog, []byte(line), math.MaxInt64)
 	}
 	if err := l.adoptShared(); err != nil {
 		return err
@@ -88,11 +96,21 @@ func (l Log) Append(seen Observation) error {
 	return l.publish()
 }
 
+// appendSharedOnly serves an agent's sandbox, where only the work tree can be
+// written. The private file adopts the line later.
+func (l Log) appendSharedOnly(line string) error {
+	content, err := contentOf(l.shared, workspace.WatchLog)
+	if err != nil {
+		return err
+	}
+	return l.shared.WriteFile(workspace.WatchLog, []byte(strings.TrimSuffix(cmp.Or(content, header), "\n")+"\n"+line+"\n"))
+}
+
 // Apply stores what an event changed.
 func (l Log) Apply(changes Changes) error {
 	var err error
 	if changes.restart {
-		err = errors.Join(l.folder.Remove(l.own), l.folder.Remove(l.own+".1"))
+		err = l.private(func(state *workspace.Folder) error { return errors.Join(state.Remove(l.own), state.Remove(l.own+".1")) })
 		if l.isNewest() {
 			err = errors.Join(err, l.publish())
 		}
@@ -109,12 +127,12 @@ func (l Log) Apply(changes Changes) error {
 
 func (l Log) revise(revisions []revision) error {
 	adoptErr := l.adoptShared()
-	content, err := l.content(l.own)
+	content, err := l.privateContent(l.own)
 	if err != nil {
 		return err
 	}
 	seen, _ := parseLog(content)
-	if err := l.folder.WriteFile(l.own, []byte(format(revise(seen, revisions)))); err != nil || !l.isNewest() {
+	if err := l.writePrivate(l.own, format(revise(seen, revisions))); err != nil || !l.isNewest() {
 		return err
 	}
 	return errors.Join(adoptErr, l.publish())
@@ -129,8 +147,8 @@ func (l Log) read() (seen []Observation, damaged int, err error) {
 }
 
 func (l Log) readOwn() (seen []Observation, damaged int, err error) {
-	older, olderErr := l.content(l.own + ".1")
-	newer, err := l.content(l.own)
+	older, olderErr := l.privateContent(l.own + ".1")
+	newer, err := l.privateContent(l.own)
 	seen, damaged = parseLog(older + newer)
 	return seen, damaged, errors.Join(olderErr, err)
 }
@@ -140,7 +158,7 @@ func (l Log) readOthers(own []Observation) (others []Observation, damaged int, e
 	if !l.isNewest() {
 		return nil, 0, nil
 	}
-	content, err := l.content(workspace.WatchLog)
+	content, err := contentOf(l.shared, workspace.WatchLog)
 	shared, damaged := parseLog(content)
 	known := map[string]int{}
 	for _, seen := range own {
@@ -163,46 +181,25 @@ func (l Log) adoptShared() error {
 	if len(others) == 0 {
 		return err
 	}
-	return l.folder.AppendLine(l.own, []byte(strings.TrimSuffix(format(others), "\n")), ownLimit)
+	return l.appendOwn(strings.TrimSuffix(format(others), "\n"))
 }
 
 func (l Log) publish() error {
 	own, _, _ := l.readOwn() // what cannot be read cannot be shown
-	return l.folder.WriteFile(workspace.WatchLog, []byte(header+format(own)))
+	return l.shared.WriteFile(workspace.WatchLog, []byte(header+format(own)))
 }
 
 // newest returns the log that the shared one shows, if that is on record.
 func (l Log) newest() (Log, bool) {
-	content, _ := l.content(newestFile)
+	content, _ := l.privateContent(l.sessions.TreeFileName(newestFile))
 	id, err := strconv.Unquote(strings.TrimSpace(content))
-	return logOf(l.folder, id), err == nil
+	return l.of(id), err == nil
 }
 
 func (l Log) isNewest() bool {
+	if l.shared == nil {
+		return false
+	}
 	newest, known := l.newest()
 	return !known || newest.id == l.id
-}
-
-// content reads a log, or the end of one so long that it would delay a hook. A missing one is empty.
-func (l Log) content(name string) (string, error) {
-	if found, err := l.exists(name); !found {
-		return "", err
-	}
-	content, _, err := userfile.Read(l.folder.Path(name))
-	if excess := len(content) - sharedLimit; excess > 0 {
-		_, content, _ = strings.Cut(content[excess:], "\n")
-	}
-	return content, err
-}
-
-// exists refuses a pipe, which would hang the hook, and a link to some other file.
-func (l Log) exists(name string) (bool, error) {
-	info, err := os.Lstat(l.folder.Path(name))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return false, nil
-	case err == nil && !info.Mode().IsRegular():
-		return false, fmt.Errorf("%s is not a regular file; move it out of the way", l.folder.Path(name))
-	}
-	return err == nil, err
 }

@@ -18,7 +18,8 @@ import (
 // Site is the work tree and the session under observation.
 type Site struct {
 	Workspace *workspace.Workspace
-	Folder    *workspace.Folder
+	Folder    *workspace.Folder // .cocoplus; nil where there is no shared log
+	Sessions  session.Store
 	Session   *session.Record // Observe needs one; Summarize does not
 	Now       time.Time
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/checks/hatch"
+	"coco/internal/errand"
 	"coco/internal/session"
 )
 
@@ -116,7 +117,7 @@ func runHatch(c *cli.Context) error {
 		s.printHatch(report)
 	}
 	if s.session != nil && report.Level != hatch.Unknown {
-		if err := s.updateSession(func(state *session.Record) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {
+		if err := updateSession(s, errand.Assessment, report.Assessment, func(state *session.Record) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {
 			warn(errors.New("this assessment was not kept for the next to compare with: " + err.Error()))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/checks/hatch"
+	"coco/internal/errand"
 	"coco/internal/session"
 	"coco/internal/text"
 )
@@ -75,5 +76,5 @@ func (s *scene) setScope(typed []string) error {
 	case s.session == nil:
 		return errors.New("a scope belongs to a session, and none has been seen here; run `coco install`, then start the agent")
 	}
-	return s.updateSession(func(state *session.Record) { hatch.SetScope(state, globs) })
+	return updateSession(s, errand.Scope, globs, func(state *session.Record) { hatch.SetScope(state, globs) })
 }

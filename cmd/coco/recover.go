@@ -67,7 +67,7 @@ func (s *scene) included(c *cli.Context) (recovery.Include, error) {
 }
 
 func openSaving(c *cli.Context) (*scene, recovery.Options, error) {
-	s, err := openScene(c)
+	s, err := openRescueScene(c)
 	if err != nil {
 		return nil, recovery.Options{}, err
 	}

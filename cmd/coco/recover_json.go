@@ -49,13 +49,15 @@ type checkpointJSON struct {
 	Skipped    []recovery.Skipped `json:"skipped"`
 	Document   *string            `json:"document"`
 	HasTask    bool               `json:"has_task"`
+	NoTask     *string            `json:"no_task"`
+	Pending    bool               `json:"pending"`
 }
 
 func newCheckpointJSON(c *recovery.Checkpoint) *checkpointJSON {
 	if c == nil {
 		return nil
 	}
-	return &checkpointJSON{newSnapshotJSON(c.Snapshot), orNull(c.NoSnapshot), orEmpty(c.Skipped), orNull(c.Document), c.HasTask}
+	return &checkpointJSON{newSnapshotJSON(c.Snapshot), orNull(c.NoSnapshot), orEmpty(c.Skipped), orNull(c.Document), c.HasTask, orNull(c.NoTask), c.Pending}
 }
 
 type committedJSON struct {

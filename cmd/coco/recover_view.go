@@ -113,12 +113,22 @@ func printCheckpoint(checkpoint *recovery.Checkpoint) {
 	if !checkpoint.HasTask {
 		task = "the brief"
 	}
-	if snapshot := checkpoint.Snapshot; snapshot != nil {
+	switch snapshot := checkpoint.Snapshot; {
+	case snapshot != nil && checkpoint.NoTask != "":
+		say("%s snapshot %s (%s).", good("Files saved:"), bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"))
+		say("  %s brings the files back as they are now.", inline("coco recover restore "+snapshot.ID))
+		say("%s", caution(text.Wrap("NOT saved: "+task+", as "+checkpoint.NoTask+".", 79)))
+	case snapshot != nil:
 		say("%s snapshot %s (%s) and %s.", good("Checkpoint saved:"), bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"), task)
 		say("  %s brings the files back as they are now.", inline("coco recover restore "+snapshot.ID))
-	} else {
+	case checkpoint.Pending:
+		say("%s", caution(text.Wrap("Not saved yet: the files, as "+checkpoint.NoSnapshot+".", 79)))
+	default:
 		say("%s", caution(text.Wrap("Saved "+task+", but NOT the files: no snapshot was made, as "+checkpoint.NoSnapshot+".", 79)))
 		say("  Run %s in your own terminal to save them too.", inline("coco checkpoint"))
+	}
+	if checkpoint.Pending {
+		say("  The agent's next hook finishes this checkpoint, and says so.")
 	}
 	if checkpoint.Document != "" {
 		say("  Wrote %s.", checkpoint.Document)

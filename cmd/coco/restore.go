@@ -21,7 +21,7 @@ func listCommand() *cli.Command {
 }
 
 func runList(c *cli.Context) error {
-	s, err := openScene(c)
+	s, err := openRescueScene(c)
 	if err != nil {
 		return err
 	}
@@ -29,8 +29,8 @@ func runList(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.IsSet("session") {
-		snapshots = slices.DeleteFunc(snapshots, func(snapshot *recovery.Snapshot) bool { return snapshot.Session != s.session.ID })
+	if s.namedID(c) != "" {
+		snapshots = slices.DeleteFunc(snapshots, func(snapshot *recovery.Snapshot) bool { return snapshot.Session != s.namedID(c) })
 	}
 	if c.Bool("json") {
 		listed := make([]*snapshotJSON, len(snapshots))
@@ -81,13 +81,13 @@ func runRestore(c *cli.Context) error {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.Args().First() == "") {
 		return usagef("restore takes one snapshot id; `coco recover list` shows them")
 	}
-	s, err := openScene(c)
+	s, err := openRescueScene(c)
 	if err != nil {
 		return err
 	}
 	options := recovery.RestoreOptions{ID: c.Args().First(), Force: c.Bool("force")}
-	if c.IsSet("session") {
-		options.Session = s.session.ID
+	if s.namedID(c) != "" {
+		options.Session = s.namedID(c)
 	}
 	if options.Include, err = s.included(c); err != nil {
 		return err
@@ -146,7 +146,7 @@ func undoCommand() *cli.Command {
 }
 
 func runUndo(c *cli.Context) error {
-	s, err := openScene(c)
+	s, err := openRescueScene(c)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"coco/internal/errand"
 	"coco/internal/session"
 	"coco/internal/text"
 )
@@ -36,7 +37,7 @@ func runResume(c *cli.Context) error {
 		warn(resumption.Fault)
 	}
 	if s.own && resumption.Brief != "" {
-		if err := s.updateSession(func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) }); err != nil {
+		if err := updateSession(s, errand.Resume, resumption.Session, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) }); err != nil {
 			warn(err)
 		}
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/engine"
+	"coco/internal/errand"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -23,6 +23,7 @@ import (
 // scene is what a command works on: the repository, its settings and a session.
 type scene struct {
 	ws       *workspace.Workspace
+	sessions session.Store
 	settings *config.Settings
 	now      time.Time
 	// session is the one that --session names, else the caller's own, else the
@@ -41,12 +42,22 @@ func openScene(c *cli.Context) (*scene, error) {
 	return s, err
 }
 
+// openRescueScene is openScene for saving and restoring files, which unreadable state must not stop.
+func openRescueScene(c *cli.Context) (*scene, error) {
+	s, err := openScene(c)
+	if errors.Is(err, session.ErrUnreadable) {
+		warn(err)
+		return s, nil
+	}
+	return s, err
+}
+
 func openQuietScene(sessionID string) (*scene, error) {
 	ws, err := workspace.Find(".")
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{ws: ws, settings: config.Load(ws), now: clock.Now()}
+	s := &scene{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
 	return s, s.pickSession(sessionID)
 }
 
@@ -58,45 +69,28 @@ func warnOfProblems(settings *config.Settings) {
 
 func (s *scene) pickSession(named string) error {
 	callerID, byAgent := registry.Caller(os.Getenv)
-	s.byAgent = byAgent
-	folder, err := s.ws.Open()
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && named == "":
+	var err error
+	s.session, err = s.sessions.Choose(named, callerID, s.now)
+	s.byAgent, s.own = byAgent, s.session != nil && s.session.ID == callerID
+	if err != nil && named == "" {
+		warn(err) // the command goes on without a session
 		return nil
-	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("no session has been seen in this work tree; leave out --session, or run `coco install`")
-	case err != nil:
-		return err
-	}
-	defer folder.Close()
-	store := session.NewStore(folder)
-	if named != "" {
-		s.session, err = store.Find(named, s.now)
-	} else if callerID != "" {
-		s.session, err = store.Load(callerID)
-	}
-	if s.session != nil || err != nil {
-		s.own = err == nil && s.session.ID == callerID
-		return err
-	}
-	states, err := store.List(s.now)
-	if len(states) > 0 {
-		s.session = states[0]
 	}
 	return err
 }
 
-// updateSession changes the scene's session, which must exist, and saves it.
-func (s *scene) updateSession(change func(*session.Record)) error {
-	folder, err := s.ws.Create()
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return session.NewStore(folder).Update(s.session.ID, func(state *session.Record) {
+// updateSession changes the scene's session, which must exist, and saves it. Where
+// that cannot be done, as in an agent's sandbox, it leaves the next hook an errand.
+func updateSession[T any](s *scene, kind errand.Kind, details T, change func(*session.Record)) error {
+	err := s.sessions.Update(s.session.ID, func(state *session.Record) {
 		change(state)
 		s.session = state
 	})
+	if err != nil && errand.Leave(s.ws, kind, s.session.ID, details) == nil {
+		change(s.session)
+		return nil
+	}
+	return err
 }
 
 // catchUp reads what the session's transcript has gained since its last hook.
@@ -122,16 +116,19 @@ func (s *scene) catchUp() {
 // recheckFiles finds what has changed on the disk since the session's last hook.
 // Only the copy in memory changes.
 func (s *scene) recheckFiles() []session.Change {
-	folder, err := s.ws.Open()
-	if s.session == nil || err != nil {
-		return nil
-	}
-	defer folder.Close()
-	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: session.NewStore(folder)})
+	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: s.sessions})
 }
 
 func (s *scene) site() recovery.Site {
 	return recovery.Site{Workspace: s.ws, Session: s.session, Now: s.now}
+}
+
+// namedID is the whole id of the session that --session names, or "" without the flag.
+func (s *scene) namedID(c *cli.Context) string {
+	if c.String("session") == "" || s.session == nil {
+		return c.String("session")
+	}
+	return s.session.ID
 }
 
 // sessionID is the session's id for JSON: null without one.
@@ -145,7 +142,7 @@ func (s *scene) sessionID() *string {
 // seesSessions is false where no hook would tell coco of one. Its folder is no
 // proof: a checkpoint makes that too, and a clone may bring it.
 func (s *scene) seesSessions() bool {
-	return s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
+	return workspace.UserInstalled() || s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
 }
 
 // sessionLine names the session for a report.

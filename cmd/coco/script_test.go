@@ -57,7 +57,7 @@ func scratchEnv(work string) ([]string, error) {
 		os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644),
 	)
 	return []string{
-		"HOME=" + home, "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, ".local", "state"), "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1",
 		"COCO_NOW=" + startOfTest, "GIT_AUTHOR_DATE=" + startOfTest, "GIT_COMMITTER_DATE=" + startOfTest,
 	}, err
 }

@@ -69,14 +69,12 @@ func (s *scene) printWatchSummary() {
 // watchSummary never fails: what cannot be read is named and left out.
 func (s *scene) watchSummary() watch.Summary {
 	folder, err := s.ws.Open()
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			warn(err)
-		}
-		return watch.Summary{}
+	if err == nil {
+		defer folder.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		warn(err)
 	}
-	defer folder.Close()
-	summary, err := watch.Summarize(watch.Site{Workspace: s.ws, Folder: folder, Session: s.session, Now: s.now}, s.recheckFiles())
+	summary, err := watch.Summarize(watch.Site{Workspace: s.ws, Folder: folder, Sessions: s.sessions, Session: s.session, Now: s.now}, s.recheckFiles())
 	if err != nil {
 		warn(err)
 	}

@@ -83,7 +83,7 @@ func (s *scene) recordObservation(seen watch.Observation) {
 	folder, err := s.ws.CreateForLogs()
 	if err == nil {
 		defer folder.Close()
-		err = watch.Site{Folder: folder, Session: s.session}.Log().Append(seen)
+		err = watch.Site{Folder: folder, Sessions: s.sessions, Session: s.session}.Log().Append(seen)
 	}
 	if err != nil {
 		warn(fmt.Errorf("the observation may be lost: %w", err))

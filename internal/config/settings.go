@@ -11,6 +11,7 @@ type Settings struct {
 	Hatch    Hatch
 	Ctx      Ctx
 	Watch    Watch
+	Hooks    Hooks
 
 	// Problems lists the values that were passed over.
 	Problems []Problem
@@ -110,6 +111,7 @@ func (s *Settings) table() []setting {
 		{"ctx.ctx2", (*toggle)(&s.Ctx.Ctx2)},
 		{"ctx.ctx3", (*toggle)(&s.Ctx.Ctx3)},
 		{"watch.enabled", (*toggle)(&s.Watch.Enabled)},
+		{"hooks.exclude", (*folders)(&s.Hooks.Exclude)},
 	}
 }
 

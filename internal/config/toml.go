@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -89,6 +90,9 @@ func lookUp(table map[string]any, key toml.Key) (raw string, isValue bool) {
 			return "", false
 		}
 		return lookUp(found, key[1:])
+	case []any:
+		list, err := json.Marshal(found)
+		return string(list), err == nil && len(key) == 1
 	case float64:
 		return strconv.FormatFloat(found, 'f', -1, 64), true
 	default:

@@ -17,10 +17,11 @@ import (
 //
 // A new body is written clear of the current one, and then the header. A kill
 // or a full disk therefore leaves the old state or the new, as a rename would,
-// at a tenth of a rename's cost.
+// at a tenth of a rename's cost. Version 1 differs only in its sections, whose
+// owners read both.
 const (
 	magic         = "coco-session"
-	formatVersion = 1
+	formatVersion = 2
 	headerSize    = 64
 	// maxBody keeps the file, which can span three bodies, within 1 MiB.
 	maxBody = 340 << 10

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,103 +14,179 @@ import (
 	"coco/internal/workspace"
 )
 
-const (
-	keptSessions = 50
-	keptFor      = 30 * 24 * time.Hour
-)
+// maxListed keeps the cost of a work tree's list the same however many sessions are stored.
+const maxListed = 30
 
-// List returns the readable sessions, last active first.
+// List returns this work tree's latest sessions, last active first. Those of a
+// removed worktree fall to the main checkout.
 func (s Store) List(now time.Time) ([]*Record, error) {
-	entries, err := s.folder.ReadDir(sessionsDir)
+	return s.list(s.treeIndexes, time.Time{}, maxListed, now)
+}
+
+// Live returns the sessions that may still be open in this work tree, last active first.
+func (s Store) Live(now time.Time) ([]*Record, error) {
+	own := func(state *workspace.Folder) []index { return []index{readIndex(state, s.key)} }
+	records, err := s.list(own, now.Add(-liveFor), maxListed, now)
+	return slices.DeleteFunc(records, func(record *Record) bool { return !record.IsLive(now) || record.Root != s.ws.Root }), err
+}
+
+// InRepository returns the sessions of this repository and all its worktrees
+// that have been active since a time, last active first.
+func (s Store) InRepository(since, now time.Time) ([]*Record, error) {
+	return s.list(indexesOf(s.key.Repository), since, maxIndexed, now)
+}
+
+// OnMachine is InRepository for every repository and folder.
+func (s Store) OnMachine(since, now time.Time) ([]*Record, error) {
+	return s.list(indexesOf(""), since, maxIndexed, now)
+}
+
+func indexesOf(repository string) func(*workspace.Folder) []index {
+	return func(state *workspace.Folder) []index {
+		var indexes []index
+		for _, key := range workspace.Keys(state, repository) {
+			indexes = append(indexes, readIndex(state, key))
+		}
+		return indexes
+	}
+}
+
+func (s Store) treeIndexes(state *workspace.Folder) []index {
+	if !s.key.IsMain() {
+		return []index{readIndex(state, s.key)}
+	}
+	return slices.DeleteFunc(indexesOf(s.key.Repository)(state), func(other index) bool {
+		_, err := os.Lstat(filepath.Join(other.root, ".git"))
+		return other.key != s.key && err == nil
+	})
+}
+
+// listed is an index's entry, and then what its file holds.
+type listed struct {
+	indexEntry
+	root    string
+	record  *Record
+	written time.Time
+}
+
+// list opens up to limit of the sessions in some indexes.
+func (s Store) list(choose func(*workspace.Folder) []index, since time.Time, limit int, now time.Time) ([]*Record, error) {
+	state, err := s.existingFolder()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	var states []*Record
-	written := map[*Record]time.Time{}
-	for _, entry := range entries {
-		stem, isState := strings.CutSuffix(entry.Name(), stateSuffix)
-		if !isState {
-			continue
-		}
-		state, _ := s.load(stem) // one unreadable session must not hide the rest
-		if info, err := entry.Info(); err == nil && state != nil && !state.IsNew() {
-			states, written[state] = append(states, state), info.ModTime()
+	var found []listed
+	for _, entry := range latestEntries(choose(state), since, limit) {
+		entry.record, _ = load(state, entry.id) // one unreadable session must not hide the rest
+		info, err := state.Stat(FileName(entry.id, stateSuffix))
+		if err == nil && entry.record != nil && !entry.record.IsNew() && !entry.record.LastActive.Before(since) {
+			entry.written = info.ModTime()
+			s.locate(entry.record, entry.root)
+			found = append(found, entry)
 		}
 	}
 	// A time in the future means that the clock has since been set back.
-	active := func(state *Record) time.Time {
-		if state.LastActive.After(now.Add(time.Minute)) {
+	active := func(record *Record) time.Time {
+		if record.LastActive.After(now.Add(time.Minute)) {
 			return time.Time{}
 		}
-		return state.LastActive
+		return record.LastActive
 	}
-	slices.SortFunc(states, func(a, b *Record) int {
-		return cmp.Or(active(b).Compare(active(a)), written[b].Compare(written[a]))
+	slices.SortStableFunc(found, func(a, b listed) int {
+		return cmp.Or(active(b.record).Compare(active(a.record)), b.written.Compare(a.written))
 	})
-	return states, nil
+	records := make([]*Record, len(found))
+	for i, entry := range found {
+		records[i] = entry.record
+	}
+	return records, nil
 }
 
-// Find returns the session whose id is, or starts with, the given text.
-func (s Store) Find(id string, now time.Time) (*Record, error) {
-	if state, err := s.Load(id); state != nil || err != nil {
-		return state, err
-	}
-	states, err := s.List(now)
-	if err != nil {
-		return nil, err
-	}
-	var known []string
-	var matches []*Record
-	for _, state := range states {
-		known = append(known, state.ID)
-		if strings.HasPrefix(state.ID, id) {
-			matches = append(matches, state)
+// latestEntries merges indexes, and names each session once.
+func latestEntries(indexes []index, since time.Time, limit int) []listed {
+	var entries []listed
+	for _, index := range indexes {
+		for _, entry := range index.entries {
+			if !entry.active.Add(indexLag).Before(since) {
+				entries = append(entries, listed{indexEntry: entry, root: index.root})
+			}
 		}
 	}
-	switch {
-	case len(matches) == 1:
-		return matches[0], nil
-	case len(matches) > 1:
-		return nil, fmt.Errorf("%d sessions start with %q; give more of the id", len(matches), id)
-	case len(known) == 0:
-		return nil, fmt.Errorf("no session %q in this work tree, nor any other; leave out --session", id)
-	default:
-		return nil, fmt.Errorf("no session %q in this work tree; the latest are %s", id, strings.Join(known[:min(len(known), 3)], ", "))
-	}
+	slices.SortStableFunc(entries, func(a, b listed) int { return b.active.Compare(a.active) })
+	seen := map[string]bool{}
+	entries = slices.DeleteFunc(entries, func(entry listed) bool {
+		repeated := seen[entry.id]
+		seen[entry.id] = true
+		return repeated
+	})
+	return entries[:min(len(entries), limit)]
 }
 
-// Prune removes old sessions, and drafts that a killed process left behind. It
-// goes by the files' own times, and keeps the newest few however old they are.
-func (s Store) Prune() error {
-	entries, err := s.folder.ReadDir(sessionsDir)
+// Find returns the session whose id is, or starts with, the given text. One of
+// this repository comes before one from elsewhere.
+func (s Store) Find(id string, now time.Time) (*Record, error) {
+	if record, err := s.Load(id); record != nil || err != nil {
+		return record, err
+	}
+	if state, err := s.existingFolder(); err == nil {
+		for _, repository := range []string{s.key.Repository, ""} {
+			matches := s.startingWith(id, indexesOf(repository)(state))
+			if len(matches) > 1 {
+				return nil, fmt.Errorf("%d sessions start with %q; give more of the id", len(matches), id)
+			}
+			if len(matches) == 1 {
+				return matches[0], nil
+			}
+		}
+	}
+	return nil, s.notFound(id, now)
+}
+
+func (s Store) startingWith(prefix string, indexes []index) []*Record {
+	var matches []*Record
+	for _, entry := range latestEntries(indexes, time.Time{}, maxIndexed*len(indexes)) {
+		if !strings.HasPrefix(entry.id, prefix) {
+			continue
+		}
+		if record, _ := s.Load(entry.id); record != nil {
+			matches = append(matches, record)
+		}
+	}
+	return matches
+}
+
+func (s Store) notFound(id string, now time.Time) error {
+	records, err := s.List(now)
 	if err != nil {
 		return err
 	}
-	written := map[string]time.Time{}
-	for _, entry := range entries {
-		stem, _, _ := strings.Cut(entry.Name(), ".")
-		if info, err := entry.Info(); err == nil && info.ModTime().After(written[stem]) {
-			written[stem] = info.ModTime()
-		}
+	if len(records) == 0 {
+		return fmt.Errorf("no session %q in this work tree, nor any other; leave out --session", id)
 	}
-	newestFirst := slices.SortedFunc(maps.Keys(written), func(a, b string) int { return written[b].Compare(written[a]) })
-	var failures []error
-	for _, entry := range entries {
-		stem, _, _ := strings.Cut(entry.Name(), ".")
-		rank := slices.Index(newestFirst, stem)
-		if age := time.Since(written[stem]); (rank >= keptSessions && age > time.Hour) || (rank >= 5 && age > keptFor) {
-			failures = append(failures, s.folder.Remove(sessionsDir+"/"+entry.Name()))
-		}
+	var latest []string
+	for _, record := range records[:min(len(records), 3)] {
+		latest = append(latest, record.ID)
 	}
-	return errors.Join(append(failures, s.pruneDrafts())...)
+	return fmt.Errorf("no session %q in this work tree; the latest are %s", id, strings.Join(latest, ", "))
 }
 
-func (s Store) pruneDrafts() error {
-	entries, err := s.folder.ReadDir(workspace.RunDir)
-	for _, entry := range entries {
-		if info, _ := entry.Info(); info != nil && strings.HasPrefix(entry.Name(), workspace.DraftPrefix) && time.Since(info.ModTime()) > time.Hour {
-			err = errors.Join(err, s.folder.Remove(workspace.RunDir+"/"+entry.Name()))
+// Choose returns a command's session: the one named, else the caller's own,
+// else the one last active in this work tree. It is nil if there is none.
+func (s Store) Choose(named, callerID string, now time.Time) (*Record, error) {
+	if named != "" {
+		return s.Find(named, now)
+	}
+	if callerID != "" {
+		if record, err := s.Load(callerID); record != nil || err != nil {
+			return record, err
 		}
 	}
-	return err
+	records, err := s.List(now)
+	if len(records) == 0 {
+		return nil, err
+	}
+	return records[0], nil
 }

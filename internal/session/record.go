@@ -21,6 +21,7 @@ type Record struct {
 	Transcript string       `json:"transcript,omitempty"`
 	Cursor     agent.Cursor `json:"cursor"`
 	Memo       agent.Memo   `json:"memo,omitzero"`
+	Root       string       `json:"root,omitempty"` // the work tree last active in, or the folder
 
 	Started    time.Time `json:"started"`
 	StartHead  string    `json:"start_head,omitempty"` // the commit that HEAD was at then
@@ -62,8 +63,10 @@ const (
 // IsNew reports whether no event has been applied yet.
 func (s *Record) IsNew() bool { return s.Started.IsZero() }
 
+const liveFor = 12 * time.Hour
+
 // IsLive reports whether the session may still be open. A client that crashes
 // sends no SessionEnd, so a long silence also counts as its end.
 func (s *Record) IsLive(now time.Time) bool {
-	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < 12*time.Hour
+	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < liveFor
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,12 +13,12 @@ import (
 )
 
 func scratchStore(t testing.TB) Store {
-	folder, err := (&workspace.Workspace{Root: t.TempDir()}).Create()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(folder.Close)
-	return NewStore(folder)
+	t.Setenv(workspace.StateVariable, t.TempDir())
+	return NewStore(workspace.Plain(t.TempDir()))
+}
+
+func statePath(id string) string {
+	return filepath.Join(os.Getenv(workspace.StateVariable), FileName(id, stateSuffix))
 }
 
 func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
@@ -43,7 +44,7 @@ func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 		}
 	}
 	state, err := store.Load("s")
-	info, statErr := os.Stat(store.folder.Path(FileName("s", stateSuffix)))
+	info, statErr := os.Stat(statePath("s"))
 	if err != nil || statErr != nil || info.Size() > 1<<20 {
 		t.Fatal(err, statErr, info)
 	}
@@ -71,7 +72,7 @@ func TestAnOversizedSectionCostsOnlyItself(t *testing.T) {
 
 func FuzzStateFile(f *testing.F) {
 	store := scratchStore(f)
-	path := store.folder.Path(FileName("s", stateSuffix))
+	path := statePath("s")
 	if err := store.Update("s", func(state *Record) {
 		state.Apply(agent.Event{Kind: agent.Prompt, Prompt: "A task"}, nowhere{})
 	}); err != nil {

@@ -3,12 +3,14 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Folder is an open .cocoplus folder, or a part of the state folder. Names are
@@ -85,7 +87,12 @@ func (f *Folder) OpenFile(name string, flag int) (*os.File, error) {
 
 // ReadFile returns a file's content.
 func (f *Folder) ReadFile(name string) ([]byte, error) {
-	data, err := f.root.ReadFile(name)
+	file, err := f.OpenFile(name, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
 	return data, f.explain(name, err)
 }
 
@@ -112,6 +119,36 @@ func (f *Folder) replace(name string, data []byte, durable bool) error {
 		err = replaceIn(f.root, draft, name, data, fileMode, durable)
 	}
 	return f.explain(name, err)
+}
+
+// Stat describes a file, without following a symlink.
+func (f *Folder) Stat(name string) (fs.FileInfo, error) {
+	info, err := f.root.Lstat(name)
+	return info, f.explain(name, err)
+}
+
+// Claim makes an empty file, and reports whether this call was the one that made it.
+func (f *Folder) Claim(name string) (bool, error) {
+	file, err := f.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, file.Close()
+}
+
+// PruneDrafts removes the drafts that killed processes left behind.
+func (f *Folder) PruneDrafts() error {
+	entries, err := f.ReadDir(f.scratchDir())
+	for _, entry := range entries {
+		info, _ := entry.Info()
+		if info != nil && strings.HasPrefix(entry.Name(), DraftPrefix) && time.Since(info.ModTime()) > time.Hour {
+			err = errors.Join(err, f.Remove(f.scratchDir()+"/"+entry.Name()))
+		}
+	}
+	return err
 }
 
 // Rename moves a file within the folder.

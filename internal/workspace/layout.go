@@ -19,7 +19,6 @@ const (
 	DisplacedDir = "run/displaced"
 	// UninstalledMarker makes hooks stand down although run/ was kept for its checkpoints.
 	UninstalledMarker = "run/uninstalled"
-	ErrorLog          = "run/errors.jsonl"
 )
 
 // The lines that enclose what coco adds to a file it shares with the user.

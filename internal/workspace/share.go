@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -97,6 +98,30 @@ func (k Key) Dir() string {
 		return ""
 	}
 	return filepath.Join(repository, treesDir, k.Tree)
+}
+
+// Name is the same share as a name in the state folder.
+func (k Key) Name() string { return path.Join(repositoriesDir, k.Repository, treesDir, k.Tree) }
+
+// IsMain reports whether the key is that of a repository's main checkout.
+func (k Key) IsMain() bool { return k.Tree == mainTree }
+
+// Keys lists the work trees that have a share in the state folder, removed
+// ones too: those of one repository, or for "" of all.
+func Keys(state *Folder, repository string) []Key {
+	var keys []Key
+	if repository == "" {
+		entries, _ := state.ReadDir(repositoriesDir)
+		for _, entry := range entries {
+			keys = append(keys, Keys(state, entry.Name())...)
+		}
+		return keys
+	}
+	entries, _ := state.ReadDir(path.Join(repositoriesDir, repository, treesDir))
+	for _, entry := range entries {
+		keys = append(keys, Key{repository, entry.Name()})
+	}
+	return keys
 }
 
 // RepositoryDir is the share of the whole repository: it holds the PrivateDir

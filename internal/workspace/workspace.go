@@ -1,8 +1,9 @@
 // Package workspace finds the repository around a folder without starting git,
-// and owns every write to coco's folder in it.
+// and owns every write to coco's folder in it and to the user's state folder.
 //
 // Find gives a Workspace. Open or Create gives its Folder, through which no
-// write can follow a symlink out of .cocoplus.
+// write can follow a symlink out of .cocoplus. Private gives its share of the
+// state folder, for all that git must never see and `git clean` must not take.
 package workspace
 
 import (
@@ -89,16 +90,6 @@ func (w *Workspace) Main() *Workspace {
 		return w
 	}
 	return &Workspace{Root: w.MainRoot, GitDir: w.CommonDir, CommonDir: w.CommonDir, MainRoot: w.MainRoot}
-}
-
-// Installed reports whether coco is in use here or in the main checkout.
-// A bare .cocoplus folder is not enough: it may be CocoPlus's alone.
-func (w *Workspace) Installed() bool {
-	if w.Linked() && exists(w.Main().Path(UninstalledMarker)) && !exists(w.Path(ConfigFile)) {
-		return false
-	}
-	here := (exists(w.Path(RunDir)) || exists(w.Path(ConfigFile))) && !exists(w.Path(UninstalledMarker))
-	return here || (w.Linked() && w.Main().Installed())
 }
 
 // SettingsRoot is the checkout whose settings apply here.

@@ -1,0 +1,51 @@
+package hooks
+
+import (
+	"slices"
+
+	"coco/internal/config"
+	"coco/internal/workspace"
+)
+
+// placeOf returns where an event happened, or nil if coco is not to act there.
+// dir is the agent's present folder, and projectDir the one that it was started in, if known.
+func placeOf(dir, projectDir string) *workspace.Workspace {
+	trees := treesAround(dir, projectDir)
+	if at := slices.IndexFunc(trees, (*workspace.Workspace).Installed); at >= 0 {
+		return trees[at]
+	}
+	if !workspace.UserInstalled() || config.Load(nil).Excludes(dir, projectDir) {
+		return nil
+	}
+	project, err := workspace.Find(projectDir)
+	switch {
+	case projectDir != "" && err == nil && trees[0].CommonDir != project.CommonDir:
+		return project // the agent has only stepped into a submodule or another repository
+	case len(trees) > 0:
+		return trees[0]
+	}
+	return nil
+}
+
+// treesAround lists the work trees that an event may belong to, nearest first.
+func treesAround(dir, projectDir string) []*workspace.Workspace {
+	var trees []*workspace.Workspace
+	for tree, _ := workspace.Find(dir); tree != nil; tree = tree.Superproject() {
+		trees = append(trees, tree)
+	}
+	if projectDir == "" || projectDir == dir {
+		return trees
+	}
+	if project, err := workspace.Find(projectDir); err == nil {
+		trees = append(trees, project)
+	}
+	return trees
+}
+
+// installedHere returns the work tree around the present folder, if coco was installed in it.
+func installedHere() *workspace.Workspace {
+	if ws, err := workspace.Find("."); err == nil && ws.Installed() {
+		return ws
+	}
+	return nil
+}

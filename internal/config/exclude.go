@@ -1,0 +1,78 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Hooks configures where a user-level install acts.
+type Hooks struct {
+	Exclude []string // folders or globs, absolute or from ~
+}
+
+// Excludes reports whether any of the folders is, or lies in, an excluded one.
+func (s *Settings) Excludes(dirs ...string) bool {
+	for _, pattern := range s.Hooks.Exclude {
+		if rest, fromHome := strings.CutPrefix(pattern, "~"); fromHome {
+			home, _ := os.UserHomeDir()
+			pattern = home + rest
+		}
+		for _, dir := range dirs {
+			if dir != "" && covers(pattern, dir) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// covers tries each side both as written and with its symlinks followed.
+func covers(pattern, dir string) bool {
+	for _, pattern := range spellings(pattern) {
+		for _, dir := range spellings(dir) {
+			literal := strings.HasPrefix(dir+"/", strings.TrimSuffix(pattern, "/")+"/")
+			if literal || doublestar.MatchUnvalidated(pattern+"/**", dir) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func spellings(path string) []string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return []string{filepath.ToSlash(path), filepath.ToSlash(resolved)}
+	}
+	return []string{filepath.ToSlash(path)}
+}
+
+// folders is written as a TOML array, or in a variable as PATH is.
+type folders []string
+
+func (f *folders) set(raw string) error {
+	var list []string
+	if json.Unmarshal([]byte(raw), &list) != nil {
+		list = filepath.SplitList(raw)
+	}
+	for _, folder := range list {
+		if !filepath.IsAbs(folder) && folder != "~" && !strings.HasPrefix(filepath.ToSlash(folder), "~/") {
+			return errors.New(`write whole paths, as ["~/clients", "/srv/*/private"]`)
+		}
+	}
+	*f = list
+	return nil
+}
+
+func (f *folders) json() string {
+	encoded, err := json.Marshal(*f)
+	if len(*f) == 0 || err != nil {
+		return "null"
+	}
+	return string(encoded)
+}

@@ -1,0 +1,66 @@
+package workspace
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// UserInstallRecord is the file that exists while coco is installed for all of
+// the user's repositories. It is "" if there is no state folder.
+func UserInstallRecord() string {
+	state, err := StateDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(state, "install.json")
+}
+
+// UserInstalled reports whether coco is installed for all of the user's repositories.
+func UserInstalled() bool { return exists(UserInstallRecord()) }
+
+// InstallRecord is what `coco install` keeps in git's folder, out of the reach of `git clean`.
+func (w *Workspace) InstallRecord() string { return filepath.Join(w.CommonDir, "coco", "install.json") }
+
+// Installed reports whether coco was installed in this repository, so that its
+// hooks may keep their logs in the work tree. A bare .cocoplus folder is not
+// enough: it may be CocoPlus's alone.
+func (w *Workspace) Installed() bool {
+	if !w.InGit() || (w.Linked() && exists(w.Main().Path(UninstalledMarker)) && !exists(w.Path(ConfigFile))) {
+		return false
+	}
+	// A checkpoint makes run/ too, which must not invite a user-level hook to write here.
+	here := exists(w.Path(ConfigFile)) || exists(w.InstallRecord()) || (exists(w.Path(RunDir)) && !UserInstalled())
+	return (here && !exists(w.Path(UninstalledMarker))) || (w.Linked() && w.Main().Installed())
+}
+
+// Hooked reports whether an agent's hooks act here, by either kind of install.
+func (w *Workspace) Hooked() bool { return w.Installed() || UserInstalled() }
+
+// SettingsGone reports whether the config.toml that came with the install has been deleted.
+func (w *Workspace) SettingsGone() bool {
+	return w.InGit() && !exists(w.Path(ConfigFile)) && !exists(w.Main().Path(ConfigFile)) && exists(w.InstallRecord())
+}
+
+// PinKey writes the repository's key into git's folder, so that it also holds
+// through a move to another disk or into a container.
+func (w *Workspace) PinKey() error {
+	folder, err := w.Private()
+	if err != nil {
+		return err
+	}
+	folder.Close()
+	key := w.repositoryKey()
+	if key == pinnedKey(w.CommonDir) {
+		return nil
+	}
+	return ReplaceFile(pinFile(w.CommonDir), []byte(key+"\n"), 0o644)
+}
+
+// UnpinKey takes back what PinKey wrote.
+func (w *Workspace) UnpinKey() error {
+	if err := os.Remove(pinFile(w.CommonDir)); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
+}
