@@ -116,6 +116,9 @@ func (s *scene) catchUp() {
 // recheckFiles finds what has changed on the disk since the session's last hook.
 // Only the copy in memory changes.
 func (s *scene) recheckFiles() []session.Change {
+	if s.session == nil {
+		return nil
+	}
 	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: s.sessions})
 }
 
