@@ -45,7 +45,9 @@ func (o *observer) noteChanges(changes []session.Change, reviewed bool) {
 		case workspace.IsBookkeeping(change.Name), change.By == session.ByFormatter:
 		case change.By == session.ByAgent:
 			*outputs = slices.DeleteFunc(*outputs, func(file output) bool { return file.Name == change.Name })
-			*outputs = session.Latest(append(*outputs, output{Name: change.Name, Unjudged: !reviewed}), maxOutputs)
+			if !change.Gone {
+				*outputs = session.Latest(append(*outputs, output{Name: change.Name, Unjudged: !reviewed}), maxOutputs)
+			}
 		case at < 0:
 		case change.By == session.ByPerson: // the file is theirs from now on
 			o.add(Observation{Type: typeEdit, Modified: true})

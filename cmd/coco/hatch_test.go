@@ -13,7 +13,7 @@ import (
 
 func init() {
 	scriptCommands["agent"] = scriptAgent
-	scriptCommands["age"] = scriptAge
+	scriptCommands["rewritten"] = scriptRewritten
 	scriptCommands["standin"] = scriptStandIn
 }
 
@@ -59,11 +59,12 @@ func scriptAgent(ts *testscript.TestScript, told bool, args []string) {
 	}
 }
 
-// age DURATION lets real time pass, for what is compared with a file's time.
-func scriptAge(ts *testscript.TestScript, _ bool, args []string) {
-	duration, err := time.ParseDuration(args[0])
+// rewritten FILE TEXT is put, dated a second after the file's last write, as a formatter would leave it.
+func scriptRewritten(ts *testscript.TestScript, _ bool, args []string) {
+	before, err := os.Stat(ts.MkAbs(args[0]))
 	ts.Check(err)
-	time.Sleep(duration)
+	scriptPut(ts, false, args)
+	ts.Check(os.Chtimes(ts.MkAbs(args[0]), time.Time{}, before.ModTime().Add(time.Second)))
 }
 
 // standin NAME [SCRIPT] puts a program on a PATH that holds only it, coco and

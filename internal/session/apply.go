@@ -110,7 +110,9 @@ func (r *Record) applyContext(event agent.Event) {
 	case agent.TurnEnd:
 		r.Meter.Chars += utf8.RuneCountInString(event.Answer)
 	case agent.Compacted:
-		r.compact()
+		if r.compact() {
+			r.recordCompaction(event)
+		}
 		r.BriefDue = AfterCompaction
 	default:
 	}

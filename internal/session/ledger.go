@@ -23,6 +23,7 @@ const (
 type Change struct {
 	Name string
 	By   Author
+	Gone bool // it was deleted
 }
 
 // Edit is a file that the agent has changed.
@@ -133,6 +134,11 @@ func (l Ledger) MarkStaleTold() {
 	for i := range stale {
 		stale[i].Told = true
 	}
+}
+
+// Leave forgets the files of a work tree that the session has left. Its edits stay on record.
+func (l Ledger) Leave() {
+	*filesSection.Of(l.record), *trackingSection.Of(l.record) = fileTable{}, tracking{}
 }
 
 // Suspect has the next event look at these files, if the agent relies on them.

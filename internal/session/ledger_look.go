@@ -125,7 +125,8 @@ func (l *look) countEdit(name string) {
 }
 
 func (l *look) changed(name string, author Author) {
-	l.changes, l.done[name] = append(l.changes, Change{name, author}), true
+	gone := l.disk != nil && !l.disk.Stat(name).Exists()
+	l.changes, l.done[name] = append(l.changes, Change{name, author, gone}), true
 	if !workspace.IsBookkeeping(name) {
 		l.record.Revision++
 	}

@@ -1,0 +1,116 @@
+// Package report makes the digest of a session: what a person reads after a long
+// run. It only reads the Record, and masks every credential in it.
+package report
+
+import (
+	"slices"
+	"time"
+
+	"coco/internal/secret"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// Report is what happened in a session. Its JSON keys are those of `coco report`.
+type Report struct {
+	Turns       int `json:"turns"`
+	Calls       int `json:"calls"`
+	Compactions int `json:"compactions"`
+
+	Asked   []Turn   `json:"asked"` // oldest first; a long session's early ones are missing
+	Files   []string `json:"files"` // those that the agent changed, latest first
+	Commits []Commit `json:"commits"`
+	Checks  []Check  `json:"checks"`  // the failing ones first
+	Notices []Notice `json:"notices"` // oldest first
+
+	// MoreFiles and MoreCommits count those that the Record had no room for.
+	MoreFiles   int                  `json:"more_files"`
+	MoreCommits int                  `json:"more_commits"`
+	Compacted   []session.Compaction `json:"-"`
+}
+
+// Turn is one prompt, and what came of it.
+type Turn struct {
+	Turn    int       `json:"turn"`
+	Time    time.Time `json:"time,omitzero"`
+	Words   string    `json:"prompt"`
+	Calls   int       `json:"calls"`
+	Edits   int       `json:"edits"`
+	Commits int       `json:"commits"`
+	// Ending is answered, interrupted, rate-limit, error, or open.
+	Ending string `json:"ending"`
+	Said   string `json:"-"` // the agent's last words
+}
+
+// Commit is one that the agent made.
+type Commit struct {
+	ID      *string `json:"id"`
+	Subject string  `json:"subject"`
+	Turn    int     `json:"turn"`
+}
+
+// Check is the last run of a test or build.
+type Check struct {
+	Command      string `json:"command"`
+	Name         string `json:"name"`
+	Passed       bool   `json:"passed"`
+	Output       string `json:"output"` // of a failure, on one line
+	ChangedSince bool   `json:"changed_since"`
+	Call         int    `json:"call"`
+	Turn         int    `json:"turn"`
+}
+
+// Notice is one that coco gave, or would have given.
+type Notice struct {
+	Kind string `json:"kind"`
+	Call int    `json:"call"`
+	Turn int    `json:"turn"`
+	Text string `json:"text"`
+}
+
+// Of digests a Record.
+func Of(record *session.Record) Report {
+	r := Report{
+		Turns: record.Turns, Calls: record.Calls, Compactions: record.Meter.Compactions, Compacted: record.Compactions(),
+		Asked: []Turn{}, Files: []string{}, Commits: []Commit{}, Checks: []Check{}, Notices: []Notice{},
+		MoreFiles: record.Ledger().DroppedEdits(), MoreCommits: record.Commits - len(record.CommitList()),
+	}
+	for _, turn := range record.Talk().Own() {
+		r.Asked = append(r.Asked, newTurn(turn))
+	}
+	for _, edit := range slices.Backward(record.Ledger().Edits()) {
+		if !workspace.IsBookkeeping(edit.Name) {
+			r.Files = append(r.Files, edit.Name)
+		}
+	}
+	for _, commit := range record.CommitList() {
+		entry := Commit{Subject: safe(commit.Subject), Turn: commit.Turn}
+		if commit.ID != "" {
+			entry.ID = &commit.ID
+		}
+		r.Commits = append(r.Commits, entry)
+	}
+	for _, failed := range [...]bool{true, false} {
+		for _, check := range slices.Backward(record.Checks()) {
+			if check.Failed == failed {
+				r.Checks = append(r.Checks, Check{safe(check.Command), safe(check.Name), !failed, safe(check.Gist), check.Edited, check.Call, check.Turn})
+			}
+		}
+	}
+	for _, notice := range record.Notices() {
+		r.Notices = append(r.Notices, Notice{notice.Kind, notice.Call, notice.Turn, safe(notice.Text)})
+	}
+	return r
+}
+
+func newTurn(turn session.Turn) Turn {
+	ending := string(turn.Ending)
+	if turn.Ending == session.Unended {
+		ending = "open"
+	}
+	return Turn{turn.Number, turn.Time, safe(turn.Words), turn.Did.Calls, turn.Did.Edits, turn.Did.Commits, ending, safe(turn.Said)}
+}
+
+// safe cleans first, as a control character in a credential would hide it from the mask.
+func safe(s string) string { return secret.Mask(text.Clean(s)) }
