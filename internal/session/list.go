@@ -24,8 +24,14 @@ func (s Store) List(now time.Time) ([]*Record, error) {
 }
 
 // Live returns the sessions that may still be open in this work tree, last active first.
-func (s Store) Live(now time.Time) ([]*Record, error) {
-	own := func(state *workspace.Folder) []index { return []index{readIndex(state, s.key)} }
+func (s Store) Live(now time.Time) ([]*Record, error) { return s.live(now, "") }
+
+func (s Store) live(now time.Time, exceptID string) ([]*Record, error) {
+	own := func(state *workspace.Folder) []index {
+		found := readIndex(state, s.key)
+		found.entries = slices.DeleteFunc(found.entries, func(entry indexEntry) bool { return entry.id == exceptID })
+		return []index{found}
+	}
 	records, err := s.list(own, now.Add(-liveFor), maxListed, now)
 	return slices.DeleteFunc(records, func(record *Record) bool { return !record.IsLive(now) || record.Root != s.ws.Root }), err
 }
