@@ -142,19 +142,22 @@ func (m *moment) readTranscript() (agent.Tail, error) {
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.
 func (m *moment) reply(due []engine.Delivery) error {
-	var user, model []string
+	var user, model, summariser []string
 	var given []session.Notice
 	for _, delivery := range due {
 		m.call.guard(func() error {
 			text, entry, err := delivery.Words()
 			user, model = append(user, text.User), append(model, text.Model)
+			if delivery.Audience == engine.Summariser {
+				summariser = append(summariser, text.Model)
+			}
 			if entry != nil {
 				given = append(given, *entry)
 			}
 			return err
 		})
 	}
-	if output := agent.Output(m.adapter, m.event, agent.Reply{User: paragraphs(user), Model: paragraphs(model)}); len(output) > 0 {
+	if output := agent.Output(m.adapter, m.event, agent.Reply{User: paragraphs(user), Model: paragraphs(model), Summariser: paragraphs(summariser)}); len(output) > 0 {
 		if _, err := m.call.stdout.Write(output); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/brief"
 	"coco/internal/clock"
 	"coco/internal/engine"
 	"coco/internal/session"
@@ -18,16 +19,22 @@ const (
 	briefBudget = 250 * time.Millisecond
 )
 
-// observeBrief hands the task on after a compaction or a /clear.
+// observeBrief hands the task on after a compaction or a /clear, and to a session that picks it up.
 func observeBrief(m *moment) error {
 	if m.event.SubAgent {
 		return nil
 	}
 	m.snapshotAtCompaction()
+	m.followRateLimit()
 	var err error
 	switch {
 	case m.event.Kind == agent.Prompt && m.runPodCommand():
 		return nil
+	case m.event.Kind == agent.Prompt && m.pickUp():
+		m.state.BriefDue = ""
+	case m.event.Reach.Summariser && m.settings.Brief.Enabled && m.settings.Brief.Summariser:
+		request := engine.Text{Model: brief.Of(m.state, m.now).ForSummariser()}
+		m.notices = append(m.notices, engine.Notice{Audience: engine.Summariser, Words: engine.Say(request)})
 	case m.event.Kind != agent.SessionStart:
 	case m.event.Start == agent.AfterClear:
 		err = m.followClear()
@@ -43,27 +50,28 @@ func observeBrief(m *moment) error {
 func (m *moment) giveBrief() {
 	due := m.state.BriefDue
 	m.state.BriefDue = ""
-	brief := func(occasion recovery.Occasion, user string) {
+	give := func(occasion recovery.Occasion, user string) {
 		m.later(func() (engine.Text, error) {
-			return engine.Text{User: user, Model: m.siteWithin(briefBudget).Brief(occasion)}, nil
+			return engine.Text{User: user, Model: m.siteWithin(briefBudget).Brief(occasion, m.adapter.Fits)}, nil
 		})
 	}
-	switch due {
-	case session.AfterCompaction:
-		if m.state.Task() != "" || m.state.Edits > 0 || m.site().WasSaved() {
-			brief(recovery.AfterCompaction, "")
-		}
-	case session.AfterClear:
-		brief(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
-	case session.ResumeHint:
-		m.later(func() (engine.Text, error) {
-			line := m.site().SavedReminder()
-			if line == "" {
-				return engine.Text{}, nil
-			}
-			return engine.Text{User: "coco: " + line, Model: "coco: " + line + " Run it only if the user wants to continue that work."}, nil
-		})
+	switch {
+	case due == session.ResumeHint:
+		m.giveHint()
+	case due == "" || !m.settings.Brief.Enabled:
+	case due == session.AfterClear:
+		give(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
+	case m.state.Task() != "" || m.state.Edits > 0 || len(m.state.Talk().Rules) > 0 || m.site().WasSaved():
+		give(recovery.AfterCompaction, handedOn(m.state.Task()))
 	}
+}
+
+// handedOn is all that the user sees of a brief. It names the task, so that they can correct it.
+func handedOn(task string) string {
+	if task == "" {
+		return "coco: The state of the work was handed on."
+	}
+	return `coco: The task was handed on: "` + session.Headline(task, 80) + `"`
 }
 
 // followClear takes over the cleared session's task, if there is just one that
@@ -77,7 +85,8 @@ func (m *moment) followClear() error {
 	}
 	cleared := candidates[0]
 	site := m.site()
-	if site.Session = cleared; cleared.Noticed || site.WasSaved() {
+	site.Session = cleared
+	if m.settings.Brief.Enabled && (cleared.Noticed || site.WasSaved()) {
 		m.state.Inherit(cleared.ID, cleared.Story())
 		m.state.BriefDue = session.AfterClear
 	}

@@ -8,6 +8,7 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/brief"
 	"coco/internal/cocoplus"
 	"coco/internal/engine"
 	"coco/internal/session"
@@ -87,8 +88,7 @@ func (m *moment) resume() (engine.Text, error) {
 		const line = "coco: There is nothing to resume in this work tree."
 		return engine.Text{User: line, Model: line}, nil
 	}
-	err = m.sessions.Update(m.state.ID, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) })
-	return engine.Text{User: "coco: The agent has the saved task.", Model: resumption.Brief}, err
+	return engine.Text{User: "coco: The agent has the saved task.", Model: resumption.Text(brief.OnRequest, m.adapter.Fits)}, m.takeOver(resumption)
 }
 
 // snapshotAtCompaction acts on auto_snapshot. A client that gives no warning of a

@@ -12,6 +12,7 @@ import (
 type Options struct {
 	Include  Include
 	Note     string
+	Task     string // corrects the task, in a checkpoint
 	Subject  string // of a commit; "" for the matrix's
 	NoVerify bool
 	// WithPrompts puts the user's own words in checkpoint.md, which may get committed.

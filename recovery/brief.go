@@ -2,122 +2,98 @@ package recovery
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 
-	"coco/internal/agent"
+	"coco/internal/brief"
+	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/session"
-	"coco/internal/text"
+	"coco/internal/workspace"
 )
 
 // Occasion is why a brief is being given.
 type Occasion int
 
-// The occasions.
+// The occasions on which a session gets its own brief unasked.
 const (
-	onRequest Occasion = iota
-	AfterCompaction
-	AfterClear
+	AfterCompaction = Occasion(brief.AfterCompaction)
+	AfterClear      = Occasion(brief.AfterClear)
 )
 
-func (o Occasion) heading() string {
-	const source = " It is built from observed events, and the task and instructions are the user's own words."
-	switch o {
-	case AfterCompaction:
-		return "# coco brief\nThe context was just compacted. This is where the work stands." + source
-	case AfterClear:
-		return "# coco brief\nThis is background from before /clear. The user may have moved on, and what they ask next comes first." + source
-	default:
-		return "# coco brief\nThis is where the work stands." + source
-	}
+// Brief is what the next context needs to carry on with the site's session, in
+// a size that fits. Whatever git cannot tell by the deadline is left out.
+func (s Site) Brief(occasion Occasion, fits func(string) bool) string {
+	own := thread{id: s.Session.ID, state: s.Session, saved: s.ownRecord()}
+	return s.briefOf(own, false).Text(brief.Occasion(occasion), fits)
 }
 
-// Brief is what the next context needs to carry on with the site's session.
-// Whatever git cannot tell by the deadline is left out.
-func (s Site) Brief(occasion Occasion) string {
-	saved := s.ownRecord()
-	if saved == nil && s.Session.InheritedFrom() != "" {
-		saved = s.recordOf(s.Session.InheritedFrom())
+// briefOf gathers a thread's brief. Notes that are committed could be anyone's
+// words, so they reach the model only when the brief was asked for.
+func (s Site) briefOf(t thread, asked bool) *brief.Brief {
+	gathered, start := brief.OfStory(t.story(), s.Now), ""
+	if t.isLive() {
+		gathered, start = brief.Of(t.state, s.Now), t.state.StartHead
+		gathered.AddOwners(session.NewStore(s.Workspace).Owners(t.state, s.Now))
 	}
-	return s.brief(occasion, s.Session.Story(), saved)
-}
-
-func (s Site) brief(occasion Occasion, story session.Story, saved *record) string {
 	state := notes.ReadSessionState(s.Workspace.Root)
-	// What is committed could be anyone's words, so it reaches the model only on request.
-	var committed []string
-	if occasion != onRequest && slices.ContainsFunc(state.Sources, s.mayBeCommitted) {
-		committed, state = state.Sources, notes.SessionState{}
+	if asked || !slices.ContainsFunc(state.Sources, s.mayBeCommitted) {
+		gathered.AddNotes(state)
+	} else {
+		gathered.NameNotes(state)
 	}
-	var l layout
-	l.addPrompts(story.Talk, state.Task)
-	if saved != nil {
-		l.section("Note left with the checkpoint, " + text.Ago(cmp.Or(saved.Noted, saved.Time), s.Now))
-		l.add(vital, "", saved.Note, 400)
+	if saved := s.checkpointOf(t); saved != nil {
+		gathered.AddSaved(s.describeSaved(saved))
+		if saved.Session != t.id {
+			start = ""
+		}
 	}
-	l.addTodos(story.Work, state.NextAction)
-	l.addFailures(story.Work.Failing)
-	l.list("Failed hypotheses", state.FailedHypotheses, 5, important)
-	l.list("Decisions", state.Decisions, 5, useful)
-	l.list("Blockers", state.Blockers, 3, important)
-	l.list("Open questions", state.OpenQuestions, 3, useful)
-	l.list("Session notes are in", committed, 2, important)
-	s.addGit(&l, story.Work.Edited, saved)
-	return l.render(occasion.heading())
+	_ = gathered.AddTree(s.Workspace, s.git(), start) // the task matters more than what git could not tell
+	return gathered
+}
+
+// checkpointOf is the thread's own save, else that of the session whose task it took over, else nil.
+func (s Site) checkpointOf(t thread) *record {
+	if t.saved != nil || t.state.InheritedFrom() == "" {
+		return t.saved
+	}
+	return s.recordOf(t.state.InheritedFrom())
 }
 
 func (s Site) mayBeCommitted(name string) bool {
+	if !s.Workspace.InGit() {
+		return true // an unpacked archive is no more the user's own
+	}
 	tracked, err := s.git().Tracked(name)
 	return len(tracked) > 0 || err != nil
 }
 
-func (l *layout) addPrompts(talk session.Talk, recordedTask string) {
-	task := talk.Task()
-	l.section("Task")
-	l.add(essential, "", cmp.Or(task.Request, recordedTask, "Unknown: coco saw no prompt. Ask the user."), 1600)
-	l.section("Later instructions, oldest first")
-	for _, turn := range task.Turns {
-		if turn.Role != session.Opens {
-			l.add(vital, "- ", turn.Words, 500)
-		}
+func (s Site) describeSaved(saved *record) brief.Saved {
+	described := brief.Saved{Note: saved.Note, Noted: cmp.Or(saved.Noted, saved.Time), Head: git.Head{Branch: saved.Branch, Commit: saved.Head}}
+	if saved.Snapshot == "" {
+		return described
 	}
-	l.section("Before this task, oldest first")
-	for _, turn := range task.Before {
-		l.add(useful, "- ", turn.Words, 160)
+	snapshot, err := s.findSnapshot(saved.Snapshot)
+	if err != nil {
+		return described
 	}
+	described.Snapshot, described.SnapshotTime = snapshot.ID, snapshot.Time
+	described.Changed, err = s.changedSince(snapshot)
+	described.Compared = err == nil
+	return described
 }
 
-func (l *layout) addTodos(work session.Work, nextAction string) {
-	l.section("Still to do")
-	if nextAction != "" {
-		l.add(vital, "- Next, by the session notes: ", text.Line(nextAction), 200)
+// changedSince compares the work tree with a snapshot, and writes nothing.
+func (s Site) changedSince(snapshot *Snapshot) ([]string, error) {
+	then, err := s.git().Tree(snapshot.Commit)
+	if err != nil {
+		return nil, err
 	}
-	for i, todo := range work.Todos {
-		switch {
-		case todo.Status == agent.TodoStarted:
-			l.add(vital, "- (in progress) ", text.Line(todo.Text), 200)
-		case i < 6:
-			l.add(vital, "- ", text.Line(todo.Text), 140)
-		default:
-			l.add(useful, "- ", text.Line(todo.Text), 140)
-		}
+	now, err := s.survey(s.git().Unobserved(), nil, false)
+	if err != nil {
+		return nil, err
 	}
-	l.list("Open in an earlier session, and perhaps done since", work.Aside, 6, useful)
-	l.list("Done", work.Closed, 3, useful)
-}
-
-func (l *layout) addFailures(failures []session.Failure) {
-	l.section("Commands that failed on their last run")
-	for i, failure := range failures {
-		entry := "`" + failure.Command + "`"
-		if failure.Edited {
-			entry += " (files were edited since)"
-		}
-		itemRank := useful
-		if i >= len(failures)-2 {
-			itemRank = vital
-		}
-		l.add(itemRank, "- ", fmt.Sprintf("%s: %s", entry, failure.Output), 360)
-	}
+	changed, unheld := differences(then, now.work), skippedSet(now.skipped)
+	maps.DeleteFunc(changed, func(path string, _ git.Entry) bool { return unheld[path] || workspace.IsBookkeeping(path) })
+	return sortedKeys(changed), nil
 }

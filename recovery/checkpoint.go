@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"coco/internal/brief"
 	"coco/internal/cocoplus"
 	"coco/internal/errand"
 	"coco/internal/git"
 	"coco/internal/notes"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -49,8 +51,12 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 	if strings.TrimSpace(options.Note) == "" {
 		saved.Note = "" // it described an earlier checkpoint
 	}
+	if options.Task != "" {
+		saved.Story.Talk.Correct(options.Task)
+		s.correctTask(options.Task)
+	}
 	state := notes.ReadSessionState(s.Workspace.Root)
-	task := oneLine(cmp.Or(saved.Story.Talk.Task().Request, state.Task))
+	task := brief.Headline(cmp.Or(saved.Story.Talk.Task().Request, state.Task))
 	result := &Checkpoint{HasTask: task != ""}
 	snapshot, snapshotErr := s.snapshot(checkpointKind, options.Note, options.Include)
 	saved.Snapshot, saved.Checkpointed = "", s.Now
@@ -84,17 +90,19 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 	return result, snapshotErr
 }
 
+// correctTask tells the session. Where its state cannot be written nor can the
+// checkpoint's record be, and the next hook does both.
+func (s Site) correctTask(task string) {
+	if s.Session != nil {
+		_ = session.NewStore(s.Workspace).Update(s.Session.ID, func(state *session.Record) { state.CorrectTask(task) })
+	}
+}
+
 func unfinished(err error, snapshot *Snapshot) error {
 	if snapshot == nil {
 		return fmt.Errorf("%w; nothing was saved, so correct that and run it again", err)
 	}
 	return fmt.Errorf("%w; snapshot %s holds the files, so correct that and run it again to save the task too", err, snapshot.ID)
-}
-
-// oneLine is all of the user's words that a file which may be committed gets.
-func oneLine(task string) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(masked(task)), "\n")
-	return text.Clip(text.Line(first), 120)
 }
 
 // describeWork is coco's own part of checkpoint.md.
@@ -115,7 +123,7 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 	if withPrompts && len(saved.Story.Talk.Turns) > 0 {
 		lines = append(lines, "", "## Prompts")
 		for _, prompt := range saved.Story.Talk.Turns {
-			lines = append(lines, "", "> "+strings.ReplaceAll(masked(prompt.Words), "\n", "\n> "))
+			lines = append(lines, "", "> "+strings.ReplaceAll(brief.Masked(prompt.Words), "\n", "\n> "))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"coco/internal/brief"
 	"coco/internal/cocoplus"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -70,7 +71,7 @@ func readRecord(folder *workspace.Folder, name string) (*record, error) {
 			} `json:"story"`
 		}
 		err = json.Unmarshal(data, &old)
-		saved.Story.Talk = old.Story.Prompts.Talk()
+		saved.Story = session.Story{Talk: old.Story.Prompts.Talk(), Work: saved.Story.Work.FromV1()}
 	}
 	return saved, err
 }
@@ -112,7 +113,7 @@ func (s Site) newRecord(note string) (*record, error) {
 	saved := cmp.Or(s.ownRecord(), &record{})
 	head, err := s.git().Head()
 	saved.Version, saved.Session, saved.Time, saved.Branch, saved.Head = recordVersion, s.sessionID(), s.Now, head.Branch, head.Commit
-	if note = strings.TrimSpace(masked(note)); note != "" {
+	if note = strings.TrimSpace(brief.Masked(note)); note != "" {
 		saved.Note, saved.Noted = text.ClipMiddle(note, 2000), s.Now
 	}
 	if s.Session != nil && (s.Session.Task() != "" || saved.Story.Talk.Task().Request == "") {

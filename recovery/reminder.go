@@ -3,24 +3,11 @@ package recovery
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"coco/internal/git"
 	"coco/internal/session"
 	"coco/internal/text"
 )
-
-// remindedFor is how long a checkpoint is mentioned unasked. After that it would only nag.
-const remindedFor = 14 * 24 * time.Hour
-
-// SavedReminder tells a new session of the latest save, or is "".
-func (s Site) SavedReminder() string {
-	when, sessionID := s.LastSaved()
-	if when.IsZero() || s.Now.Sub(when) > remindedFor {
-		return ""
-	}
-	return "A checkpoint was saved here " + text.Ago(when, s.Now) + "; `" + s.resumeCommand(sessionID) + "` prints its task."
-}
 
 // BranchReminder names the latest checkpoint of HEAD's branch. The snapshot is nil if there is none.
 func (s Site) BranchReminder(head git.Head) (line string, snapshot *Snapshot) {

@@ -142,16 +142,7 @@ func (c *capture) differsInPermissions(target *picture, path string) bool {
 
 func (s Site) halfway(err error) error { return fmt.Errorf("%w\n%s", err, s.Interrupted()) }
 
-func describeHead(head git.Head) string {
-	switch {
-	case head.Commit == "":
-		return head.Branch + " with no commit"
-	case head.Branch == "":
-		return git.Short(head.Commit)
-	default:
-		return head.Branch + " at " + git.Short(head.Commit)
-	}
-}
+func describeHead(head git.Head) string { return head.Describe() }
 
 // displacedDir is the work-tree folder that keeps an operation's displaced files.
 func displacedDir(op *operation) string {

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"coco/internal/brief"
 	"coco/internal/cocoplus"
+	"coco/internal/prompt"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -25,6 +27,30 @@ type Resumption struct {
 	Others []string
 	// Fault is damage that the brief could do without.
 	Fault error
+
+	gathered *brief.Brief // nil if Brief is only checkpoint.md
+}
+
+// Text is the brief for another occasion, in a size that fits.
+func (r *Resumption) Text(occasion brief.Occasion, fits func(string) bool) string {
+	if r.gathered == nil {
+		return r.Brief
+	}
+	return r.gathered.Text(occasion, fits)
+}
+
+// FirstPrompt is the brief as a new session's first prompt. Its last line lets that session's hooks take the task over.
+func (r *Resumption) FirstPrompt() string {
+	if r.Session == "" {
+		return r.Text(brief.PickingUp, nil)
+	}
+	return r.Text(brief.PickingUp, nil) + "\n" + prompt.BriefSource + text.Line(r.Session) + "."
+}
+
+// ResumptionOf is the task of a session that is known from its Record alone.
+func ResumptionOf(record *session.Record, now time.Time) *Resumption {
+	gathered := brief.Of(record, now)
+	return &Resumption{Brief: gathered.Text(brief.OnRequest, nil), Session: record.ID, Story: record.Story(), gathered: gathered}
 }
 
 // thread is one session's task, from its state, its record or both.
@@ -35,11 +61,19 @@ type thread struct {
 	active time.Time
 }
 
+// isLive reports whether the session's own state has the story, which is then newer than any save.
+func (t thread) isLive() bool { return t.state != nil && (t.saved == nil || t.state.Task() != "") }
+
 func (t thread) story() session.Story {
-	if t.state != nil && (t.saved == nil || t.state.Task() != "") {
+	if t.isLive() {
 		return t.state.Story()
 	}
 	return t.saved.Story
+}
+
+func (t thread) isCutOff() bool {
+	latest, _ := t.story().Talk.Task().Latest()
+	return latest.IsCutOff()
 }
 
 func (t thread) task() string { return t.story().Talk.Task().Request }
@@ -96,20 +130,21 @@ func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 
 func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 	chosen := threads[at]
-	s.Session = chosen.state
-	saved := chosen.saved
-	if saved == nil && chosen.state.InheritedFrom() != "" {
-		saved = s.recordOf(chosen.state.InheritedFrom())
-	}
-	resumption := &Resumption{Session: chosen.id, Story: chosen.story(), Fault: fault}
-	resumption.Brief = s.brief(onRequest, resumption.Story, saved)
-	if saved != nil {
-		resumption.Snapshot = saved.Snapshot
-	}
+	resumption := s.resumption(chosen, true)
+	resumption.Fault = fault
 	for i, other := range threads {
 		if i != at && other.id != "" && other.hasWork() && other.task() != chosen.task() {
 			resumption.Others = append(resumption.Others, other.id)
 		}
+	}
+	return resumption
+}
+
+func (s Site) resumption(t thread, asked bool) *Resumption {
+	gathered := s.briefOf(t, asked)
+	resumption := &Resumption{Brief: gathered.Text(brief.OnRequest, nil), Session: t.id, Story: t.story(), gathered: gathered}
+	if saved := s.checkpointOf(t); saved != nil {
+		resumption.Snapshot = saved.Snapshot
 	}
 	return resumption
 }
@@ -136,7 +171,7 @@ func (s Site) threads() ([]thread, error) {
 		if t.saved != nil && t.saved.Time.After(t.active) {
 			t.active = t.saved.Time
 		}
-		if t.saved != nil || state.Task() != "" {
+		if t.saved != nil || state.Task() != "" || state.Edits > 0 {
 			threads = append(threads, t)
 		}
 	}
@@ -149,6 +184,6 @@ func (s Site) threads() ([]thread, error) {
 
 // briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.
 func (s Site) briefFromNote(note cocoplus.Checkpoint, body string) string {
-	heading := "# coco brief\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
-	return heading + text.ClipMiddle(masked(body), briefLimit-len(heading)) + "\n"
+	heading := prompt.BriefHeading + "\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
+	return heading + text.ClipMiddle(brief.Masked(body), brief.Limit-len(heading)) + "\n"
 }

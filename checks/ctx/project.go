@@ -2,14 +2,12 @@ package ctx
 
 import (
 	"slices"
-	"strings"
 	"time"
 
+	"coco/internal/brief"
 	"coco/internal/git"
 	"coco/internal/notes"
-	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -53,8 +51,7 @@ func (p Project) Save(update notes.Update) (created []string, err error) {
 		update.Workspace = head.Name()
 	}
 	if p.Session != nil {
-		first, _, _ := strings.Cut(secret.Mask(p.Session.Task()), "\n")
-		update.DefaultTask = text.Clip(first, 120)
+		update.DefaultTask = brief.Headline(p.Session.Task())
 	}
 	return update.Save(p.Workspace, p.Now)
 }

@@ -22,12 +22,12 @@ func (p *Progress) comment(partial bool) string {
 	if partial {
 		status = "PARTIAL, back to Ready"
 	}
-	where := p.head.Name()
-	if p.head.Branch != "" && p.head.Commit != "" {
-		where += " at " + git.Short(p.head.Commit)
+	where := p.work.Head.Name()
+	if p.work.Head.Branch != "" && p.work.Head.Commit != "" {
+		where += " at " + git.Short(p.work.Head.Commit)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "## Progress: %s\n\n- Task: %s\n- %s\n- Branch: %s\n", status, p.task, p.healthLine(), text.Line(where))
+	fmt.Fprintf(&out, "## Progress: %s\n\n- Task: %s\n- %s\n- Branch: %s\n", status, p.work.Task, p.healthLine(), text.Line(where))
 	section := func(heading string, entries []string, chars int) {
 		if len(entries) > 0 {
 			out.WriteString("\n### " + heading + "\n\n")
@@ -41,23 +41,24 @@ func (p *Progress) comment(partial bool) string {
 			out.WriteString(line)
 		}
 	}
-	section("Done", p.done, 300)
-	section("Remaining", p.remaining, 300)
-	if p.nextAction != "" {
-		section("Next", []string{p.nextAction}, 300)
+	section("Done", p.work.Done, 300)
+	section("Remaining", p.work.Remaining, 300)
+	if p.work.NextAction != "" {
+		section("Next", []string{p.work.NextAction}, 300)
 	}
-	section("Blockers", p.blockers, 300)
-	section("Failing", rowsAs("`%[1]s`: %[3]s", p.failing), 400)
-	section("Files", rowsAs("`%[1]s` (%[2]s)", p.files), 300)
-	section("Prompts", p.prompts, 4000)
+	section("Blockers", p.work.Blockers, 300)
+	var failing, files []string
+	for _, run := range p.work.Runs {
+		if run.Failed {
+			failing = append(failing, "`"+run.Command+"`: "+run.Remark)
+		}
+	}
+	for _, file := range p.work.Files {
+		files = append(files, "`"+file.Path+"` ("+file.Status+")")
+	}
+	section("Failing", failing, 400)
+	section("Files", files, 300)
+	section("Prompts", p.work.Prompts, 4000)
 	// A name after an @ would notify whoever has it.
 	return regexp.MustCompile(`(^|[\s(])(@[\w/-]+)`).ReplaceAllString(out.String(), "$1`$2`")
-}
-
-func rowsAs(format string, rows [][3]string) []string {
-	var lines []string
-	for _, row := range rows {
-		lines = append(lines, fmt.Sprintf(format, row[0], row[1], row[2]))
-	}
-	return lines
 }

@@ -18,9 +18,9 @@ import (
 // work-tree name. Unless forced, a work item gets one in 24 hours.
 func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
 	switch {
-	case p.head.Branch == "":
+	case p.work.Head.Branch == "":
 		return "", errors.New("a handoff names a branch, and HEAD is detached; run `git switch -c NAME` first, or save the work with `coco checkpoint`")
-	case p.head.Commit == "":
+	case p.work.Head.Commit == "":
 		return "", errors.New("a handoff names a commit, and this branch has none; commit first, or save the work with `coco checkpoint`")
 	}
 	ws, folder := p.subject.Workspace, p.board.Folder+"/handoffs/active"
@@ -38,12 +38,21 @@ func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
 func (p *Progress) handoff(target string) hatch3r.Handoff {
 	state := p.subject.Session
 	h := hatch3r.Handoff{
-		Created: p.subject.Now, Source: cmp.Or(state.Agent, "coco"), Target: target, Summary: p.task,
-		Branch: p.head.Branch, Commit: git.Short(p.head.Commit), WorkItem: p.workItem(), Compactions: state.Meter.Compactions,
-		Problem:   slices.Concat([]string{"Task: " + p.task, p.healthLine()}, prefixed("The user wrote: ", p.prompts)),
-		Decisions: slices.Concat(p.decisions, prefixed("Ruled out: ", p.ruledOut)),
-		Done:      p.done, Remaining: p.remaining, Blockers: p.blockers, NextSteps: p.nextSteps(),
-		Tests: p.failing, Files: p.files,
+		Created: p.subject.Now, Source: cmp.Or(state.Agent, "coco"), Target: target, Summary: p.work.Task,
+		Branch: p.work.Head.Branch, Commit: git.Short(p.work.Head.Commit), WorkItem: p.workItem(), Compactions: state.Meter.Compactions,
+		Problem:   slices.Concat([]string{"Task: " + p.work.Task, p.healthLine()}, prefixed("The user wrote: ", p.work.Prompts)),
+		Decisions: slices.Concat(p.work.Decisions, prefixed("Ruled out: ", p.work.RuledOut)),
+		Done:      p.work.Done, Remaining: p.work.Remaining, Blockers: p.work.Blockers, NextSteps: p.nextSteps(),
+	}
+	for _, run := range p.work.Runs {
+		status := "pass"
+		if run.Failed {
+			status = "fail"
+		}
+		h.Tests = append(h.Tests, [3]string{run.Command, status, run.Remark})
+	}
+	for _, file := range p.work.Files {
+		h.Files = append(h.Files, [3]string{file.Path, file.Status, file.Remark})
 	}
 	for _, check := range p.Checks {
 		if check.Status == Healthy {
@@ -53,8 +62,8 @@ func (p *Progress) handoff(target string) hatch3r.Handoff {
 	if p.issue > 0 {
 		h.Problem = slices.Insert(h.Problem, 1, fmt.Sprintf("Issue: %d", p.issue))
 	}
-	if len(p.done) > 0 {
-		h.Completeness = float64(len(p.done)) / float64(len(p.done)+len(p.remaining))
+	if len(p.work.Done) > 0 {
+		h.Completeness = float64(len(p.work.Done)) / float64(len(p.work.Done)+len(p.work.Remaining))
 	}
 	if edited := p.subject.edited(); len(edited) > 0 {
 		h.Done = append(slices.Clone(h.Done), "Edited "+text.Paths(edited, namesInAction)+".")
@@ -67,17 +76,19 @@ func (p *Progress) handoff(target string) hatch3r.Handoff {
 
 func (p *Progress) nextSteps() []string {
 	var steps []string
-	if len(p.files) > 0 {
+	if len(p.work.Files) > 0 {
 		steps = append(steps, "Read the files in the manifest as they are now.")
 	}
-	if p.nextAction != "" {
-		steps = append(steps, p.nextAction)
+	if p.work.NextAction != "" {
+		steps = append(steps, p.work.NextAction)
 	}
-	for _, failure := range p.failing {
-		steps = append(steps, "Find out why `"+failure[0]+"` fails.")
+	for _, run := range p.work.Runs {
+		if run.Failed {
+			steps = append(steps, "Find out why `"+run.Command+"` fails.")
+		}
 	}
-	if len(p.remaining) > 0 {
-		return append(steps, "Go on with: "+p.remaining[0])
+	if len(p.work.Remaining) > 0 {
+		return append(steps, "Go on with: "+p.work.Remaining[0])
 	}
 	return append(steps, "Compare the work with the task, and plan what remains.")
 }

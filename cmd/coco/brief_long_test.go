@@ -14,7 +14,7 @@ func TestBriefOfALongSession(t *testing.T) {
 	tree := newTestTree(t, t.TempDir())
 	prompt := func(text string) { tree.hook(tree.payload("UserPromptSubmit", fmt.Sprintf(`"prompt":%q`, text))) }
 	task := "Move invoice export off the request path.\n\nRequirements:\n" +
-		strings.Repeat("- Each export is a background job that can be retried without writing a row twice.\n", 12) + "Keep the public API unchanged."
+		strings.Repeat("Each export is a background job that can be retried without writing a row twice. ", 4) + "Keep the public API unchanged."
 	const rule, last = "Never touch the migrations folder, the DBA owns it.", "Now make the retry test pass, then stop."
 	prompt(task)
 	prompt(rule)
@@ -36,7 +36,7 @@ func TestBriefOfALongSession(t *testing.T) {
 
 	brief := gjson.Get(tree.hook(tree.payload("SessionStart", `"source":"compact"`)), "hookSpecificOutput.additionalContext").Str
 	t.Log(brief)
-	for _, want := range []string{task, rule, last, "(in progress) Make retries idempotent", "Document the job", "want 3 rows, got 6", "more left out"} {
+	for _, want := range []string{"## Task\n> Move invoice export", "Keep the public API unchanged.", rule, last, "(in progress) Make retries idempotent", "Document the job", "want 3 rows, got 6", "more left out"} {
 		if !strings.Contains(brief, want) {
 			t.Errorf("the brief lacks %q", want)
 		}

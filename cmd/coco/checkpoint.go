@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"github.com/urfave/cli/v2"
+
+	"coco/internal/text"
 )
 
 func checkpointCommand() *cli.Command {
@@ -13,12 +15,15 @@ func checkpointCommand() *cli.Command {
 		Description: "Takes a snapshot of the files and the staging, writes checkpoint.md, and saves the\n" +
 			"brief. HEAD, the index and your files stay as they are.\n\n" +
 			"Example: coco checkpoint --note \"parser done, tests next\"",
-		Flags:  append(saveFlags(), switchFlag("full", "also show the watch summary")),
+		Flags:  append(saveFlags(), &cli.StringFlag{Name: "task", Usage: "correct the task to `TEXT`"}, switchFlag("full", "also show the watch summary")),
 		Action: runCheckpoint,
 	}
 }
 
 func runCheckpoint(c *cli.Context) error {
+	if c.IsSet("task") && text.Line(c.String("task")) == "" {
+		return usagef("--task is empty; say what the work is, or leave the flag out")
+	}
 	s, options, err := openSaving(c)
 	if err != nil {
 		return err

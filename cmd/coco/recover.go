@@ -44,7 +44,7 @@ func saveFlags() []cli.Flag {
 func (s *scene) saveOptions(c *cli.Context) (recovery.Options, error) {
 	include, err := s.included(c)
 	return recovery.Options{
-		Include: include, Note: c.String("note"), Subject: strings.TrimSpace(c.String("message")),
+		Include: include, Note: c.String("note"), Task: strings.TrimSpace(c.String("task")), Subject: strings.TrimSpace(c.String("message")),
 		NoVerify: c.Bool("no-verify"), WithPrompts: c.Bool("with-prompts"), Utilization: s.gauge().Utilization(),
 	}, err
 }

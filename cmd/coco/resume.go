@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/errand"
+	"coco/internal/prompt"
 	"coco/internal/session"
 	"coco/internal/text"
 )
@@ -17,13 +18,18 @@ func resumeCommand() *cli.Command {
 		Name:  "resume",
 		Usage: "print the brief: the task, and where the work stands",
 		Description: "Any agent can read it, so a task can move from one to another. An agent that runs\n" +
-			"this takes the task over, and gets it again after each compaction.\n\nExample: coco resume",
-		Flags:  []cli.Flag{sessionFlag(), jsonFlag()},
+			"this takes the task over, and gets it again after each compaction.\n\nExample: coco resume --in codex",
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "in", Usage: "start `AGENT` with the brief as its first prompt"}, sessionFlag(), jsonFlag()},
 		Action: runResume,
 	}
 }
 
 func runResume(c *cli.Context) error {
+	if c.IsSet("in") {
+		if err := checkResumeIn(c); err != nil {
+			return err
+		}
+	}
 	// Here --session names the task to print, which may have outlived its session's state.
 	s, err := openQuietScene("")
 	if err != nil {
@@ -35,6 +41,9 @@ func runResume(c *cli.Context) error {
 	}
 	if resumption.Fault != nil {
 		warn(resumption.Fault)
+	}
+	if c.IsSet("in") {
+		return resumeIn(c.String("in"), resumption, s.ws.Root)
 	}
 	if s.own && resumption.Brief != "" {
 		if err := updateSession(s, errand.Resume, resumption.Session, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) }); err != nil {
@@ -59,7 +68,7 @@ func runResume(c *cli.Context) error {
 	}
 	say("%s", strings.TrimSuffix(resumption.Brief, "\n"))
 	if resumption.Session != "" {
-		say("\n%s", faint("From session "+text.Clip(text.Line(resumption.Session), 60)+"."))
+		say("\n%s", faint(prompt.BriefSource+text.Clip(text.Line(resumption.Session), 60)+"."))
 	}
 	if others := resumption.Others; len(others) > 0 {
 		fmt.Fprintf(os.Stderr, "Other sessions have other tasks; `coco resume --session ID` prints one: %s\n", text.Paths(others, 3))

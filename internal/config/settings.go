@@ -8,6 +8,7 @@ package config
 type Settings struct {
 	Health   Health
 	Recovery Recovery
+	Brief    Brief
 	Hatch    Hatch
 	Ctx      Ctx
 	Watch    Watch
@@ -34,6 +35,13 @@ func (h Health) TellsModel() bool { return h.Audience != "user" }
 // Recovery configures snapshots.
 type Recovery struct {
 	AutoSnapshot bool
+}
+
+// Brief switches what is handed on unasked. `coco resume` always works.
+type Brief struct {
+	Enabled    bool // after a compaction or a /clear
+	Summariser bool // the request to the client's summariser
+	PickUp     bool // the hint of unfinished work, the brief on "continue", and the line at a rate limit
 }
 
 // Hatch configures the degradation checks. A zero limit is left to the profile.
@@ -67,6 +75,7 @@ type Watch struct {
 func Defaults() *Settings {
 	return &Settings{
 		Health: Health{Enabled: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
+		Brief:  Brief{Enabled: true, Summariser: true, PickUp: true},
 		Hatch:  Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true},
 		Ctx:    Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
 		Watch:  Watch{Enabled: true},
@@ -93,6 +102,9 @@ func (s *Settings) table() []setting {
 		{"health.max_tokens", (*tokens)(&s.Health.MaxTokens)},
 		{"health.audience", choice{&s.Health.Audience, "both user"}},
 		{"recovery.auto_snapshot", (*toggle)(&s.Recovery.AutoSnapshot)},
+		{"brief.enabled", (*toggle)(&s.Brief.Enabled)},
+		{"brief.summariser", (*toggle)(&s.Brief.Summariser)},
+		{"brief.pick_up", (*toggle)(&s.Brief.PickUp)},
 		{"hatch.enabled", (*toggle)(&s.Hatch.Enabled)},
 		{"hatch.recall", (*toggle)(&s.Hatch.Recall)},
 		{"hatch.progress", (*toggle)(&s.Hatch.Progress)},

@@ -24,6 +24,8 @@ const (
 	Anyone Audience = iota
 	Model
 	User
+	// Summariser is the model that sums up the context, which gets the notice's Model text.
+	Summariser
 )
 
 // Rearm is what lets a notice be given again.
@@ -58,7 +60,8 @@ func Say(text Text) func() (Text, error) { return func() (Text, error) { return 
 // Reaches reports whether a reply to the step's event would be heard.
 func (s *Step) Reaches(audience Audience) bool {
 	reach := s.Event.Reach
-	return audience == Anyone || (!s.Event.SubAgent && ((audience == Model && reach.Model) || (audience == User && reach.User)))
+	return audience == Anyone || (!s.Event.SubAgent && ((audience == Model && reach.Model) || (audience == User && reach.User) ||
+		(audience == Summariser && reach.Summariser)))
 }
 
 // IsDue reports whether the engine would deliver a notice at this step.
@@ -94,13 +97,14 @@ func (s *Step) deliver(notice Notice) Delivery {
 	if notice.Given != nil {
 		notice.Given()
 	}
-	return Delivery{notice.Words, session.Notice{Kind: notice.Kind, Call: s.Record.Calls, Turn: s.Record.Turns, Time: s.World.Now()}}
+	return Delivery{notice.Audience, notice.Words, session.Notice{Kind: notice.Kind, Call: s.Record.Calls, Turn: s.Record.Turns, Time: s.World.Now()}}
 }
 
 // Delivery is a notice that is marked as said, and has yet to be put into words.
 type Delivery struct {
-	words func() (Text, error)
-	entry session.Notice
+	Audience Audience
+	words    func() (Text, error)
+	entry    session.Notice
 }
 
 // Words returns the notice's text, and its entry for the Record's log if it has one.

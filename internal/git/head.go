@@ -24,6 +24,18 @@ func (h Head) Name() string {
 	return h.Branch
 }
 
+// Describe names the branch and its commit.
+func (h Head) Describe() string {
+	switch {
+	case h.Commit == "":
+		return h.Branch + " with no commit"
+	case h.Branch == "":
+		return Short(h.Commit)
+	default:
+		return h.Branch + " at " + Short(h.Commit)
+	}
+}
+
 // Short abbreviates an object id.
 func Short(id string) string { return id[:min(len(id), 7)] }
 

@@ -15,6 +15,9 @@ import (
 // BriefHeading is the first line of every brief. A prompt that opens with it is coco's, not the person's.
 const BriefHeading = "# coco brief"
 
+// BriefSource opens a brief's last line, which names the session that it came from.
+const BriefSource = "From session "
+
 // planLead is what Claude Code puts before an approved plan when it starts on it in a clean context.
 const planLead = "Implement the following plan:"
 
@@ -27,6 +30,8 @@ type Prompt struct {
 	Machine bool
 	// Brief is set if it is a brief with which coco started the client.
 	Brief bool
+	// From is the session that such a brief names as its source.
+	From string
 
 	opening []string // the first words, in lower case
 }
@@ -35,7 +40,11 @@ type Prompt struct {
 func Read(raw string) Prompt {
 	words := strings.TrimSpace(raw)
 	if strings.HasPrefix(words, BriefHeading+"\n") {
-		return Prompt{Brief: true}
+		from, signed := strings.CutPrefix(words[strings.LastIndex(words, "\n")+1:], BriefSource)
+		if !signed {
+			return Prompt{Brief: true}
+		}
+		return Prompt{Brief: true, From: strings.TrimSuffix(from, ".")}
 	}
 	words = withoutPreamble(words)
 	if isMachineSent(words) {

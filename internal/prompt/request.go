@@ -48,6 +48,9 @@ func (p Prompt) StartsAnew() bool {
 	return p.Plan() != "" || marks.in(first(p.opening, 12))
 }
 
+// IsNextStep recognises a prompt that follows on from earlier work: "now add the header row".
+func (p Prompt) IsNextStep() bool { return text.Words("now then next").HasAny(first(p.opening, 2)) }
+
 // Answers reports whether it opens as an answer does: with a yes, a no, a choice or a quotation.
 func (p Prompt) Answers() bool {
 	const openings phrases = "yes|yep|yeah|yup|sure|no|nope|nah|agreed|option|go with|go ahead|let's go with|sounds good|looks good|both|all|" +

@@ -81,7 +81,7 @@ func outline(plan string) string {
 	if len(steps) > 2 {
 		plan = strings.Join(steps, "\n")
 	}
-	return text.ClipMiddle(plan, maxOutlineChars)
+	return prompt.Excerpt(plan, maxOutlineChars)
 }
 
 // IsEarlier reports whether something agreed in a turn belongs to work before the task.

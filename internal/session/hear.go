@@ -61,7 +61,7 @@ func (r *Record) Recall(prompts []string) {
 		if typed := prompt.Read(raw); !typed.Machine {
 			r.Turns++
 			r.beginTurn(typed, time.Time{})
-			r.endTurn(Answered)
+			r.endTurn(Unseen)
 		}
 	}
 }
@@ -72,10 +72,13 @@ func (r *Record) beginTurn(typed prompt.Prompt, now time.Time) {
 	*voiceSection.Of(r) = voice{}
 	turn := Turn{
 		Number: r.Turns, Time: now.UTC().Truncate(time.Second), Role: talk.roleOf(typed, now),
-		Words: text.ClipMiddle(typed.Words, maxWordsChars), Key: keyOfWords(typed),
+		Words: prompt.Excerpt(typed.Words, maxWordsChars), Key: keyOfWords(typed),
 	}
 	if turn.Role == Opens && r.Inherited && talk.Task().isTakenOver() {
 		r.setTodosAside()
+	}
+	if count := len(talk.Turns); count > 0 {
+		talk.Turns[count-1].Said = typed.Answered(talk.Turns[count-1].Said, answeredChars)
 	}
 	talk.Turns = append(talk.Turns, turn)
 	talk.addRulesOf(typed, turn.Number)
@@ -90,14 +93,14 @@ func keyOfWords(typed prompt.Prompt) uint32 {
 }
 
 func (r *Record) remark(message string) {
-	message = text.ClipMiddle(strings.TrimSpace(message), maxSaidChars)
+	message = prompt.Outline(strings.TrimSpace(message), maxSaidChars)
 	voice := voiceSection.Of(r)
 	// A turn's last message comes both from its hook and from the transcript.
 	if message == "" || slices.ContainsFunc(Latest(voice.Remarks, 1), func(last Remark) bool { return last.Text == message }) {
 		return
 	}
 	if count := len(voice.Remarks); count > 0 {
-		voice.Remarks[count-1].Text = text.ClipMiddle(voice.Remarks[count-1].Text, maxRemarkChars)
+		voice.Remarks[count-1].Text = prompt.Outline(voice.Remarks[count-1].Text, maxRemarkChars)
 	}
 	voice.Remarks = Latest(append(voice.Remarks, Remark{message, r.Calls}), maxRemarks)
 }

@@ -1,8 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"strings"
 
+	"coco/internal/prompt"
 	"coco/internal/secret"
 	"coco/internal/text"
 )
@@ -22,9 +24,11 @@ func ShortID(id string) string {
 	return strings.ToValidUTF8(id[:min(len(id), length)], "")
 }
 
-// Headline is a task on one line of at most so many characters, with secrets masked.
+// Headline is a task's first line, or its plan's, in at most so many characters and with secrets masked.
 func Headline(task string, limit int) string {
-	return text.Clip(strings.Join(strings.Fields(text.Line(secret.Mask(task))), " "), limit)
+	task = secret.Mask(text.Clean(task)) // first, as a credential can span lines
+	line, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(prompt.Read(task).Plan(), task)), "\n")
+	return text.Clip(text.Line(strings.TrimPrefix(line, "# ")), limit)
 }
 
 // Name is how a session is named to people and to agents: a short id, and its task if it has one.

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"os"
 	"slices"
+	"strconv"
+	"syscall"
 
 	"coco/internal/prompt"
 )
@@ -18,8 +21,23 @@ func (r *Record) Story() Story { return Story{r.Talk(), r.Work()} }
 // HasWork reports whether the session has gone beyond talk.
 func (r *Record) HasWork() bool {
 	const fewCalls = 10 // more than a question takes
-	return r.Edits > 0 || r.Inherited || r.Noticed || r.Meter.Compactions > 0 ||
-		((r.Calls > fewCalls || len(r.Work().Todos) > 0) && r.Task() != "")
+	if r.Edits > 0 || r.Inherited || r.Noticed || r.Meter.Compactions > 0 {
+		return true
+	}
+	task := r.Talk().Task()
+	latest, _ := task.Latest()
+	brokeOff := latest.IsCutOff() || (latest.Ending == Unended && latest.Did.Calls > 0 && !r.Cleared)
+	return task.Request != "" && (brokeOff || r.Calls > fewCalls || len(r.Work().Todos) > 0)
+}
+
+// IsRunning reports whether the session's client is known to be running still.
+func (r *Record) IsRunning() bool {
+	id, err := strconv.Atoi(r.Process)
+	if err != nil || id <= 1 || r.Ended {
+		return false
+	}
+	process, err := os.FindProcess(id)
+	return err == nil && process.Signal(syscall.Signal(0)) == nil
 }
 
 // lineageSection lists the sessions whose stories this one has taken over, latest last.

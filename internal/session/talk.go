@@ -68,6 +68,7 @@ type Ending string
 const (
 	Unended     Ending = "" // it is under way, or the client died
 	Answered    Ending = "answered"
+	Unseen      Ending = "unseen" // only its prompt is known
 	Interrupted Ending = "interrupted"
 	RateLimited        = Ending(agent.RateLimited)
 	Errored            = Ending(agent.Errored)

@@ -25,7 +25,7 @@ func (p PromptsV1) Talk() Talk {
 	own := 0
 	for at, old := range p.List {
 		typed := prompt.Read(old.Text)
-		turn := Turn{Words: old.Text, Key: keyOfWords(typed), Ending: Answered}
+		turn := Turn{Words: old.Text, Key: keyOfWords(typed), Ending: Unseen}
 		if old.Task || at == 0 {
 			turn.Role = Opens
 		}
@@ -45,5 +45,6 @@ func (r *Record) migratePrompts(talk *Talk) {
 		return
 	}
 	*talk = promptsV1Section.Of(r).Talk()
+	talk.Counted = r.tally()
 	r.sections = slices.DeleteFunc(r.sections, func(part *section) bool { return part == old })
 }

@@ -77,6 +77,12 @@ func (t Task) Latest() (Turn, bool) {
 // One of coco's commands takes a call or two.
 func (t Turn) IsAside() bool { return t.Role == Aside && t.Did.Edits == 0 && t.Did.Calls <= 2 }
 
+// IsUnfinished reports whether the turn is known to lack its answer.
+func (t Turn) IsUnfinished() bool { return t.Ending != Answered && t.Ending != Unseen }
+
+// IsCutOff reports whether a rate limit or an error ended the turn.
+func (t Turn) IsCutOff() bool { return t.Ending == RateLimited || t.Ending == Errored }
+
 func (t Task) isTakenOver() bool { return len(t.Turns) > 0 && t.Turns[0].Number == 0 }
 
 // isCommitted reports whether a commit has followed the task's last edit.
@@ -104,7 +110,7 @@ func (t Talk) roleOf(typed prompt.Prompt, now time.Time) Role {
 		return Opens
 	case length <= fewWords:
 		return Follows
-	case !task.Corrected && prompt.Length(task.Request) <= fewWords+1 && task.Did().Edits == 0 && typed.Requests():
+	case !task.Corrected && prompt.Length(task.Request) <= fewWords+1 && task.Did().Edits == 0 && typed.Requests() && !prompt.Read(task.Request).Requests():
 		return Opens // what came before was a warm-up
 	case typed.Answers() && prompt.Asks(last.Said):
 		return Follows
@@ -112,8 +118,10 @@ func (t Talk) roleOf(typed prompt.Prompt, now time.Time) Role {
 		return opensUnless(typed.Leans() && length <= 2*shortReply)
 	case t.Resumed && task.isTakenOver() && !slices.ContainsFunc(t.Own(), func(turn Turn) bool { return turn.Ending == Answered && turn.Did.Edits > 0 }):
 		return Follows
-	case last.Ending != Answered && last.Number > 0 && now.Sub(last.Time) < longPause && (last.Did.Calls > 0 || !typed.Requests()):
-		return opensUnless(last.Did.Calls > 0 || length <= shortReply || typed.Leans()) // it steers work in progress
+	case last.Number == 0 && typed.IsNextStep():
+		return Follows
+	case last.IsUnfinished() && last.Number > 0 && now.Sub(last.Time) < longPause && (task.Did().Calls > 0 || !typed.Requests()):
+		return opensUnless(task.Did().Calls > 0 || length <= shortReply || typed.Leans() || typed.IsNextStep()) // it steers work in progress
 	case prompt.Asks(last.Said) && length <= shortReply && !typed.Requests():
 		return Follows
 	default:

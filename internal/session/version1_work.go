@@ -4,13 +4,15 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"coco/internal/shell"
 )
 
 // upgradeWork moves what format 1 kept of calls and files into today's sections.
 func (r *Record) upgradeWork() {
 	var work Work
 	if stored := r.Take("work"); stored != "" && json.Unmarshal([]byte(stored), &work) == nil {
-		r.setWork(work)
+		r.setWork(work.FromV1())
 	}
 	if stored, known := strings.CutPrefix(r.Take("hatch.trail"), "1\t"); known {
 		r.upgradeTrail(version1Fields(strings.Split(stored, "\t")))
@@ -18,6 +20,21 @@ func (r *Record) upgradeWork() {
 	if stored, known := strings.CutPrefix(r.Take("hatch.files"), "1\t"); known {
 		r.upgradeFiles(strings.Split(stored, "\t"))
 	}
+}
+
+// FromV1 sorts out the tests and builds, which format 1 kept among the failed commands.
+func (w Work) FromV1() Work {
+	failing := w.Failing
+	w.Failing = nil
+	for _, failure := range failing {
+		name := shell.Parse(failure.Command).Check
+		if name == "" {
+			w.Failing = append(w.Failing, failure)
+			continue
+		}
+		w.Checks = append(w.Checks, Check{Name: name, Command: failure.Command, Failed: true, Gist: failure.Output, Reds: 1, Edited: failure.Edited})
+	}
+	return w
 }
 
 // version1Fields are numbers in hex, and texts that are quoted where they must be.

@@ -1,0 +1,37 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"coco/internal/text"
+)
+
+// files adds a list of names on one line, the most telling first.
+func (l *layout) files(rank rank, label string, names []string, short int) {
+	const offered = 80
+	shown := make([]string, min(len(names), offered))
+	for i := range shown {
+		shown[i] = Masked(text.Path(names[i]))
+	}
+	cut := func(_ string, limit int) string { return fileList(slices.Clone(shown), len(names), limit) }
+	l.add(item{rank: rank, label: label, words: strings.Join(shown, ", "), short: short, long: 2 * short, cut: cut})
+}
+
+// fileList makes room by leaving out folders, from the last name on, and only then names.
+func fileList(names []string, total, limit int) string {
+	isTooLong := func() bool { return utf8.RuneCountInString(strings.Join(names, ", ")) > limit }
+	for at := len(names) - 1; at > 2 && isTooLong(); at-- {
+		if folder := strings.LastIndex(names[at], "/"); folder > 0 {
+			names[at] = "…" + names[at][folder:]
+		}
+	}
+	for len(names) > 1 && isTooLong() {
+		names = names[:len(names)-1]
+	}
+	if len(names) < total {
+		return strings.Join(names, ", ") + " and " + text.Number(total-len(names)) + " more"
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,179 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"coco/internal/text"
+)
+
+// rank orders the brief's items; the lower is kept first.
+type rank int
+
+const (
+	essential rank = iota
+	vital
+	important
+	useful
+	background
+)
+
+// item is one entry. It goes in whole if there is room, else shortened, else not at all.
+type item struct {
+	rank  rank
+	label string // coco's own words before it
+	words string
+	// short is its length in characters when room is scarce, and long the most that it is worth (0: four times that).
+	short, long int
+	// cut shortens it; nil keeps both ends.
+	cut func(words string, limit int) string
+
+	shown string
+}
+
+type section struct {
+	title   string
+	items   []*item
+	omitted int // entries that were never offered
+}
+
+// layout collects a brief's items and fits them to a size.
+type layout struct {
+	sections []*section
+}
+
+func (l *layout) section(title string) { l.sections = append(l.sections, &section{title: title}) }
+
+func (l *layout) omit(count int) { l.sections[len(l.sections)-1].omitted += count }
+
+// add masks before anything is cut: half a credential would no longer be recognised.
+func (l *layout) add(entry item) {
+	entry.words = strings.TrimSpace(Masked(strings.NewReplacer("\u2028", "\n", "\u2029", "\n").Replace(entry.words)))
+	if entry.words == "" {
+		return
+	}
+	if entry.long == 0 {
+		entry.long = 4 * entry.short
+	}
+	if entry.cut == nil {
+		entry.cut = text.ClipMiddle
+	}
+	last := l.sections[len(l.sections)-1]
+	last.items = append(last.items, &entry)
+}
+
+// line adds an entry of a list, on one line.
+func (l *layout) line(rank rank, words string, short int) {
+	l.add(item{rank: rank, label: "- ", words: words, short: short, long: 2 * short, cut: onOneLine})
+}
+
+func onOneLine(words string, limit int) string { return text.ClipMiddle(text.Line(words), limit) }
+
+// list adds a section of entries, oldest first. The latest few have the given rank, and the rest background.
+func (l *layout) list(title string, entries []string, latest int, rank rank) {
+	const offered = 40
+	l.section(title)
+	l.omit(max(len(entries)-offered, 0))
+	entries = entries[max(len(entries)-offered, 0):]
+	for i, entry := range entries {
+		if i < len(entries)-latest {
+			l.line(background, entry, 160)
+		} else {
+			l.line(rank, entry, 220)
+		}
+	}
+}
+
+// within is the item in at most about limit characters. Words of several lines are
+// quoted, so that none of them can pass for a heading of the brief.
+func (entry *item) within(limit int) string {
+	words := entry.cut(entry.words, limit)
+	if !strings.Contains(words, "\n") && (entry.label != "" || !strings.HasPrefix(words, "#")) {
+		return entry.label + words
+	}
+	var lines []string
+	if entry.label != "" {
+		lines = append(lines, strings.TrimSpace(entry.label))
+	}
+	for line := range strings.SplitSeq(words, "\n") {
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, "> "+line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// fit decides what is shown of each item.
+func (l *layout) fit(room int) {
+	size := utf8.RuneCountInString
+	var byRank []*item
+	home := map[*item]*section{}
+	for _, part := range l.sections {
+		// Within a section, what came later matters more.
+		for _, entry := range slices.Backward(part.items) {
+			entry.shown, home[entry] = "", part
+			byRank = append(byRank, entry)
+		}
+	}
+	slices.SortStableFunc(byRank, func(a, b *item) int { return int(a.rank - b.rank) })
+	opened := map[*section]bool{}
+	show := func(entry *item, limit int) {
+		shown := entry.within(limit)
+		cost := size(shown) - size(entry.shown)
+		if entry.shown == "" {
+			cost++
+		}
+		if !opened[home[entry]] {
+			cost += size(home[entry].title) + len("\n## \n")
+		}
+		if cost > 0 && cost <= room {
+			entry.shown, opened[home[entry]] = shown, true
+			room -= cost
+		}
+	}
+	admit := func(from, to rank) {
+		for _, entry := range byRank {
+			if entry.rank >= from && entry.rank <= to {
+				show(entry, entry.short)
+			}
+		}
+	}
+	lengthen := func(upTo rank, factor int) {
+		for _, entry := range byRank {
+			if entry.rank <= upTo && entry.shown != "" {
+				// The marks of a quotation take some of the room.
+				show(entry, min(entry.short*factor, entry.long, size(entry.shown)+room*9/10-size(entry.label)))
+			}
+		}
+	}
+	admit(essential, important)
+	lengthen(essential, 2)
+	admit(useful, useful)
+	lengthen(important, 2) // no further yet, or one long message would crowd out every older request
+	lengthen(essential, 10)
+	admit(background, background)
+	lengthen(background, 10)
+}
+
+func (l *layout) render(heading string, limit int) string {
+	l.fit(limit - utf8.RuneCountInString(heading))
+	var out strings.Builder
+	out.WriteString(heading + "\n")
+	for _, part := range l.sections {
+		var lines []string
+		for _, entry := range part.items {
+			if entry.shown != "" {
+				lines = append(lines, entry.shown)
+			}
+		}
+		if len(lines) == 0 {
+			continue
+		}
+		if omitted := part.omitted + len(part.items) - len(lines); omitted > 0 {
+			lines = append(lines, "("+text.Number(omitted)+" more left out)")
+		}
+		out.WriteString("\n## " + part.title + "\n" + strings.Join(lines, "\n") + "\n")
+	}
+	return out.String()
+}

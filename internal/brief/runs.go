@@ -1,0 +1,70 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+
+	"coco/internal/session"
+	"coco/internal/shell"
+)
+
+// checks returns the last run of each test or build, less the failures that later work has overtaken.
+func (b *Brief) checks() []session.Check {
+	var kept []session.Check
+	all := b.story.Work.Checks
+	for i, check := range all {
+		passedSince := slices.ContainsFunc(all[i+1:], func(later session.Check) bool {
+			return !later.Failed && shell.Parse(later.Name).Name == shell.Parse(check.Name).Name
+		})
+		if !check.Failed || !check.Edited || !(passedSince || b.task.IsEarlier(check.Turn, false)) {
+			kept = append(kept, check)
+		}
+	}
+	return kept
+}
+
+// failures returns the other commands that failed, unless files have changed or the work has moved on since.
+func (b *Brief) failures() []session.Failure {
+	return slices.DeleteFunc(slices.Clone(b.story.Work.Failing), func(failure session.Failure) bool {
+		isRecent := slices.ContainsFunc(b.steps, func(step session.Call) bool {
+			return step.Failed && !b.task.IsEarlier(step.Turn, false) && strings.HasPrefix(failure.Command, strings.TrimSuffix(step.Label, "…"))
+		})
+		return failure.Edited || (len(b.steps) > 0 && !isRecent)
+	})
+}
+
+func (b *Brief) addRuns(l *layout) {
+	l.section("Tests and builds, as last run")
+	checks := session.Latest(b.checks(), 6)
+	for i, check := range checks {
+		entry := "`" + onOneLine(Masked(check.Command), 140) + "` " + describeCheck(check)
+		switch isLatest := i >= len(checks)-2; {
+		case check.Failed && isLatest:
+			l.line(vital, entry+": "+check.Gist, 420)
+		case check.Failed:
+			l.line(useful, entry+": "+check.Gist, 300)
+		case isLatest:
+			l.line(important, entry, 220)
+		default:
+			l.line(useful, entry, 220)
+		}
+	}
+	l.section("Other commands that failed on their last run")
+	for _, failure := range session.Latest(b.failures(), 2) {
+		l.line(useful, "`"+onOneLine(Masked(failure.Command), 140)+"`: "+failure.Output, 300)
+	}
+}
+
+func describeCheck(check session.Check) string {
+	if check.Failed {
+		return "failed (" + sinceRun(check) + ")"
+	}
+	return "passed (" + sinceRun(check) + ")"
+}
+
+func sinceRun(check session.Check) string {
+	if check.Edited {
+		return "files were edited since"
+	}
+	return "no file has changed since"
+}

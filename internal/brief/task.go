@@ -1,0 +1,150 @@
+package brief
+
+import (
+	"cmp"
+	"slices"
+
+	"coco/internal/prompt"
+	"coco/internal/session"
+	"coco/internal/text"
+)
+
+const (
+	agentSaid = "- The agent said: "
+	noWords   = "(an image or attachment, with no words)"
+	// shortWords is the length up to which a prompt is shown with what it answers, whatever it says.
+	shortWords = 12
+)
+
+// addTask adds the request, and the exchange that followed it.
+func (b *Brief) addTask(l *layout) {
+	l.section("Task")
+	turns := slices.DeleteFunc(slices.Clone(b.task.Turns), session.Turn.IsAside)
+	request := item{rank: essential, words: b.Task(), short: 700, long: 3000, cut: prompt.Excerpt}
+	switch {
+	case b.task.Corrected:
+		request.label = "As stated with the checkpoint: "
+	case request.words == "" && len(turns) == 0:
+		request.words = "Unknown: coco saw no request. Ask the user."
+	case request.words == "":
+		request.words = "Unknown: coco saw no request in words, only what follows."
+	case b.task.Request == "":
+		request.label = "By the session notes: "
+	}
+	var before session.Turn // the turn whose last words the next prompt answers
+	if len(turns) > 0 && turns[0].Role == session.Opens {
+		before, turns = turns[0], turns[1:]
+	}
+	if len(turns) > 0 {
+		request.short, request.long = 400, 1600 // the follow-ups say more of what to do now
+	}
+	if plan := prompt.Read(request.words).Plan(); plan != "" {
+		request.label, request.words = "Implement the following plan: ", plan
+	}
+	l.add(request)
+	addFollowUps(l, before, turns)
+}
+
+func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
+	const offered = 12
+	l.omit(max(len(turns)-offered, 0))
+	latest := len(turns) - 1
+	// "Continue" after an interruption says less than the prompt before it.
+	for latest > 0 && prompt.Read(turns[latest].Words).Continues() && turns[latest-1].IsUnfinished() {
+		latest--
+	}
+	for i, turn := range turns {
+		typed := prompt.Read(turn.Words)
+		said := item{rank: background, label: saidLabel(before), words: before.Said, short: 200, long: 300, cut: typed.Answered}
+		words := item{rank: useful, label: "- Then the user: ", words: cmp.Or(turn.Words, noWords), short: 200, cut: prompt.Excerpt}
+		isShort := prompt.Length(turn.Words) <= shortWords
+		switch {
+		case i >= latest:
+			words.rank, words.short, words.long = essential, 600, 2400
+			said.rank, said.short, said.long = vital, 400, 800
+			if isShort || typed.Answers() {
+				said.rank, said.short, said.long = essential, 700, 1600
+			}
+		case i >= latest-2:
+			words.rank = important
+			said.rank, said.short, said.long = useful, 250, 500
+			if isShort {
+				said.rank = important
+			}
+		case typed.Bare():
+			words.rank = background
+		}
+		if i == len(turns)-1 {
+			words.label = "- The user's latest message: "
+		}
+		if i >= len(turns)-offered {
+			l.add(said)
+			l.add(words)
+		}
+		before = turn
+	}
+}
+
+// saidLabel introduces a turn's last words with what the turn did.
+func saidLabel(turn session.Turn) string {
+	switch {
+	case turn.Ending == session.Interrupted:
+		return "- The agent said, before the user stopped it: "
+	case turn.Did.Commits > 0:
+		return "- The agent committed, and said: "
+	case turn.Did.Edits > 0:
+		return "- The agent made " + text.Count(turn.Did.Edits, "edit") + ", and said: "
+	default:
+		return agentSaid
+	}
+}
+
+// addEarlier gives the requests before the task a line each. The last also has
+// the agent's answer, which a new request often builds on.
+func (b *Brief) addEarlier(l *layout) {
+	const offered = 15
+	l.section("Earlier requests, before this task, oldest first")
+	turns := slices.DeleteFunc(slices.Clone(b.task.Before), session.Turn.IsAside)
+	if len(turns) == 0 {
+		return
+	}
+	last := turns[len(turns)-1]
+	turns = slices.DeleteFunc(turns, func(turn session.Turn) bool {
+		return turn != last && turn.Role != session.Opens && prompt.Length(turn.Words) <= 4
+	})
+	l.omit(b.story.Talk.Dropped + max(len(turns)-offered, 0))
+	var first session.Turn // it often names the larger effort
+	if at := slices.IndexFunc(turns, session.Turn.BeganWork); at >= 0 {
+		first = turns[at]
+	}
+	turns = session.Latest(turns, offered)
+	if first.Words != "" && !slices.Contains(turns, first) {
+		turns[0] = first
+	}
+	for i, turn := range turns {
+		entry := item{rank: background, label: "- Earlier: ", words: turn.Words, short: 120, long: 240, cut: opening}
+		switch {
+		case turn == first || i >= len(turns)-2:
+			entry.rank, entry.short, entry.long = important, 200, 400
+		case i >= len(turns)-5:
+			entry.rank = useful
+		}
+		l.add(entry)
+	}
+	answer := item{rank: useful, label: saidLabel(last), words: last.Said, short: 300, long: 500, cut: prompt.Read(b.task.Request).Answered}
+	if len(b.task.Turns) == 1 {
+		answer.rank, answer.short, answer.long = important, 400, 800
+		if prompt.Length(b.task.Request) <= shortWords {
+			answer.rank, answer.long = vital, 1200
+		}
+	}
+	l.add(answer)
+}
+
+// opening is the start of a request, on one line.
+func opening(words string, limit int) string {
+	if prompt.Read(words).Plan() != "" {
+		words = "Implement the following plan: " + Headline(words)
+	}
+	return text.ClipWords(text.Line(words), limit)
+}

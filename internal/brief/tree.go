@@ -1,0 +1,173 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/git"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+const commitsShown = 4
+
+// tree is what git tells of the work.
+type tree struct {
+	ws        *workspace.Workspace
+	head      git.Head
+	operation string       // a merge or rebase in progress
+	changes   []git.Change // the uncommitted work, that which the agent wrote last first
+	isKnown   bool         // git gave the changes in time
+	history   []string
+}
+
+// Saved is a checkpoint of the task.
+type Saved struct {
+	Note  string
+	Noted time.Time
+	Head  git.Head
+
+	Snapshot     string // "" if there is none
+	SnapshotTime time.Time
+	// Changed names the files that differ from the snapshot now, if Compared.
+	Changed  []string
+	Compared bool
+}
+
+// AddSaved adds the task's last checkpoint. Call it before AddTree.
+func (b *Brief) AddSaved(saved Saved) { b.saved = &saved }
+
+// AddTree adds the branch, the uncommitted files, and the commits since start, if that is known.
+// After an error the brief has whatever git could tell.
+func (b *Brief) AddTree(ws *workspace.Workspace, repo git.Repo, start string) error {
+	if !ws.InGit() {
+		return nil
+	}
+	head, err := repo.Head()
+	if err != nil {
+		return err
+	}
+	changes, err := repo.Status()
+	asInstalled, edited := ws.AsInstalled(), b.story.Work.Edited
+	changes = slices.DeleteFunc(changes, func(change git.Change) bool { return workspace.IsBookkeeping(change.Path) || asInstalled(change.Path) })
+	slices.SortStableFunc(changes, func(a, b git.Change) int { return slices.Index(edited, b.Path) - slices.Index(edited, a.Path) })
+	b.tree = &tree{ws: ws, head: head, operation: repo.InProgress(), changes: changes, isKnown: err == nil}
+	switch {
+	case b.saved != nil:
+		b.tree.history = slices.Concat(
+			commitsBetween(repo, "Committed before the checkpoint: ", start, b.saved.Head.Commit),
+			commitsBetween(repo, "Committed since: ", b.saved.Head.Commit, head.Commit))
+	default:
+		b.tree.history = commitsBetween(repo, "Committed in this session: ", start, head.Commit)
+	}
+	return err
+}
+
+// commitsBetween describes the latest commits in a range, oldest first.
+func commitsBetween(repo git.Repo, label, from, to string) []string {
+	if from == "" || to == "" || from == to || strings.HasPrefix(from, "-") || strings.HasPrefix(to, "-") {
+		return nil
+	}
+	commits, err := repo.Between(from, to, commitsShown)
+	if err == nil && len(commits) == 0 {
+		return []string{"HEAD has moved back from " + git.Short(from) + "."}
+	}
+	var lines []string
+	for _, commit := range slices.Backward(commits) {
+		lines = append(lines, label+git.Short(commit.ID)+" "+commit.Subject)
+	}
+	return lines
+}
+
+func (b *Brief) addTree(l *layout) {
+	l.section("Files and commits")
+	others := slices.DeleteFunc(slices.Clone(b.story.Work.Edited), func(name string) bool {
+		return workspace.IsBookkeeping(name) || slices.Contains(b.story.Work.TurnFiles, name) || b.tree.isUncommitted(name)
+	})
+	slices.Reverse(others)
+	history := b.ownCommits()
+	if b.tree != nil {
+		b.addUncommitted(l)
+		if len(b.tree.history) > 0 {
+			history = b.tree.history
+		}
+	}
+	l.files(useful, "- Edited in earlier turns: ", others, 250)
+	for i, line := range history {
+		if i == len(history)-1 {
+			l.line(important, line, 130)
+		} else {
+			l.line(useful, line, 130)
+		}
+	}
+	if b.saved != nil {
+		b.addSnapshot(l)
+	}
+}
+
+func (t *tree) isUncommitted(name string) bool {
+	return t != nil && slices.ContainsFunc(t.changes, func(change git.Change) bool { return change.Path == name })
+}
+
+// ownCommits are the commits that the agent was seen to make, for where git cannot tell.
+func (b *Brief) ownCommits() []string {
+	var lines []string
+	for _, commit := range session.Latest(b.commits, commitsShown) {
+		if commit.ID != "" || commit.Subject != "" {
+			lines = append(lines, "Committed in this session: "+git.Short(commit.ID)+" "+commit.Subject)
+		}
+	}
+	return lines
+}
+
+func (b *Brief) addUncommitted(l *layout) {
+	line := "On " + b.tree.head.Describe()
+	if b.tree.operation != "" {
+		line += ", in the middle of a " + b.tree.operation
+	}
+	if b.tree.isKnown && len(b.tree.changes) == 0 {
+		line += ", with nothing uncommitted"
+	}
+	l.line(essential, line+".", 200)
+	var own, others []string
+	for _, change := range b.tree.changes {
+		if owner := b.owners[change.Path]; owner != nil {
+			others = append(others, text.Path(change.Path)+" (session "+session.ShortID(owner.ID)+")")
+		} else {
+			own = append(own, text.Path(change.Path)+" ("+describeChange(change)+")")
+		}
+	}
+	l.files(important, "- Not committed: ", own, 350)
+	l.files(important, "- Not committed, and changed only by another session: ", others, 200)
+}
+
+func describeChange(change git.Change) string {
+	switch {
+	case change.Conflicted:
+		return "conflicted"
+	case change.Staged == 'D' || change.Unstaged == 'D':
+		return "deleted"
+	case change.IsNew():
+		return "new"
+	default:
+		return "modified"
+	}
+}
+
+func (b *Brief) addSnapshot(l *layout) {
+	saved := b.saved
+	if b.tree != nil && saved.Head.Branch != b.tree.head.Branch {
+		l.line(vital, "The task was saved on "+saved.Head.Describe()+".", 200)
+	}
+	if saved.Snapshot == "" {
+		return
+	}
+	l.line(essential, "Snapshot "+saved.Snapshot+", made "+text.Ago(saved.SnapshotTime, b.now)+", holds the files as they were then.", 200)
+	if len(saved.Changed) > 0 {
+		l.line(important, "Different now from that snapshot: "+text.Paths(saved.Changed, 12)+".", 400)
+	} else if saved.Compared {
+		l.line(important, "No file has changed since that snapshot.", 100)
+	}
+}
