@@ -74,7 +74,10 @@ func (b *Brief) runs() []Run {
 	for _, check := range b.checks() {
 		run := Run{Command: entry(check.Command, 200), Failed: check.Failed, Remark: sinceRun(check)}
 		if check.Failed {
-			run.Remark = entry(check.Gist, 200) + " (" + run.Remark + ")"
+			run.Remark = entry(check.Gist, 200)
+		}
+		if check.Failed && check.Edited {
+			run.Remark += " (" + sinceRun(check) + ")"
 		}
 		runs = append(runs, run)
 	}
