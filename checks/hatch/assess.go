@@ -2,6 +2,7 @@ package hatch
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"coco/checks/health"
@@ -22,8 +23,31 @@ type Subject struct {
 
 const switchedOff = "switched off in the settings"
 
+// definition is one of the checks: its name, its switch and what measures it.
+type definition struct {
+	name    string
+	enabled func(config.Hatch) bool
+	measure func(Subject, notes.SessionState) Check
+}
+
+func definitions() []definition {
+	return []definition{
+		{"recall", func(on config.Hatch) bool { return on.Recall }, Subject.recall},
+		{"progress", func(on config.Hatch) bool { return on.Progress }, Subject.progress},
+		{"errors", func(on config.Hatch) bool { return on.Errors }, Subject.errors},
+		{"files", func(on config.Hatch) bool { return on.Files }, Subject.files},
+		{"scope", func(on config.Hatch) bool { return on.Scope }, Subject.scope},
+	}
+}
+
 // Names lists the five checks.
-func Names() []string { return []string{"recall", "progress", "errors", "files", "scope"} }
+func Names() []string {
+	var names []string
+	for _, check := range definitions() {
+		names = append(names, check.name)
+	}
+	return names
+}
 
 // Status is a check's verdict.
 type Status string
@@ -43,6 +67,10 @@ type Check struct {
 	evidence func() string
 	// symptom is set when something went wrong, rather than the session being long.
 	symptom bool
+	// aged is set when only the number of turns has degraded it, and full when the context is past its limit.
+	aged, full bool
+	// depth is that of the stretch that the session is stuck in.
+	depth int
 }
 
 // Evidence says what was seen, so that a person can verify it.
@@ -54,47 +82,6 @@ func verdict(status Status, evidence string) Check {
 
 func symptom(evidence func() string) Check {
 	return Check{Status: Degraded, evidence: evidence, symptom: true}
-}
-
-// Level is how far a session has degraded.
-type Level string
-
-// The levels.
-const (
-	Unknown Level = "unknown"
-	Green   Level = "green"
-	Yellow  Level = "yellow"
-	Orange  Level = "orange"
-	Red     Level = "red"
-)
-
-// Title is the level's name in prose.
-func (l Level) Title() string {
-	if l == Unknown || l == "" {
-		return string(Unknown)
-	}
-	return title(string(l))
-}
-
-// AtLeast reports whether the level is as bad as another, or worse.
-func (l Level) AtLeast(other Level) bool {
-	order := []Level{Green, Yellow, Orange, Red}
-	return slices.Index(order, l) >= slices.Index(order, other)
-}
-
-// Gate is what an unattended run should do before its next issue. Lack of
-// evidence is not health, so it calls for a refresh.
-func (l Level) Gate() string {
-	switch l {
-	case Green:
-		return "continue"
-	case Orange:
-		return "fresh-agent"
-	case Red:
-		return "partial"
-	default:
-		return "refresh"
-	}
 }
 
 // Answers are what the agent or the user says, for one run.
@@ -125,6 +112,25 @@ func (a Assessment) Degraded() []string {
 	return names
 }
 
+// Basis says what the level rests on.
+func (a Assessment) Basis() string {
+	count := strconv.Itoa(len(a.Degraded())) + " of " + strconv.Itoa(len(a.Checks)) + " checks degraded"
+	switch {
+	case a.Level == Unknown:
+		return "no check could be assessed"
+	case a.isStuck():
+		return count + ", and the work is stuck"
+	case a.Level == Green && slices.ContainsFunc(a.Checks, func(check Check) bool { return check.aged }):
+		return count + "; age alone does not count"
+	default:
+		return count
+	}
+}
+
+func (a Assessment) isStuck() bool {
+	return slices.ContainsFunc(a.Checks, func(check Check) bool { return check.depth > 0 })
+}
+
 // Assess runs the checks.
 func (s Subject) Assess(answers Answers) Assessment { return s.assess(s.notes(), answers) }
 
@@ -141,22 +147,16 @@ func (s Subject) profile() Profile {
 
 func (s Subject) assess(recorded notes.SessionState, answers Answers) Assessment {
 	a := Assessment{Profile: s.profile()}
-	for _, name := range Names() {
+	for _, known := range definitions() {
 		check := verdict(Unassessed, switchedOff)
-		if s.checks(name) {
-			check = s.measure(name, a.Profile, recorded).answered(slices.Contains(answers.Degraded, name), slices.Contains(answers.Healthy, name))
+		if s.Settings.Enabled && known.enabled(s.Settings) {
+			check = known.measure(s, recorded).answered(slices.Contains(answers.Degraded, known.name), slices.Contains(answers.Healthy, known.name))
 		}
-		check.Name = name
+		check.Name = known.name
 		a.Checks = append(a.Checks, check)
 	}
-	a.Level = levelOf(a.Checks, s.checks("recall") && len(s.limitsPassed(a.Profile)) > 0)
+	a.Level = levelOf(a.Checks)
 	return a
-}
-
-// checks reports whether a check is switched on.
-func (s Subject) checks(name string) bool {
-	on := s.Settings
-	return on.Enabled && [...]bool{on.Recall, on.Progress, on.Errors, on.Files, on.Scope}[slices.Index(Names(), name)]
 }
 
 // answered joins a measurement and the agent's own answer: the worse wins.
@@ -164,7 +164,7 @@ func (c Check) answered(degraded, healthy bool) Check {
 	var remark string
 	switch {
 	case degraded:
-		c.Status, remark = Degraded, "declared degraded; measured: "
+		c.Status, c.aged, remark = Degraded, false, "declared degraded; measured: "
 	case healthy && c.Status == Degraded:
 		remark = "declared healthy, but measured: "
 	case healthy:
@@ -173,19 +173,4 @@ func (c Check) answered(degraded, healthy bool) Check {
 	measured := c.evidence
 	c.evidence = func() string { return remark + measured() }
 	return c
-}
-
-func levelOf(checks []Check, pastLimit bool) Level {
-	switch degraded := len(Assessment{Checks: checks}.Degraded()); {
-	case degraded == 5:
-		return Red
-	case degraded == 4:
-		return Orange
-	case degraded >= 2 || pastLimit:
-		return Yellow
-	case slices.ContainsFunc(checks, func(c Check) bool { return c.Status != Unassessed }):
-		return Green
-	default:
-		return Unknown
-	}
 }

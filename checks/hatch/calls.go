@@ -26,10 +26,10 @@ func (t trail) recent() trail { return session.Latest(t, recentCalls) }
 func (t trail) mostRepeated() (repeated session.Call, count int) {
 	recent := t.recent()
 	for at, this := range recent {
-		same := 0
+		same, reply := 0, -1
 		for _, other := range recent[:at+1] {
-			if this.Result != 0 && other.Key == this.Key && other.Result == this.Result && other.Revision == this.Revision {
-				same++
+			if other.Repeats(this) && other.Reply != reply {
+				same, reply = same+1, other.Reply
 			}
 		}
 		if same >= count {
@@ -90,9 +90,11 @@ func (t trail) unresolved(like session.Call) (failures trail) {
 
 // failureCounts gives all failures, those that did not go from red to green
 // after an edit, and those that no edit moved on to another failure either.
+// Calls sent together count once.
 func (t trail) failureCounts() (all, unfixed, unmoved int) {
 	for at, c := range t {
-		if !c.Failed {
+		isSibling := func(earlier session.Call) bool { return earlier.Failed && earlier.Reply == c.Reply }
+		if !c.Failed || slices.ContainsFunc(t[:at], isSibling) {
 			continue
 		}
 		var fixed, moved bool

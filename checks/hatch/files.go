@@ -4,18 +4,21 @@ import (
 	"fmt"
 	"slices"
 
+	"coco/internal/notes"
 	"coco/internal/session"
 	"coco/internal/text"
 )
 
-func (s Subject) files(profile Profile) Check {
-	ledger := s.Session.Ledger()
+func (s Subject) files(notes.SessionState) Check {
+	ledger, profile := s.Session.Ledger(), s.profile()
 	if stale := ledger.Stale(); len(stale) > 0 {
 		return symptom(func() string { return "changed by someone else: " + text.Paths(staleNames(stale), namesShown) })
 	}
 	old := slices.DeleteFunc(ledger.Written(), func(file session.File) bool { return s.Session.Turns-file.ReadTurn <= profile.FileStaleness })
 	if len(old) > 0 {
-		return verdict(Degraded, fmt.Sprintf("modified, and last read over %d turns ago: %s", profile.FileStaleness, text.Paths(namesOf(old), namesShown)))
+		check := verdict(Degraded, fmt.Sprintf("modified, and last read over %d turns ago: %s", profile.FileStaleness, text.Paths(namesOf(old), namesShown)))
+		check.aged = true
+		return check
 	}
 	if ledger.Tracked() == 0 {
 		return verdict(Unassessed, s.whyNoFiles())

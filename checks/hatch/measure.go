@@ -2,6 +2,7 @@ package hatch
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"coco/checks/ctx"
@@ -14,21 +15,6 @@ const (
 	namesShown      = 5
 )
 
-func (s Subject) measure(name string, profile Profile, recorded notes.SessionState) Check {
-	switch name {
-	case "recall":
-		return s.recall(profile)
-	case "progress":
-		return s.progress(recorded)
-	case "errors":
-		return s.errors()
-	case "files":
-		return s.files(profile)
-	default:
-		return s.scope(recorded)
-	}
-}
-
 func (s Subject) tokens() string {
 	if s.Gauge.Estimated() {
 		return "an estimated " + text.Count(s.Gauge.Tokens, "token")
@@ -36,24 +22,29 @@ func (s Subject) tokens() string {
 	return text.Count(s.Gauge.Tokens, "token")
 }
 
-func (s Subject) limitsPassed(profile Profile) (passed []string) {
-	if s.Gauge.Tokens > profile.tokenLimit() {
-		passed = append(passed, s.tokens()+", past the limit of "+text.Number(profile.tokenLimit()))
-	}
-	if turns := s.Session.TurnsInEpoch; turns > profile.TurnLimit {
-		passed = append(passed, text.Count(turns, "turn")+", past the limit of "+text.Number(profile.TurnLimit))
-	}
-	return passed
+// isNewlyFull is true at the event that takes a context past its limit.
+func (s Subject) isNewlyFull() bool {
+	return s.Gauge.Tokens > s.profile().tokenLimit() && s.Session.Once("hatch-long-"+strconv.Itoa(s.Session.Meter.Compactions))
 }
 
-func (s Subject) recall(profile Profile) Check {
-	passed, compactions := s.limitsPassed(profile), s.Session.Meter.Compactions
+func (s Subject) recall(notes.SessionState) Check {
+	profile, compactions := s.profile(), s.Session.Meter.Compactions
+	full := s.Gauge.Tokens > profile.tokenLimit()
+	var passed []string
+	if full {
+		passed = append(passed, s.tokens()+", past the limit of "+text.Number(profile.tokenLimit()))
+	}
+	if s.Session.TurnsInEpoch > profile.TurnLimit {
+		passed = append(passed, text.Count(s.Session.TurnsInEpoch, "turn")+", past the limit of "+text.Number(profile.TurnLimit))
+	}
 	if compactions >= compactionLimit {
 		passed = append(passed, fmt.Sprintf("compacted %d times", compactions))
 	}
 	switch {
 	case len(passed) > 0:
-		return verdict(Degraded, strings.Join(passed, "; "))
+		check := verdict(Degraded, strings.Join(passed, "; "))
+		check.full, check.aged = full, !full && compactions < compactionLimit
+		return check
 	case s.Gauge.Tokens == 0 && s.Session.Turns == 0:
 		return verdict(Unassessed, "no turn or token reading seen")
 	}
@@ -67,6 +58,11 @@ func (s Subject) recall(profile Profile) Check {
 }
 
 func (s Subject) progress(recorded notes.SessionState) Check {
+	if stretches := s.stretches(); len(stretches) > 0 {
+		check := symptom(stretches[0].Describe)
+		check.depth = stretches[0].Depth()
+		return check
+	}
 	t := s.trail()
 	if repeated, count := t.mostRepeated(); count >= repeatLimit {
 		return symptom(func() string {
@@ -87,7 +83,7 @@ func (s Subject) progress(recorded notes.SessionState) Check {
 	return verdict(Healthy, "no loop in the last "+text.Count(min(len(t), recentCalls), "call"))
 }
 
-func (s Subject) errors() Check {
+func (s Subject) errors(notes.SessionState) Check {
 	t := s.trail()
 	if len(t) == 0 {
 		return verdict(Unassessed, "no tool call seen")

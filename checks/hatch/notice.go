@@ -3,9 +3,7 @@ package hatch
 import (
 	"slices"
 	"strconv"
-	"strings"
 
-	"coco/checks/health"
 	"coco/internal/agent"
 	"coco/internal/engine"
 	"coco/internal/session"
@@ -14,22 +12,22 @@ import (
 
 const namesInNotice = 10
 
-// Rule tells the model of stale files, of a failure that keeps coming, and of a rise in the level.
-func Rule(step *engine.Step) ([]engine.Notice, error) {
-	event := step.Event
-	resumed := event.Kind == agent.SessionStart && event.Start == agent.Resumed
-	if !step.Settings.Hatch.Enabled || !step.Reaches(engine.Model) || (event.Kind != agent.AfterTool && event.Kind != agent.Prompt && !resumed) {
-		return nil, nil
+// Rules say what a session has to hear of its own trouble, in this order.
+func Rules() []engine.Rule {
+	return []engine.Rule{rule(staleFiles), rule(sameFailure), rule(stuck), rule(levelRise), rule(unverified)}
+}
+
+// rule asks for one kind of notice at each event that someone would hear a reply to.
+func rule(find func(Subject, *engine.Step) []engine.Notice) engine.Rule {
+	return func(step *engine.Step) ([]engine.Notice, error) {
+		event := step.Event
+		resumed := event.Kind == agent.SessionStart && event.Start == agent.Resumed
+		isOccasion := resumed || event.Kind == agent.AfterTool || event.Kind == agent.Prompt || event.Kind == agent.TurnEnd
+		if !step.Settings.Hatch.Enabled || !isOccasion || (!step.Reaches(engine.Model) && !step.Reaches(engine.User)) {
+			return nil, nil
+		}
+		return find(Subject{Workspace: step.World.WorkTree(), Session: step.Record, Settings: step.Settings.Hatch, Now: step.World.Now()}, step), nil
 	}
-	s := Subject{Workspace: step.World.WorkTree(), Session: step.Record, Settings: step.Settings.Hatch, Now: step.World.Now()}
-	// A fault in the meter file is health's to report; the gauge holds regardless.
-	s.Gauge, _ = health.MeasureSession(s.Workspace, &s.Session.Meter, step.Settings.Health)
-	files, failure := s.staleFiles(), s.thirdFailure(step)
-	notices := slices.Concat(files, failure)
-	if s.mayHaveRisen(step) {
-		notices = append(notices, s.rise(files != nil, failure != nil)...)
-	}
-	return notices, nil
 }
 
 // toModel puts its notice into words only after the session's lock is released, as masking is slow.
@@ -39,10 +37,32 @@ func toModel(kind, key string, words func() string) engine.Notice {
 	}}
 }
 
-func (s Subject) staleFiles() []engine.Notice {
+// toBoth is one notice where an event reaches the model and the user. Where it
+// does not, the user's half comes at an event of its own, and is not listed again.
+func toBoth(step *engine.Step, kind, key string, model, user func() string) []engine.Notice {
+	first := toModel(kind, key, model)
+	second := engine.Notice{Key: userKey(key), Audience: engine.User, Words: func() (engine.Text, error) {
+		return engine.Text{User: "coco: " + user()}, nil
+	}}
+	switch {
+	case !step.IsDue(second):
+	case step.IsDue(first):
+		first.Covers = []string{second.Key}
+		first.Words = func() (engine.Text, error) {
+			return engine.Text{Model: "coco: " + model(), User: "coco: " + user()}, nil
+		}
+	case step.Record.HasSaid(key):
+		return []engine.Notice{first, second}
+	}
+	return []engine.Notice{first}
+}
+
+func userKey(key string) string { return key + "-user" }
+
+func staleFiles(s Subject, _ *engine.Step) []engine.Notice {
 	ledger := s.Session.Ledger()
 	changed := slices.DeleteFunc(ledger.Stale(), func(file session.StaleFile) bool { return file.Told })
-	if len(changed) == 0 || !s.checks("files") {
+	if len(changed) == 0 || !s.Settings.Files {
 		return nil
 	}
 	them, copies := "it", "Your copy of it is"
@@ -57,8 +77,8 @@ func (s Subject) staleFiles() []engine.Notice {
 	return []engine.Notice{notice}
 }
 
-func (s Subject) thirdFailure(step *engine.Step) []engine.Notice {
-	if !s.checks("errors") || !s.Session.Eventful {
+func sameFailure(s Subject, step *engine.Step) []engine.Notice {
+	if !s.Settings.Errors || !s.Session.Eventful {
 		return nil
 	}
 	recent := s.trail().recent()
@@ -72,51 +92,4 @@ func (s Subject) thirdFailure(step *engine.Step) []engine.Notice {
 		}
 	}
 	return nil
-}
-
-// mayHaveRisen spares an ordinary call the assessment, which reads the session notes.
-func (s Subject) mayHaveRisen(step *engine.Step) bool {
-	_, repeats := s.trail().mostRepeated()
-	mayConcern := func(call session.Judged) bool {
-		return call.Kind == agent.Delegate || strings.Contains(call.Command, "coco ") // it may have set a scope or recorded a hypothesis
-	}
-	newlyLong := s.recall(s.profile()).Status == Degraded && s.Session.Once("hatch-long-"+strconv.Itoa(s.Session.Meter.Compactions))
-	return !s.Session.HasSaid(levelKey(Red)) &&
-		(s.Session.Eventful || newlyLong || repeats == repeatLimit || s.Session.Calls == rateFrom || slices.ContainsFunc(step.Calls, mayConcern))
-}
-
-// rise does not repeat the evidence that the same reply has just given.
-func (s Subject) rise(filesSaid, errorsSaid bool) []engine.Notice {
-	a := s.Assess(Answers{})
-	if !a.Level.AtLeast(Yellow) || !slices.ContainsFunc(a.Checks, func(c Check) bool { return c.symptom }) {
-		return nil
-	}
-	for i, check := range a.Checks {
-		if (check.Name == "files" && filesSaid) || (check.Name == "errors" && errorsSaid) {
-			a.Checks[i].evidence = func() string { return "as above" }
-		}
-	}
-	notice := toModel("level", levelKey(a.Level), func() string { return levelNotice(a) })
-	notice.Covers = []string{levelKey(Yellow)} // a fall to it is no news
-	if a.Level.AtLeast(Orange) {
-		notice.Covers = append(notice.Covers, levelKey(Orange))
-		notice.Given = func() { s.Session.Noticed = true }
-	}
-	return []engine.Notice{notice}
-}
-
-func levelKey(level Level) string { return "hatch-level-" + string(level) }
-
-func levelNotice(a Assessment) string {
-	lines := []string{"Context health is " + a.Level.Title() + ". Degraded checks:"}
-	for _, check := range a.Checks {
-		if check.Status == Degraded {
-			lines = append(lines, "  "+check.Name+": "+check.Evidence())
-		}
-	}
-	next := "`coco hatch` lists the steps that refresh the context."
-	if a.Level.AtLeast(Orange) {
-		next = "`coco hatch` lists the corrective steps, and `coco hatch handoff` writes the task down for a fresh agent."
-	}
-	return strings.Join(append(lines, next), "\n")
 }

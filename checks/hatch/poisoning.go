@@ -51,7 +51,7 @@ func (s Subject) outdatedFiles() Signal {
 	ledger := s.Session.Ledger()
 	changed := staleNames(ledger.Stale())
 	switch {
-	case !s.checks("files"):
+	case !s.Settings.Enabled || !s.Settings.Files:
 		return unseen(switchedOff)
 	case len(changed) > 0:
 		return detected(text.Paths(changed, namesInAction), "Re-read before going on.")
@@ -63,8 +63,9 @@ func (s Subject) outdatedFiles() Signal {
 }
 
 func (s Subject) accumulatedErrors() Signal {
-	switch check := s.errors(); {
-	case !s.checks("errors"):
+	check := s.errors(notes.SessionState{})
+	switch {
+	case !s.Settings.Enabled || !s.Settings.Errors:
 		return unseen(switchedOff)
 	case check.Status == Degraded:
 		return detected(check.Evidence(), "Re-read the key files from scratch.")

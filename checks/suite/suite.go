@@ -2,6 +2,8 @@
 package suite
 
 import (
+	"slices"
+
 	"coco/checks/ctx"
 	"coco/checks/hatch"
 	"coco/checks/health"
@@ -9,4 +11,6 @@ import (
 )
 
 // Rules are in the order in which their notices are given.
-func Rules() []engine.Rule { return []engine.Rule{health.Rule, hatch.Rule, ctx.Rule} }
+func Rules() []engine.Rule {
+	return slices.Concat([]engine.Rule{health.Rule}, hatch.Rules(), []engine.Rule{ctx.Rule})
+}

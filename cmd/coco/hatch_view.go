@@ -14,11 +14,7 @@ func (s *scene) printHatch(r hatch.Report) {
 		hanging("", 0, r.Profile.Note)
 	}
 	field("Session", "%s", s.sessionLine())
-	basis := fmt.Sprintf("%d of 5 checks degraded", len(r.Degraded()))
-	if r.Level == hatch.Unknown {
-		basis = "no check could be assessed"
-	}
-	field("Level", "%s (%s)", hatchTint(r.Level)(r.Level.Title()), basis)
+	field("Level", "%s (%s)", hatchTint(r.Level)(r.Level.Title()), r.Basis())
 	if r.Previous != nil {
 		hanging(bold("Before    "), labelWidth, s.hatchComparison(r))
 	}

@@ -9,6 +9,8 @@ import (
 	"coco/checks"
 	"coco/checks/health"
 	"coco/internal/notes"
+	"coco/internal/secret"
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
@@ -26,6 +28,7 @@ type status struct {
 	health     healthReport
 	hatchLevel string
 	degraded   []string
+	check      session.Check // its Name is "" if no test or build has run
 	findings   []checks.Finding
 	next, why  string // next is "" when there is nothing to do
 }
@@ -38,6 +41,9 @@ func runStatus(c *cli.Context) error {
 	st := status{health: s.health(), hatchLevel: "unknown", findings: s.ctxFindings()}
 	if s.settings.Hatch.Enabled {
 		st.hatchLevel, st.degraded = s.hatchSummary()
+	}
+	if s.session != nil {
+		st.check = s.session.StandingCheck()
 	}
 	st.next, st.why = s.nextStep(st)
 	if c.Bool("json") {
@@ -60,7 +66,7 @@ func (s *scene) nextStep(st status) (command, why string) {
 		return "/clear", "in the agent; the work is saved, and the task comes back"
 	case level == health.Critical:
 		return applyCommand, "saves the work before the context fills"
-	case len(st.degraded) > 1 || (st.hatchLevel != "green" && st.hatchLevel != "unknown"):
+	case st.hatchLevel != "green" && st.hatchLevel != "unknown":
 		return "coco hatch", "shows the evidence, and what corrects it"
 	case level == health.Advisory && (work == nil || !work.Checkpoint):
 		return "coco checkpoint", "saves the work and the task"
@@ -89,6 +95,9 @@ func (s *scene) printStatus(st status) {
 	for _, finding := range st.findings {
 		field(label, "%s %s", caution(finding.Rule), text.Clip(finding.Summary, screenWidth()-labelWidth-len(finding.Rule)-1))
 		label = ""
+	}
+	if st.check.Name != "" {
+		field("Checks", "%s", st.checkLine())
 	}
 	field("Work", "%s", s.workLine(st))
 	say("")
@@ -127,6 +136,22 @@ func (st status) hatchLine() styled {
 	return line
 }
 
+func (st status) checkCommand() string { return secret.Mask(text.Line(st.check.Name)) }
+
+func (st status) checkLine() styled {
+	command := text.Clip(st.checkCommand(), 34)
+	switch {
+	case st.check.Failed && st.check.Edited:
+		return compose("%s: %s", bad("last run red, changed since"), command)
+	case st.check.Failed:
+		return compose("%s: %s", bad("last run red"), command)
+	case st.check.Edited:
+		return compose("%s: %s", caution("changed since the last green run"), command)
+	default:
+		return compose("%s: %s", good("last run green"), command)
+	}
+}
+
 func (s *scene) workLine(st status) styled {
 	work := st.health.assessment
 	if work == nil {
@@ -152,13 +177,23 @@ type statusJSON struct {
 	Ctx struct {
 		Findings []findingJSON `json:"findings"`
 	} `json:"ctx"`
-	Recovery *assessmentJSON `json:"recovery"`
-	Next     *string         `json:"next"`
+	Check    *statusCheckJSON `json:"check"`
+	Recovery *assessmentJSON  `json:"recovery"`
+	Next     *string          `json:"next"`
+}
+
+type statusCheckJSON struct {
+	Name         string `json:"name"`
+	Passed       bool   `json:"passed"`
+	ChangedSince bool   `json:"changed_since"`
 }
 
 func (st status) json() statusJSON {
 	report := statusJSON{Session: orNull(st.health.sessionID), Health: st.health.json(), Recovery: newAssessmentJSON(st.health.assessment), Next: orNull(st.next)}
 	report.Hatch.Level, report.Hatch.Degraded = st.hatchLevel, orEmpty(st.degraded)
+	if st.check.Name != "" {
+		report.Check = &statusCheckJSON{st.checkCommand(), !st.check.Failed, st.check.Edited}
+	}
 	report.Ctx.Findings = []findingJSON{}
 	for _, finding := range st.findings {
 		report.Ctx.Findings = append(report.Ctx.Findings, newFindingJSON(finding))

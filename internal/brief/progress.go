@@ -45,6 +45,7 @@ func (b *Brief) Progress(withPrompts bool) Progress {
 		Blockers: slices.Concat(entries("", b.notes.Blockers), entries("Open question: ", b.notes.OpenQuestions)),
 		Done:     entries("", work.Closed), NextAction: entry(b.notes.NextAction, 1000), Runs: b.runs(), Files: b.files(),
 	}
+	p.RuledOut = append(p.RuledOut, work.Stuck.Lines()...)
 	for _, todo := range work.Todos {
 		p.Remaining = append(p.Remaining, entry(todo.Text, 1000))
 	}

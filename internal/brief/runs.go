@@ -5,18 +5,15 @@ import (
 	"strings"
 
 	"coco/internal/session"
-	"coco/internal/shell"
 )
 
 // checks returns the last run of each test or build, less the failures that later work has overtaken.
 func (b *Brief) checks() []session.Check {
 	var kept []session.Check
-	all := b.story.Work.Checks
-	for i, check := range all {
-		passedSince := slices.ContainsFunc(all[i+1:], func(later session.Check) bool {
-			return !later.Failed && shell.Parse(later.Name).Name == shell.Parse(check.Name).Name
-		})
-		if !check.Failed || !check.Edited || !(passedSince || b.task.IsEarlier(check.Turn, false)) {
+	reds := session.RedChecks(b.story.Work.Checks)
+	for _, check := range b.story.Work.Checks {
+		isLeftBehind := check.Edited && b.task.IsEarlier(check.Turn, false)
+		if !check.Failed || (slices.Contains(reds, check) && !isLeftBehind) {
 			kept = append(kept, check)
 		}
 	}
@@ -31,6 +28,18 @@ func (b *Brief) failures() []session.Failure {
 		})
 		return failure.Edited || (len(b.steps) > 0 && !isRecent)
 	})
+}
+
+func (b *Brief) addAttempts(l *layout) {
+	stretch := b.story.Work.Stuck
+	if stretch.Sign == "" {
+		return
+	}
+	l.section("Tried without success")
+	l.add(item{rank: vital, label: "The work was stuck: ", words: stretch.Describe() + ".", short: 200})
+	for _, line := range stretch.Lines() {
+		l.line(important, line, 260)
+	}
 }
 
 func (b *Brief) addRuns(l *layout) {

@@ -59,6 +59,7 @@ func (b *Brief) Text(occasion Occasion, fits func(context string) bool) string {
 	}
 	b.addSavedNote(&l)
 	b.addTodos(&l)
+	b.addAttempts(&l)
 	b.addRuns(&l)
 	b.addNotes(&l)
 	b.addTree(&l)

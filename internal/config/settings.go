@@ -48,6 +48,7 @@ type Brief struct {
 type Hatch struct {
 	Enabled                                bool
 	Recall, Progress, Errors, Files, Scope bool
+	Stuck, Unverified                      bool
 
 	Tier          string
 	ContextWindow int
@@ -76,7 +77,7 @@ func Defaults() *Settings {
 	return &Settings{
 		Health: Health{Enabled: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
 		Brief:  Brief{Enabled: true, Summariser: true, PickUp: true},
-		Hatch:  Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true},
+		Hatch:  Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true, Stuck: true, Unverified: true},
 		Ctx:    Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
 		Watch:  Watch{Enabled: true},
 	}
@@ -111,6 +112,8 @@ func (s *Settings) table() []setting {
 		{"hatch.errors", (*toggle)(&s.Hatch.Errors)},
 		{"hatch.files", (*toggle)(&s.Hatch.Files)},
 		{"hatch.scope", (*toggle)(&s.Hatch.Scope)},
+		{"hatch.stuck", (*toggle)(&s.Hatch.Stuck)},
+		{"hatch.unverified", (*toggle)(&s.Hatch.Unverified)},
 		{"hatch.tier", choice{&s.Hatch.Tier, "small medium large extended"}},
 		{"hatch.context_window", (*tokens)(&s.Hatch.ContextWindow)},
 		{"hatch.token_warning", (*threshold)(&s.Hatch.TokenWarning)},

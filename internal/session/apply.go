@@ -84,6 +84,7 @@ func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 	r.recordCall(call, world)
 	if call.Command != "" {
 		r.recordRun(call)
+		r.followRun(call)
 	}
 	if isPlanning(call.Call) {
 		todosSection.Of(r).updateTodos(call.Call)
@@ -112,6 +113,7 @@ func (r *Record) applyContext(event agent.Event) {
 	case agent.Compacted:
 		if r.compact() {
 			r.recordCompaction(event)
+			r.followCompaction()
 		}
 		r.BriefDue = AfterCompaction
 	default:

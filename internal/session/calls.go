@@ -25,6 +25,11 @@ type Call struct {
 	Revision int `json:"revision,omitempty"` // Record.Revision after it
 }
 
+// Repeats reports whether two calls were the same and gave the same result, in one turn and with no change to the files between.
+func (c Call) Repeats(other Call) bool {
+	return c.Result != 0 && c.Key == other.Key && c.Result == other.Result && c.Revision == other.Revision && c.Turn == other.Turn
+}
+
 // Delegations counts the sub-agents that a session has started.
 type Delegations struct {
 	Started    int `json:"started,omitempty"`
@@ -36,6 +41,7 @@ type calls struct {
 	Reply       string      `json:"reply,omitempty"` // the client's name for the latest one's
 	Delegated   bool        `json:"delegated,omitempty"`
 	Delegations Delegations `json:"delegations,omitzero"`
+	Cycle       Stretch     `json:"cycle,omitzero"`
 }
 
 const (
@@ -80,6 +86,7 @@ func (r *Record) recordCall(call Judged, world World) {
 	if call.Reply == "" || call.Reply != list.Reply {
 		entry.Reply++
 	}
+	r.followCycle(list, entry)
 	delegates := call.Kind == agent.Delegate && !entry.Failed
 	if delegates {
 		list.Delegations.Started++
@@ -108,7 +115,7 @@ func resultOf(call Judged) uint32 {
 		return call.Result.Cause ^ digest(call.Paths...) // "does not exist" names no file
 	case call.Result.Failed:
 		return call.Result.Cause
-	case call.Outcome == agent.Failed, call.Shell.Waits, isPlanning(call.Call): // a search with no match, a poll, a pause
+	case call.Outcome == agent.Failed, call.polls(), isPlanning(call.Call): // a search with no match, a poll, a pause
 		return 0
 	case call.Kind == agent.Read, call.Kind == agent.Shell, call.Kind == agent.OtherCall:
 		return digest(call.Output)

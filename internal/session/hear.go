@@ -33,6 +33,7 @@ func (r *Record) hear(event agent.Event, now time.Time) {
 	case agent.Prompt:
 		if typed := prompt.Read(event.Prompt); !event.Machine && !typed.Machine {
 			r.beginTurn(typed, now)
+			r.followPrompt(typed)
 		}
 	case agent.Said:
 		r.remark(event.Answer)

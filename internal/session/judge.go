@@ -64,6 +64,11 @@ func judge(call agent.Call, root string) Judged {
 // finished reports whether the call came to an end of its own, well or badly.
 func (c Judged) finished() bool { return c.Outcome == agent.Succeeded || c.Outcome == agent.Failed }
 
+// polls reports whether the call asks after something that is running, so that the same answer means "not yet".
+func (c Judged) polls() bool {
+	return c.Shell.Polls || c.Kind == agent.OtherCall && containsAny(strings.ToLower(c.Tool), "wait", "output", "status", "stdin", "poll", "monitor")
+}
+
 func (c Judged) ran() bool { return c.finished() || c.Outcome == agent.Stopped }
 
 // digest is never 0. Of a long part it takes only the ends.

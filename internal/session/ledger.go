@@ -31,6 +31,8 @@ type Edit struct {
 	Name  string `json:"name"`
 	Turn  int    `json:"turn,omitempty"` // of the latest change; 0 in an earlier session
 	Count int    `json:"count,omitempty"`
+	// Revision is Record.Revision after the latest change.
+	Revision int `json:"revision,omitempty"`
 }
 
 // Version is a content that the agent gave a file, or found in it before that.

@@ -120,8 +120,8 @@ func (l *look) edited(name string) {
 
 func (l *look) countEdit(name string) {
 	l.record.Edits++
-	editsSection.Of(l.record).add(Edit{Name: name, Turn: l.record.Turns, Count: 1})
 	l.changed(name, ByAgent)
+	editsSection.Of(l.record).add(Edit{Name: name, Turn: l.record.Turns, Count: 1, Revision: l.record.Revision})
 }
 
 func (l *look) changed(name string, author Author) {

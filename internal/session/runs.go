@@ -16,6 +16,8 @@ type Check struct {
 	Reds    int    `json:"reds,omitempty"` // failed runs in a row
 	Turn    int    `json:"turn,omitempty"`
 	Call    int    `json:"call,omitempty"`
+	// Revision is Record.Revision after that run.
+	Revision int `json:"revision,omitempty"`
 	// Edited is set when files have changed since that run.
 	Edited bool `json:"edited,omitempty"`
 }
@@ -50,6 +52,28 @@ const (
 // Checks lists the last run of each test or build, latest last.
 func (r *Record) Checks() []Check { return *checksSection.Of(r) }
 
+// RedChecks lists those that failed when they last ran, and that no later run has made good. Latest last.
+func RedChecks(checks []Check) []Check {
+	var reds []Check
+	for at, check := range checks {
+		makesGood := func(later Check) bool {
+			// With no edit between, a narrower run that passes has only left the failure out.
+			return !later.Failed && (shell.Includes(later.Name, check.Name) || later.Revision > check.Revision && shell.Alike(later.Name, check.Name))
+		}
+		if check.Failed && !slices.ContainsFunc(checks[at+1:], makesGood) {
+			reds = append(reds, check)
+		}
+	}
+	return reds
+}
+
+// StandingCheck is the run that says most of the work as it stands: the latest
+// that is still red, or else the latest. Its Name is "" if none has run.
+func (r *Record) StandingCheck() Check {
+	runs := slices.Concat([]Check{{}}, r.Checks(), RedChecks(r.Checks()))
+	return runs[len(runs)-1]
+}
+
 // CommitList lists the agent's latest commits, oldest first.
 func (r *Record) CommitList() []Commit { return *commitsSection.Of(r) }
 
@@ -82,7 +106,7 @@ func (r *Record) recordCheck(check Check) {
 	if !check.Failed {
 		check.Reds, check.Gist = 0, ""
 	}
-	check.Turn, check.Call = r.Turns, r.Calls
+	check.Turn, check.Call, check.Revision = r.Turns, r.Calls, r.Revision
 	*checks = Latest(append(*checks, check), maxChecks)
 }
 

@@ -17,12 +17,15 @@ type Work struct {
 	Edited  []string  `json:"edited,omitempty"`  // work-tree names, latest last
 	// TurnFiles are those of Edited that the present turn has changed.
 	TurnFiles []string `json:"turn_files,omitempty"`
+	// Stuck is the stretch that the session is stuck in. Its Sign is "" if there is none.
+	Stuck Stretch `json:"stuck,omitzero"`
 }
 
 // Work gathers the agent's to-do list, its runs and its edited files.
 func (r *Record) Work() Work {
 	list := todosSection.Of(r)
 	work := Work{Todos: list.Todos, Closed: list.Closed, Aside: list.Aside, Checks: r.Checks(), Failing: *failingSection.Of(r)}
+	work.Stuck = r.stuckOrEarlier()
 	for _, edit := range r.Ledger().Edits() {
 		work.Edited = append(work.Edited, edit.Name)
 		if edit.Turn == r.Turns && edit.Count > 0 {
@@ -36,6 +39,10 @@ func (r *Record) Work() Work {
 func (r *Record) setWork(work Work) {
 	*todosSection.Of(r) = todos{work.Todos, work.Closed, work.Aside}
 	*checksSection.Of(r), *failingSection.Of(r) = work.Checks, work.Failing
+	earlierSection.clear(r)
+	if work.Stuck.Sign != "" {
+		*earlierSection.Of(r) = work.Stuck
+	}
 	edited := editsSection.Of(r)
 	edited.Files = nil
 	for _, name := range work.Edited {
@@ -55,11 +62,14 @@ func (r *Record) inheritWork(earlier Work, ownTask bool) {
 		return slices.ContainsFunc(own.Checks, func(later Check) bool { return later.Name == check.Name })
 	})
 	for i := range earlier.Checks {
-		earlier.Checks[i].Turn, earlier.Checks[i].Call = 0, 0
+		earlier.Checks[i].Turn, earlier.Checks[i].Call, earlier.Checks[i].Revision = 0, 0, 0
 	}
 	earlier.Closed = Latest(slices.Concat(earlier.Closed, own.Closed), maxClosed)
 	earlier.Checks = Latest(slices.Concat(earlier.Checks, own.Checks), maxChecks)
 	earlier.Failing = Latest(slices.Concat(earlier.Failing, own.Failing), maxFailures)
+	if ownTask {
+		earlier.Stuck = Stretch{}
+	}
 	r.setWork(earlier)
 	list := todosSection.Of(r)
 	if ownTask {

@@ -137,3 +137,8 @@ func (p program) destroys() bool {
 		return false
 	}
 }
+
+func (p program) polls() bool {
+	followsLog := p.name == "tail" && len(p.shown()) > 0
+	return followsLog || among(p.name, "sleep wait ps pgrep squeue") || among(p.name, "gh glab kubectl docker") && p.has("run", "checks", "ci", "get", "logs", "ps")
+}

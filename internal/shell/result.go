@@ -15,6 +15,8 @@ type Result struct {
 	Cause uint32
 	// Line is the line that tells most about a failure, and Gist its whole output on one line.
 	Line, Gist string
+	// Faults counts the lines in which a check reports a failure. Fewer is progress.
+	Faults int
 	// Commit and Subject are those of the last commit that the output reports.
 	Commit, Subject string
 }
@@ -39,7 +41,13 @@ func Failure(output, root string) Result { return failure(linesOf(output), root)
 
 func failure(lines []string, root string) Result {
 	cause := crc32.ChecksumIEEE([]byte(steady(lines, root)))
-	return Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
+	result := Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
+	for _, line := range lines {
+		if reportsFailure(line) {
+			result.Faults++
+		}
+	}
+	return result
 }
 
 func (c Command) failed(exitedBadly bool, lines []string) bool {

@@ -45,9 +45,9 @@ type Command struct {
 	InPlace bool
 	// Background is set if part of it goes on after the call has ended.
 	Background bool
-	// Waits is set if it only pauses.
-	Waits   bool
-	Commits bool
+	// Waits is set if it only pauses, and Polls if it pauses or asks after a job elsewhere.
+	Waits, Polls bool
+	Commits      bool
 	// Destroys is set if it is known to discard uncommitted work.
 	Destroys bool
 
@@ -80,6 +80,7 @@ func Parse(line string) Command {
 	for _, p := range found.programs {
 		command.Effect = max(command.Effect, p.effect())
 		command.Waits = command.Waits && among(p.name, "sleep wait")
+		command.Polls = command.Polls || p.polls()
 		command.Commits = command.Commits || p.commits()
 		command.Destroys = command.Destroys || p.destroys()
 		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)

@@ -48,6 +48,7 @@ func TestFlags(t *testing.T) {
 		},
 		"Waits":   {func(c Command) bool { return c.Waits }, []string{"sleep 5", "sleep 1; wait"}, []string{"", "sleep 5 && make"}},
 		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
+		"Polls":   {func(c Command) bool { return c.Polls }, []string{"sleep 5 && curl a", "gh pr checks 7", "tail -3 log"}, []string{"go test | tail -3", "gh pr view"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},
 		"Destroys": {
 			func(c Command) bool { return c.Destroys },

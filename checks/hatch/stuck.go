@@ -1,0 +1,73 @@
+package hatch
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"coco/internal/engine"
+	"coco/internal/session"
+	"coco/internal/shell"
+	"coco/internal/text"
+)
+
+// stretches are those that the session is stuck in, the worst first.
+func (s Subject) stretches() []session.Stretch {
+	if !s.Settings.Stuck || !s.Settings.Progress {
+		return nil
+	}
+	return s.Session.Stretches()
+}
+
+// stuck speaks once for a stretch, however many signs come to show it.
+func stuck(s Subject, step *engine.Step) []engine.Notice {
+	// The reply to a compaction carries the brief, so what that has shown waits for the next call.
+	if !s.Session.Eventful && s.Session.Meter.Compactions <= compactionLimit {
+		return nil
+	}
+	stretches := s.stretches()
+	if len(stretches) == 0 {
+		return nil
+	}
+	isTold := func(stretch session.Stretch) bool { return s.Session.HasSaid(stuckKey(stretch)) }
+	stretch := stretches[max(slices.IndexFunc(stretches, isTold), 0)]
+	wayOut := s.wayOut(stretch, step)
+	notices := toBoth(step, "stuck", stuckKey(stretch), func() string { return stuckToModel(stretch) }, func() string {
+		return "The agent looks stuck: " + stretch.Describe() + ". " + wayOut
+	})
+	notices[0].Covers = append(notices[0].Covers, levelKey(Yellow))
+	notices[0].Given = func() { s.Session.Noticed = true } // so that the brief follows a /clear
+	for _, other := range stretches {
+		key := stuckKey(other)
+		notices = append(notices, engine.Notice{Key: key, Covers: []string{userKey(key)}, Audience: engine.Model, Words: engine.Say(engine.Text{})})
+	}
+	return notices
+}
+
+func stuckKey(stretch session.Stretch) string {
+	return "hatch-stuck-" + string(stretch.Sign) + "-" + strconv.Itoa(stretch.Call)
+}
+
+func stuckToModel(stretch session.Stretch) string {
+	opening := "This work looks stuck: " + stretch.Describe() + "."
+	switch stretch.Sign {
+	case session.Cycles:
+		return opening + " They have nothing more to show, so the answer is likely to lie elsewhere."
+	case session.Rereading:
+		return opening + " What is read is being lost before it is used. A smaller step, or notes in a file, would outlast the next compaction."
+	default:
+		return opening + "\n  " + strings.Join(stretch.Lines(), "\n  ") +
+			"\nAn assumption that these attempts share may be wrong. Evidence of the cause, such as a reproduction or a log, is worth more now than another guess."
+	}
+}
+
+// wayOut is for the user alone: restoring is their decision.
+func (s Subject) wayOut(stretch session.Stretch, step *engine.Step) string {
+	const afresh = "start afresh with the brief"
+	id := shell.Quote(text.Line(s.Session.ID))
+	changedFiles := slices.ContainsFunc(stretch.Attempts, func(attempt session.Attempt) bool { return len(attempt.Files) > 0 })
+	if !changedFiles || stretch.Turn == 0 || step.World.WorkTree() == nil {
+		return "To " + afresh + ": `coco resume` in a new session."
+	}
+	return "To go back to before the first attempt: `coco restore --before-turn " + strconv.Itoa(stretch.Turn) + " --session " + id + "`. To " + afresh + ": `coco resume` in a new session."
+}

@@ -1,0 +1,118 @@
+package session
+
+import (
+	"slices"
+
+	"coco/internal/shell"
+)
+
+// red follows one command from its first failure until it passes.
+type red struct {
+	Stretch
+	// Fewest is the least that it has had to report. An attempt that lowers it is progress.
+	Fewest int `json:"fewest,omitempty"`
+	// The Record's counters at its last run.
+	LastCall int `json:"last_call,omitempty"`
+	LastTurn int `json:"last_turn,omitempty"`
+	Revision int `json:"revision,omitempty"`
+}
+
+const (
+	redsSection Section[[]red] = "stuck.reds"
+
+	maxReds = 4
+	// A command that has not been run for this long has been left behind.
+	redCalls = 50
+	redTurns = 3
+)
+
+// followRun takes in a command that has ended.
+func (r *Record) followRun(call Judged) {
+	isWork := call.Effect != shell.Looks && !call.Background && !call.Shell.Background
+	if !isWork || !call.Result.Failed && redsSection.IsEmpty(r) {
+		return
+	}
+	name := call.Shell.Text
+	if call.Shell.Check != "" {
+		name = call.Shell.Check
+	}
+	name = keep(name, maxCommandChars)
+	reds := redsSection.Of(r)
+	*reds = slices.DeleteFunc(*reds, func(run red) bool {
+		return r.hasLeft(run) || !call.Result.Failed && (run.Trouble == name || shell.Includes(call.Shell.Check, run.Trouble))
+	})
+	if !call.Result.Failed {
+		return
+	}
+	run := red{Stretch: Stretch{Sign: StaysRed, Trouble: name, Turn: r.Turns, Call: r.Calls}, Fewest: call.Result.Faults}
+	if at := slices.IndexFunc(*reds, func(other red) bool { return other.Trouble == name }); at >= 0 {
+		run = r.failedAgain((*reds)[at], call.Result)
+		*reds = slices.Delete(*reds, at, at+1)
+	}
+	run.LastCall, run.LastTurn, run.Revision = r.Calls, r.Turns, r.Revision
+	if len(*reds) == maxReds { // one-off failures must not push out a long run of them
+		shortest := slices.MinFunc(*reds, func(a, b red) int { return a.Count - b.Count })
+		*reds = slices.DeleteFunc(*reds, func(other red) bool { return other.Trouble == shortest.Trouble })
+	}
+	*reds = append(*reds, run)
+}
+
+func (r *Record) failedAgain(run red, result shell.Result) red {
+	files := r.editedSince(run.Revision, 0)
+	switch {
+	case len(files) == 0: // the same run again, perhaps through another pipe
+	case result.Faults > 0 && result.Faults < run.Fewest:
+		run.Fewest = result.Faults
+	default:
+		attempt := Attempt{Files: files, Outcome: result.Line}
+		for _, remark := range r.Remarks() {
+			if remark.Calls >= run.LastCall && attempt.Idea == "" {
+				attempt.Idea = remark.Text
+			}
+		}
+		if run.Count == 0 {
+			run.Turn = r.Turns
+		}
+		run.add(attempt)
+	}
+	return run
+}
+
+func (r *Record) hasLeft(run red) bool {
+	return r.Calls-run.LastCall > redCalls || r.Turns-run.LastTurn > redTurns
+}
+
+func (r *Record) stayingRed() []Stretch {
+	if redsSection.IsEmpty(r) {
+		return nil
+	}
+	var stretches []Stretch
+	for _, run := range *redsSection.Of(r) {
+		if !r.hasLeft(run) {
+			stretches = append(stretches, run.Stretch)
+		}
+	}
+	return stretches
+}
+
+// followCycle counts the replies in a row whose calls have told the agent nothing new.
+func (r *Record) followCycle(list *calls, entry Call) {
+	isRepeat := slices.ContainsFunc(list.Recent, entry.Repeats)
+	switch {
+	case !isRepeat:
+		list.Cycle = Stretch{}
+	case list.Cycle.Count == 0:
+		list.Cycle = Stretch{Sign: Cycles, Trouble: entry.Label, Turn: r.Turns, Call: r.Calls - 1, Count: 1}
+	case list.Recent[len(list.Recent)-1].Reply != entry.Reply:
+		list.Cycle.Count++
+		r.Eventful = r.Eventful || list.Cycle.Depth() > 0
+	}
+}
+
+func (r *Record) cycling() []Stretch {
+	cycle := callsSection.Of(r).Cycle
+	if cycle.Turn != r.Turns {
+		return nil
+	}
+	return []Stretch{cycle}
+}

@@ -1,0 +1,137 @@
+package session
+
+import (
+	"slices"
+
+	"coco/internal/prompt"
+)
+
+// reports follows the prompts that report trouble, while they come close together.
+type reports struct {
+	Stretch
+	Recent []report `json:"recent,omitempty"`
+	// Confirmed is set once they are known to be about one trouble.
+	Confirmed bool `json:"confirmed,omitempty"`
+}
+
+type report struct {
+	prompt.Complaint
+	Words    string `json:"words"`
+	Turn     int    `json:"turn"`
+	Revision int    `json:"revision,omitempty"`
+}
+
+const (
+	reportsSection Section[reports] = "stuck.reports"
+
+	// maxReportGap is in turns, and leaves room for a question and a "yes" between two reports.
+	maxReportGap = 4
+	// unrelatedLimit is how many fixes in a row, each met by a report, need nothing else in common.
+	unrelatedLimit = 3
+	maxReports     = 4
+	maxReportChars = 300
+)
+
+// followPrompt takes in a person's prompt, once its turn has begun.
+func (r *Record) followPrompt(typed prompt.Prompt) {
+	if !typed.Continues() {
+		rereadsSection.clear(r) // reading for one question after another is no loop
+	}
+	complaint := typed.Complaint()
+	if complaint.Settled || len(r.openReports()) == 0 {
+		reportsSection.clear(r)
+	}
+	if !complaint.Reports {
+		return
+	}
+	state := reportsSection.Of(r)
+	this := report{Complaint: complaint, Words: keep(typed.Words, maxReportChars), Turn: r.Turns, Revision: r.Revision}
+	fix, tried := r.fixBefore(this, state.Recent)
+	same := this.Persists || slices.ContainsFunc(state.Recent, this.repeats)
+	reworked := slices.ContainsFunc(state.Attempts, func(earlier Attempt) bool {
+		return slices.ContainsFunc(earlier.Files, func(name string) bool { return slices.Contains(fix.Files, name) })
+	})
+	switch {
+	case !same && fix.did.Commits > 0: // the person took that fix, and this is other trouble
+		*state = reports{}
+	case tried && (same || len(fix.Files) > 0):
+		if state.Count == 0 {
+			state.Stretch = Stretch{Sign: Reported, Turn: fix.turn, Call: r.Calls - fix.did.Calls}
+		}
+		state.add(fix.Attempt)
+		state.Trouble = keepLine(this.Words)
+		state.Confirmed = state.Confirmed || state.Count > 1 && (same || reworked) || state.Count >= unrelatedLimit
+	}
+	state.Recent = Latest(append(state.Recent, this), maxReports)
+}
+
+func (r report) repeats(earlier report) bool {
+	return r.SharesError(earlier.Complaint) || prompt.Resembles(r.Words, earlier.Words)
+}
+
+// fix is what the agent did between two reports.
+type fix struct {
+	Attempt
+	turn int // the first in which it did anything
+	did  Tally
+}
+
+// fixBefore reports whether the agent did something about the last report, and
+// was not cut off. A first report that says "still" speaks of the last work done.
+func (r *Record) fixBefore(this report, earlier []report) (done fix, tried bool) {
+	turns := r.Talk().Own()
+	from, revision := this.Turn, 0
+	if len(earlier) > 0 {
+		from, revision = earlier[len(earlier)-1].Turn, earlier[len(earlier)-1].Revision
+	} else if this.Persists {
+		from = lastWorkBefore(turns, this.Turn)
+	}
+	for _, turn := range turns {
+		if turn.Number < from || turn.Number >= this.Turn {
+			continue
+		}
+		done.did = done.did.Plus(turn.Did)
+		if done.turn == 0 && turn.Did.Calls > 0 {
+			done.turn = turn.Number
+		}
+		if turn.Did.Edits > 0 || turn.Did.Calls > 0 && turn.Ending == Answered && done.did.Edits == 0 {
+			tried, done.Idea = true, turn.Said
+		}
+	}
+	done.Files, done.Outcome = r.editedSince(revision, from), this.Words
+	return done, tried
+}
+
+// lastWorkBefore is the latest turn that edited, or else made a call, shortly before another.
+func lastWorkBefore(turns []Turn, number int) int {
+	found := number
+	for _, turn := range slices.Backward(turns) {
+		switch {
+		case turn.Number < number-2:
+			return found
+		case turn.Did.Edits > 0:
+			return turn.Number
+		case turn.Did.Calls > 0 && found == number:
+			found = turn.Number
+		}
+	}
+	return found
+}
+
+func (r *Record) openReports() []report {
+	if reportsSection.IsEmpty(r) {
+		return nil
+	}
+	recent := reportsSection.Of(r).Recent
+	if len(recent) == 0 || r.Turns-recent[len(recent)-1].Turn > maxReportGap {
+		return nil
+	}
+	return recent
+}
+
+func (r *Record) reported() []Stretch {
+	if len(r.openReports()) == 0 || !reportsSection.Of(r).Confirmed {
+		return nil
+	}
+	return []Stretch{reportsSection.Of(r).Stretch}
+}
