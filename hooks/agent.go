@@ -42,7 +42,7 @@ type moment struct {
 // rules are the checks that a transcript gets too, between the observers that
 // only make sense live. They run in this order, under the session's lock.
 func (m *moment) rules() []engine.Rule {
-	return slices.Concat([]engine.Rule{m.asRule(observeBrief)}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeWatch), m.asRule(observeSettings), m.asRule(observeErrands)})
+	return slices.Concat([]engine.Rule{m.asRule(observeBrief)}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeCollisions), m.asRule(observeWatch), m.asRule(observeSettings), m.asRule(observeErrands)})
 }
 
 // asRule gives an observer a moment of its own for each step, which its queued work goes on reading.

@@ -28,7 +28,6 @@ func (m *moment) enter() (err error) {
 	if m.event.SubAgent && !m.first {
 		return nil
 	}
-	m.state.Root = m.ws.Root
 	m.sessions.Enter(m.state, func() string {
 		var head git.Head
 		if m.ws.InGit() {

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 
 	"coco/internal/config"
@@ -17,14 +18,14 @@ func placeOf(dir, projectDir string) *workspace.Workspace {
 	if !workspace.UserInstalled() || config.Load(nil).Excludes(dir, projectDir) {
 		return nil
 	}
-	project, err := workspace.Find(projectDir)
-	switch {
-	case projectDir != "" && err == nil && trees[0].CommonDir != project.CommonDir:
-		return project // the agent has only stepped into a submodule or another repository
-	case len(trees) > 0:
-		return trees[0]
+	if len(trees) == 0 {
+		return workspace.Plain(cmp.Or(projectDir, dir))
 	}
-	return nil
+	// The agent may only have stepped into a submodule or another repository.
+	if outermost := trees[len(trees)-1]; projectDir != "" && outermost.CommonDir != trees[0].CommonDir {
+		return outermost
+	}
+	return trees[0]
 }
 
 // treesAround lists the work trees that an event may belong to, nearest first.

@@ -25,7 +25,7 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	scratch := &workspace.Workspace{Root: dir, MainRoot: dir}
+	scratch := &workspace.Workspace{Root: dir, MainRoot: dir, GitDir: filepath.Join(dir, ".git")}
 	if _, err := git.Open(scratch).Run("init", "--quiet", "--template="); err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/xrash/smetrics"
 
 	"coco/internal/agent/registry"
-	"coco/internal/workspace"
 )
 
 // version is stamped by the Makefile.
@@ -35,7 +34,7 @@ func newApp() *cli.App {
 			"session is doing and what to do next.",
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			[]*cli.Command{statusCommand(), healthCommand(), timelineCommand()},
+			[]*cli.Command{statusCommand(), sessionsCommand(), healthCommand(), timelineCommand()},
 			recoveryCommands(),
 			hatchCommands(), ctxCommands(), watchCommands(),
 			installCommands(),
@@ -50,7 +49,7 @@ func newApp() *cli.App {
 		if c.Args().Present() {
 			return unknownWord(c, app.Commands)
 		}
-		if _, err := workspace.Find("."); err != nil && c.NumFlags() == 0 {
+		if _, err := findFolder(); err != nil && c.NumFlags() == 0 {
 			return cli.ShowAppHelp(c) // there is no session to report on
 		}
 		return runStatus(c)

@@ -86,7 +86,7 @@ func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
 	if err != nil {
 		return nil, answers, err
 	}
-	s, err := openScene(c)
+	s, err := openFolderScene(c)
 	return s, answers, err
 }
 

@@ -30,7 +30,7 @@ func runHatchScope(c *cli.Context) error {
 	if c.Bool("clear") && c.Args().Present() {
 		return usagef("--clear takes no globs; give one or the other")
 	}
-	s, err := openScene(c)
+	s, err := openFolderScene(c)
 	if err != nil {
 		return err
 	}

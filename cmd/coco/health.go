@@ -75,7 +75,7 @@ func runHealth(c *cli.Context) error {
 }
 
 func measureSession(c *cli.Context) (healthReport, error) {
-	s, err := openScene(c)
+	s, err := openFolderScene(c)
 	if errors.Is(err, workspace.ErrNoRepository) {
 		err = fmt.Errorf("%w, or pass --transcript FILE", err)
 	}
@@ -93,6 +93,9 @@ func (s *scene) health() healthReport {
 	report := healthReport{subject: s.sessionLine(), gauge: s.gauge(), meter: new(session.Meter)}
 	if s.session != nil {
 		report.sessionID, report.agent, report.meter = s.session.ID, s.session.Agent, &s.session.Meter
+	}
+	if !s.ws.InGit() {
+		return report
 	}
 	var err error
 	if report.assessment, err = s.site().Assess(); err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -35,6 +36,14 @@ type scene struct {
 
 // openScene finds the scene without creating anything, and warns of bad settings.
 func openScene(c *cli.Context) (*scene, error) {
+	if _, err := workspace.Find("."); err != nil {
+		return nil, err
+	}
+	return openFolderScene(c)
+}
+
+// openFolderScene is openScene for a command that also works outside git.
+func openFolderScene(c *cli.Context) (*scene, error) {
 	s, err := openQuietScene(c.String("session"))
 	if s != nil {
 		warnOfProblems(s.settings)
@@ -52,8 +61,19 @@ func openRescueScene(c *cli.Context) (*scene, error) {
 	return s, err
 }
 
-func openQuietScene(sessionID string) (*scene, error) {
+// findFolder returns the work tree, or else a plain folder in which a session has run.
+func findFolder() (*workspace.Workspace, error) {
 	ws, err := workspace.Find(".")
+	if errors.Is(err, workspace.ErrNoRepository) {
+		if plain := session.PlainFolder("."); plain != nil {
+			return plain, nil
+		}
+	}
+	return ws, err
+}
+
+func openQuietScene(sessionID string) (*scene, error) {
+	ws, err := findFolder()
 	if err != nil {
 		return nil, err
 	}
@@ -148,11 +168,15 @@ func (s *scene) seesSessions() bool {
 	return workspace.UserInstalled() || s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
 }
 
-// sessionLine names the session for a report.
+// sessionLine names the session for a report, with its task on a second line.
 func (s *scene) sessionLine() string {
 	switch {
 	case s.session != nil:
-		return text.Line(s.session.ID) + " (" + agentTitle(s.session.Agent) + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
+		line := session.ShortID(s.session.ID) + " (" + agentTitle(s.session.Agent) + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
+		if task := session.Headline(s.session.Task(), screenWidth()-labelWidth-len(`""`)); task != "" {
+			line += "\n" + strings.Repeat(" ", labelWidth) + `"` + task + `"`
+		}
+		return line
 	case s.seesSessions():
 		return "none yet"
 	default:

@@ -9,6 +9,7 @@ import (
 	"coco/checks"
 	"coco/checks/health"
 	"coco/internal/notes"
+	"coco/internal/roster"
 	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -30,15 +31,23 @@ type status struct {
 	degraded   []string
 	check      session.Check // its Name is "" if no test or build has run
 	findings   []checks.Finding
-	next, why  string // next is "" when there is nothing to do
+	task       string
+	others     []roster.Row // sessions that need their user
+	next, why  string       // next is "" when there is nothing to do
 }
 
 func runStatus(c *cli.Context) error {
-	s, err := openScene(c)
+	s, err := openFolderScene(c)
 	if err != nil {
 		return err
 	}
-	st := status{health: s.health(), hatchLevel: "unknown", findings: s.ctxFindings()}
+	st := status{health: s.health(), hatchLevel: "unknown", others: s.othersInNeed()}
+	if s.ws.InGit() {
+		st.findings = s.ctxFindings()
+	}
+	if s.session != nil {
+		st.task = session.Headline(s.session.Task(), jsonTaskChars)
+	}
 	if s.settings.Hatch.Enabled {
 		st.hatchLevel, st.degraded = s.hatchSummary()
 	}
@@ -62,18 +71,22 @@ func (s *scene) nextStep(st status) (command, why string) {
 	switch {
 	case s.site().Interrupted() != "":
 		return "coco recover", "says how to finish what was interrupted"
+	case level == health.Critical && !s.ws.InGit():
+		return "/compact", "in the agent; the task comes back"
 	case level == health.Critical && s.session != nil && s.site().WasSaved() && !saved.Before(s.session.LastActive):
 		return "/clear", "in the agent; the work is saved, and the task comes back"
 	case level == health.Critical:
 		return applyCommand, "saves the work before the context fills"
 	case st.hatchLevel != "green" && st.hatchLevel != "unknown":
 		return "coco hatch", "shows the evidence, and what corrects it"
-	case level == health.Advisory && (work == nil || !work.Checkpoint):
+	case level == health.Advisory && s.ws.InGit() && (work == nil || !work.Checkpoint):
 		return "coco checkpoint", "saves the work and the task"
 	case !s.seesSessions():
 		return "coco install", "adds the hooks that let coco see your sessions"
 	case !saved.IsZero() && (s.session == nil || s.session.Task() == ""):
 		return "coco resume", "prints the saved task"
+	case len(st.others) > 0:
+		return "coco sessions", "shows which other session needs you"
 	case len(st.findings) > 0 && noSessionFiles == nil:
 		return st.findings[0].Next, "settles " + st.findings[0].Rule
 	default:
@@ -88,7 +101,7 @@ func (s *scene) printStatus(st status) {
 		field("", "%s", ahead)
 	}
 	field("Hatch", "%s", switchedOr(s.settings.Hatch.Enabled, st.hatchLine()))
-	if len(st.findings) == 0 {
+	if len(st.findings) == 0 && s.ws.InGit() {
 		field("Ctx", "%s", switchedOr(s.settings.Ctx.Enabled, good("no findings")))
 	}
 	label := "Ctx"
@@ -100,6 +113,7 @@ func (s *scene) printStatus(st status) {
 		field("Checks", "%s", st.checkLine())
 	}
 	field("Work", "%s", s.workLine(st))
+	printOthersInNeed(st.others)
 	say("")
 	switch {
 	case st.next != "":
@@ -154,6 +168,9 @@ func (st status) checkLine() styled {
 
 func (s *scene) workLine(st status) styled {
 	work := st.health.assessment
+	if !s.ws.InGit() {
+		return "not in a git repository, so there are no checkpoints or history"
+	}
 	if work == nil {
 		return "unknown (git did not answer)"
 	}
@@ -180,6 +197,8 @@ type statusJSON struct {
 	Check    *statusCheckJSON `json:"check"`
 	Recovery *assessmentJSON  `json:"recovery"`
 	Next     *string          `json:"next"`
+	Task     *string          `json:"task"`
+	Others   []sessionRowJSON `json:"other_sessions"`
 }
 
 type statusCheckJSON struct {
@@ -194,6 +213,7 @@ func (st status) json() statusJSON {
 	if st.check.Name != "" {
 		report.Check = &statusCheckJSON{st.checkCommand(), !st.check.Failed, st.check.Edited}
 	}
+	report.Task, report.Others = orNull(st.task), newSessionsJSON(st.others).Sessions
 	report.Ctx.Findings = []findingJSON{}
 	for _, finding := range st.findings {
 		report.Ctx.Findings = append(report.Ctx.Findings, newFindingJSON(finding))

@@ -13,6 +13,7 @@ type Settings struct {
 	Ctx      Ctx
 	Watch    Watch
 	Hooks    Hooks
+	Sessions Sessions
 
 	// Problems lists the values that were passed over.
 	Problems []Problem
@@ -72,14 +73,20 @@ type Watch struct {
 	Enabled bool
 }
 
+// Sessions configures what sessions in one work tree hear of each other.
+type Sessions struct {
+	Collisions bool
+}
+
 // Defaults returns the settings that apply when nothing is configured.
 func Defaults() *Settings {
 	return &Settings{
-		Health: Health{Enabled: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
-		Brief:  Brief{Enabled: true, Summariser: true, PickUp: true},
-		Hatch:  Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true, Stuck: true, Unverified: true},
-		Ctx:    Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
-		Watch:  Watch{Enabled: true},
+		Health:   Health{Enabled: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
+		Brief:    Brief{Enabled: true, Summariser: true, PickUp: true},
+		Hatch:    Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true, Stuck: true, Unverified: true},
+		Ctx:      Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
+		Watch:    Watch{Enabled: true},
+		Sessions: Sessions{Collisions: true},
 	}
 }
 
@@ -126,6 +133,7 @@ func (s *Settings) table() []setting {
 		{"ctx.ctx2", (*toggle)(&s.Ctx.Ctx2)},
 		{"ctx.ctx3", (*toggle)(&s.Ctx.Ctx3)},
 		{"watch.enabled", (*toggle)(&s.Watch.Enabled)},
+		{"sessions.collisions", (*toggle)(&s.Sessions.Collisions)},
 		{"hooks.exclude", (*folders)(&s.Hooks.Exclude)},
 	}
 }

@@ -44,8 +44,13 @@ func (w *Live) Root() string { return w.Workspace.Root }
 // Name turns an absolute path into a work-tree name.
 func (w *Live) Name(path string) (string, bool) { return w.Workspace.Rel(path) }
 
-// WorkTree is the one that the session is in.
-func (w *Live) WorkTree() *workspace.Workspace { return w.Workspace }
+// WorkTree is the one that the session is in, or nil outside git.
+func (w *Live) WorkTree() *workspace.Workspace {
+	if !w.Workspace.InGit() {
+		return nil
+	}
+	return w.Workspace
+}
 
 // Disk is the work tree's files.
 func (w *Live) Disk() session.Disk { return w }

@@ -58,6 +58,9 @@ func (r Repo) Head() (Head, error) {
 var errNeedsGit = errors.New("only git itself can read this")
 
 func (r Repo) readHead() (Head, error) {
+	if !r.ws.InGit() {
+		return Head{}, errNeedsGit
+	}
 	ref, err := readRef(r.ws.GitDir, plumbing.HEAD)
 	if err != nil {
 		return Head{}, err

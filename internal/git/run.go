@@ -99,6 +99,9 @@ func (r Repo) Feed(input string, args ...string) (string, error) {
 }
 
 func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
+	if !r.ws.InGit() { // git might find a repository above it, such as one of dotfiles
+		return fmt.Errorf("%s is %w", r.ws.Root, workspace.ErrNoRepository)
+	}
 	ctx := r.ctx
 	if !r.deadline.IsZero() {
 		var cancel context.CancelFunc

@@ -39,6 +39,7 @@ func (r *Record) Apply(event agent.Event, world World) Facts {
 		r.LastActive = now
 	}
 	event.Machine = event.Machine || (event.Kind == agent.Prompt && prompt.Read(event.Prompt).Machine)
+	r.noteAsking(event)
 	facts := r.applyWork(event, world)
 	if !event.SubAgent { // its context is its own
 		r.applyContext(event)

@@ -33,6 +33,8 @@ type Edit struct {
 	Count int    `json:"count,omitempty"`
 	// Revision is Record.Revision after the latest change.
 	Revision int `json:"revision,omitempty"`
+	// Elsewhere is set if that was in a work tree which the session has since left.
+	Elsewhere bool `json:"elsewhere,omitempty"`
 }
 
 // Version is a content that the agent gave a file, or found in it before that.

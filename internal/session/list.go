@@ -32,7 +32,7 @@ func (s Store) live(now time.Time, exceptID string) ([]*Record, error) {
 		found.entries = slices.DeleteFunc(found.entries, func(entry indexEntry) bool { return entry.id == exceptID })
 		return []index{found}
 	}
-	records, err := s.list(own, now.Add(-liveFor), maxListed, now)
+	records, err := s.list(own, now.Add(-LiveFor), maxListed, now)
 	return slices.DeleteFunc(records, func(record *Record) bool { return !record.IsLive(now) || record.Root != s.ws.Root }), err
 }
 

@@ -26,11 +26,11 @@ func (s Store) Owners(own *Record, now time.Time) Owners {
 		return owners
 	}
 	for _, other := range slices.Backward(s.Neighbours(own, now)) {
-		for _, name := range other.Ledger().Edited() {
+		for _, name := range other.Ledger().EditedHere() {
 			owners[name] = other
 		}
 	}
-	for _, name := range own.Ledger().Edited() {
+	for _, name := range own.Ledger().EditedHere() {
 		delete(owners, name)
 	}
 	return owners

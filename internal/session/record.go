@@ -29,6 +29,7 @@ type Record struct {
 	Ended      bool      `json:"ended,omitempty"`
 	Cleared    bool      `json:"cleared,omitempty"`   // it was ended by /clear
 	Continued  bool      `json:"continued,omitempty"` // the session after that /clear has begun
+	Asking     bool      `json:"asking,omitempty"`    // a call waits for the person's answer
 
 	Turns        int `json:"turns"`       // prompts that a person typed
 	TurnsInEpoch int `json:"turns_epoch"` // the same, since the last compaction
@@ -63,10 +64,11 @@ const (
 // IsNew reports whether no event has been applied yet.
 func (s *Record) IsNew() bool { return s.Started.IsZero() }
 
-const liveFor = 12 * time.Hour
+// LiveFor is the silence after which a session counts as closed.
+const LiveFor = 12 * time.Hour
 
 // IsLive reports whether the session may still be open. A client that crashes
 // sends no SessionEnd, so a long silence also counts as its end.
 func (s *Record) IsLive(now time.Time) bool {
-	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < liveFor
+	return !s.Ended && !s.Continued && now.Sub(s.LastActive) < LiveFor
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 )
@@ -57,10 +56,10 @@ func (w *Workspace) PinKey() error {
 	return ReplaceFile(pinFile(w.CommonDir), []byte(key+"\n"), 0o644)
 }
 
-// UnpinKey takes back what PinKey wrote.
+// UnpinKey takes back what PinKey wrote, unless only that still leads to the repository's share.
 func (w *Workspace) UnpinKey() error {
-	if err := os.Remove(pinFile(w.CommonDir)); !errors.Is(err, os.ErrNotExist) {
-		return err
+	if w.repositoryKey() != w.ownKey() {
+		return nil
 	}
-	return nil
+	return os.RemoveAll(pinFile(w.CommonDir))
 }

@@ -36,8 +36,10 @@ func (w *Workspace) Key() Key { return Key{w.repositoryKey(), w.treeKey()} }
 // place is the folder that stands for the repository.
 func (w *Workspace) place() string { return cmp.Or(w.CommonDir, w.Root) }
 
+func (w *Workspace) ownKey() string { return digest(birthmark(w.place())) }
+
 func (w *Workspace) repositoryKey() string {
-	own := digest(birthmark(w.place()))
+	own := w.ownKey()
 	pinned := pinnedKey(w.CommonDir)
 	if pinned == "" || pinned == own {
 		return own

@@ -1,0 +1,84 @@
+package hooks
+
+import (
+	"errors"
+	"slices"
+
+	"coco/internal/agent"
+	"coco/internal/engine"
+	"coco/internal/session"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// observeCollisions tells two live sessions that they have written the same file.
+// The second writer finds it out, and leaves word in the first one's Record.
+func observeCollisions(m *moment) error {
+	if !m.settings.Sessions.Collisions {
+		return nil
+	}
+	var waiting []session.Collision
+	heard := m.step.Reaches(engine.Model)
+	if heard {
+		waiting = m.state.TakeCollisions()
+	}
+	written := writtenFiles(m.step)
+	if len(waiting)+len(written) == 0 {
+		return nil
+	}
+	// After the lock, so that of two writers at one moment at least one sees the other.
+	m.notices = append(m.notices, engine.Notice{Kind: "collision", Words: func() (engine.Text, error) {
+		found, err := m.findCollisions(written, heard)
+		return collisionText(append(waiting, found...)), err
+	}})
+	return nil
+}
+
+// writtenFiles maps what the step's calls changed to whether a call named it.
+func writtenFiles(step *engine.Step) map[string]bool {
+	written := map[string]bool{}
+	for _, change := range step.Changes {
+		if change.By == session.ByAgent && !workspace.IsBookkeeping(change.Name) {
+			written[change.Name] = slices.ContainsFunc(step.Calls, func(call session.Judged) bool {
+				return call.Kind == agent.Edit || len(call.Shell.Writes) > 0
+			})
+		}
+	}
+	return written
+}
+
+// findCollisions notes new ones in both Records, and returns this session's if it can be told now.
+func (m *moment) findCollisions(written map[string]bool, heard bool) (found []session.Collision, err error) {
+	if len(written) == 0 {
+		return nil, nil
+	}
+	for _, other := range m.sessions.Neighbours(m.state, m.now) {
+		shared := slices.DeleteFunc(other.Ledger().EditedHere(), func(name string) bool {
+			named, wrote := written[name]
+			// A command that was running meanwhile is credited with the other's write.
+			onlySawIt := !named && m.state.Ledger().SameContent(other.Ledger(), name)
+			return !wrote || onlySawIt || !m.state.IsNewCollision(other.ID, name)
+		})
+		if len(shared) == 0 {
+			continue
+		}
+		err = errors.Join(err, m.sessions.Update(other.ID, func(record *session.Record) { record.Collide(m.state, shared) }))
+		err = errors.Join(err, m.sessions.Update(m.state.ID, func(record *session.Record) {
+			record.Collide(other, shared)
+			if heard {
+				found = append(found, record.TakeCollisions()...)
+			}
+		}))
+	}
+	return found, err
+}
+
+func collisionText(collisions []session.Collision) engine.Text {
+	var user, model []string
+	for _, collision := range collisions {
+		fact := "coco: Another live session in this work tree has also changed " + text.Paths(collision.Files, 5) + ": " + collision.Name + "."
+		user = append(user, fact+" `coco sessions` lists both.")
+		model = append(model, fact+" That is its own task, not yours. Its changes may be mixed with yours, and it may make more.")
+	}
+	return engine.Text{User: paragraphs(user), Model: paragraphs(model)}
+}

@@ -1,0 +1,64 @@
+package roster
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"coco/internal/git"
+	"coco/internal/workspace"
+)
+
+// CountUncommitted fills in each row's Uncommitted. It asks git once for each work
+// tree, the first rows first, and leaves unknown what is not answered by the deadline.
+func CountUncommitted(rows []Row, deadline time.Time) {
+	var trees []*workspace.Workspace
+	byTree := map[string][]*Row{}
+	for i := range rows {
+		row := &rows[i]
+		row.edited = slices.DeleteFunc(row.edited, workspace.IsBookkeeping)
+		switch {
+		case !row.tree.InGit():
+		case len(row.edited) == 0:
+			row.Uncommitted = new(0)
+		default:
+			if byTree[row.Worktree] == nil {
+				trees = append(trees, row.tree)
+			}
+			byTree[row.Worktree] = append(byTree[row.Worktree], row)
+		}
+	}
+	var group sync.WaitGroup
+	turns := make(chan struct{}, runtime.NumCPU())
+	for _, tree := range trees {
+		turns <- struct{}{}
+		group.Go(func() {
+			countIn(git.Open(tree).WithDeadline(deadline), byTree[tree.Root])
+			<-turns
+		})
+	}
+	group.Wait()
+}
+
+// countIn names the files to git, which then need not walk the work tree.
+func countIn(repo git.Repo, rows []*Row) {
+	var names []string
+	for _, row := range rows {
+		names = append(names, row.edited...)
+	}
+	slices.Sort(names)
+	args := []string{"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}
+	output, err := repo.Run(append(args, slices.Compact(names)...)...)
+	if err != nil {
+		return
+	}
+	uncommitted := map[string]bool{}
+	for entry := range strings.SplitSeq(output, "\x00") {
+		uncommitted[entry[min(len(entry), len("XY ")):]] = true
+	}
+	for _, row := range rows {
+		row.Uncommitted = new(len(slices.DeleteFunc(row.edited, func(name string) bool { return !uncommitted[name] })))
+	}
+}
