@@ -4,7 +4,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -13,7 +12,11 @@ import (
 const chainedSuffix = ".before-coco"
 
 // planChain moves a hook aside under its own name, and puts one in its place that runs both.
-func (p *planner) planChain(site hookSite, path, line string) {
+func (p *planner) planChain(site hookSite, path, hook, line string) {
+	if reason := whyHookStays(&p.draft, site.dir, path); reason != "" {
+		p.askForLine(path, hook, reason)
+		return
+	}
 	folder := site.dir + chainedSuffix
 	moved := filepath.Join(folder, filepath.Base(path))
 	if earlier := p.read(moved); earlier.exists() && earlier != p.read(path) {
@@ -21,11 +24,24 @@ func (p *planner) planChain(site hookSite, path, line string) {
 		p.write(moved+"."+checksum(earlier)[:8], earlier, "an older hook, not run")
 	}
 	p.write(moved, p.read(path), "your hook, which still runs")
-	neighbours, _ := os.ReadDir(site.dir)
-	for _, neighbour := range neighbours {
-		name := neighbour.Name()
-		link := filepath.Join(folder, name)
-		if os.PathSeparator == '/' && !strings.HasSuffix(name, ".sample") && !slices.Contains(gitHookNames(), strings.TrimSuffix(name, ".legacy")) && !p.read(link).exists() {
+	p.planWrapper(site, path, moved, line)
+}
+
+// planRechain renews a wrapper, or puts back a hook that turns out to need its place.
+func (p *planner) planRechain(site hookSite, path, hook, line string) {
+	moved := chainedBy(path, p.read(path))
+	if reason := whyHookStays(&p.draft, site.dir, moved); reason != "" {
+		p.planUnchain(path, p.read(path))
+		p.askForLine(path, hook, reason)
+		return
+	}
+	p.planWrapper(site, path, moved, line)
+}
+
+func (p *planner) planWrapper(site hookSite, path, moved, line string) {
+	for _, name := range neighbours(site.dir) {
+		link := filepath.Join(filepath.Dir(moved), name)
+		if os.PathSeparator == '/' && !isDir(link) && !p.read(link).exists() {
 			p.write(link, neighbourLink(link), "a link for your hook")
 		}
 	}
@@ -61,8 +77,8 @@ func (p *planner) planUnchain(path string, wrapper file) {
 	moved := chainedBy(path, wrapper)
 	p.write(path, p.read(moved), "your hook, back in its place")
 	p.write(moved, file{}, "moved back")
-	neighbours, _ := os.ReadDir(filepath.Dir(moved))
-	for _, neighbour := range neighbours {
+	beside, _ := os.ReadDir(filepath.Dir(moved))
+	for _, neighbour := range beside {
 		link := filepath.Join(filepath.Dir(moved), neighbour.Name())
 		if !neighbour.IsDir() && p.read(link) == neighbourLink(link) {
 			p.write(link, file{}, "a link that coco made")
@@ -75,7 +91,8 @@ func (p *planner) noteStrandedHooks() {
 	folder := resolved(defaultHooksDir(p.ws)) + chainedSuffix
 	left, _ := os.ReadDir(folder)
 	for _, entry := range left {
-		switch path := filepath.Join(folder, entry.Name()); {
+		path := filepath.Join(folder, entry.Name())
+		switch {
 		case entry.IsDir() || !p.read(path).exists():
 		case p.read(path) == neighbourLink(path):
 			p.write(path, file{}, "a link that coco made")

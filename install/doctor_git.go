@@ -19,6 +19,10 @@ func (d *doctor) checkGitHooks() {
 }
 
 func (d *doctor) checkGitHook(site hookSite, hook string) {
+	if configured := findConfigHooks(d.ws, hook); configured.command != "" {
+		d.checkLineOfTheirs(hook, configured.command, "git's setting "+configured.setting)
+		return
+	}
 	var disk draft
 	path, first := site.script(&disk, hook), filepath.Join(site.dir, hook)
 	if site.husky {
@@ -35,11 +39,17 @@ func (d *doctor) checkGitHook(site hookSite, hook string) {
 	if filepath.Base(holder) == preCommitSettings {
 		line = pluginID(hook)
 	}
-	generated := strings.HasPrefix(line, gitHookStart)
-	switch binary := namedBinary(line); {
-	case line == "" && site.foreign != "":
-		d.faultf("add this near the top of "+shown(d.ws, path)+":", "%s does not run coco, as %s", hook, site.foreign)
-		d.checks[len(d.checks)-1].Line = manualLine(hook)
+	binary, leftAlone := namedBinary(line), site.foreign
+	if current := disk.read(path); leftAlone == "" && current.exists() && !site.husky && !takesLine(current) {
+		leftAlone = whyHookStays(&disk, site.dir, path)
+	}
+	switch {
+	case line == "" && leftAlone != "":
+		how, paste := manualWay(d.ws, hook)
+		d.faultf("coco leaves "+shown(d.ws, path)+" alone; "+how, "%s does not run coco, as %s", hook, leftAlone)
+		d.checks[len(d.checks)-1].Line = paste
+	case isWrapper(disk.read(path)) && whyHookStays(&disk, site.dir, chainedBy(path, disk.read(path))) != "":
+		d.faultf(reinstall+", which puts it back", "your %s hook was moved, and may not work as it did", hook)
 	case line == "":
 		d.faultf(reinstall, "%s does not run coco; another tool may have replaced %s", hook, shown(d.ws, first))
 	case holder == path && endsBefore(disk.text(resolved(path)), line):
@@ -54,11 +64,20 @@ func (d *doctor) checkGitHook(site hookSite, hook string) {
 		d.faultf("run `chmod +x "+shown(d.ws, path)+"`", "%s is skipped, as it is not executable", shown(d.ws, path))
 	case binary != "" && !isRunnable(binary):
 		d.faultf(reinstall, "%s runs %s, which is gone or not executable", hook, binary)
-	case generated && !lineReachesCoco(line, hook, d.ws.Root):
+	case !strings.HasPrefix(line, gitHookStart):
+		d.checkLineOfTheirs(hook, line, shown(d.ws, holder))
+	case !lineReachesCoco(d.ws, line, hook):
 		d.faultf(reinstall, "the line in %s finds no working coco", shown(d.ws, holder))
-	case !generated && !strings.Contains(line, "/coco") && program.Find("coco") == "":
-		d.faultf("put coco on PATH", "%s calls coco by name, and it is not on PATH", shown(d.ws, holder))
 	default:
 		d.okf("%s runs coco, from %s", hook, shown(d.ws, holder))
 	}
+}
+
+// checkLineOfTheirs does not run the line, which may do more than call coco.
+func (d *doctor) checkLineOfTheirs(hook, line, holder string) {
+	if !strings.Contains(line, "/coco") && program.Find("coco") == "" {
+		d.faultf("put coco on PATH", "%s calls coco by name, and it is not on PATH", holder)
+		return
+	}
+	d.okf("%s runs coco, from %s", hook, holder)
 }

@@ -68,9 +68,13 @@ func shellRun(command string, powerShell bool, env ...string) program.Run {
 }
 
 // lineReachesCoco runs a git hook's line for coco, asking for the version in place of the hook.
-func lineReachesCoco(line, hook, root string) bool {
-	run := shellRun("exec 2>&1; "+strings.Replace(line, gitHookCall(hook), "--version", 1), false)
-	run.Dir = root
-	output, _ := run.Output()
+func lineReachesCoco(ws *workspace.Workspace, line, hook string) bool {
+	output, _ := inGitShell(ws, "exec 2>&1; "+strings.Replace(line, gitHookCall(hook), "--version", 1), "")
 	return strings.HasPrefix(output, "coco version ")
+}
+
+// inGitShell has git run a command as an alias, in the shell that runs its hooks.
+// Git for Windows does not put that shell on PATH.
+func inGitShell(ws *workspace.Workspace, command, input string) (string, error) {
+	return git.Open(ws).WithDeadline(time.Now().Add(probeTimeout)).Feed(input, "-c", "alias.coco-doctor=!"+command, "coco-doctor")
 }

@@ -3,7 +3,6 @@ package install
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"coco/internal/workspace"
 )
@@ -16,10 +15,12 @@ func (p *planner) planGitHooks(tree *workspace.Workspace) {
 	}
 	for _, hook := range gitHookNames() {
 		path := site.script(&p.draft, hook)
+		configured := findConfigHooks(tree, hook).command != ""
 		switch {
+		case configured && site.foreign != "":
 		case site.foreign != "":
 			p.askForLine(path, hook, site.foreign)
-		case runsAsPlugin(&p.draft, tree, path, hook):
+		case configured, runsAsPlugin(&p.draft, tree, path, hook):
 			p.planRemoval(path)
 		case isLefthooks(p.text(path)):
 			p.planLefthook(tree, hook)
@@ -32,14 +33,10 @@ func (p *planner) planGitHooks(tree *workspace.Workspace) {
 	}
 }
 
-// manualLine is for a person to add to a shell hook. In a repository without coco it does nothing.
-func manualLine(hook string) string {
-	return "! command -v coco >/dev/null || coco " + gitHookCall(hook) + ` "$@" || :`
-}
-
 func (p *planner) askForLine(path, hook, reason string) {
 	if lineWith(p.text(resolved(path)), gitHookCall(hook)) == "" {
-		p.step(Step{fmt.Sprintf("coco left %s alone, as %s. Add this near its top:", shown(p.ws, path), reason), manualLine(hook)})
+		how, line := manualWay(p.ws, hook)
+		p.step(Step{fmt.Sprintf("coco left %s alone, as %s. To use coco there, %s", shown(p.ws, path), reason, how), line})
 	}
 }
 
@@ -53,9 +50,10 @@ func (p *planner) planScript(site hookSite, path, hook string) {
 	line := gitHookLine(binary, hook, ` "$@"`)
 	runs := site.husky || isExecutable(current)
 	_, _, marked := findBlock(content)
-	switch purpose := "git hook"; {
+	const purpose = "git hook"
+	switch {
 	case isWrapper(current):
-		p.write(path, wrapper(site, chainedBy(path, current), line), purpose)
+		p.planRechain(site, path, hook, line)
 	case !site.husky && missingLFSHook(&p.draft, path) != "":
 		p.write(path, script(besideLFS(missingLFSHook(&p.draft, path), line)), purpose+", beside Git LFS")
 	case !current.exists():
@@ -65,15 +63,19 @@ func (p *planner) planScript(site hookSite, path, hook string) {
 		p.write(path, save(besideLFS(withoutBlocks(content), line)), purpose+", beside Git LFS")
 	case marked:
 		p.write(path, save(withBlock(content, block(line))), purpose)
-	case runs && !current.isLink() && (site.husky || isShellScript(content)):
+	case takesLine(current), site.husky && !current.isLink():
 		p.write(path, save(atTopOfScript(content, block(line))), purpose)
 	case site.committable:
 		p.askForLine(path, hook, "it is in the work tree and is no executable shell script")
-	case current.isLink() && slices.Contains(gitHookNames(), filepath.Clean(current.data)):
-		p.askForLine(path, hook, "it is a link to another hook")
 	default:
-		p.planChain(site, path, line)
+		p.planChain(site, path, hook, line)
 	}
+}
+
+// takesLine reports whether a hook is a shell script that git runs, which coco can add its line to.
+func takesLine(hook file) bool {
+	content, _ := hook.text()
+	return !hook.isLink() && isExecutable(hook) && isShellScript(content)
 }
 
 func (p *planner) planPointer() {

@@ -61,14 +61,17 @@ func (p *planner) planLefthook(tree *workspace.Workspace, hook string) {
 	path := lefthookLocalFile(tree)
 	content, save := p.read(path).text()
 	p.planPointer()
-	if strings.Contains(content, gitHookCall(hook)) {
-		return
-	}
 	args := ""
 	if hook == "post-checkout" {
 		args = " {1} {2} {3}"
 	}
-	run := gitHookLine("", hook, args)
+	run := lefthookLine(hook, args)
+	if earlier := lineWith(content, gitHookCall(hook)); earlier != "" {
+		if strings.HasPrefix(earlier, gitHookStart) {
+			p.write(path, save(strings.Replace(content, earlier, run, 1)), "git hook, through lefthook")
+		}
+		return
+	}
 	edited := withLefthookCommand(content, hook, run)
 	if !strings.HasPrefix(filepath.Ext(path), ".y") || lefthookCommand(edited, hook) != run {
 		p.step(Step{fmt.Sprintf("coco cannot edit %s. Give its %s hook a command that runs:", shown(p.ws, path), hook), "coco " + gitHookCall(hook) + args})
@@ -76,6 +79,13 @@ func (p *planner) planLefthook(tree *workspace.Workspace, hook string) {
 	}
 	p.setHidden(tree, path, p.canHide(tree, path, true))
 	p.write(path, save(edited), "git hook, through lefthook")
+}
+
+// lefthookLine is gitHookLine without double quotes, as lefthook on Windows puts
+// it inside a pair of its own. With no IFS and no globbing, a variable stays one word.
+func lefthookLine(hook, args string) string {
+	return gitHookStart + "IFS=; set -f; coco=$(cat $(git rev-parse --git-common-dir)/" + binaryPointer + "); [ -x ${coco:-/nowhere} ] || coco=coco; " +
+		"said=$($coco " + gitHookCall(hook) + args + ` 2>&1) && [ ${said:+any} ] && printf '%s\n' $said >&3) || :`
 }
 
 // withLefthookCommand adds as much of "<hook>: commands: coco: run:" as is missing.

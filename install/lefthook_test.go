@@ -3,7 +3,7 @@ package install
 import "testing"
 
 func TestLefthookCommandJoinsWhatIsThere(t *testing.T) {
-	run := gitHookLine("", "pre-commit", "")
+	run := lefthookLine("pre-commit", "")
 	for content, editable := range map[string]bool{
 		"":                         true,
 		"colors: false\n":          true,

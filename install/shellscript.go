@@ -5,9 +5,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
-const shebang = "#!/bin/sh\n"
+const (
+	shebang = "#!/bin/sh\n"
+	// runsItself is a pattern, not a parse, as the rest of such a script is in another language.
+	runsItself = `exec.*\s"?\$\{?0\}?"?(\s|$)`
+)
 
 func isEmptyScript(content string) bool {
 	return strings.TrimSpace(strings.TrimPrefix(content, shebang)) == ""
@@ -15,7 +21,7 @@ func isEmptyScript(content string) bool {
 
 // isShellScript is false for one that hands itself to another interpreter, which could not read coco's line.
 func isShellScript(content string) bool {
-	if regexp.MustCompile(`(?m)exec.*\s"?\$\{?0\}?"?(\s|$)`).MatchString(content) {
+	if regexp.MustCompile("(?m)" + runsItself).MatchString(content) {
 		return false
 	}
 	first, _, _ := strings.Cut(content, "\n")
@@ -54,20 +60,16 @@ func lineWith(content, wanted string) string {
 // endsBefore reports whether a script, at its outermost level, exits or becomes another program above a line.
 func endsBefore(content, line string) bool {
 	above, _, _ := strings.Cut(content, line)
-	depth := 0
-	for earlier := range strings.Lines(above) {
-		switch words := strings.Fields(strings.ReplaceAll(earlier, ";", " ")); {
-		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
-		case depth == 0 && regexp.MustCompile(`^(exit\b|exec [^\d<>&])`).MatchString(earlier):
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(above)) {
+		if err != nil {
+			return false // the line is inside a block
+		}
+		call, isCall := statement.Cmd.(*syntax.CallExpr)
+		if !isCall || len(call.Args) == 0 {
+			continue
+		}
+		if name := call.Args[0].Lit(); name == "exit" || (name == "exec" && len(call.Args) > 1) {
 			return true
-		default:
-			for _, word := range words {
-				if slices.Contains([]string{"if", "case", "do", "{", "("}, word) {
-					depth++
-				} else if slices.Contains([]string{"fi", "esac", "done", "}", ")"}, word) {
-					depth--
-				}
-			}
 		}
 	}
 	return false
