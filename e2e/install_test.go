@@ -35,6 +35,13 @@ func TestInstallFindsEachClientAndDoctorSeesItsEvents(t *testing.T) {
 	}
 }
 
+func trustCodexHooks(p *rig.Project) {
+	term := p.Start(rig.Codex, rig.Session{Steps: []rig.Step{{Text: "All finished."}}})
+	term.WaitFor("Trust all and continue")
+	term.Key("Down", "Enter")
+	p.Sh(`for try in $(seq 200); do grep -q trusted_hash "$HOME/.codex/config.toml" && exit; sleep 0.1; done; exit 1`)
+}
+
 func TestDoctorAgreesWithCodexOnTrust(t *testing.T) {
 	p := rig.NewProject(t)
 	p.ProvideClient(rig.Codex)
@@ -44,10 +51,7 @@ func TestDoctorAgreesWithCodexOnTrust(t *testing.T) {
 		t.Fatalf("before the hooks are trusted: %s", out)
 	}
 
-	term := p.Start(rig.Codex, rig.Session{Steps: []rig.Step{{Text: "All finished."}}})
-	term.WaitFor("Trust all and continue")
-	term.Key("Down", "Enter")
-	p.Sh(`for try in $(seq 200); do grep -q trusted_hash "$HOME/.codex/config.toml" && exit; sleep 0.1; done; exit 1`)
+	trustCodexHooks(p)
 
 	p.Run(rig.Codex, rig.Session{Steps: []rig.Step{{Text: "Hello."}}, Guarded: true})
 	if report := p.Coco("doctor"); !strings.Contains(report, "last event just now") {

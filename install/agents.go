@@ -15,8 +15,9 @@ import (
 // settingsFile is one agent's settings, open for editing.
 type settingsFile struct {
 	*document
-	path string
-	save func(string) file
+	path   string
+	before string // its text when it was opened
+	save   func(string) file
 }
 
 func (d *draft) openSettings(path string) settingsFile {
@@ -30,7 +31,7 @@ func (d *draft) openSettings(path string) settingsFile {
 		d.fail(err)
 		doc, _ = parseDocument(path, "")
 	}
-	return settingsFile{doc, path, save}
+	return settingsFile{doc, path, doc.Text, save}
 }
 
 func (s settingsFile) hasGenerated(setup agent.Setup) bool {
@@ -42,38 +43,27 @@ func (p *planner) planAgent(tree *workspace.Workspace, setup agent.Setup) {
 		p.planSkills(tree, setup, true)
 		return
 	}
+	if setup.Plugin != nil {
+		p.planProjectPlugin(tree, setup)
+		return
+	}
 	// One file holds the entries, or each event would count twice. A shared install stays shared.
 	target := p.openSettings(tree.Abs(setup.SharedFile))
-	other, local := settingsFile{document: &document{}}, false
+	other := settingsFile{document: &document{}}
 	if setup.LocalFile != "" {
 		other = p.openSettings(tree.Abs(setup.LocalFile))
-		if local = !p.options.Shared && !target.hasGenerated(setup); local {
-			target, other = other, target
-		}
+	}
+	local := setup.LocalFile != "" && !p.options.Shared && !target.hasGenerated(setup)
+	if local {
+		target, other = other, target
 	}
 	private := !p.options.Shared && (local || setup.LocalFile == "") && p.canHide(tree, target.path, local)
 	shared := p.options.Shared || (!private && target.hasGenerated(setup))
-	binary := ""
-	if private {
-		binary = p.binary
+	p.registerEvents(target, other, setup, private)
+	if other.hasOwnStatusLine() || target.hasOwnStatusLine() || p.mayAddStatusLine(tree.Root, setup) {
+		target.setStatusLine(entryCommand(setup, p.binaryIf(private), "statusline").Native)
 	}
-	before := target.Text
-	p.registerEvents(target, other, setup, entryCommand(setup, binary, "hook "+setup.Name), private)
-	if other.hasOwnStatusLine() || target.hasOwnStatusLine() || p.mayAddStatusLine(tree, setup) {
-		target.setStatusLine(entryCommand(setup, binary, "statusline").Native)
-	}
-	if target.Text != before {
-		p.write(target.path, target.save(target.Text), setup.Title+" hooks")
-		if setup.TrustStep != "" {
-			p.step(Step{Text: setup.Title + ": " + setup.TrustStep + "."})
-		}
-		if !private && program.Find("coco") == "" {
-			p.step(Step{Text: "Put coco on PATH: entries in a file that may be committed cannot name its path."})
-		}
-	}
-	if syntax := rejectedSyntax(setup, p.read(target.path)); syntax != "" {
-		p.step(Step{Text: fmt.Sprintf("%s does not load a file with %s. Save %s as plain JSON.", setup.Title, syntax, shown(p.ws, target.path))})
-	}
+	p.saveEntries(target, setup, setup.TrustStep, private)
 	if other.hasGenerated(setup) {
 		p.planRemoval(other.path)
 		p.setHidden(tree, other.path, p.read(other.path).exists() && p.isHidden(tree, other.path))
@@ -82,11 +72,21 @@ func (p *planner) planAgent(tree *workspace.Workspace, setup agent.Setup) {
 	p.planSkills(tree, setup, !shared)
 }
 
-func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, command agent.Command, private bool) {
+// binaryIf gives coco's path to a file that stays on this machine.
+func (p *planner) binaryIf(private bool) string {
+	if private {
+		return p.binary
+	}
+	return ""
+}
+
+func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, private bool) {
 	version := clientVersion(setup)
+	command := entryCommand(setup, p.binaryIf(private), "hook "+setup.Name)
 	for _, event := range setup.Events {
 		elsewhere, found := other.entryFor(setup.Name, event.Name)
 		_, present := target.entryFor(setup.Name, event.Name)
+		event.Matcher = matcherFor(event, slices.Concat(target.entries(setup.Name), other.ownEntries(setup.Name)))
 		switch {
 		case found && !isGenerated(elsewhere.command): // the user's own entry serves
 		case private && version != "" && !event.KnownTo(version):
@@ -98,17 +98,55 @@ func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, 
 	}
 }
 
-func (p *planner) mayAddStatusLine(tree *workspace.Workspace, setup agent.Setup) bool {
+// matcherFor drops a matcher if no entry would report the tools that it leaves out.
+func matcherFor(event agent.HookEvent, entries []entry) string {
+	if event.CoveredBy != "" && !slices.ContainsFunc(entries, func(e entry) bool { return e.event == event.CoveredBy }) {
+		return ""
+	}
+	return event.Matcher
+}
+
+func (p *planner) saveEntries(target settingsFile, setup agent.Setup, trustStep string, private bool) {
+	if target.Text != target.before {
+		p.write(target.path, target.save(target.Text), setup.Title+" hooks")
+		p.askToActivate(setup, trustStep, private)
+	}
+	if syntax := rejectedSyntax(setup, p.read(target.path)); syntax != "" {
+		p.step(Step{Text: fmt.Sprintf("%s does not load a file with %s. Save %s as plain JSON.", setup.Title, syntax, shown(p.ws, target.path))})
+	}
+	if caution := cautionFor(setup, target.path); caution != "" {
+		p.notef("%s", caution)
+	}
+}
+
+func cautionFor(setup agent.Setup, path string) string {
+	if setup.Caution == nil {
+		return ""
+	}
+	return setup.Caution(path, os.Getenv)
+}
+
+// askToActivate lists what stands between a changed file and its first event.
+func (p *planner) askToActivate(setup agent.Setup, trustStep string, private bool) {
+	if trustStep != "" {
+		p.step(Step{Text: setup.Title + ": " + trustStep + "."})
+	}
+	if !private && program.Find("coco") == "" {
+		p.step(Step{Text: "Put coco on PATH: entries in a file that may be committed cannot name its path."})
+	}
+}
+
+func (p *planner) mayAddStatusLine(root string, setup agent.Setup) bool {
 	if !p.options.StatusLine {
 		return false
 	}
 	if setup.StatusLineFiles == nil {
 		if len(p.Agents) == 1 {
-			p.notef("%s takes no status line from a project.", setup.Title)
+			p.notef("%s takes no status line from coco.", setup.Title)
 		}
 		return false
 	}
-	for _, path := range setup.StatusLineFiles(tree.Root, os.Getenv) {
+	for _, path := range setup.StatusLineFiles(root, os.Getenv) {
 		content, _ := userfile.ReadJSON(path)
 		if doc, err := parseDocument(path, content); err == nil && jsonedit.Member(doc.Root, statusLineKey) != nil {
 			p.notef("%s already sets a status line, which stays. To show coco in it, pass its input to `coco statusline`.", shown(p.ws, path))

@@ -56,7 +56,7 @@ func neighbourLink(path string) file {
 const wrapperStart = `earlier="${0%/*}"/../`
 
 func wrapper(site hookSite, moved, line string) file {
-	name := shellQuote(filepath.Base(site.dir) + chainedSuffix + "/" + filepath.Base(moved))
+	name := quotedPath(filepath.Base(site.dir) + chainedSuffix + "/" + filepath.Base(moved))
 	return script(shebang + block(line, wrapperStart+name, `if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi`))
 }
 
@@ -68,9 +68,7 @@ func isChained(path string) bool { return strings.HasSuffix(filepath.Dir(path), 
 
 // chainedBy returns the hook that a wrapper runs. Another tool may have renamed the wrapper.
 func chainedBy(wrapperPath string, f file) string {
-	_, rest, _ := strings.Cut(f.data, "\n"+wrapperStart)
-	name, _, _ := strings.Cut(rest, "'\n")
-	return filepath.Join(filepath.Dir(wrapperPath)+chainedSuffix, path.Base(name))
+	return filepath.Join(filepath.Dir(wrapperPath)+chainedSuffix, path.Base(assignedText(f.data, "earlier")))
 }
 
 func (p *planner) planUnchain(path string, wrapper file) {

@@ -12,13 +12,16 @@ import (
 	"coco/internal/workspace"
 )
 
-func (p *planner) chooseAgents() []agent.Setup {
-	chosen := slices.DeleteFunc(registry.Setups(), func(setup agent.Setup) bool {
-		if len(p.options.Agents) > 0 {
-			return !slices.ContainsFunc(p.options.Agents, func(named agent.Setup) bool { return named.Name == setup.Name })
-		}
-		return !inUse(p.ws, setup)
-	})
+// chooseAgents takes those that were named, or else those in use.
+func (p *planner) chooseAgents(used func(agent.Setup) bool) []agent.Setup {
+	if len(p.options.Agents) > 0 {
+		names := registry.Names()
+		named := slices.SortedFunc(slices.Values(p.options.Agents), func(a, b agent.Setup) int {
+			return slices.Index(names, a.Name) - slices.Index(names, b.Name)
+		})
+		return slices.CompactFunc(named, func(a, b agent.Setup) bool { return a.Name == b.Name })
+	}
+	chosen := slices.DeleteFunc(registry.Setups(), func(setup agent.Setup) bool { return !used(setup) })
 	if len(chosen) == 0 {
 		chosen = registry.Setups()[:1]
 		p.notef("No agent was found, so this is for %s. Name another with --agent.", chosen[0].Title)
@@ -27,7 +30,7 @@ func (p *planner) chooseAgents() []agent.Setup {
 }
 
 func inUse(ws *workspace.Workspace, setup agent.Setup) bool {
-	return clientProgram(setup) != "" || setup.HasSigns(ws.Root, os.Getenv) || setup.HasSigns(ws.MainRoot, os.Getenv)
+	return clientProgram(setup) != "" || setup.HasSigns(os.Getenv, ws.Root, ws.MainRoot)
 }
 
 func clientProgram(setup agent.Setup) string {

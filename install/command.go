@@ -1,21 +1,37 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"coco/internal/agent"
 	"coco/internal/program"
+	"coco/internal/shell"
 )
 
-// An entry starts and ends like this, which is how coco knows one that it wrote.
+// A command starts and ends like this, which is how coco knows one that it wrote.
 const (
 	posixStart      = "exec 2>/dev/null; "
 	powerShellStart = "try { $coco = "
 	gitHookStart    = "(exec 3>&2 2>/dev/null </dev/null; "
 	commandEnd      = "; exit 0"
+)
+
+// One line can serve both shells. PowerShell takes `"\"` for a whole string, and so skips
+// the POSIX part as a <# comment #>. A POSIX shell exits before the PowerShell part, which
+// it reads as a quoted word. The last brace closes a group in each.
+//
+// Both have a silent `set`. In PowerShell it keeps what a client has piped into the line.
+const (
+	bothStart  = `set piped -Description "\" <# "; { `
+	bothMiddle = `; : '#>; & { `
+	bothEnd    = "; `'; }"
 )
 
 // usualFolders are where `make install`, `go install` and package managers put
@@ -25,53 +41,106 @@ const usualFolders = `PATH="$PATH:$HOME/.local/bin:$HOME/go/bin:/usr/local/bin:/
 // entryCommand runs coco with shell built-ins only, and is silent with status 0
 // if coco is missing or crashes. Without a binary it holds nothing of this machine.
 func entryCommand(setup agent.Setup, binary, args string) agent.Command {
-	command := agent.Command{
-		POSIX:      posixStart + usualFolders + "coco " + args + commandEnd,
-		PowerShell: powerShellStart + "'coco'; ",
-	}
-	if binary != "" {
-		command.POSIX = posixStart + "coco=" + shellQuote(binary) + `; [ -x "$coco" ] || coco=coco; "$coco" ` + args + commandEnd
-		command.PowerShell = powerShellStart + "'" + strings.ReplaceAll(binary, "'", "''") + "'; if (!(Test-Path -LiteralPath $coco)) { $coco = 'coco' }; "
-	}
-	command.PowerShell += "& $coco " + args + " 2>$null } catch {}" + commandEnd
-	command.Native = command.POSIX
-	if usesPowerShell(setup) {
-		command.Native = command.PowerShell
+	return entryCommandOn(runtime.GOOS, setup, binary, args)
+}
+
+func entryCommandOn(system string, setup agent.Setup, binary, args string) agent.Command {
+	command := agent.Command{POSIX: posixCommand(binary, args), PowerShell: powerShellCommand(binary, args)}
+	switch {
+	case binary == "" || system == "windows":
+		// A teammate may be on any system, and on Windows the shell depends on what is installed.
+		command.Native = bothStart + command.POSIX + bothMiddle + command.PowerShell + bothEnd
+	case setup.InputAppended:
+		command.Native = "{ " + command.POSIX + "; }"
+	default:
+		command.Native = command.POSIX
 	}
 	return command
 }
 
-func usesPowerShell(setup agent.Setup) bool { return runtime.GOOS == "windows" && setup.PowerShell }
+func posixCommand(binary, args string) string {
+	if binary == "" {
+		return posixStart + usualFolders + "coco " + args + commandEnd
+	}
+	return posixStart + "coco=" + quotedPath(binary) + `; [ -x "$coco" ] || coco=coco; "$coco" ` + args + commandEnd
+}
 
-// isGenerated tells a command that coco wrote from one that a person did.
+// powerShellCommand holds no single quote, so that it can stand inside a POSIX pair of them.
+func powerShellCommand(binary, args string) string {
+	find := `"coco"`
+	if binary != "" {
+		escaped := strings.NewReplacer("`", "``", "$", "`$", `"`, "`\"", "“", "`“", "”", "`”", "„", "`„", "'", "$([char]39)").Replace(binary)
+		find = `"` + escaped + `"; if (!(Test-Path -LiteralPath $coco)) { $coco = "coco" }`
+	}
+	call := "& $coco " + args + " 2>$null"
+	return powerShellStart + find + "; if ($piped) { $piped | " + call + " } else { " + call + " } } catch {}" + commandEnd
+}
+
+// isGenerated tells a command that coco wrote, now or in an earlier version, from one that a person did.
 func isGenerated(command string) bool {
-	return (strings.HasPrefix(command, posixStart) || strings.HasPrefix(command, powerShellStart)) &&
-		strings.HasSuffix(command, commandEnd) && strings.Contains(command, "coco")
+	forms := [][2]string{{posixStart, ""}, {"{ " + posixStart, "; }"}, {powerShellStart, ""}, {bothStart, bothEnd}}
+	return strings.Contains(command, "coco") && slices.ContainsFunc(forms, func(form [2]string) bool {
+		return strings.HasPrefix(command, form[0]) && strings.HasSuffix(command, commandEnd+form[1])
+	})
 }
 
 // namedBinary returns the path in a generated shell command, or "".
 func namedBinary(command string) string {
-	_, rest, _ := strings.Cut(command, "coco='")
-	quoted, _, found := strings.Cut(rest, `'; [ -x "$coco" ]`)
-	if !found {
-		return ""
+	if path := assignedText(command, "coco"); filepath.IsAbs(path) {
+		return path
 	}
-	return strings.ReplaceAll(quoted, `'\''`, "'")
+	return ""
 }
 
-func shellQuote(path string) string {
-	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
+// assignedText returns the fixed parts of what a script first assigns to a variable.
+func assignedText(script, variable string) string {
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return ""
+	}
+	for node := range syntax.Preorder(parsed) {
+		if assign, ok := node.(*syntax.Assign); ok && assign.Name != nil && assign.Name.Value == variable && assign.Value != nil {
+			return fixedText(assign.Value.Parts)
+		}
+	}
+	return ""
+}
+
+func fixedText(parts []syntax.WordPart) string {
+	var text strings.Builder
+	unescape := strings.NewReplacer(`\\`, `\`, `\$`, "$", `\"`, `"`, "\\`", "`", `\'`, "'")
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(fixedText(part.Parts))
+		case *syntax.Lit:
+			text.WriteString(unescape.Replace(part.Value))
+		}
+	}
+	return text.String()
+}
+
+// quotedPath quotes even a plain path, as installs always have: Codex stops trusting an entry that changes.
+func quotedPath(path string) string {
+	path = filepath.ToSlash(path)
+	if quoted := shell.Quote(path); quoted != path {
+		return quoted
+	}
+	return "'" + path + "'"
 }
 
 // ownBinary prefers the name on PATH, which may be a link that outlives an upgrade.
 func ownBinary() (string, error) {
 	running, err := os.Executable()
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("cannot find coco's own path: %w", err)
 	}
 	onPath := program.Find("coco")
 	found, foundErr := os.Stat(onPath)
-	if own, err := os.Stat(running); err == nil && foundErr == nil && os.SameFile(own, found) {
+	own, ownErr := os.Stat(running)
+	if foundErr == nil && ownErr == nil && os.SameFile(own, found) {
 		return filepath.Abs(onPath)
 	}
 	return running, nil
@@ -86,7 +155,7 @@ const binaryPointer = "coco/binary"
 func gitHookLine(binary, hook, args string) string {
 	location := `$(cat "$(git rev-parse --git-common-dir)/` + binaryPointer + `")`
 	if binary != "" {
-		location = shellQuote(binary)
+		location = quotedPath(binary)
 	}
 	return gitHookStart + "coco=" + location + `; [ -x "$coco" ] || coco=coco; ` +
 		`said=$("$coco" ` + gitHookCall(hook) + args + ` 2>&1) && [ -n "$said" ] && printf '%s\n' "$said" >&3) || :`

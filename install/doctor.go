@@ -35,6 +35,7 @@ const reinstall = "run `coco install`"
 // doctor gathers the checks of one subject after another.
 type doctor struct {
 	ws       *workspace.Workspace
+	userOnly bool // the only install here is the user's
 	settings *config.Settings
 	now      time.Time
 	sessions []*session.Record // last active first
@@ -45,25 +46,45 @@ type doctor struct {
 
 // Doctor proves that an install works. It leaves no trace in the repository.
 func Doctor(ws *workspace.Workspace, now time.Time) []Check {
-	d := &doctor{ws: ws, settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
-	installed := HasAgentEntries(ws)
+	d := newDoctor(ws, now)
+	installed, forUser := HasAgentEntries(ws), hasUserInstall()
 	hasSettings := ws.SettingsGone() || exists(ws.Path(workspace.ConfigFile)) || exists(ws.Main().Path(workspace.ConfigFile))
-	if !installed && (!hasSettings || !ws.Installed()) {
+	d.userOnly = !installed && (!hasSettings || !ws.Installed())
+	if d.userOnly && !forUser {
 		d.faultf(reinstall, "not installed in this repository")
 		return d.checks
 	}
-	if !installed {
+	if forUser {
+		d.checkUserInstall()
+	} else if !installed {
 		d.faultf(reinstall, "no agent has coco's hook entries")
 	}
-	d.checkFolder()
+	d.checkCocoAndAgents()
+	d.subject, d.title = "git", "Git hooks"
+	if d.userOnly {
+		d.add(Note, reinstall+" if you want them", "this repository has none of coco's git hooks")
+	} else {
+		d.checkGitHooks()
+	}
+	return d.checks
+}
+
+func newDoctor(ws *workspace.Workspace, now time.Time) *doctor {
+	return &doctor{ws: ws, settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
+}
+
+func (d *doctor) checkCocoAndAgents() {
+	if own := config.Load(nil); !d.ws.Installed() && own.Excludes(d.ws.Root) {
+		d.notef("hooks do nothing in this folder, as hooks.exclude covers it (%s)", own.Source("hooks.exclude"))
+	}
+	if d.ws.Hooked() || !d.userOnly {
+		d.checkFolder()
+	}
 	d.checkSettings()
 	for _, setup := range registry.Setups() {
 		d.subject, d.title = setup.Name, setup.Title
 		d.checkAgent(setup)
 	}
-	d.subject, d.title = "git", "Git hooks"
-	d.checkGitHooks()
-	return d.checks
 }
 
 func (d *doctor) add(status Status, fix, format string, args ...any) {

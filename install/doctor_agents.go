@@ -36,64 +36,91 @@ func HasAgentEntries(ws *workspace.Workspace) bool {
 	return slices.ContainsFunc(registry.Setups(), func(setup agent.Setup) bool { return hasEntries(ws, setup) })
 }
 
-// hasEntries goes by the plain text, so it also holds for a file that cannot be parsed.
 func hasEntries(ws *workspace.Workspace, setup agent.Setup) bool {
 	paths, _ := settingsPaths(ws, setup)
-	return slices.ContainsFunc(paths, func(path string) bool {
-		content, _, _ := userfile.Read(path)
-		return strings.Contains(content, " hook "+setup.Name)
-	})
+	return slices.ContainsFunc(paths, func(path string) bool { return runsCoco(path, setup) })
+}
+
+// runsCoco goes by the plain text, so it also holds for a file that cannot be parsed.
+func runsCoco(path string, setup agent.Setup) bool {
+	content, _, _ := userfile.Read(path)
+	return strings.Contains(content, " hook "+setup.Name) || strings.HasPrefix(content, pluginMark)
 }
 
 func (d *doctor) checkAgent(setup agent.Setup) {
 	fix := "run `coco install --agent " + setup.Name + "`"
-	if !hasEntries(d.ws, setup) {
+	forUser := d.checkUserAgent(setup)
+	inProject := !d.userOnly && hasEntries(d.ws, setup)
+	if inProject {
+		paths, root := settingsPaths(d.ws, setup)
+		d.checkFiles(setup, paths, root, fix)
+	}
+	if !inProject && !forUser {
 		d.checkAbsentAgent(setup, fix)
 		return
 	}
-	paths, root := settingsPaths(d.ws, setup)
+	if clientProgram(setup) == "" {
+		d.notef("%s is not on PATH", setup.Programs[0])
+	}
+	d.checkLastSession(setup)
+}
+
+// checkFiles checks the files that a client reads together, of which at least one runs coco.
+func (d *doctor) checkFiles(setup agent.Setup, paths []string, root, fix string) {
+	holder := paths[0]
+	if setup.Plugin != nil {
+		d.checkPlugin(setup, holder, fix)
+	} else {
+		holder = d.checkEntries(setup, paths, fix)
+	}
+	if holder == "" {
+		return
+	}
+	if caution := cautionFor(setup, holder); caution != "" {
+		d.notef("%s", caution)
+	}
+	if setup.Obstacles == nil {
+		return
+	}
+	for _, obstacle := range setup.Obstacles(root, holder, os.Getenv) {
+		status := Fault
+		if obstacle.NeverRun && clientProgram(setup) == "" {
+			status = Note
+		}
+		d.add(status, obstacle.Fix, "%s", obstacle.Cause)
+	}
+}
+
+// checkEntries returns the first file with entries that the client can load, or "".
+func (d *doctor) checkEntries(setup agent.Setup, paths []string, fix string) (holder string) {
 	var entries []entry
-	var holder string
 	for _, path := range paths {
 		var disk draft
 		found := disk.openSettings(path).entries(setup.Name)
 		if disk.err != nil {
 			d.faultf("correct the file, as the client cannot read it either", "%v", disk.err)
-			return
+			return ""
 		}
 		if len(found) == 0 {
 			continue
 		}
 		if syntax := rejectedSyntax(setup, disk.read(resolved(path))); syntax != "" {
 			d.faultf("save it as plain JSON", "the client does not load %s, which has %s", shown(d.ws, path), syntax)
-			return
+			return ""
 		}
 		entries, holder = append(entries, found...), cmp.Or(holder, path)
 		d.checkHiddenSettings(setup, path)
 	}
 	d.checkEvents(setup, entries, shown(d.ws, holder), fix)
-	d.checkMatchers(setup, entries)
+	d.checkMatchers(setup, entries, fix)
 	d.checkCommands(setup, entries, fix)
-	onPath := clientProgram(setup) != ""
-	if setup.Obstacles != nil && len(entries) > 0 {
-		for _, obstacle := range setup.Obstacles(root, holder, os.Getenv) {
-			status := Fault
-			if obstacle.NeverRun && !onPath {
-				status = Note
-			}
-			d.add(status, obstacle.Fix, "%s", obstacle.Cause)
-		}
-	}
-	if !onPath {
-		d.notef("%s is not on PATH", setup.Programs[0])
-	}
-	d.checkLastSession(setup)
+	return holder
 }
 
 // checkHiddenSettings names a file that is meant for committing, that coco had
 // git ignore, and that has since gained settings of the user's.
 func (d *doctor) checkHiddenSettings(setup agent.Setup, path string) {
-	if path != d.ws.Abs(setup.SharedFile) {
+	if d.userOnly || path != d.ws.Abs(setup.SharedFile) {
 		return
 	}
 	p := newPlanner(d.ws)
@@ -107,11 +134,15 @@ func (d *doctor) checkHiddenSettings(setup agent.Setup, path string) {
 }
 
 func (d *doctor) checkAbsentAgent(setup agent.Setup, fix string) {
+	if d.userOnly {
+		if _, ok := userPlace(setup); ok && (clientProgram(setup) != "" || setup.HasSigns(os.Getenv)) {
+			d.add(Note, userFix(setup), "it seems to be in use, and has no entries for coco")
+		}
+		return
+	}
 	paths, _ := settingsPaths(d.ws, setup)
-	installed := loadRecord(&draft{}, d.ws)
-	_, wasInstalled := installed.Files[installed.key(resolved(paths[0]))]
 	switch {
-	case wasInstalled:
+	case repositoryRecord(&draft{}, d.ws).holds(resolved(paths[0])):
 		d.faultf(fix, "coco's entries are gone from %s", shown(d.ws, paths[0]))
 	case hasEntries(d.ws.Main(), setup):
 		d.faultf(fix+" here", "this worktree has no entries, and the client does not read the main checkout's")

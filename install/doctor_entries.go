@@ -2,6 +2,8 @@ package install
 
 import (
 	"cmp"
+	"errors"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix string) {
 	version := clientVersion(setup)
 	var missing, doubled, unknown, optional []string
+	lacking := 0
 	for _, event := range setup.Events {
 		var commands []string
 		for _, e := range entries {
@@ -23,13 +26,17 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 		if setup.MergesSameCommands {
 			commands = slices.Compact(commands)
 		}
-		switch count := len(commands); {
+		count := len(commands)
+		switch {
 		case count > 1:
 			doubled = append(doubled, event.Name)
 		case count == 1 && version != "" && !event.KnownTo(version):
 			unknown = append(unknown, event.Name)
 		case count == 0 && (event.Recent || !event.KnownTo(version)):
 			optional = append(optional, event.Name+" (client "+event.Since+")")
+		case count == 0 && event.Gain != "":
+			lacking++
+			d.add(Note, fix, "this install has no entry for %s, and goes without %s", event.Name, event.Gain)
 		case count == 0:
 			missing = append(missing, event.Name)
 		}
@@ -44,7 +51,7 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 		d.faultf("update the client, or "+fix, "version %s does not know %s, and stops at start-up to say so", version, strings.Join(unknown, ", "))
 	}
 	if len(missing)+len(doubled)+len(unknown) == 0 {
-		d.okf("%s in %s", text.Count(len(setup.Events)-len(optional), "event"), holder)
+		d.okf("%s in %s", text.Count(len(setup.Events)-len(optional)-lacking, "event"), holder)
 	}
 	if len(optional) > 0 {
 		d.notef("left out: %s; a local install adds an event once the client on PATH is that new", strings.Join(optional, ", "))
@@ -52,41 +59,74 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 }
 
 // checkMatchers looks for entries that see only some of their events. In the user's own that may be meant.
-func (d *doctor) checkMatchers(setup agent.Setup, entries []entry) {
+func (d *doctor) checkMatchers(setup agent.Setup, entries []entry, fix string) {
 	for _, e := range entries {
-		matcher := jsonedit.StringOf(jsonedit.Member(cmp.Or(e.group, e.node), "matcher"))
-		isOwn := func(event agent.HookEvent) bool { return event.Name == e.event && event.Matcher == matcher }
-		if slices.Contains([]string{"", "*", ".*"}, matcher) || slices.ContainsFunc(setup.Events, isOwn) {
-			continue
+		var event agent.HookEvent
+		if i := slices.IndexFunc(setup.Events, func(known agent.HookEvent) bool { return known.Name == e.event }); i >= 0 {
+			event = setup.Events[i]
 		}
-		status := Note
-		if isGenerated(e.command) {
-			status = Fault
+		matcher, wanted := e.matcher(), matcherFor(event, entries)
+		renewable := isGenerated(e.command) && e.hasOwnGroup()
+		switch {
+		case matcher == wanted:
+		case slices.Contains([]string{"", "*", ".*"}, matcher):
+			if renewable && wanted != "" {
+				d.add(Note, fix, "the entry for %s runs for every tool, which costs a read a second process", e.event)
+			}
+		case matcher == event.EarlierMatcher:
+			d.add(Note, fix, "the entry for %s runs only for %s, so this install goes without %s", e.event, matcher, event.Gain)
+		case renewable:
+			d.faultf(fix, "the entry for %s runs only for %s", e.event, matcher)
+		case isGenerated(e.command):
+			d.faultf("give coco's entry a group without a matcher", "the entry for %s runs only for %s", e.event, matcher)
+		default:
+			d.add(Note, "give coco's entry a group without a matcher", "the entry for %s runs only for %s", e.event, matcher)
 		}
-		d.add(status, "give coco's entry a group without a matcher", "the entry for %s runs only for %s", e.event, matcher)
 	}
 }
 
 func (d *doctor) checkCommands(setup agent.Setup, entries []entry, fix string) {
 	tried, before := map[string]bool{}, len(d.checks)
 	for _, e := range entries {
-		if usesPowerShell(setup) {
+		if runtime.GOOS == "windows" {
 			e.command = cmp.Or(jsonedit.StringOf(jsonedit.Member(e.node, "powershell")), e.command)
 		}
-		if tried[e.command] {
-			continue
-		}
-		tried[e.command] = true
-		binary := namedBinary(e.command)
-		if binary != "" && !isRunnable(binary) {
-			d.faultf(fix, "the entry runs %s, which is gone or not executable", binary)
-		} else if err := sendTestEvent(setup, e.command, d.ws.Root); err != nil && binary == "" {
-			d.faultf("put this coco on PATH, ahead of any other program of that name", "a test event did not get through: %v", err)
-		} else if err != nil {
-			d.faultf(fix, "a test event did not get through %s: %v", binary, err)
-		} else {
-			d.okf("a test event went through the installed command")
+		if !tried[e.command] {
+			tried[e.command] = true
+			d.checkCommand(setup, e.command, fix, "the installed command")
 		}
 	}
 	d.checks = append(d.checks[:before], slices.Compact(d.checks[before:])...)
+	if setup.InputAppended && slices.ContainsFunc(entries, func(e entry) bool { return strings.HasPrefix(e.command, posixStart) }) {
+		d.add(Note, fix, "these entries miss an event that is appended to the command, as Cursor is reported to send it")
+	}
+	if slices.ContainsFunc(entries, blocksElsewhere) {
+		d.add(Note, fix+", and commit the change", "these entries are PowerShell only: in another shell they fail, and can block a teammate's prompts")
+	}
+}
+
+// blocksElsewhere finds what earlier installs wrote on Windows.
+func blocksElsewhere(e entry) bool {
+	return strings.HasPrefix(jsonedit.StringOf(jsonedit.Member(e.node, "command")), powerShellStart)
+}
+
+func (d *doctor) checkCommand(setup agent.Setup, command, fix, what string) {
+	binary := namedBinary(command)
+	if binary != "" && !isRunnable(binary) {
+		d.faultf(fix, "the entry runs %s, which is gone or not executable", binary)
+		return
+	}
+	err := sendTestEvent(setup, command, d.ws.Root)
+	switch {
+	case err == nil:
+		d.okf("a test event went through %s", what)
+	case errors.Is(err, errOlderCoco):
+		d.add(Note, "replace that coco with this one, or "+fix, "a test event went through, but to an older coco (%s)", cmp.Or(binary, "on PATH"))
+	case strings.HasPrefix(command, powerShellStart) && runtime.GOOS != "windows":
+		d.faultf(fix, "a test event did not get through: %v", err)
+	case binary == "":
+		d.faultf("put this coco on PATH, ahead of any other program of that name", "a test event did not get through: %v", err)
+	default:
+		d.faultf(fix, "a test event did not get through %s: %v", binary, err)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +15,9 @@ import (
 )
 
 const probeTimeout = 15 * time.Second
+
+// errOlderCoco means that the test event went through, to a coco that keeps its sessions in the work tree.
+var errOlderCoco = errors.New("an older coco")
 
 // sendTestEvent runs an entry's command as its client would, for an event in a
 // scratch repository, and looks there for the session that it must have made.
@@ -35,7 +37,7 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 	}
 	defer folder.Close()
 	state := filepath.Join(dir, ".git", "state")
-	run := shellRun(command, usesPowerShell(setup), workspace.StateVariable+"="+state)
+	run := shellRun(command, workspace.StateVariable+"="+state)
 	run.Dir, run.Stdin = dir, setup.TestPayload(dir)
 	if !isGenerated(command) {
 		run.Dir = root // a person's command may hold a relative path
@@ -45,6 +47,9 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 	}
 	if sessions, _ := filepath.Glob(filepath.Join(state, "sessions", "*.state")); len(sessions) > 0 {
 		return nil
+	}
+	if sessions, _ := os.ReadDir(scratch.Path(workspace.RunDir + "/sessions")); len(sessions) > 0 {
+		return errOlderCoco
 	}
 	shares, _ := filepath.Glob(filepath.Join(state, workspace.Key{Repository: "*", Tree: "*"}.Name()))
 	for _, share := range shares {
@@ -57,24 +62,28 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 
 // shellRun leaves out the variables of any agent that is running doctor, which
 // would have the event taken for that agent's.
-func shellRun(command string, powerShell bool, env ...string) program.Run {
-	run := program.Run{Name: "sh", Args: []string{"-c", command}, Env: env, Timeout: probeTimeout}
-	if powerShell {
+func shellRun(command, variable string) program.Run {
+	run := program.Run{Env: []string{variable}, Timeout: probeTimeout}
+	switch {
+	case runtime.GOOS != "windows":
+		run.Name, run.Args = "/usr/bin/env", []string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), variable, "/bin/sh", "-c", command}
+	case isGenerated(command) && !strings.HasPrefix(command, posixStart):
 		run.Name, run.Args = "powershell", []string{"-NoProfile", "-Command", command}
-	} else if runtime.GOOS != "windows" {
-		run.Name, run.Args = "/usr/bin/env", slices.Concat([]string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}, env, []string{"/bin/sh", "-c", command})
+	default:
+		run.Name, run.Args = "git", inGitShell(command)
 	}
 	return run
 }
 
 // lineReachesCoco runs a git hook's line for coco, asking for the version in place of the hook.
 func lineReachesCoco(ws *workspace.Workspace, line, hook string) bool {
-	output, _ := inGitShell(ws, "exec 2>&1; "+strings.Replace(line, gitHookCall(hook), "--version", 1), "")
+	command := "exec 2>&1; " + strings.Replace(line, gitHookCall(hook), "--version", 1)
+	output, _ := git.Open(ws).WithDeadline(time.Now().Add(probeTimeout)).Run(inGitShell(command)...)
 	return strings.HasPrefix(output, "coco version ")
 }
 
-// inGitShell has git run a command as an alias, in the shell that runs its hooks.
-// Git for Windows does not put that shell on PATH.
-func inGitShell(ws *workspace.Workspace, command, input string) (string, error) {
-	return git.Open(ws).WithDeadline(time.Now().Add(probeTimeout)).Feed(input, "-c", "alias.coco-doctor=!"+command, "coco-doctor")
+// inGitShell returns the arguments that have git run a command as an alias, in the
+// shell that runs its hooks. Git for Windows does not put that shell on PATH.
+func inGitShell(command string) []string {
+	return []string{"-c", "alias.coco-doctor=!" + command, "coco-doctor"}
 }

@@ -2,6 +2,8 @@ package install
 
 import (
 	"slices"
+
+	"coco/internal/workspace"
 )
 
 // edit is one file before and after a plan.
@@ -9,6 +11,16 @@ type edit struct {
 	path          string
 	before, after file
 	purpose       string
+}
+
+func (e *edit) change(ws *workspace.Workspace) Change {
+	action := "updated"
+	if !e.before.exists() {
+		action = "created"
+	} else if !e.after.exists() {
+		action = "removed"
+	}
+	return Change{action, shown(ws, e.path), e.purpose}
 }
 
 // draft is the disk as a plan would leave it. It keeps the first fault that

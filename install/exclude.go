@@ -80,7 +80,8 @@ func (p *planner) hiddenFilesIn(tree *workspace.Workspace) []string {
 
 func (p *planner) setHidden(tree *workspace.Workspace, path string, hidden bool) {
 	name, inside := tree.Rel(path)
-	switch pattern := excludePattern(name); {
+	pattern := excludePattern(name)
+	switch {
 	case !hidden && tree.Linked() && !p.options.Shared: // the pattern may be hiding the main checkout's file
 	case !hidden:
 		p.hidden = slices.DeleteFunc(p.hidden, func(line string) bool { return line == pattern })

@@ -1,5 +1,5 @@
-// Package install puts coco into a repository, takes it out again, and proves
-// that it works.
+// Package install puts coco into a repository or the user's home, takes it out
+// again, and proves that it works.
 //
 // Install and Uninstall first work out every change on a draft of the disk, so
 // that a file they cannot parse stops them before any write. They then make all
@@ -12,11 +12,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"coco/internal/agent"
+	"coco/internal/config"
 	"coco/internal/git"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -56,7 +58,7 @@ type Step struct {
 type planner struct {
 	draft
 	Outcome
-	ws      *workspace.Workspace
+	ws      *workspace.Workspace // nil for the user's install
 	options Options
 	binary  string
 	record  *record
@@ -65,7 +67,7 @@ type planner struct {
 
 func newPlanner(ws *workspace.Workspace) *planner {
 	p := &planner{ws: ws}
-	p.record = loadRecord(&p.draft, ws)
+	p.record = repositoryRecord(&p.draft, ws)
 	p.hidden = hiddenPatterns(p.text(excludeFile(ws)))
 	return p
 }
@@ -74,7 +76,7 @@ func newPlanner(ws *workspace.Workspace) *planner {
 func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	binary, err := ownBinary()
 	if err != nil {
-		return Outcome{}, fmt.Errorf("cannot find coco's own path: %w", err)
+		return Outcome{}, err
 	}
 	p := newPlanner(ws)
 	p.options, p.binary = options, binary
@@ -84,7 +86,7 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 		trees = []*workspace.Workspace{ws}
 	}
 	p.planFolder(trees[0])
-	p.Agents = p.chooseAgents()
+	p.Agents = p.chooseAgents(func(setup agent.Setup) bool { return inUse(ws, setup) })
 	if options.Shared {
 		p.checkSharedIn(ws)
 	}
@@ -109,14 +111,19 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	changes := p.changes()
 	p.describe(changes)
 	p.noteTracked(changes)
+	if len(changes) > 0 {
+		p.noteHistory(config.Load(ws))
+		p.noteCocoPlus()
+	}
 	saved := p.record.plan(&p.draft, changes)
-	if p.err != nil || options.DryRun || len(changes)+len(saved) == 0 {
+	if p.err != nil || options.DryRun || len(changes) == 0 {
 		return p.Outcome, p.err
 	}
 	// The record goes first, so that it covers a run that is killed half-way.
-	if err := apply(slices.Concat(saved, changes)); err != nil {
+	if err := apply(append([]*edit{saved}, changes...)); err != nil {
 		return Outcome{}, err
 	}
+	p.removeEmptiedFolders(changes, trees)
 	for _, tree := range trees {
 		err = errors.Join(err, tree.RecordInstalled(p.record.namesIn(tree)))
 	}
@@ -132,11 +139,11 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		p.fail(err)
 	}
-	if config := tree.Path(workspace.ConfigFile); !exists(config) {
+	if settings := tree.Path(workspace.ConfigFile); !exists(settings) {
 		if listed, _ := git.Open(tree).Run("ls-files", "-t", "--", workspace.FolderName); strings.HasPrefix(listed, "S ") {
 			p.fail(fmt.Errorf("this sparse checkout leaves out %s, which git tracks; run `git sparse-checkout add %[1]s` first", workspace.FolderName))
 		}
-		p.write(config, plainFile(templates.Config), "settings")
+		p.write(settings, plainFile(templates.Config), "settings")
 	}
 	path := tree.Path(workspace.IgnoreFile)
 	if p.read(path).isLink() {
@@ -161,31 +168,12 @@ func (p *planner) describe(changes []*edit) {
 			counts[tree.Root]++
 			continue
 		}
-		action := "updated"
-		if !e.before.exists() {
-			action = "created"
-		} else if !e.after.exists() {
-			action = "removed"
-		}
-		p.Changes = append(p.Changes, Change{action, shown(p.ws, e.path), e.purpose})
+		p.Changes = append(p.Changes, e.change(p.ws))
 	}
 	for _, tree := range others {
 		if count := counts[tree.Root]; count > 0 {
 			p.Changes = append(p.Changes, Change{"updated", shown(p.ws, tree.Root) + "/", text.Count(count, "file") + " in a worktree"})
 		}
-	}
-}
-
-// noteTracked warns of changes that git will want settled before a rebase or a switch.
-func (p *planner) noteTracked(changes []*edit) {
-	var names []string
-	for _, e := range changes {
-		if name, inside := p.ws.Rel(e.path); inside && !within(p.ws.CommonDir, e.path) {
-			names = append(names, name)
-		}
-	}
-	if tracked, _ := git.Open(p.ws).Tracked(names...); len(tracked) > 0 {
-		p.notef("git tracks %s. Commit the change if it is for everyone; `git restore` takes it back.", text.Paths(tracked, 3))
 	}
 }
 
@@ -201,10 +189,16 @@ func (p *planner) notef(format string, args ...any) {
 	}
 }
 
-// shown names a path for people: from the top of the work tree if it lies there.
+// shown names a path for people: from the top of the work tree, if there is one, or from the home.
 func shown(ws *workspace.Workspace, path string) string {
-	if name, inside := ws.Rel(path); inside {
-		return name
+	if ws != nil {
+		if name, inside := ws.Rel(path); inside {
+			return name
+		}
+	}
+	home, _ := os.UserHomeDir()
+	if below, err := filepath.Rel(resolved(home), resolved(path)); err == nil && filepath.IsLocal(below) {
+		return "~/" + filepath.ToSlash(below)
 	}
 	return filepath.Clean(path)
 }

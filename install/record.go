@@ -15,14 +15,14 @@ import (
 
 const recordVersion = 1
 
-// record is what uninstall needs to give back the original bytes. Paths are
-// relative to the common git folder, so the repository may move.
+// record is what uninstall needs to give back the original bytes. A repository's
+// paths are relative to its common git folder, so that it may move; the user's are absolute.
 type record struct {
 	Version int                     `json:"version"`
 	Files   map[string]recordedFile `json:"files"`
 	Folders []string                `json:"folders"` // those that install made
 
-	base string
+	path, base string
 }
 
 type recordedFile struct {
@@ -31,21 +31,23 @@ type recordedFile struct {
 	Written  string `json:"written_sha256"`
 }
 
-func loadRecord(d *draft, ws *workspace.Workspace) *record {
-	r := &record{base: ws.CommonDir}
-	if err := json.Unmarshal([]byte(d.read(r.path()).data), r); err != nil {
-		*r = record{base: ws.CommonDir} // coco's marks in the files are enough to go on
+func repositoryRecord(d *draft, ws *workspace.Workspace) *record {
+	return loadRecord(d, ws.InstallRecord(), ws.CommonDir)
+}
+
+func loadRecord(d *draft, path, base string) *record {
+	r := &record{path: path, base: base}
+	if err := json.Unmarshal([]byte(d.read(path).data), r); err != nil {
+		*r = record{path: path, base: base} // coco's marks in the files are enough to go on
 	}
 	if r.Version > recordVersion {
-		d.fail(fmt.Errorf("%s was written by a newer coco; use that one", r.path()))
+		d.fail(fmt.Errorf("%s was written by a newer coco; use that one", r.path))
 	}
 	if r.Files == nil {
 		r.Files = map[string]recordedFile{}
 	}
 	return r
 }
-
-func (r *record) path() string { return filepath.Join(r.base, "coco", "install.json") }
 
 func (r *record) key(path string) string {
 	if relative, err := filepath.Rel(r.base, path); err == nil {
@@ -80,6 +82,11 @@ func (r *record) original(path string, current file) (was file, known bool) {
 	return was, true
 }
 
+func (r *record) holds(path string) bool {
+	_, found := r.Files[r.key(path)]
+	return found
+}
+
 // wroteWhole reports whether install made the file, and it is as install left it.
 func (r *record) wroteWhole(path string, current file) bool {
 	was, known := r.original(path, current)
@@ -92,10 +99,7 @@ func (r *record) madeFolder(dir string) bool {
 }
 
 // plan takes in an install's changes, and returns the edit that saves the record.
-func (r *record) plan(d *draft, changes []*edit) []*edit {
-	if len(changes) == 0 {
-		return nil
-	}
+func (r *record) plan(d *draft, changes []*edit) *edit {
 	for _, e := range changes {
 		if !e.after.exists() || isChained(e.path) || isWrapper(e.after) { // a chained hook is its own record
 			delete(r.Files, r.key(e.path))
@@ -109,13 +113,15 @@ func (r *record) plan(d *draft, changes []*edit) []*edit {
 		}
 		r.Files[r.key(e.path)] = recordedFile{[]byte(was.data), was.exists(), checksum(e.after)}
 	}
-	for _, dir := range missingFolders(changes) {
+	const ownerOnly fs.FileMode = 0o600 // settings may hold keys
+	saved := &edit{path: r.path, before: d.read(r.path), after: file{mode: ownerOnly}}
+	for _, dir := range missingFolders(append([]*edit{saved}, changes...)) {
 		r.Folders = append(r.Folders, r.key(dir))
 	}
 	slices.Sort(r.Folders)
 	r.Version, r.Folders = recordVersion, slices.Compact(r.Folders)
-	const ownerOnly fs.FileMode = 0o600 // settings may hold keys
-	return []*edit{{path: r.path(), before: d.read(r.path()), after: file{ownerOnly, string(jsonedit.Compact(r)) + "\n"}}}
+	saved.after.data = string(jsonedit.Compact(r)) + "\n"
+	return saved
 }
 
 // namesIn lists the files of a work tree that are as install left them.

@@ -27,7 +27,7 @@ func (p *planner) planRemoval(path string) {
 	}
 	if rest != current {
 		p.write(path, rest, purpose)
-	} else if p.at(path).before == current && (isSkill(path) || filepath.Base(path) == workspace.ConfigFile) {
+	} else if p.at(path).before == current && (isSkill(path) || strings.HasPrefix(current.data, pluginMark) || filepath.Base(path) == workspace.ConfigFile) {
 		p.notef("%s has been edited, and stays.", shown(p.ws, path))
 	}
 }
@@ -41,11 +41,12 @@ func (r *record) without(path string, current file) (file, error) {
 	switch {
 	case strings.HasSuffix(path, ".json"):
 		return settingsWithout(path, current)
-	case content == templates.Config, path == filepath.Join(r.base, binaryPointer),
+	case isUneditedPlugin(content), content == templates.Config, path == filepath.Join(r.base, binaryPointer),
 		slices.ContainsFunc(templates.Skills(), func(skill templates.Skill) bool { return skill.Content == content }):
 		return file{}, nil
 	}
-	switch rest := withoutBlocks(content); {
+	rest := withoutBlocks(content)
+	switch {
 	case rest == content:
 		return current, nil
 	case isEmptyScript(rest):

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,13 @@ type entry struct {
 	group   *hujson.Value // nil where entries are not grouped
 }
 
+func (e entry) matcher() string {
+	return jsonedit.StringOf(jsonedit.Member(cmp.Or(e.group, e.node), "matcher"))
+}
+
+// hasOwnGroup reports whether the entry's matcher applies to nothing else.
+func (e entry) hasOwnGroup() bool { return e.group != nil && len(jsonedit.Items(e.list)) == 1 }
+
 // entries finds those that run `coco hook <name>`; "" is any agent.
 func (d *document) entries(name string) []entry {
 	var found []entry
@@ -54,6 +62,11 @@ func (d *document) entries(name string) []entry {
 	return found
 }
 
+// ownEntries are those that a person wrote.
+func (d *document) ownEntries(name string) []entry {
+	return slices.DeleteFunc(d.entries(name), func(e entry) bool { return isGenerated(e.command) })
+}
+
 func (d *document) entryFor(name, event string) (entry, bool) {
 	found := d.entries(name)
 	if i := slices.IndexFunc(found, func(e entry) bool { return e.event == event }); i >= 0 {
@@ -65,11 +78,10 @@ func (d *document) entryFor(name, event string) (entry, bool) {
 // register gives an event its entry. A new one goes last and an old one keeps
 // its place, because Codex trusts entries by position.
 func (d *document) register(path string, setup agent.Setup, event agent.HookEvent, command agent.Command) error {
-	if _, found := d.entryFor(setup.Name, event.Name); found {
-		for key, spelling := range map[string]string{"command": command.Native, "bash": command.POSIX, "powershell": command.PowerShell} {
-			if e, _ := d.entryFor(setup.Name, event.Name); isGenerated(e.command) {
-				d.refresh(jsonedit.Member(e.node, key), spelling)
-			}
+	if e, found := d.entryFor(setup.Name, event.Name); found {
+		if isGenerated(e.command) {
+			d.renewCommand(setup.Name, event.Name, command)
+			d.renewMatcher(setup.Name, event)
 		}
 		return nil
 	}
@@ -86,15 +98,41 @@ func (d *document) register(path string, setup agent.Setup, event agent.HookEven
 	return nil
 }
 
+// renewCommand finds the entry anew for each key, as an edit makes it stale.
+func (d *document) renewCommand(name, event string, command agent.Command) {
+	for key, spelling := range map[string]string{"command": command.Native, "bash": command.POSIX, "powershell": command.PowerShell} {
+		e, _ := d.entryFor(name, event)
+		d.refresh(jsonedit.Member(e.node, key), spelling)
+	}
+}
+
+// renewMatcher leaves alone a group that also holds hooks of the user's.
+func (d *document) renewMatcher(name string, event agent.HookEvent) {
+	e, _ := d.entryFor(name, event.Name)
+	if !e.hasOwnGroup() || e.matcher() == event.Matcher {
+		return
+	}
+	old := jsonedit.Member(e.group, "matcher")
+	switch {
+	case event.Matcher == "":
+		d.Remove(e.group, old)
+	case old == nil:
+		d.Add(e.group, "matcher", jsonedit.Compact(event.Matcher))
+	default:
+		d.Set(old, string(jsonedit.Compact(event.Matcher)))
+	}
+}
+
 func (d *document) refresh(old *hujson.Value, command string) {
 	if was := jsonedit.StringOf(old); isGenerated(was) && was != command {
-		d.Set(old, string(hujson.String(command)))
+		d.Set(old, string(jsonedit.Compact(command)))
 	}
 }
 
 // ensure gives an object a member of the same kind as the empty value.
 func (d *document) ensure(path string, object *hujson.Value, name, empty string) error {
-	switch value := jsonedit.Member(object, name); {
+	value := jsonedit.Member(object, name)
+	switch {
 	case value == nil:
 		d.Add(object, name, []byte(empty))
 	case value.Value.Kind() == 'n':
@@ -118,7 +156,8 @@ func (d *document) unregister(chosen func(event string) bool) {
 			return
 		}
 		e := found[i]
-		if list := jsonedit.Member(jsonedit.Member(d.Root, "hooks"), e.event); e.group != nil && len(jsonedit.Items(e.list)) == 1 && slices.ContainsFunc(jsonedit.Items(list), func(it jsonedit.Item) bool { return it.Value == e.group }) {
+		list := jsonedit.Member(jsonedit.Member(d.Root, "hooks"), e.event)
+		if e.hasOwnGroup() && slices.ContainsFunc(jsonedit.Items(list), func(it jsonedit.Item) bool { return it.Value == e.group }) {
 			d.Remove(list, e.group)
 		} else {
 			d.Remove(e.list, e.node)

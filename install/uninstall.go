@@ -8,7 +8,6 @@ import (
 
 	"coco/internal/agent/registry"
 	"coco/internal/workspace"
-	"coco/templates"
 )
 
 // UninstallOptions choose what Uninstall does.
@@ -25,6 +24,7 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	for _, tree := range trees {
 		paths = append(paths, p.placesIn(tree)...)
 	}
+	paths = p.withoutUserInstall(paths)
 	// The exclude file goes last: until then it hides files that hold coco's path.
 	exclude := excludeFile(ws)
 	for _, path := range append(slices.DeleteFunc(paths, func(path string) bool { return path == exclude }), exclude) {
@@ -41,15 +41,13 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	if err := apply(changes); err != nil {
 		return Outcome{}, err
 	}
-	err := os.RemoveAll(p.record.path())
+	err := os.RemoveAll(p.record.path)
 	for _, act := range leftovers {
 		err = errors.Join(err, act())
 	}
 	err = errors.Join(err, ws.UnpinKey())
-	removeIfEmpty(filepath.Dir(p.record.path()))
-	for _, e := range changes {
-		p.removeEmptyFolders(filepath.Dir(e.path), trees)
-	}
+	removeIfEmpty(filepath.Dir(p.record.path))
+	p.removeEmptiedFolders(changes, trees)
 	for _, tree := range trees {
 		err = errors.Join(err, tree.RecordInstalled(nil))
 		if options.Purge {
@@ -75,8 +73,8 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 		for _, name := range setup.Files() {
 			paths = append(paths, tree.Abs(name))
 		}
-		for _, skill := range templates.Skills() {
-			paths = append(paths, tree.Abs(setup.SkillsDir+"/"+skill.Path))
+		for _, skill := range slices.Concat(skillsUnder(tree, setup.SkillsDir), skillsUnder(tree, setup.OwnSkillsDir)) {
+			paths = append(paths, skill.Path)
 		}
 	}
 	for i := range paths {
@@ -102,6 +100,14 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 	return slices.DeleteFunc(paths, isDir)
 }
 
+func (p *planner) removeEmptiedFolders(changes []*edit, trees []*workspace.Workspace) {
+	for _, e := range changes {
+		if !e.after.exists() {
+			p.removeEmptyFolders(filepath.Dir(e.path), trees)
+		}
+	}
+}
+
 func (p *planner) removeEmptyFolders(dir string, trees []*workspace.Workspace) {
 	inside := func(tree *workspace.Workspace) bool { return within(tree.Root, dir) || within(tree.CommonDir, dir) }
 	// What a hook made in a new worktree is in no record.
@@ -109,4 +115,15 @@ func (p *planner) removeEmptyFolders(dir string, trees []*workspace.Workspace) {
 	for slices.ContainsFunc(trees, inside) && (furnished || p.record.madeFolder(dir)) && removeIfEmpty(dir) {
 		dir = filepath.Dir(dir)
 	}
+}
+
+// withoutUserInstall spares the user's own install in a home that is itself a repository.
+func (p *planner) withoutUserInstall(paths []string) []string {
+	user, err := newUserPlanner()
+	if err != nil || !exists(user.record.path) {
+		return paths
+	}
+	p.notef("Your install for every repository still covers this one. The setting hooks.exclude keeps it out, and `coco uninstall --user` removes it.")
+	theirs := user.record.paths()
+	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(theirs, path) })
 }

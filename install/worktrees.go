@@ -37,13 +37,12 @@ func (p *planner) planSameCommand(setup agent.Setup) {
 		return
 	}
 	local := p.openSettings(p.ws.Main().Abs(setup.LocalFile))
-	before := local.Text
 	for _, event := range setup.Events {
-		if _, found := local.entryFor(setup.Name, event.Name); found {
-			p.fail(local.register(local.path, setup, event, entryCommand(setup, "", "hook "+setup.Name)))
+		if e, _ := local.entryFor(setup.Name, event.Name); isGenerated(e.command) {
+			local.renewCommand(setup.Name, event.Name, entryCommand(setup, "", "hook "+setup.Name))
 		}
 	}
-	if local.Text != before {
+	if local.Text != local.before {
 		p.write(local.path, local.save(local.Text), setup.Title+" hooks")
 	}
 }

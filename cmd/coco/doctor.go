@@ -6,7 +6,6 @@ import (
 	"coco/install"
 	"coco/internal/clock"
 	"coco/internal/text"
-	"coco/internal/workspace"
 )
 
 func doctorCommand() *cli.Command {
@@ -16,7 +15,7 @@ func doctorCommand() *cli.Command {
 		Description: "Sends a test event through each installed command, and checks git hooks, trust,\n" +
 			"settings and recent hook errors. It exits 1 on a fault, and gives the fix.\n\n" +
 			"Example: coco doctor --json",
-		Flags:  []cli.Flag{jsonFlag()},
+		Flags:  []cli.Flag{switchFlag("user", "check only the install for all your repositories"), jsonFlag()},
 		Action: runDoctor,
 	}
 }
@@ -27,11 +26,11 @@ type doctorReport struct {
 }
 
 func runDoctor(c *cli.Context) error {
-	ws, err := workspace.Find(".")
+	checks, err := install.DoctorIn(".", c.Bool("user"), clock.Now())
 	if err != nil {
 		return err
 	}
-	report := doctorReport{Checks: install.Doctor(ws, clock.Now())}
+	report := doctorReport{Checks: checks}
 	for _, check := range report.Checks {
 		if check.Status == install.Fault {
 			report.Faults++

@@ -14,6 +14,9 @@ const SetupTimeout = 10
 
 // Setup is what the installer must know of one agent. Paths are slash-separated
 // and relative to the top of a work tree.
+//
+// An install takes one of two forms: entries in the client's JSON settings (Events
+// and Entry), or a file that is all coco's (Plugin).
 type Setup struct {
 	Name, Title string
 
@@ -24,7 +27,11 @@ type Setup struct {
 
 	// SharedFile is meant for committing. LocalFile is "" if the agent has none.
 	SharedFile, LocalFile string
-	SkillsDir             string
+	// SkillsDir is "" if the agent has no skills. If other clients read it too,
+	// OwnSkillsDir is the one that only this client reads.
+	SkillsDir, OwnSkillsDir string
+	// User says where an install for every repository goes. It is nil if there is no such place.
+	User func(env Env) UserPlace
 	// FollowsMainCheckout is set if, in a linked worktree, the client reads the
 	// main checkout's copy of the file that a plain install writes.
 	FollowsMainCheckout bool
@@ -36,10 +43,14 @@ type Setup struct {
 
 	Events []HookEvent
 	Entry  func(command Command) Entry
+	// Plugin returns the JavaScript or TypeScript that goes in SharedFile or the user's File.
+	// The binary is coco's path, or "" for a file that may be committed and must look on PATH.
+	Plugin func(binary string) string
 	// Versioned files need "version": 1 at the top.
 	Versioned bool
-	// PowerShell is set if that is what runs an entry's command on Windows.
-	PowerShell bool
+	// InputAppended is set if a client may hand an entry its payload by appending
+	// a here-document to the command, as Cursor does.
+	InputAppended bool
 	// StatusLineFiles lists the settings that may hold the user's status line.
 	// It is nil if a project cannot set one.
 	StatusLineFiles func(root string, env Env) []string
@@ -49,10 +60,25 @@ type Setup struct {
 	// Obstacles reads, and never writes, what keeps the client from running the
 	// entries in a file. It is nil if nothing is known.
 	Obstacles func(root, file string, env Env) []Obstacle
+	// Caution is what the client will grumble about, though it runs the entries in a file; or "".
+	Caution func(file string, env Env) string
 	// CountsTokens is set if a session without a measured reading is a fault.
 	CountsTokens bool
 	// TestPayload is the start of a session in a folder.
 	TestPayload func(dir string) string
+}
+
+// UserPlace is where a client looks in every repository. Its paths are absolute.
+type UserPlace struct {
+	File, SkillsDir string
+	// Manifest, if set, is a file without which the client does not look there.
+	Manifest, ManifestContent string
+	TrustStep                 string
+}
+
+// UserPlaceIn is the usual UserPlace: a file, and a skills folder, in the client's own folder.
+func UserPlaceIn(dir, file string) UserPlace {
+	return UserPlace{File: filepath.Join(dir, file), SkillsDir: filepath.Join(dir, "skills")}
 }
 
 // Syntax is a choice of departures from plain JSON.
@@ -61,8 +87,13 @@ type Syntax struct{ Comments, TrailingCommas, ByteOrderMark bool }
 // HookEvent is an event that coco registers for.
 type HookEvent struct {
 	Name string
-	// Matcher limits the event to one tool, which spares the others a process.
+	// Matcher limits the event to some tools, which spares the others a process.
 	Matcher string
+	// CoveredBy is the event that reports those other tools. Without it there is no matcher.
+	CoveredBy string
+	// Gain is set for an event that earlier installs lack, or have under EarlierMatcher.
+	// It says what they go without, which is no fault.
+	Gain, EarlierMatcher string
 	// MaxTimeout is the most that the client allows the event, in the entry's unit; 0 is no limit.
 	MaxTimeout int
 	// Since is the first version known to accept the name. It is set only where
@@ -70,6 +101,11 @@ type HookEvent struct {
 	Since string
 	// Recent events are left out when the client's version is unknown.
 	Recent bool
+}
+
+// BeforeWriting is the event ahead of the tools that may change a file: the shell, edits and MCP.
+func BeforeWriting(name, matcher string) HookEvent {
+	return HookEvent{Name: name, Matcher: matcher, Gain: "history's step just before each command"}
 }
 
 // KnownTo reports whether a client accepts the event; "" is an unknown version.
@@ -83,7 +119,7 @@ func (e HookEvent) KnownTo(version string) bool {
 // Command is one call of coco, spelled for each shell.
 type Command struct {
 	POSIX, PowerShell string
-	// Native is whichever of the two the client uses on this system.
+	// Native is for a client that takes one command, whichever shell it then uses.
 	Native string
 }
 
@@ -125,11 +161,13 @@ func (s Setup) Files() []string {
 	return []string{s.LocalFile, s.SharedFile}
 }
 
-// HasSigns reports whether the work tree or the user's home shows the agent in use.
-func (s Setup) HasSigns(root string, env Env) bool {
+// HasSigns reports whether the user's home, or one of the work trees, shows the agent in use.
+func (s Setup) HasSigns(env Env, roots ...string) bool {
 	paths := []string{InHome(env, s.HomeSign)}
-	for _, sign := range s.ProjectSigns {
-		paths = append(paths, filepath.Join(root, sign))
+	for _, root := range roots {
+		for _, sign := range s.ProjectSigns {
+			paths = append(paths, filepath.Join(root, sign))
+		}
 	}
 	for _, path := range paths {
 		if _, err := os.Stat(path); err == nil {

@@ -86,8 +86,8 @@ func runWithoutNamespaces(m *testing.M, cause error) (int, error) {
 
 func inCI() bool { return os.Getenv("CI") != "" }
 
-// skipOutsideCI keeps CI from passing on tests that it never ran.
-func skipOutsideCI(t testing.TB, cause error) {
+// SkipOutsideCI keeps CI from passing on tests that it never ran.
+func SkipOutsideCI(t testing.TB, cause error) {
 	t.Helper()
 	if inCI() {
 		t.Fatal(cause)

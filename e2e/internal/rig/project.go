@@ -42,7 +42,7 @@ func (o Output) String() string {
 func NewProject(t testing.TB) *Project {
 	t.Helper()
 	if suite.unavailable != nil {
-		skipOutsideCI(t, suite.unavailable)
+		SkipOutsideCI(t, suite.unavailable)
 	}
 	// Not t.TempDir: its long names overflow the path of a Unix socket.
 	root, err := os.MkdirTemp("", "e2e-")
@@ -92,7 +92,7 @@ func (p *Project) hostProgram(name string) string {
 	p.t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		skipOutsideCI(p.t, err)
+		SkipOutsideCI(p.t, err)
 	}
 	return path
 }

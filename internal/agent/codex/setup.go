@@ -1,18 +1,7 @@
 package codex
 
 import (
-	"bytes"
-	"cmp"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/BurntSushi/toml"
 
@@ -20,119 +9,49 @@ import (
 	"coco/internal/userfile"
 )
 
+const review = `at "Hooks need review" choose "Trust all and continue"`
+
 // Setup is what the installer must know.
 func (Adapter) Setup() agent.Setup {
+	// A patch that fails fires no other event.
+	beforeTool := agent.BeforeWriting("PreToolUse", "^("+patchTool+"|Bash|mcp__.*)$")
+	beforeTool.EarlierMatcher = patchTool
 	return agent.Setup{
 		Name: "codex", Title: "Codex CLI",
 		Programs: []string{"codex"}, ProjectSigns: []string{".codex"}, HomeSign: ".codex",
-		SharedFile: ".codex/hooks.json", SkillsDir: ".agents/skills",
+		SharedFile: ".codex/hooks.json", SkillsDir: ".agents/skills", OwnSkillsDir: ".codex/skills",
+		User:                userPlace,
 		FollowsMainCheckout: true,
 		Events: append(agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact"),
 			// Codex cuts a longer timeout for these two, and trusts the entry under the cut one.
 			agent.HookEvent{Name: "Interrupt", MaxTimeout: 3}, agent.HookEvent{Name: "SessionEnd", MaxTimeout: 3},
-			agent.HookEvent{Name: "PreToolUse", Matcher: patchTool}),
+			beforeTool),
 		Entry:        agent.GroupedEntry,
 		Rejects:      agent.Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
-		PowerShell:   true,
-		TrustStep:    `start codex here, trust the folder, and at "Hooks need review" choose "Trust all and continue"`,
+		Caution:      caution,
+		TrustStep:    "start codex here, trust the folder, and " + review,
 		Obstacles:    obstacles,
 		CountsTokens: true,
 		TestPayload:  agent.StartPayload,
 	}
 }
 
-// trustConfig is the part of Codex's config.toml that decides whether hooks run.
-type trustConfig struct {
-	Features struct{ Hooks *bool }
-	Projects map[string]struct {
-		TrustLevel string `toml:"trust_level"`
-	}
-	Hooks struct {
-		State map[string]struct {
-			Enabled     *bool
-			TrustedHash string `toml:"trusted_hash"`
-		}
-	}
+func userPlace(env agent.Env) agent.UserPlace {
+	place := agent.UserPlaceIn(configDir(env), "hooks.json")
+	place.TrustStep = "start codex once, and " + review
+	return place
 }
 
-type hooksFile struct {
-	Description string
-	Hooks       map[string][]json.RawMessage
-}
-
-func obstacles(root, file string, env agent.Env) []agent.Obstacle {
-	var hooks hooksFile
-	data, _ := userfile.ReadBytes(file)
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&hooks); err != nil {
-		return []agent.Obstacle{{
-			Cause: fmt.Sprintf("Codex rejects %s (%v)", file, err),
-			Fix:   `keep only "hooks" and "description" at the top`,
-		}}
+// caution looks for hooks in the config.toml beside hooks.json.
+func caution(file string, _ agent.Env) string {
+	path := filepath.Join(filepath.Dir(file), "config.toml")
+	content, _, _ := userfile.Read(path)
+	var config struct{ Hooks map[string]toml.Primitive }
+	_, _ = toml.Decode(content, &config) // Codex itself reports a file that is broken
+	delete(config.Hooks, "state")        // its record of trust
+	if len(config.Hooks) == 0 {
+		return ""
 	}
-	var trust trustConfig
-	path := filepath.Join(cmp.Or(env("CODEX_HOME"), agent.InHome(env, ".codex")), "config.toml")
-	content, _, err := userfile.Read(path)
-	if err == nil {
-		_, err = toml.Decode(content, &trust)
-	}
-	step := Adapter{}.Setup().TrustStep
-	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return []agent.Obstacle{{Cause: fmt.Sprintf("%s cannot be read (%v)", path, err), Fix: "correct it"}}
-	case trust.Features.Hooks != nil && !*trust.Features.Hooks:
-		return []agent.Obstacle{{Cause: path + " switches hooks off", Fix: "remove `hooks = false` from [features]"}}
-	case trust.Projects[root].TrustLevel != "trusted":
-		return []agent.Obstacle{{Cause: "the folder is not trusted, so Codex runs no hook and does not say so", Fix: step, NeverRun: err != nil}}
-	}
-	if events := trust.untrusted(file, hooks); len(events) > 0 {
-		return []agent.Obstacle{{Cause: "Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), Fix: step + " (or see /hooks)"}}
-	}
-	return nil
-}
-
-// untrusted names the events whose coco entry Codex will not run.
-func (t trustConfig) untrusted(file string, hooks hooksFile) []string {
-	var events []string
-	for _, event := range slices.Sorted(maps.Keys(hooks.Hooks)) {
-		for g, raw := range hooks.Hooks[event] {
-			var group agent.Entry
-			_ = json.Unmarshal(raw, &group) // a group in another shape is not coco's
-			for e, entry := range group.Hooks {
-				state := t.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, eventKey(event), g, e)]
-				runs := state.TrustedHash == trustHash(event, group.Matcher, entry) && (state.Enabled == nil || *state.Enabled)
-				if strings.Contains(entry.Command, " hook codex") && !runs {
-					events = append(events, event)
-				}
-			}
-		}
-	}
-	return events
-}
-
-// trustHash is how Codex remembers an entry.
-func trustHash(event, matcher string, entry agent.Entry) string {
-	var identity bytes.Buffer
-	encoder := json.NewEncoder(&identity)
-	encoder.SetEscapeHTML(false)
-	handler := map[string]any{"async": false, "command": entry.Command, "timeout": cmp.Or(entry.Timeout, 600), "type": entry.Type}
-	group := map[string]any{"event_name": eventKey(event), "hooks": []any{handler}}
-	if matcher != "" {
-		group["matcher"] = matcher
-	}
-	_ = encoder.Encode(group) // maps encode with sorted keys
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(identity.Bytes())))
-}
-
-// eventKey turns PostToolUse into post_tool_use.
-func eventKey(event string) string {
-	var key strings.Builder
-	for i, letter := range event {
-		if i > 0 && unicode.IsUpper(letter) {
-			key.WriteByte('_')
-		}
-		key.WriteRune(unicode.ToLower(letter))
-	}
-	return key.String()
+	return "Codex runs the hooks in both .codex/config.toml and hooks.json beside it, but warns of the two files at each start. " +
+		"Move yours into hooks.json to end that."
 }

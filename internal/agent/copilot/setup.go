@@ -7,7 +7,8 @@ func (Adapter) Setup() agent.Setup {
 	return agent.Setup{
 		Name: "copilot", Title: "Copilot CLI",
 		Programs: []string{"copilot"}, ProjectSigns: []string{".github/hooks"}, HomeSign: ".copilot",
-		SharedFile: ".github/hooks/coco.json", SkillsDir: ".agents/skills",
+		SharedFile: ".github/hooks/coco.json", SkillsDir: ".agents/skills", OwnSkillsDir: ".github/skills",
+		User: func(env agent.Env) agent.UserPlace { return agent.UserPlaceIn(configDir(env), "hooks/coco.json") },
 		// Under these capitalised names every payload says which event it is.
 		// PreToolUse is left out: there, an entry that fails denies the tool.
 		Events: agent.HookEvents("SessionStart UserPromptSubmit PostToolUse PostToolUseFailure Notification Stop PreCompact SessionEnd"),
@@ -16,7 +17,6 @@ func (Adapter) Setup() agent.Setup {
 		},
 		Rejects:     agent.Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
 		Versioned:   true,
-		PowerShell:  true,
 		TrustStep:   "trust the folder if copilot asks",
 		TestPayload: agent.StartPayload,
 	}

@@ -8,6 +8,9 @@ func (Adapter) Setup() agent.Setup {
 		Name: "cortex", Title: "Cortex Code",
 		Programs: []string{"cortex"}, ProjectSigns: []string{".cortex"}, HomeSign: ".snowflake/cortex",
 		SharedFile: ".cortex/settings.json", LocalFile: ".cortex/settings.local.json", SkillsDir: ".cortex/skills",
+		User: func(env agent.Env) agent.UserPlace {
+			return agent.UserPlaceIn(agent.InHome(env, ".snowflake/cortex"), "hooks.json")
+		},
 		Events:      agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact SessionEnd"),
 		Entry:       agent.GroupedEntry,
 		TrustStep:   "trust the folder if cortex asks",

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -16,27 +17,42 @@ func (Adapter) Setup() agent.Setup {
 	return agent.Setup{
 		Name: "gemini", Title: "Gemini CLI",
 		Programs: []string{"gemini"}, ProjectSigns: []string{".gemini", "GEMINI.md"}, HomeSign: ".gemini",
-		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills",
+		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills", OwnSkillsDir: ".gemini/skills",
+		User:   userPlace,
 		Events: agent.HookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
 		Entry: func(command agent.Command) agent.Entry {
 			const milliseconds = 1000
 			return agent.Entry{Hooks: []agent.Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: agent.SetupTimeout * milliseconds}}}
 		},
 		Rejects:      agent.Syntax{TrailingCommas: true, ByteOrderMark: true},
-		PowerShell:   true,
 		TrustStep:    "start gemini at the top of the repository, and trust the folder if it asks",
+		Caution:      caution,
 		Obstacles:    obstacles,
 		CountsTokens: true,
 		TestPayload:  agent.StartPayload,
 	}
 }
 
-func obstacles(root, file string, env agent.Env) []agent.Obstacle {
-	home := agent.InHome(env, ".gemini")
-	if moved := env("GEMINI_CLI_HOME"); moved != "" {
-		home = filepath.Join(moved, ".gemini")
+// userPlace is an extension, whose hooks also run in a folder that is not trusted.
+func userPlace(env agent.Env) agent.UserPlace {
+	dir := filepath.Join(configDir(env), "extensions", "coco")
+	place := agent.UserPlaceIn(dir, "hooks/hooks.json")
+	place.Manifest = filepath.Join(dir, "gemini-extension.json")
+	place.ManifestContent = `{"name": "coco", "version": "1.0.0"}` + "\n"
+	return place
+}
+
+func caution(file string, env agent.Env) string {
+	place := userPlace(env)
+	if _, err := os.Stat(place.Manifest); err != nil || file == place.File {
+		return ""
 	}
-	userFile := filepath.Join(home, "settings.json")
+	return "Gemini CLI has coco's skills both from this repository and from your own install, and says so at each start. They work as usual."
+}
+
+func obstacles(root, holder string, env agent.Env) []agent.Obstacle {
+	home := configDir(env)
+	userFile, file := filepath.Join(home, "settings.json"), filepath.Join(root, ".gemini", "settings.json")
 	user, _ := userfile.ReadJSON(userFile)
 	project, _ := userfile.ReadJSON(file)
 	namesCoco := func(settings string) bool {
@@ -49,7 +65,7 @@ func obstacles(root, file string, env agent.Env) []agent.Obstacle {
 		return []agent.Obstacle{{Cause: "hooksConfig.enabled is false", Fix: "remove that setting from " + file + " or " + userFile}}
 	case namesCoco(user) || namesCoco(project):
 		return []agent.Obstacle{{Cause: "hooksConfig.disabled names coco", Fix: "type `/hooks enable coco` in Gemini CLI"}}
-	case asksForTrust && distrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
+	case holder != userPlace(env).File && asksForTrust && distrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
 		return []agent.Obstacle{{Cause: "the folder is marked as not trusted, so Gemini CLI loads no project hook", Fix: "type `/permissions` in Gemini CLI and trust it"}}
 	}
 	return nil

@@ -3,7 +3,7 @@
 //
 //	bench COCO [GROUP...]
 //
-// The groups are hook, git, timeline and huge. All run by default.
+// The groups are call, hook, git, timeline and huge. All run by default.
 package main
 
 import (
@@ -23,7 +23,7 @@ type group struct {
 
 func main() {
 	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: bench COCO [hook|git|timeline|huge]...")
+		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|timeline|huge]...")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2:]); err != nil {
@@ -45,6 +45,7 @@ func run(coco string, wanted []string) (err error) {
 	}()
 	lab := newLab(dir, must(filepath.Abs(coco)))
 	for _, group := range []group{
+		{"call", "All that Claude Code waits for around one call, 500 files tracked", 150, callCases},
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
 		{"git", "Work that runs git", 25, gitCases},
 		{"timeline", "Reading a whole transcript", 5, timelineCases},

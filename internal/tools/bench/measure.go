@@ -28,6 +28,9 @@ type process struct {
 	dir   string
 	stdin string
 	args  []string
+	// before runs first, untimed. Those in then follow, and count as part of this run.
+	before func()
+	then   []process
 }
 
 const warmUps = 2
@@ -55,6 +58,9 @@ func (l *lab) measure(cases []*benchCase, runs int) {
 
 // time runs a process with files for its input and output, so that no copying is timed.
 func (l *lab) time(p process) (time.Duration, string) {
+	if p.before != nil {
+		p.before()
+	}
 	l.write("stdin", p.stdin)
 	stdin, stdout := must(os.Open(l.path("stdin"))), must(os.Create(l.path("stdout")))
 	defer stdin.Close()
@@ -67,6 +73,10 @@ func (l *lab) time(p process) (time.Duration, string) {
 	output := string(must(os.ReadFile(l.path("stdout"))))
 	if err != nil {
 		panic(fmt.Sprintf("%s: %v\n%s", strings.Join(p.args, " "), err, output))
+	}
+	for _, next := range p.then {
+		more, said := l.time(next)
+		elapsed, output = elapsed+more, output+said
 	}
 	return elapsed, output
 }

@@ -1,0 +1,92 @@
+package install
+
+import (
+	"errors"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/agent/registry"
+	"coco/internal/workspace"
+)
+
+const reinstallForUser = "run `coco install --user`"
+
+func userFix(setup agent.Setup) string {
+	return "run `coco install --user --agent " + setup.Name + "`"
+}
+
+// DoctorIn is Doctor for any folder. Outside a repository, or if asked to, it checks only the user's install.
+func DoctorIn(dir string, userOnly bool, now time.Time) ([]Check, error) {
+	ws, err := workspace.Find(dir)
+	switch {
+	case err == nil && !userOnly:
+		return Doctor(ws, now), nil
+	case errors.Is(err, workspace.ErrNoRepository) && (userOnly || hasUserInstall()):
+		ws = workspace.Plain(dir)
+	case err != nil:
+		return nil, err
+	}
+	d := newDoctor(ws, now)
+	d.userOnly = true
+	if !hasUserInstall() {
+		d.faultf(reinstallForUser, "not installed for all your repositories")
+		return d.checks, nil
+	}
+	d.checkUserInstall()
+	d.checkCocoAndAgents()
+	return d.checks, nil
+}
+
+func hasUserInstall() bool { return workspace.UserInstalled() || hasUserEntries() }
+
+// hasUserEntries leaves out entries that a person wrote, which serve the repositories that have coco.
+func hasUserEntries() bool {
+	for _, setup := range registry.Setups() {
+		place, ok := userPlace(setup)
+		if !ok || !runsCoco(place.File, setup) {
+			continue
+		}
+		var disk draft
+		if setup.Plugin != nil || disk.openSettings(place.File).hasGenerated(setup) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkUserInstall looks at what tells a hook to act in a folder with no install of its own.
+func (d *doctor) checkUserInstall() {
+	p, err := newUserPlanner()
+	switch {
+	case err != nil:
+		d.faultf("put that right", "%v", err)
+	case !exists(p.record.path):
+		d.faultf(reinstallForUser, "%s is gone, so your entries act only in repositories with an install of their own", shown(nil, p.record.path))
+	default:
+		d.okf("installed for all your repositories")
+	}
+	if !d.ws.InGit() {
+		d.notef("this folder is in no git repository: the gauge, hatch and the brief work here, and history and checkpoints do not")
+	}
+}
+
+// checkUserAgent reports whether the agent has, or should have, entries in the user's home.
+func (d *doctor) checkUserAgent(setup agent.Setup) bool {
+	place, ok := userPlace(setup)
+	if !ok || !hasUserInstall() {
+		return false
+	}
+	if !runsCoco(place.File, setup) {
+		p, _ := newUserPlanner()
+		recorded := p != nil && p.record.holds(resolved(place.File))
+		if recorded {
+			d.faultf(userFix(setup), "coco's entries are gone from %s", shown(nil, place.File))
+		}
+		return recorded
+	}
+	if place.Manifest != "" && !exists(place.Manifest) {
+		d.faultf(userFix(setup), "%s is gone, so the client does not load coco's hooks", shown(nil, place.Manifest))
+	}
+	d.checkFiles(setup, []string{place.File}, d.ws.Root, userFix(setup))
+	return true
+}
