@@ -25,7 +25,7 @@ func (h *gitHook) postCheckout(args []string) error {
 	}
 	var err error
 	if strings.Trim(from, "0") == "" {
-		err = install.FurnishWorktree(h.ws)
+		err = install.CopyToWorktree(h.ws)
 	} else if isCommitID(from) && from != to {
 		if h.settings.Hatch.Enabled {
 			err = h.markStale(from, to)

@@ -111,10 +111,12 @@ func (p *planner) saveEntries(target settingsFile, setup agent.Setup, trustStep 
 		p.write(target.path, target.save(target.Text), setup.Title+" hooks")
 		p.askToActivate(setup, trustStep, private)
 	}
-	if syntax := rejectedSyntax(setup, p.read(target.path)); syntax != "" {
+	syntax := rejectedSyntax(setup, p.read(target.path))
+	if syntax != "" {
 		p.step(Step{Text: fmt.Sprintf("%s does not load a file with %s. Save %s as plain JSON.", setup.Title, syntax, shown(p.ws, target.path))})
 	}
-	if caution := cautionFor(setup, target.path); caution != "" {
+	caution := cautionFor(setup, target.path)
+	if caution != "" {
 		p.notef("%s", caution)
 	}
 }

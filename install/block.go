@@ -18,7 +18,8 @@ func findBlock(content string) (start, end int, found bool) {
 	for line := range strings.Lines(content) {
 		at := end
 		end += len(line)
-		switch marker := strings.TrimSpace(line); {
+		marker := strings.TrimSpace(line)
+		switch {
 		case marker == workspace.BlockStart:
 			start = at
 		case marker == workspace.BlockEnd && start >= 0:

@@ -12,40 +12,43 @@ import (
 const chainedSuffix = ".before-coco"
 
 // planChain moves a hook aside under its own name, and puts one in its place that runs both.
-func (p *planner) planChain(site hookSite, path, hook, line string) {
-	if reason := whyHookStays(&p.draft, site.dir, path); reason != "" {
+func (p *planner) planChain(hooks hooksFolder, path, hook, line string) {
+	reason := whyHookStays(&p.draft, hooks.dir, path)
+	if reason != "" {
 		p.askForLine(path, hook, reason)
 		return
 	}
-	folder := site.dir + chainedSuffix
+	folder := hooks.dir + chainedSuffix
 	moved := filepath.Join(folder, filepath.Base(path))
-	if earlier := p.read(moved); earlier.exists() && earlier != p.read(path) {
+	earlier := p.read(moved)
+	if earlier.exists() && earlier != p.read(path) {
 		// Whatever wrote the hook has written it again. The earlier one may be the only copy.
 		p.write(moved+"."+checksum(earlier)[:8], earlier, "an older hook, not run")
 	}
 	p.write(moved, p.read(path), "your hook, which still runs")
-	p.planWrapper(site, path, moved, line)
+	p.planWrapper(hooks, path, moved, line)
 }
 
 // planRechain renews a wrapper, or puts back a hook that turns out to need its place.
-func (p *planner) planRechain(site hookSite, path, hook, line string) {
+func (p *planner) planRechain(hooks hooksFolder, path, hook, line string) {
 	moved := chainedBy(path, p.read(path))
-	if reason := whyHookStays(&p.draft, site.dir, moved); reason != "" {
+	reason := whyHookStays(&p.draft, hooks.dir, moved)
+	if reason != "" {
 		p.planUnchain(path, p.read(path))
 		p.askForLine(path, hook, reason)
 		return
 	}
-	p.planWrapper(site, path, moved, line)
+	p.planWrapper(hooks, path, moved, line)
 }
 
-func (p *planner) planWrapper(site hookSite, path, moved, line string) {
-	for _, name := range neighbours(site.dir) {
+func (p *planner) planWrapper(hooks hooksFolder, path, moved, line string) {
+	for _, name := range neighbours(hooks.dir) {
 		link := filepath.Join(filepath.Dir(moved), name)
 		if os.PathSeparator == '/' && !isDir(link) && !p.read(link).exists() {
 			p.write(link, neighbourLink(link), "a link for your hook")
 		}
 	}
-	p.write(path, wrapper(site, moved, line), "git hook")
+	p.write(path, wrapper(hooks, moved, line), "git hook")
 }
 
 func neighbourLink(path string) file {
@@ -55,8 +58,8 @@ func neighbourLink(path string) file {
 
 const wrapperStart = `earlier="${0%/*}"/../`
 
-func wrapper(site hookSite, moved, line string) file {
-	name := quotedPath(filepath.Base(site.dir) + chainedSuffix + "/" + filepath.Base(moved))
+func wrapper(hooks hooksFolder, moved, line string) file {
+	name := quotedPath(filepath.Base(hooks.dir) + chainedSuffix + "/" + filepath.Base(moved))
 	return script(shebang + block(line, wrapperStart+name, `if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi`))
 }
 
@@ -84,8 +87,8 @@ func (p *planner) planUnchain(path string, wrapper file) {
 	}
 }
 
-// noteStrandedHooks names the user's hooks that uninstall cannot put back, as something else has taken their place.
-func (p *planner) noteStrandedHooks() {
+// noteDisplacedHooks names the user's hooks that uninstall cannot put back, as something else has taken their place.
+func (p *planner) noteDisplacedHooks() {
 	folder := resolved(defaultHooksDir(p.ws)) + chainedSuffix
 	left, _ := os.ReadDir(folder)
 	for _, entry := range left {

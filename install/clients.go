@@ -35,7 +35,8 @@ func inUse(ws *workspace.Workspace, setup agent.Setup) bool {
 
 func clientProgram(setup agent.Setup) string {
 	for _, name := range setup.Programs {
-		if path := program.Find(name); path != "" {
+		path := program.Find(name)
+		if path != "" {
 			return path
 		}
 	}

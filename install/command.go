@@ -86,7 +86,8 @@ func isGenerated(command string) bool {
 
 // namedBinary returns the path in a generated shell command, or "".
 func namedBinary(command string) string {
-	if path := assignedText(command, "coco"); filepath.IsAbs(path) {
+	path := assignedText(command, "coco")
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return ""
@@ -125,7 +126,8 @@ func fixedText(parts []syntax.WordPart) string {
 // quotedPath quotes even a plain path, as installs always have: Codex stops trusting an entry that changes.
 func quotedPath(path string) string {
 	path = filepath.ToSlash(path)
-	if quoted := shell.Quote(path); quoted != path {
+	quoted := shell.Quote(path)
+	if quoted != path {
 		return quoted
 	}
 	return "'" + path + "'"

@@ -74,7 +74,8 @@ func newDoctor(ws *workspace.Workspace, now time.Time) *doctor {
 }
 
 func (d *doctor) checkCocoAndAgents() {
-	if own := config.Load(nil); !d.ws.Installed() && own.Excludes(d.ws.Root) {
+	own := config.Load(nil)
+	if !d.ws.Installed() && own.Excludes(d.ws.Root) {
 		d.notef("hooks do nothing in this folder, as hooks.exclude covers it (%s)", own.Source("hooks.exclude"))
 	}
 	if d.ws.Hooked() || !d.userOnly {

@@ -76,7 +76,8 @@ func (d *doctor) checkFiles(setup agent.Setup, paths []string, root, fix string)
 	if holder == "" {
 		return
 	}
-	if caution := cautionFor(setup, holder); caution != "" {
+	caution := cautionFor(setup, holder)
+	if caution != "" {
 		d.notef("%s", caution)
 	}
 	if setup.Obstacles == nil {
@@ -104,7 +105,8 @@ func (d *doctor) checkEntries(setup agent.Setup, paths []string, fix string) (ho
 		if len(found) == 0 {
 			continue
 		}
-		if syntax := rejectedSyntax(setup, disk.read(resolved(path))); syntax != "" {
+		syntax := rejectedSyntax(setup, disk.read(resolved(path)))
+		if syntax != "" {
 			d.faultf("save it as plain JSON", "the client does not load %s, which has %s", shown(d.ws, path), syntax)
 			return ""
 		}

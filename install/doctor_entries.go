@@ -62,7 +62,8 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 func (d *doctor) checkMatchers(setup agent.Setup, entries []entry, fix string) {
 	for _, e := range entries {
 		var event agent.HookEvent
-		if i := slices.IndexFunc(setup.Events, func(known agent.HookEvent) bool { return known.Name == e.event }); i >= 0 {
+		i := slices.IndexFunc(setup.Events, func(known agent.HookEvent) bool { return known.Name == e.event })
+		if i >= 0 {
 			event = setup.Events[i]
 		}
 		matcher, wanted := e.matcher(), matcherFor(event, entries)

@@ -8,25 +8,26 @@ import (
 )
 
 func (d *doctor) checkGitHooks() {
-	site, err := findHookSite(d.ws)
+	hooks, err := findHooksFolder(d.ws)
 	if err != nil {
 		d.faultf("correct git's settings", "%v", err)
 		return
 	}
 	for _, hook := range gitHookNames() {
-		d.checkGitHook(site, hook)
+		d.checkGitHook(hooks, hook)
 	}
 }
 
-func (d *doctor) checkGitHook(site hookSite, hook string) {
-	if configured := findConfigHooks(d.ws, hook); configured.command != "" {
+func (d *doctor) checkGitHook(hooks hooksFolder, hook string) {
+	configured := findConfigHooks(d.ws, hook)
+	if configured.command != "" {
 		d.checkLineOfTheirs(hook, configured.command, "git's setting "+configured.setting)
 		return
 	}
 	var disk draft
-	path, first := site.script(&disk, hook), filepath.Join(site.dir, hook)
-	if site.husky {
-		first = filepath.Join(site.dir, "_", hook)
+	path, first := hooks.script(&disk, hook), filepath.Join(hooks.dir, hook)
+	if hooks.husky {
+		first = filepath.Join(hooks.dir, "_", hook)
 	}
 	holder := path
 	if runsAsPlugin(&disk, d.ws, path, hook) {
@@ -39,28 +40,29 @@ func (d *doctor) checkGitHook(site hookSite, hook string) {
 	if filepath.Base(holder) == preCommitSettings {
 		line = pluginID(hook)
 	}
-	binary, leftAlone := namedBinary(line), site.foreign
-	if current := disk.read(path); leftAlone == "" && current.exists() && !site.husky && !takesLine(current) {
-		leftAlone = whyHookStays(&disk, site.dir, path)
+	binary, leftAlone := namedBinary(line), hooks.foreign
+	current := disk.read(path)
+	if leftAlone == "" && current.exists() && !hooks.husky && !takesLine(current) {
+		leftAlone = whyHookStays(&disk, hooks.dir, path)
 	}
 	switch {
 	case line == "" && leftAlone != "":
 		how, paste := manualWay(d.ws, hook)
 		d.faultf("coco leaves "+shown(d.ws, path)+" alone; "+how, "%s does not run coco, as %s", hook, leftAlone)
 		d.checks[len(d.checks)-1].Line = paste
-	case isWrapper(disk.read(path)) && whyHookStays(&disk, site.dir, chainedBy(path, disk.read(path))) != "":
+	case isWrapper(disk.read(path)) && whyHookStays(&disk, hooks.dir, chainedBy(path, disk.read(path))) != "":
 		d.faultf(reinstall+", which puts it back", "your %s hook was moved, and may not work as it did", hook)
 	case line == "":
 		d.faultf(reinstall, "%s does not run coco; another tool may have replaced %s", hook, shown(d.ws, first))
 	case holder == path && endsBefore(disk.text(resolved(path)), line):
 		d.faultf("move coco's lines to the top", "%s ends before it gets to coco", shown(d.ws, path))
-	case !site.husky && missingLFSHook(&disk, path) != "":
+	case !hooks.husky && missingLFSHook(&disk, path) != "":
 		d.faultf(reinstall+", then `git lfs install`", "Git LFS could not add its hooks, as %s was in the way", shown(d.ws, path))
-	case site.husky && !exists(first):
+	case hooks.husky && !exists(first):
 		d.faultf("run `npx husky`", "husky is not set up in this work tree, so git runs no %s hook", hook)
 	case !isRunnable(first):
 		d.faultf("run `chmod +x "+shown(d.ws, first)+"`", "git skips %s, which is not executable", shown(d.ws, first))
-	case !site.husky && !isRunnable(path):
+	case !hooks.husky && !isRunnable(path):
 		d.faultf("run `chmod +x "+shown(d.ws, path)+"`", "%s is skipped, as it is not executable", shown(d.ws, path))
 	case binary != "" && !isRunnable(binary):
 		d.faultf(reinstall, "%s runs %s, which is gone or not executable", hook, binary)

@@ -45,15 +45,18 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 	if _, err := run.Output(); err != nil {
 		return err
 	}
-	if sessions, _ := filepath.Glob(filepath.Join(state, "sessions", "*.state")); len(sessions) > 0 {
+	sessions, _ := filepath.Glob(filepath.Join(state, "sessions", "*.state"))
+	if len(sessions) > 0 {
 		return nil
 	}
-	if sessions, _ := os.ReadDir(scratch.Path(workspace.RunDir + "/sessions")); len(sessions) > 0 {
+	older, _ := os.ReadDir(scratch.Path(workspace.RunDir + "/sessions"))
+	if len(older) > 0 {
 		return errOlderCoco
 	}
 	shares, _ := filepath.Glob(filepath.Join(state, workspace.Key{Repository: "*", Tree: "*"}.Name()))
 	for _, share := range shares {
-		if faults := workspace.ErrorsIn(share); len(faults) > 0 {
+		faults := workspace.ErrorsIn(share)
+		if len(faults) > 0 {
 			return errors.New(faults[0].Message)
 		}
 	}

@@ -87,7 +87,8 @@ func (d *doctor) checkErrors(logged []workspace.HookError) {
 		d.okf("no hook error in the last day")
 		return
 	}
-	if earlier := len(logged) - errorsShown; earlier > 0 {
+	earlier := len(logged) - errorsShown
+	if earlier > 0 {
 		d.notef("%s in %s", text.Count(earlier, "earlier hook error"), filepath.Join(d.ws.PrivateDir(), workspace.ErrorLog))
 		logged = logged[earlier:]
 	}

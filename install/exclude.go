@@ -34,7 +34,8 @@ func (p *planner) canHide(tree *workspace.Workspace, path string, personal bool)
 	}
 	// The answer is source, line, pattern and path; a .gitignore's "!" outranks the exclude file.
 	answer, err := repo.Feed("./"+name+"\x00", "check-ignore", "--verbose", "-z", "--stdin")
-	if fields := strings.Split(answer, "\x00"); err == nil && len(fields) > 2 {
+	fields := strings.Split(answer, "\x00")
+	if err == nil && len(fields) > 2 {
 		return !strings.HasPrefix(fields[2], "!")
 	}
 	return git.ExitedWith(err, 1) && (personal || !p.at(path).before.exists() || p.isHidden(tree, path))

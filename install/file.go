@@ -64,7 +64,8 @@ func resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
-	if parent := filepath.Dir(path); parent != path {
+	parent := filepath.Dir(path)
+	if parent != path {
 		return filepath.Join(resolved(parent), filepath.Base(path))
 	}
 	return path

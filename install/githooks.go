@@ -8,24 +8,24 @@ import (
 )
 
 func (p *planner) planGitHooks(tree *workspace.Workspace) {
-	site, err := findHookSite(tree)
+	hooks, err := findHooksFolder(tree)
 	if err != nil {
 		p.fail(err)
 		return
 	}
 	for _, hook := range gitHookNames() {
-		path := site.script(&p.draft, hook)
+		path := hooks.script(&p.draft, hook)
 		configured := findConfigHooks(tree, hook).command != ""
 		switch {
-		case configured && site.foreign != "":
-		case site.foreign != "":
-			p.askForLine(path, hook, site.foreign)
+		case configured && hooks.foreign != "":
+		case hooks.foreign != "":
+			p.askForLine(path, hook, hooks.foreign)
 		case configured, runsAsPlugin(&p.draft, tree, path, hook):
 			p.planRemoval(path)
 		case isLefthooks(p.text(path)):
 			p.planLefthook(tree, hook)
 		default:
-			p.planScript(site, path, hook)
+			p.planScript(hooks, path, hook)
 			if lefthookWillTake(&p.draft, tree, hook) {
 				p.planLefthook(tree, hook)
 			}
@@ -40,21 +40,21 @@ func (p *planner) askForLine(path, hook, reason string) {
 	}
 }
 
-func (p *planner) planScript(site hookSite, path, hook string) {
+func (p *planner) planScript(hooks hooksFolder, path, hook string) {
 	current, binary := p.read(path), p.binary
 	content, save := current.text()
-	if site.committable {
+	if hooks.committable {
 		binary = ""
 		p.planPointer()
 	}
 	line := gitHookLine(binary, hook, ` "$@"`)
-	runs := site.husky || isExecutable(current)
+	runs := hooks.husky || isExecutable(current)
 	_, _, marked := findBlock(content)
 	const purpose = "git hook"
 	switch {
 	case isWrapper(current):
-		p.planRechain(site, path, hook, line)
-	case !site.husky && missingLFSHook(&p.draft, path) != "":
+		p.planRechain(hooks, path, hook, line)
+	case !hooks.husky && missingLFSHook(&p.draft, path) != "":
 		p.write(path, script(besideLFS(missingLFSHook(&p.draft, path), line)), purpose+", beside Git LFS")
 	case !current.exists():
 		p.write(path, script(shebang+block(line)), purpose)
@@ -63,12 +63,12 @@ func (p *planner) planScript(site hookSite, path, hook string) {
 		p.write(path, save(besideLFS(withoutBlocks(content), line)), purpose+", beside Git LFS")
 	case marked:
 		p.write(path, save(withBlock(content, block(line))), purpose)
-	case takesLine(current), site.husky && !current.isLink():
+	case takesLine(current), hooks.husky && !current.isLink():
 		p.write(path, save(atTopOfScript(content, block(line))), purpose)
-	case site.committable:
+	case hooks.committable:
 		p.askForLine(path, hook, "it is in the work tree and is no executable shell script")
 	default:
-		p.planChain(site, path, hook, line)
+		p.planChain(hooks, path, hook, line)
 	}
 }
 

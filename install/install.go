@@ -100,7 +100,7 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 		p.planSameCommand(setup)
 	}
 	for _, tree := range ws.WorkTrees() {
-		p.planWaking(tree)
+		p.planMarkerRemoval(tree)
 	}
 	for _, tree := range otherWorkTrees(ws) {
 		if !options.Shared {
@@ -139,8 +139,10 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		p.fail(err)
 	}
-	if settings := tree.Path(workspace.ConfigFile); !exists(settings) {
-		if listed, _ := git.Open(tree).Run("ls-files", "-t", "--", workspace.FolderName); strings.HasPrefix(listed, "S ") {
+	settings := tree.Path(workspace.ConfigFile)
+	if !exists(settings) {
+		listed, _ := git.Open(tree).Run("ls-files", "-t", "--", workspace.FolderName)
+		if strings.HasPrefix(listed, "S ") {
 			p.fail(fmt.Errorf("this sparse checkout leaves out %s, which git tracks; run `git sparse-checkout add %[1]s` first", workspace.FolderName))
 		}
 		p.write(settings, plainFile(templates.Config), "settings")
@@ -153,9 +155,10 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 	p.write(path, save(withBlock(content, workspace.IgnoreBlock)), "hides private state")
 }
 
-// planWaking removes the marker that an uninstall left.
-func (p *planner) planWaking(tree *workspace.Workspace) {
-	if marker := tree.Path(workspace.UninstalledMarker); resolved(marker) == marker && exists(marker) {
+// planMarkerRemoval removes the marker that an uninstall left.
+func (p *planner) planMarkerRemoval(tree *workspace.Workspace) {
+	marker := tree.Path(workspace.UninstalledMarker)
+	if resolved(marker) == marker && exists(marker) {
 		p.write(marker, file{}, "it kept hooks from running")
 	}
 }
@@ -171,7 +174,8 @@ func (p *planner) describe(changes []*edit) {
 		p.Changes = append(p.Changes, e.change(p.ws))
 	}
 	for _, tree := range others {
-		if count := counts[tree.Root]; count > 0 {
+		count := counts[tree.Root]
+		if count > 0 {
 			p.Changes = append(p.Changes, Change{"updated", shown(p.ws, tree.Root) + "/", text.Count(count, "file") + " in a worktree"})
 		}
 	}
@@ -184,7 +188,8 @@ func (p *planner) step(step Step) {
 }
 
 func (p *planner) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(p.Notes, note) {
+	note := fmt.Sprintf(format, args...)
+	if !slices.Contains(p.Notes, note) {
 		p.Notes = append(p.Notes, note)
 	}
 }

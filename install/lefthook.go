@@ -27,7 +27,8 @@ func lefthookFiles(tree *workspace.Workspace, variant string) []string {
 }
 
 func firstExisting(paths []string) string {
-	if i := slices.IndexFunc(paths, exists); i >= 0 {
+	i := slices.IndexFunc(paths, exists)
+	if i >= 0 {
 		return paths[i]
 	}
 	return ""
@@ -48,10 +49,12 @@ func lefthookWillTake(d *draft, tree *workspace.Workspace, hook string) bool {
 }
 
 func lefthookLocalFile(tree *workspace.Workspace) string {
-	if local := firstExisting(lefthookFiles(tree, "-local")); local != "" {
+	local := firstExisting(lefthookFiles(tree, "-local"))
+	if local != "" {
 		return resolved(local)
 	}
-	if main := firstExisting(lefthookFiles(tree, "")); main != "" {
+	main := firstExisting(lefthookFiles(tree, ""))
+	if main != "" {
 		return strings.TrimSuffix(main, filepath.Ext(main)) + "-local.yml"
 	}
 	return tree.Abs("lefthook-local.yml")
@@ -66,7 +69,8 @@ func (p *planner) planLefthook(tree *workspace.Workspace, hook string) {
 		args = " {1} {2} {3}"
 	}
 	run := lefthookLine(hook, args)
-	if earlier := lineWith(content, gitHookCall(hook)); earlier != "" {
+	earlier := lineWith(content, gitHookCall(hook))
+	if earlier != "" {
 		if strings.HasPrefix(earlier, gitHookStart) {
 			p.write(path, save(strings.Replace(content, earlier, run, 1)), "git hook, through lefthook")
 		}

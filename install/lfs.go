@@ -28,7 +28,8 @@ func missingLFSHook(d *draft, path string) string {
 	if filepath.Base(path) != "post-checkout" || isWrapper(d.read(path)) || !isEmptyScript(withoutBlocks(d.text(path))) {
 		return ""
 	}
-	if prePush := d.text(filepath.Join(filepath.Dir(path), "pre-push")); isLFSHook(prePush) {
+	prePush := d.text(filepath.Join(filepath.Dir(path), "pre-push"))
+	if isLFSHook(prePush) {
 		return strings.ReplaceAll(prePush, "pre-push", "post-checkout")
 	}
 	return ""

@@ -55,7 +55,8 @@ func usesOwnFolder(content, dir string, linked bool) bool {
 		content = regexp.MustCompile(ownTarget).ReplaceAllString(content, "")
 	}
 	for _, use := range regexp.MustCompile(ownNeighbour).FindAllStringSubmatch(content, -1) {
-		if name := use[1]; name == ".." || (slices.Contains(neighbours(dir), name) && !isDir(filepath.Join(dir, name))) {
+		name := use[1]
+		if name == ".." || (slices.Contains(neighbours(dir), name) && !isDir(filepath.Join(dir, name))) {
 			content = strings.Replace(content, use[0], "", 1)
 		}
 	}

@@ -42,7 +42,8 @@ func (p *planner) noteTracked(changes []*edit) {
 			names = append(names, name)
 		}
 	}
-	if tracked, _ := git.Open(p.ws).Tracked(names...); len(tracked) > 0 {
+	tracked, _ := git.Open(p.ws).Tracked(names...)
+	if len(tracked) > 0 {
 		p.notef("git tracks %s. Commit the change if it is for everyone; `git restore` takes it back.", text.Paths(tracked, 3))
 	}
 }

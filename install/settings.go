@@ -69,7 +69,8 @@ func (d *document) ownEntries(name string) []entry {
 
 func (d *document) entryFor(name, event string) (entry, bool) {
 	found := d.entries(name)
-	if i := slices.IndexFunc(found, func(e entry) bool { return e.event == event }); i >= 0 {
+	i := slices.IndexFunc(found, func(e entry) bool { return e.event == event })
+	if i >= 0 {
 		return found[i], true
 	}
 	return entry{}, false
@@ -124,7 +125,8 @@ func (d *document) renewMatcher(name string, event agent.HookEvent) {
 }
 
 func (d *document) refresh(old *hujson.Value, command string) {
-	if was := jsonedit.StringOf(old); isGenerated(was) && was != command {
+	was := jsonedit.StringOf(old)
+	if isGenerated(was) && was != command {
 		d.Set(old, string(jsonedit.Compact(command)))
 	}
 }
@@ -162,10 +164,12 @@ func (d *document) unregister(chosen func(event string) bool) {
 		} else {
 			d.Remove(e.list, e.node)
 		}
-		if hooks := jsonedit.Member(d.Root, "hooks"); d.IsBare(jsonedit.Member(hooks, e.event)) {
+		hooks := jsonedit.Member(d.Root, "hooks")
+		if d.IsBare(jsonedit.Member(hooks, e.event)) {
 			d.Remove(hooks, jsonedit.Member(hooks, e.event))
 		}
-		if hooks := jsonedit.Member(d.Root, "hooks"); d.IsBare(hooks) {
+		hooks = jsonedit.Member(d.Root, "hooks")
+		if d.IsBare(hooks) {
 			d.Remove(d.Root, hooks)
 		}
 	}
@@ -177,7 +181,8 @@ func (d *document) hasOwnStatusLine() bool {
 
 // setStatusLine adds coco's status line or renews it. Another's stays.
 func (d *document) setStatusLine(command string) {
-	if line := jsonedit.Member(d.Root, statusLineKey); line != nil {
+	line := jsonedit.Member(d.Root, statusLineKey)
+	if line != nil {
 		d.refresh(jsonedit.Member(line, "command"), command)
 		return
 	}
@@ -199,7 +204,8 @@ func settingsWithout(path string, current file) (file, error) {
 	if doc.hasOwnStatusLine() {
 		doc.Remove(doc.Root, jsonedit.Member(doc.Root, statusLineKey))
 	}
-	if left := strings.Join(strings.Fields(doc.Text), ""); left == "{}" || left == `{"version":1}` {
+	left := strings.Join(strings.Fields(doc.Text), "")
+	if left == "{}" || left == `{"version":1}` {
 		return file{}, nil
 	}
 	return save(doc.Text), nil

@@ -50,7 +50,8 @@ func atTopOfScript(content, marked string) string {
 // lineWith returns the first line that holds the text and is no comment.
 func lineWith(content, wanted string) string {
 	for line := range strings.Lines(content) {
-		if line = strings.TrimSpace(line); strings.Contains(line, wanted) && !strings.HasPrefix(line, "#") {
+		line = strings.TrimSpace(line)
+		if strings.Contains(line, wanted) && !strings.HasPrefix(line, "#") {
 			return line
 		}
 	}
@@ -68,7 +69,8 @@ func endsBefore(content, line string) bool {
 		if !isCall || len(call.Args) == 0 {
 			continue
 		}
-		if name := call.Args[0].Lit(); name == "exit" || (name == "exec" && len(call.Args) > 1) {
+		name := call.Args[0].Lit()
+		if name == "exit" || (name == "exec" && len(call.Args) > 1) {
 			return true
 		}
 	}

@@ -28,7 +28,8 @@ func rejectedSyntax(setup agent.Setup, settings file) string {
 		case *hujson.Array:
 			comments = comments || isComment(container.AfterExtra)
 		}
-		if inner := jsonedit.Items(value); len(inner) > 0 && inner[len(inner)-1].Value.AfterExtra != nil {
+		inner := jsonedit.Items(value)
+		if len(inner) > 0 && inner[len(inner)-1].Value.AfterExtra != nil {
 			commas = true
 		}
 	}

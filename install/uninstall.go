@@ -30,11 +30,11 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	for _, path := range append(slices.DeleteFunc(paths, func(path string) bool { return path == exclude }), exclude) {
 		p.planRemoval(path)
 	}
-	p.noteStrandedHooks()
+	p.noteDisplacedHooks()
 	changes := p.changes()
 	p.describe(changes)
 	p.noteTracked(changes)
-	leftovers := p.planLeftovers(trees, options.Purge)
+	cleanups := p.planStoredData(trees, options.Purge)
 	if p.err != nil || options.DryRun {
 		return p.Outcome, p.err
 	}
@@ -42,8 +42,8 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 		return Outcome{}, err
 	}
 	err := os.RemoveAll(p.record.path)
-	for _, act := range leftovers {
-		err = errors.Join(err, act())
+	for _, cleanup := range cleanups {
+		err = errors.Join(err, cleanup())
 	}
 	err = errors.Join(err, ws.UnpinKey())
 	removeIfEmpty(filepath.Dir(p.record.path))
@@ -81,10 +81,10 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 		paths[i] = resolved(paths[i])
 	}
 	dirs := []string{defaultHooksDir(tree), tree.Abs(".husky")}
-	site, err := findHookSite(tree)
+	hooks, err := findHooksFolder(tree)
 	p.fail(err)
-	if site.foreign == "" {
-		dirs = append(dirs, site.dir)
+	if hooks.foreign == "" {
+		dirs = append(dirs, hooks.dir)
 	}
 	for _, dir := range dirs {
 		for _, hook := range gitHookNames() {
@@ -111,8 +111,8 @@ func (p *planner) removeEmptiedFolders(changes []*edit, trees []*workspace.Works
 func (p *planner) removeEmptyFolders(dir string, trees []*workspace.Workspace) {
 	inside := func(tree *workspace.Workspace) bool { return within(tree.Root, dir) || within(tree.CommonDir, dir) }
 	// What a hook made in a new worktree is in no record.
-	furnished := slices.ContainsFunc(trees, func(tree *workspace.Workspace) bool { return tree.Linked() && within(tree.Root, dir) })
-	for slices.ContainsFunc(trees, inside) && (furnished || p.record.madeFolder(dir)) && removeIfEmpty(dir) {
+	copied := slices.ContainsFunc(trees, func(tree *workspace.Workspace) bool { return tree.Linked() && within(tree.Root, dir) })
+	for slices.ContainsFunc(trees, inside) && (copied || p.record.madeFolder(dir)) && removeIfEmpty(dir) {
 		dir = filepath.Dir(dir)
 	}
 }

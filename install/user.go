@@ -149,7 +149,8 @@ func UninstallForUser(dryRun bool) (Outcome, error) {
 	if exists(p.record.path) && len(changes) == 0 {
 		p.Changes = append(p.Changes, Change{"removed", shown(nil, p.record.path), "it switched the entries on"})
 	}
-	if kept, _ := os.ReadDir(stateDir); len(kept) > 1 && len(p.Changes) > 0 {
+	kept, _ := os.ReadDir(stateDir)
+	if len(kept) > 1 && len(p.Changes) > 0 {
 		p.notef("Sessions and history are kept in %s. `coco uninstall --purge` in a repository deletes its share.", shown(nil, stateDir))
 	}
 	if p.err != nil || dryRun || len(p.Changes) == 0 {

@@ -38,7 +38,8 @@ func (p *planner) planSameCommand(setup agent.Setup) {
 	}
 	local := p.openSettings(p.ws.Main().Abs(setup.LocalFile))
 	for _, event := range setup.Events {
-		if e, _ := local.entryFor(setup.Name, event.Name); isGenerated(e.command) {
+		e, _ := local.entryFor(setup.Name, event.Name)
+		if isGenerated(e.command) {
 			local.renewCommand(setup.Name, event.Name, entryCommand(setup, "", "hook "+setup.Name))
 		}
 	}

@@ -14,10 +14,11 @@ import (
 func obstacles(root, _ string, env agent.Env) []agent.Obstacle {
 	const askThem = "ask whoever manages this machine to lift it, or to add coco's entries to that file"
 	managed := policyFiles()
-	if path := switchedOnIn(managed, "allowManagedHooksOnly"); path != "" {
+	path := switchedOnIn(managed, "allowManagedHooksOnly")
+	if path != "" {
 		return []agent.Obstacle{{Cause: "the managed policy " + path + " sets allowManagedHooksOnly, so no entry of yours runs", Fix: askThem}}
 	}
-	path := switchedOnIn(append(settingsFiles(root, env), managed...), "disableAllHooks")
+	path = switchedOnIn(append(settingsFiles(root, env), managed...), "disableAllHooks")
 	switch {
 	case path == "":
 		return nil

@@ -68,7 +68,8 @@ func obstacles(root, file string, env agent.Env) []agent.Obstacle {
 	case !forUser && !trust.trustsFolder(root):
 		return []agent.Obstacle{{Cause: "the folder is not trusted, so Codex runs no hook and does not say so", Fix: step, NeverRun: err != nil}}
 	}
-	if events := trust.untrusted(file, hooks); len(events) > 0 {
+	events := trust.untrusted(file, hooks)
+	if len(events) > 0 {
 		return []agent.Obstacle{{Cause: "Codex skips hooks that are not trusted or are switched off: " + strings.Join(events, ", "), Fix: step + " (or see /hooks)", NeverRun: err != nil}}
 	}
 	return nil

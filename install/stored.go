@@ -20,11 +20,11 @@ import (
 
 const keptNote = "Sessions, checkpoints and snapshots are kept. `coco uninstall --purge` deletes them."
 
-// planLeftovers deals with what coco made while it ran, and returns the acts
+// planStoredData deals with what coco made while it ran, and returns the cleanups
 // that do so. Without purge nothing is deleted: the logs, which git would no
 // longer ignore, move into run/, which ignores itself.
-func (p *planner) planLeftovers(trees []*workspace.Workspace, purge bool) []func() error {
-	var acts []func() error
+func (p *planner) planStoredData(trees []*workspace.Workspace, purge bool) []func() error {
+	var cleanups []func() error
 	for _, tree := range trees {
 		folder, err := tree.Open()
 		if err != nil {
@@ -33,23 +33,23 @@ func (p *planner) planLeftovers(trees []*workspace.Workspace, purge bool) []func
 		logs := ownLogs(tree, folder)
 		folder.Close()
 		if purge {
-			acts = append(acts, p.planPurge(tree, logs))
+			cleanups = append(cleanups, p.planPurge(tree, logs))
 			continue
 		}
 		for _, name := range logs {
 			p.Changes = append(p.Changes, Change{"moved", shown(p.ws, tree.Path(name)), "into run/, unseen by git"})
 		}
 		if exists(tree.Path(workspace.RunDir)) || len(logs) > 0 {
-			acts = append(acts, func() error { return putAway(tree, logs) })
+			cleanups = append(cleanups, func() error { return moveLogsIntoRun(tree, logs) })
 			p.notef(keptNote)
 		}
 	}
 	if purge {
-		acts = append(acts, p.planSnapshotPurge(), p.planStatePurge())
+		cleanups = append(cleanups, p.planSnapshotPurge(), p.planStatePurge())
 	} else if exists(p.ws.RepositoryDir()) {
 		p.notef(keptNote)
 	}
-	return acts
+	return cleanups
 }
 
 // ownLogs leaves out the logs that CocoPlus also writes to.
@@ -63,8 +63,8 @@ func ownLogs(tree *workspace.Workspace, folder *workspace.Folder) []string {
 	})
 }
 
-// putAway also leaves the marker without which run/ would keep a global hook going.
-func putAway(tree *workspace.Workspace, logs []string) error {
+// moveLogsIntoRun also leaves the marker without which run/ would keep a global hook going.
+func moveLogsIntoRun(tree *workspace.Workspace, logs []string) error {
 	folder, err := tree.Open()
 	if err != nil {
 		return err

@@ -12,10 +12,10 @@ import (
 	"coco/internal/workspace"
 )
 
-// FurnishWorktree gives a worktree that git has just made the hidden files of the
+// CopyToWorktree gives a worktree that git has just made the hidden files of the
 // main checkout's install. It is for a hook: it only adds files that git ignores,
 // waits for no disk, and leaves the record alone, as several may run at once.
-func FurnishWorktree(ws *workspace.Workspace) error {
+func CopyToWorktree(ws *workspace.Workspace) error {
 	p := newPlanner(ws)
 	if !ws.Linked() || len(p.hidden) == 0 {
 		return nil
