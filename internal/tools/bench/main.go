@@ -3,7 +3,7 @@
 //
 //	bench COCO [GROUP...]
 //
-// The groups are call, hook, git, timeline and huge. All run by default.
+// The groups are call, hook, git, timeline, sessions and huge. All run by default.
 package main
 
 import (
@@ -23,7 +23,7 @@ type group struct {
 
 func main() {
 	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|timeline|huge]...")
+		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|timeline|sessions|huge]...")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2:]); err != nil {
@@ -49,6 +49,7 @@ func run(coco string, wanted []string) (err error) {
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
 		{"git", "Work that runs git", 25, gitCases},
 		{"timeline", "Reading a whole transcript", 5, timelineCases},
+		{"sessions", "Many sessions", 50, sessionCases},
 		{"huge", "The hook's deadline at 100,000 files", 7, hugeCases},
 	} {
 		if len(wanted) == 0 || slices.Contains(wanted, group.name) {

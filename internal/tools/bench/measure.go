@@ -31,6 +31,7 @@ type process struct {
 	// before runs first, untimed. Those in then follow, and count as part of this run.
 	before func()
 	then   []process
+	env    []string // added to the lab's
 }
 
 const warmUps = 2
@@ -66,7 +67,7 @@ func (l *lab) time(p process) (time.Duration, string) {
 	defer stdin.Close()
 	defer stdout.Close()
 	cmd := exec.Command(p.args[0], p.args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.dir, l.env, stdin, stdout, stdout
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.dir, slices.Concat(l.env, p.env), stdin, stdout, stdout
 	start := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(start)
