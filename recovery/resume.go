@@ -23,8 +23,8 @@ type Resumption struct {
 	Session  string // whose task it is; "" if no session's
 	Snapshot string
 	Story    session.Story
-	// Others are further sessions that have a task, latest first.
-	Others []string
+	// Others are further sessions that have a task, latest first, and OtherNames the same for people.
+	Others, OtherNames []string
 	// Fault is damage that the brief could do without.
 	Fault error
 
@@ -135,6 +135,7 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 	for i, other := range threads {
 		if i != at && other.id != "" && other.hasWork() && other.task() != chosen.task() {
 			resumption.Others = append(resumption.Others, other.id)
+			resumption.OtherNames = append(resumption.OtherNames, session.Name(other.id, other.task()))
 		}
 	}
 	return resumption

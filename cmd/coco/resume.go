@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -70,8 +68,8 @@ func runResume(c *cli.Context) error {
 	if resumption.Session != "" {
 		say("\n%s", faint(prompt.BriefSource+text.Clip(text.Line(resumption.Session), 60)+"."))
 	}
-	if others := resumption.Others; len(others) > 0 {
-		fmt.Fprintf(os.Stderr, "Other sessions have other tasks; `coco resume --session ID` prints one: %s\n", text.Paths(others, 3))
+	if others := resumption.OtherNames; len(others) > 0 {
+		complain("Other sessions have other tasks; `coco resume --session ID` prints one:\n  " + strings.Join(others[:min(len(others), 3)], "\n  "))
 	}
 	return nil
 }

@@ -174,7 +174,7 @@ func (s Store) notFound(id string, now time.Time) error {
 	}
 	var latest []string
 	for _, record := range records[:min(len(records), 3)] {
-		latest = append(latest, record.ID)
+		latest = append(latest, record.Name())
 	}
 	return fmt.Errorf("no session %q in this work tree; the latest are %s", id, strings.Join(latest, ", "))
 }

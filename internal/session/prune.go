@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -34,10 +35,13 @@ func (s Store) Prune() error {
 	}
 	kept := map[string]bool{}
 	for _, index := range indexesOf("")(state) {
-		if _, err := os.Stat(index.root); err == nil {
-			for _, entry := range index.entries[:min(len(index.entries), alwaysKept)] {
-				kept[Stem(entry.id)] = true
-			}
+		_, err := os.Stat(index.root)
+		pruneShare(index.key, err != nil)
+		if err != nil {
+			continue
+		}
+		for _, entry := range index.entries[:min(len(index.entries), alwaysKept)] {
+			kept[Stem(entry.id)] = true
 		}
 	}
 	files, err := filesByStem(state)
@@ -51,6 +55,25 @@ func (s Store) Prune() error {
 		}
 	}
 	return errors.Join(err, state.PruneDrafts())
+}
+
+// pruneShare clears old drafts from a work tree's share, and removes the share of one that is
+// long gone. One that holds a folder stays: that is saved work, and its disk may only be unplugged.
+func pruneShare(key workspace.Key, isGone bool) {
+	share, err := workspace.OpenPrivate(key.Dir())
+	if err != nil {
+		return
+	}
+	_ = share.PruneDrafts() // the next pruning tries again
+	entries, err := share.ReadDir(".")
+	share.Close()
+	isWorthKeeping := func(entry fs.DirEntry) bool {
+		info, err := entry.Info()
+		return entry.Name() != workspace.ScratchDir && (err != nil || entry.IsDir() || time.Since(info.ModTime()) < keptFor)
+	}
+	if isGone && err == nil && !slices.ContainsFunc(entries, isWorthKeeping) {
+		key.RemoveShare()
+	}
 }
 
 // Purge removes this repository's share of the state folder, and the sessions

@@ -160,7 +160,7 @@ func (f *Folder) Remove(name string) error { return f.explain(name, f.root.Remov
 // scratchDir holds drafts and locks, where git does not see one that a kill leaves behind.
 func (f *Folder) scratchDir() string {
 	if f.private {
-		return "tmp"
+		return ScratchDir
 	}
 	return RunDir
 }

@@ -105,6 +105,15 @@ func (k Key) Dir() string {
 // Name is the same share as a name in the state folder.
 func (k Key) Name() string { return path.Join(repositoriesDir, k.Repository, treesDir, k.Tree) }
 
+// RemoveShare deletes the work tree's share, and with the last one the repository's.
+func (k Key) RemoveShare() {
+	_ = os.RemoveAll(k.Dir())
+	if os.Remove(filepath.Dir(k.Dir())) == nil {
+		_ = os.Remove(filepath.Join(repositoryDir(k.Repository), placeFile))
+		_ = os.Remove(repositoryDir(k.Repository))
+	}
+}
+
 // IsMain reports whether the key is that of a repository's main checkout.
 func (k Key) IsMain() bool { return k.Tree == mainTree }
 

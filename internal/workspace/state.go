@@ -12,6 +12,9 @@ import (
 // StateVariable moves the state folder, as for a dev container.
 const StateVariable = "COCO_STATE_DIR"
 
+// ScratchDir holds the drafts of the state folder, and of each share of it.
+const ScratchDir = "tmp"
+
 // StateDir is the user's state folder, which holds all that is private. It may not exist yet.
 func StateDir() (string, error) {
 	if dir := os.Getenv(StateVariable); dir != "" {
