@@ -26,4 +26,4 @@ cross:
 	done
 
 dist: build cross
-	go run ./internal/tools/dist -version '$(VERSION)' -out "$(DIST)" $(PLATFORMS)
+	sh .ci/pack '$(VERSION)' "$(DIST)" $(PLATFORMS)

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -34,14 +35,24 @@ func lendGo(t *testing.T, p *rig.Project) {
 	p.Env = append(p.Env, "GOCACHE="+values[1], "GOMODCACHE="+values[2], "GOPROXY=off", "GOTOOLCHAIN=local")
 }
 
-// Both ways of getting coco start from the last commit, not from the work tree.
-func TestEachWayOfGettingCocoGivesTheWarning(t *testing.T) {
+// findPacker puts the pinned nfpm's path in NFPM. If it cannot, `make dist` will name the cause.
+func findPacker() {
+	path, err := exec.Command("sh", "../.ci/nfpm").Output()
+	if err == nil {
+		_ = os.Setenv("NFPM", strings.TrimSpace(string(path)))
+	}
+}
+
+// Every way of getting coco starts from the last commit, not from the work tree.
+func TestEachWayOfGettingCocoWorks(t *testing.T) {
 	source := rig.NewProject(t)
 	lendGo(t, source)
+	source.Env = append(source.Env, "NFPM="+os.Getenv("NFPM"))
 	source.Sh(fmt.Sprintf(`cd "$HOME"; git config --global safe.directory '*'; git clone -q %q coco; cd coco
 make install PREFIX="$HOME/prefix" VERSION=v1.2.3
 make dist PLATFORMS=linux-%s VERSION=v1.2.3
-cd dist; sha256sum -c checksums.txt
+sleep 1; sh .ci/pack v1.2.3 again linux-%[2]s; cmp dist/checksums.txt again/checksums.txt
+cp docs/demo.sh "$HOME"; cd dist; sha256sum -c checksums.txt
 mkdir "$HOME/archive"; tar -xzf coco_1.2.3_linux_*.tar.gz -C "$HOME/archive"
 dpkg-deb --field coco_1.2.3_*.deb Version | grep -x 1.2.3; dpkg-deb --extract coco_1.2.3_*.deb "$HOME/deb"
 cd "$HOME"; rm -rf coco
@@ -51,6 +62,10 @@ test -s prefix/share/zsh/site-functions/_coco; test -s archive/completions/coco.
 	for _, binary := range []string{"prefix/bin/coco", "archive/coco", "deb/usr/bin/coco"} {
 		t.Run(binary, func(t *testing.T) {
 			p := rig.NewProject(t)
+			demo := p.Sh(fmt.Sprintf(`cd "$HOME"; sh %q %q`, filepath.Join(source.Home, "demo.sh"), filepath.Join(source.Home, binary)))
+			if !strings.Contains(demo, "$ coco resume") {
+				t.Errorf("the demo did not reach the brief:\n%s", demo)
+			}
 			version := p.Sh(fmt.Sprintf(`rm "$(command -v coco)"; %[1]q install --agent claude; %[1]q --version`, filepath.Join(source.Home, binary)))
 			if !strings.HasSuffix(version, "v1.2.3\n") {
 				t.Errorf("the version is not stamped: %s", version)

@@ -11,4 +11,7 @@ import (
 	"coco/e2e/internal/rig"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	findPacker() // here, as the tests have no network to install it with
+	rig.Main(m)
+}
