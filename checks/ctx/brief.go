@@ -43,7 +43,8 @@ func detectMissingBrief(facts Facts) Outcome {
 	case evidence == "":
 		return passed("no new module, service or structural change is in sight")
 	}
-	if brief := facts.brief(); brief != "" {
+	brief := facts.brief()
+	if brief != "" {
 		return passed(brief)
 	}
 	lack := ", and Current Context names no file."
@@ -70,7 +71,8 @@ func missingBriefExemption(facts Facts) string {
 }
 
 func recordedBrief(root string, state notes.SessionState) string {
-	if paths := notes.ContextPaths(root, state); len(paths) > 0 {
+	paths := notes.ContextPaths(root, state)
+	if len(paths) > 0 {
 		return "Current Context names " + text.Paths(paths, 2)
 	}
 	if brief, found := notes.FindBrief(root, state); found {

@@ -73,13 +73,15 @@ func ReadChange(ws *workspace.Workspace, repo git.Repo, staged bool) (Change, []
 		}
 	}
 	change := changeOf(names)
-	if change.staged = staged; head.Commit == "" {
+	change.staged = staged
+	if head.Commit == "" {
 		return change, listed, nil // a first commit has no codebase to map
 	}
 	if onlyEdits && len(names) > 0 {
 		change.formatting = sync.OnceValue(func() string { return formattingOnly(repo, head.Commit, change) })
 	}
-	if moved := countMoved(added, deleted); moved >= reorganisedFiles {
+	moved := countMoved(added, deleted)
+	if moved >= reorganisedFiles {
 		change.structure = "The change moves " + text.Count(moved, "file")
 		return change, listed, nil
 	}
@@ -115,7 +117,8 @@ func countMoved(added, deleted []string) (moved int) {
 		gone[path.Base(name)]++
 	}
 	for _, name := range added {
-		if gone[path.Base(name)]--; gone[path.Base(name)] >= 0 {
+		gone[path.Base(name)]--
+		if gone[path.Base(name)] >= 0 {
 			moved++
 		}
 	}

@@ -97,13 +97,15 @@ func (r rule) judge(facts Facts, settings config.Ctx) Outcome {
 		return Outcome{Rule: r.id, Status: Off, Reason: "switched off in the settings"}
 	}
 	outcome := r.detect(facts)
-	if outcome.Rule = r.id; outcome.Status != Warned {
+	outcome.Rule = r.id
+	if outcome.Status != Warned {
 		return outcome
 	}
 	if facts.Told != nil && facts.Told(outcome) {
 		return Outcome{Rule: r.id, Status: Exempt, Reason: "it has been said already"}
 	}
-	if reason := r.exemption(facts); reason != "" {
+	reason := r.exemption(facts)
+	if reason != "" {
 		return Outcome{Rule: r.id, Status: Exempt, Reason: reason}
 	}
 	finding := &outcome.Finding

@@ -21,7 +21,8 @@ func formattingOnly(repo git.Repo, commit string, change Change) string {
 		sample[i] = files[i*(len(files)-1)/max(len(sample)-1, 1)]
 	}
 	for _, paths := range [][]string{sample[:1], sample} {
-		if patch, err := repo.Patch(commit, paths, change.staged); err != nil || !changesOnlyLayout(patch) {
+		patch, err := repo.Patch(commit, paths, change.staged)
+		if err != nil || !changesOnlyLayout(patch) {
 			return ""
 		}
 	}

@@ -32,7 +32,8 @@ func Announce(ws *workspace.Workspace, report Report, isNew func(Outcome) bool) 
 			announcement.findings = append(announcement.findings, outcome.Finding)
 		}
 	}
-	if announcement.problems = report.Problems; len(announcement.findings) == 0 || isAdopted(ws) {
+	announcement.problems = report.Problems
+	if len(announcement.findings) == 0 || isAdopted(ws) {
 		return announcement, nil
 	}
 	folder, err := ws.Main().Private()

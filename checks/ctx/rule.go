@@ -27,7 +27,8 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 		return announce(step, Change{}, due)
 	case event.Kind == agent.AfterTool && step.Reaches(engine.Model) && hasWritten(step):
 		change, due := SeeWrite(step.Record, ws.Root)
-		if folder := change.NewFolder(step.Record, ws.Root); folder != "" && isNewModule(step, folder) {
+		folder := change.NewFolder(step.Record, ws.Root)
+		if folder != "" && isNewModule(step, folder) {
 			change.structure, due = newModule(folder), append(due, briefRule)
 		}
 		return announce(step, change, due)
@@ -56,7 +57,8 @@ func announce(step *engine.Step, change Change, due []string) ([]engine.Notice, 
 		return nil, nil
 	}
 	// Reading a huge file under the lock could cost the other checks their notices.
-	if info, err := os.Stat(ws.Abs(notes.SessionFile)); err == nil && info.Size() > maxHookNotes && info.Size() <= userfile.MaxSize {
+	info, err := os.Stat(ws.Abs(notes.SessionFile))
+	if err == nil && info.Size() > maxHookNotes && info.Size() <= userfile.MaxSize {
 		return nil, errors.New(notes.SessionFile + " is over 1 MiB, which only `coco ctx` has time to read; shorten it")
 	}
 	facts := Facts{Root: ws.Root, Now: step.World.Now(), State: notes.ReadSessionState(ws.Root), Change: change}

@@ -37,7 +37,8 @@ func staleState() rule {
 func detectStaleState(facts Facts) Outcome {
 	file := facts.State.Session
 	detail, condition := "", ""
-	switch age := facts.Now.Sub(file.Updated); {
+	age := facts.Now.Sub(file.Updated)
+	switch {
 	case file.Fault != nil:
 		detail = file.Fault.Error()
 	case !file.Usable:
@@ -63,7 +64,8 @@ func detectStaleState(facts Facts) Outcome {
 }
 
 func staleStateExemption(facts Facts) string {
-	switch handoff, task := facts.State.Handoff, facts.Task; {
+	handoff, task := facts.State.Handoff, facts.Task
+	switch {
 	case handoff.Usable && handoff.DateFault != nil:
 		return notes.HandoffFile + " is valid, though its last-updated " + handoff.DateFault.Error()
 	case handoff.Usable && facts.Now.Sub(handoff.Updated) > freshFor:

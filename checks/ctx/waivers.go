@@ -49,7 +49,8 @@ func (r *Report) waive(facts Facts) {
 				continue
 			}
 			waiver.Rule = rule.id
-			if r.Waivers = append(r.Waivers, Waiver{waiver, status}); status == Active {
+			r.Waivers = append(r.Waivers, Waiver{waiver, status})
+			if status == Active {
 				outcome.Status, outcome.Reason = Waived, "by "+waiver.ID+" until "+waiver.Expiry.Format(time.DateOnly)
 			}
 		}

@@ -18,7 +18,8 @@ func printCtx(s *scene, report ctx.Report) {
 		}
 	}
 	for _, waiver := range report.Waivers {
-		switch name := waiver.ID + " for " + waiver.Rule; waiver.Status {
+		name := waiver.ID + " for " + waiver.Rule
+		switch waiver.Status {
 		case ctx.Expired:
 			ruleField("Waiver", name+" EXPIRED on "+waiverExpiry(waiver))
 		case ctx.Invalid:
@@ -96,7 +97,8 @@ func printCtxJSON(s *scene, report ctx.Report) error {
 		Problems         []string              `json:"problems"`
 	}{s.sessionID(), map[string]ctx.Status{}, []findingJSON{}, []ruling{}, []ruling{}, []waiver{}, &report.FailedHypotheses, []string{}}
 	for _, outcome := range report.Outcomes {
-		switch out.Rules[outcome.Rule] = outcome.Status; outcome.Status {
+		out.Rules[outcome.Rule] = outcome.Status
+		switch outcome.Status {
 		case ctx.Warned:
 			out.Findings = append(out.Findings, newFindingJSON(outcome.Finding))
 		case ctx.Exempt:

@@ -9,7 +9,8 @@ import (
 
 // Now returns the present time in UTC.
 func Now() time.Time {
-	if fixed := os.Getenv("COCO_NOW"); fixed != "" {
+	fixed := os.Getenv("COCO_NOW")
+	if fixed != "" {
 		if now, err := time.Parse(time.RFC3339Nano, fixed); err == nil {
 			return now.UTC()
 		}

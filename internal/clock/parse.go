@@ -51,7 +51,8 @@ func readDate(s string) (date time.Time, cause string) {
 	// A remark may follow, as in "2026-03-10 (after the review)".
 	if before, remark, found := strings.Cut(s, " ("); found {
 		s = before
-		if name := strings.TrimSuffix(remark, ")"); isZoneName(name) {
+		name := strings.TrimSuffix(remark, ")")
+		if isZoneName(name) {
 			s += " " + name
 		}
 	}
@@ -68,7 +69,8 @@ func readDay(s string) (date time.Time, cause string) {
 	month := 0
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(" ,./-–‑@年月日", r) }) {
 		digits := word[:len(word)-len(strings.TrimLeftFunc(word, text.IsDigit))]
-		switch suffix := word[len(digits):]; {
+		suffix := word[len(digits):]
+		switch {
 		case digits != "" && (suffix == "" || text.Words("st nd rd th t").Has(suffix)):
 			numbers = append(numbers, digits)
 		case month == 0 && nameIndex(word, monthNames) > 0:

@@ -33,7 +33,8 @@ func cutClock(s string) (day string, sinceMidnight time.Duration, cause string) 
 	var offset time.Duration
 	numeric := false
 	for word := range strings.FieldsSeq(strings.NewReplacer(",", " ", ".m.", "m").Replace(rest)) {
-		switch given, isOffset := zoneOffset(word); {
+		given, isOffset := zoneOffset(word)
+		switch {
 		case word == "pm" && read.Hour() < 12:
 			sinceMidnight += 12 * time.Hour
 		case word == "am" && read.Hour() == 12:
@@ -42,7 +43,8 @@ func cutClock(s string) (day string, sinceMidnight time.Duration, cause string) 
 		case isOffset:
 			offset, numeric = given, true
 		case isZoneName(word):
-			if offset, isOffset = namedZone(word); !isOffset {
+			offset, isOffset = namedZone(word)
+			if !isOffset {
 				return "", 0, "has a time zone, " + strings.ToUpper(word) + ", that is ambiguous or unknown"
 			}
 		default:

@@ -78,7 +78,8 @@ func (p pod) currentStage(flow gjson.Result) []string {
 		stage, validated := stages[at], 0
 		globs := stage.Get("checkpoints").Array()
 		for _, glob := range globs {
-			if found, _ := doublestar.Glob(os.DirFS(string(p)), path.Clean(glob.Str), doublestar.WithNoFollow()); len(found) > 0 {
+			found, _ := doublestar.Glob(os.DirFS(string(p)), path.Clean(glob.Str), doublestar.WithNoFollow())
+			if len(found) > 0 {
 				validated++
 			}
 		}
@@ -106,7 +107,8 @@ func (p pod) harvest(id string) ([]string, error) {
 		return nil, nil
 	}
 	file := files[len(files)-1] // ids are dates, so the last is the newest
-	if named := "harvest/" + id + "-tasks.json"; slices.Contains(files, named) {
+	named := "harvest/" + id + "-tasks.json"
+	if slices.Contains(files, named) {
 		file = named
 	}
 	run, err := p.json(file)
@@ -118,7 +120,8 @@ func (p pod) harvest(id string) ([]string, error) {
 	open := len(tasks.Array()) == 0
 	for _, task := range tasks.Array() {
 		open = open || !text.Words("completed complete done").Has(stageStatus(task))
-		if name := cmp.Or(task.Get("persona").Str, task.Get("agent").Str, task.Get("id").String()); name != "" {
+		name := cmp.Or(task.Get("persona").Str, task.Get("agent").Str, task.Get("id").String())
+		if name != "" {
 			agents = append(agents, name+" ("+stageStatus(task)+")")
 		}
 	}

@@ -95,7 +95,8 @@ func (life *Lifecycle) readPhase(meta gjson.Result) []string {
 	}
 	for _, entry := range meta.Get("phase_history").Array() {
 		last = entry.Get("phase").Str
-		if at := entry.Get("completed_at").Str; at != "" {
+		at := entry.Get("completed_at").Str
+		if at != "" {
 			last += " (" + at + ")"
 		}
 		if entry.Get("phase").Str == life.Phase {
@@ -182,7 +183,8 @@ func (p pod) triggeredSeeds() []string {
 		}
 		// A seed is bare YAML; between fences it reads like any frontmatter.
 		seed := markdown.ParseHeader("---\n" + strings.TrimPrefix(content, "---\n") + "\n---\n")
-		if status, _, _ := strings.Cut(seed.Get("status"), " #"); strings.EqualFold(status, "triggered") {
+		status, _, _ := strings.Cut(seed.Get("status"), " #")
+		if strings.EqualFold(status, "triggered") {
 			lines = append(lines, "- "+cmp.Or(seed.Get("id"), path.Base(name))+": "+seed.Get("idea"))
 		}
 	}

@@ -34,7 +34,8 @@ func NewestSecondEye(ws *workspace.Workspace) string {
 	dir := ws.Path("lifecycle")
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range slices.Backward(entries) { // the names hold the time
-		if name := entry.Name(); strings.HasPrefix(name, "secondeye-") && strings.HasSuffix(name, ".md") {
+		name := entry.Name()
+		if strings.HasPrefix(name, "secondeye-") && strings.HasSuffix(name, ".md") {
 			return filepath.Join(dir, name)
 		}
 	}
@@ -85,7 +86,8 @@ func cutFindingID(s string) (before, id, after string) {
 		from = at + len("SE-")
 		after = strings.TrimLeft(s[from:], "0123456789")
 		digits := len(s) - from - len(after)
-		if inWord := at > 0 && s[at-1] >= 'A' && s[at-1] <= 'Z'; !inWord && digits > 0 && digits <= 6 {
+		inWord := at > 0 && s[at-1] >= 'A' && s[at-1] <= 'Z'
+		if !inWord && digits > 0 && digits <= 6 {
 			return s[:at], s[at : from+digits], after
 		}
 	}

@@ -24,7 +24,8 @@ func findingsIn(content string) []Finding {
 		if open.level == 0 {
 			return
 		}
-		if finding := newFinding(open.title, lines[open.from:end], group); !seen[finding.ID] {
+		finding := newFinding(open.title, lines[open.from:end], group)
+		if !seen[finding.ID] {
 			seen[finding.ID], findings = true, append(findings, finding)
 		}
 		open.level = 0

@@ -66,7 +66,8 @@ func (s *Settings) applySection(file foreignFile, name, section string) {
 }
 
 func (s *Settings) applyJSON(file foreignFile, key string, value gjson.Result) {
-	if raw := value.String(); strings.TrimSpace(raw) != "" {
+	raw := value.String()
+	if strings.TrimSpace(raw) != "" {
 		s.apply(key, raw, func() string { return file.at(value) })
 	}
 }

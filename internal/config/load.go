@@ -34,7 +34,8 @@ func Load(ws *workspace.Workspace) *Settings {
 		s.loadPlugin(root)
 		s.loadHatch(root)
 	}
-	if path := userSettingsFile(); path != "" {
+	path := userSettingsFile()
+	if path != "" {
 		s.loadTOML(path, path)
 	}
 	if ws != nil {
@@ -51,7 +52,8 @@ func userSettingsFile() string {
 	dir := os.Getenv("XDG_CONFIG_HOME")
 	if dir == "" {
 		var err error
-		if dir, err = os.UserConfigDir(); err != nil {
+		dir, err = os.UserConfigDir()
+		if err != nil {
 			return ""
 		}
 	}

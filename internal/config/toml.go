@@ -49,7 +49,8 @@ func (s *Settings) loadTOML(path, name string) {
 // setsNothing spares a hook the parser for the file that install writes.
 func setsNothing(content string) bool {
 	for line := range strings.Lines(content) {
-		switch line = strings.TrimSpace(line); line {
+		line = strings.TrimSpace(line)
+		switch line {
 		case "", "version = 1", "[health]", "[recovery]", "[hatch]", "[ctx]", "[watch]":
 		default:
 			if line[0] != '#' {
@@ -66,7 +67,8 @@ func checkTOMLNesting(path, content string) error {
 	for line := range strings.Lines(content) {
 		number++
 		key, _, _ := strings.Cut(line, "=")
-		if key, _, _ = strings.Cut(key, "#"); strings.Count(key, ".") >= 100 {
+		key, _, _ = strings.Cut(key, "#")
+		if strings.Count(key, ".") >= 100 {
 			return &userfile.Error{Path: path, Line: number, Cause: "is nested more than 100 levels deep; flatten it"}
 		}
 	}

@@ -117,7 +117,8 @@ func linesWithin(count, budget int, line func(int) string) string {
 	var lines []string
 	for i := range count {
 		next := line(i)
-		if budget -= len(next) + 1; budget < 0 {
+		budget -= len(next) + 1
+		if budget < 0 {
 			lines = append(lines, fmt.Sprintf("\n(%d more left out for size.)", count-i))
 			break
 		}
@@ -161,7 +162,8 @@ func RecentHandoff(dir, workItem string, after time.Time) string {
 			continue
 		}
 		header := markdown.ParseHeader(content)
-		if created, err := clock.Parse(header.Get("created")); err == nil && header.Get("work_item") == workItem && created.After(after) {
+		created, err := clock.Parse(header.Get("created"))
+		if err == nil && header.Get("work_item") == workItem && created.After(after) {
 			return entry.Name()
 		}
 	}

@@ -34,7 +34,8 @@ func (s Section) Blocks() (items, paragraphs []Entry) {
 		if open != nil {
 			(*open)[len(*open)-1].Text = strings.Join(words, " ")
 		}
-		if open, words = list, strings.Fields(first); list != nil {
+		open, words = list, strings.Fields(first)
+		if list != nil {
 			*list = append(*list, Entry{Line: s.First + i + 1})
 		}
 	}
@@ -42,7 +43,8 @@ func (s Section) Blocks() (items, paragraphs []Entry) {
 	for i, line := range s.Lines {
 		content := strings.TrimSpace(line)
 		item, isItem := CutMarker(content)
-		switch nested := open == &items && indentOf(line) >= top+2; {
+		nested := open == &items && indentOf(line) >= top+2
+		switch {
 		case content == "":
 		case nested:
 			words = append(words, strings.Fields(content)...)
@@ -71,7 +73,8 @@ func CutMarker(line string) (item string, isItem bool) {
 	if !strings.ContainsRune("-*+•◦▪‣·–—", first) {
 		number := strings.TrimPrefix(line, "(")
 		rest := strings.TrimLeftFunc(number, text.IsDigit)
-		if digits := len(number) - len(rest); digits == 0 || digits > 3 || rest == "" || (rest[0] != '.' && rest[0] != ')') {
+		digits := len(number) - len(rest)
+		if digits == 0 || digits > 3 || rest == "" || (rest[0] != '.' && rest[0] != ')') {
 			return "", false
 		}
 		size = len(line) - len(rest) + 1
@@ -94,7 +97,8 @@ func isTableRule(line string) bool {
 func tableRow(line string) string {
 	var cells []string
 	for cell := range strings.SplitSeq(line, "|") {
-		if cell = strings.TrimSpace(cell); strings.TrimFunc(cell, text.IsDigit) != "" && !IsPlaceholder(cell) {
+		cell = strings.TrimSpace(cell)
+		if strings.TrimFunc(cell, text.IsDigit) != "" && !IsPlaceholder(cell) {
 			cells = append(cells, cell)
 		}
 	}
@@ -112,7 +116,8 @@ func IsPlaceholder(entry string) bool {
 	}
 	lower := strings.ToLower(strings.TrimFunc(bare, func(r rune) bool { return !text.IsWordPart(r) }))
 	clause := lower
-	if end := strings.IndexAny(lower, ".,;:!()—–_*"); end >= 0 {
+	end := strings.IndexAny(lower, ".,;:!()—–_*")
+	if end >= 0 {
 		clause = lower[:end]
 	}
 	clause, _, _ = strings.Cut(clause, " -")

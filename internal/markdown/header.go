@@ -73,8 +73,10 @@ func (known Titles) locateHeader(lines []string) Header {
 	visible, above := visibleLines(lines), 0
 	for i := 0; i < len(lines) && above <= maxTitleLines; i++ {
 		line := strings.TrimSpace(visible[i])
-		if closer := headerCloser(strings.TrimSpace(lines[i])); closer != "" && (line != "" || above == 0) {
-			if header := known.scanFields(lines, i+1, closer); len(header.Fields) > 0 && len(header.Fields) >= len(bare.Fields) {
+		closer := headerCloser(strings.TrimSpace(lines[i]))
+		if closer != "" && (line != "" || above == 0) {
+			header := known.scanFields(lines, i+1, closer)
+			if len(header.Fields) > 0 && len(header.Fields) >= len(bare.Fields) {
 				header.Start, header.Fenced = i, true
 				return header
 			}
@@ -84,8 +86,10 @@ func (known Titles) locateHeader(lines []string) Header {
 			break
 		}
 		// A title such as "Session: auth" looks like a key, so the longest run wins.
-		if _, _, isKey := CutKey(visible[i]); isKey && i >= bare.End {
-			if run := known.scanFields(lines, i, ""); len(run.Fields) > len(bare.Fields) {
+		_, _, isKey := CutKey(visible[i])
+		if isKey && i >= bare.End {
+			run := known.scanFields(lines, i, "")
+			if len(run.Fields) > len(bare.Fields) {
 				bare = run
 			}
 		}
@@ -116,7 +120,8 @@ func (known Titles) scanFields(lines []string, from int, closer string) Header {
 	limit := len(lines)
 	closed := false
 	for i := from; closer != "" && i < len(lines) && !closed && !known.endsUnclosedHeader(lines, i); i++ {
-		if line := strings.TrimRight(lines[i], " \t"); strings.HasPrefix(line, closer) || line == "..." {
+		line := strings.TrimRight(lines[i], " \t")
+		if strings.HasPrefix(line, closer) || line == "..." {
 			limit, closed = i, true
 		}
 	}

@@ -65,7 +65,8 @@ func CutComment(value string) (bare, comment string) {
 func Unquote(value string) string {
 	for _, pair := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}} {
 		inner, opened := strings.CutPrefix(value, pair[0])
-		if inner, closed := strings.CutSuffix(inner, pair[1]); opened && closed && !strings.Contains(inner, pair[0]) {
+		inner, closed := strings.CutSuffix(inner, pair[1])
+		if opened && closed && !strings.Contains(inner, pair[0]) {
 			return inner
 		}
 	}

@@ -59,14 +59,17 @@ func (known Titles) headingAt(lines []string, i int) (title string, level, size 
 	if line == "" || indentOf(lines[i]) > 3 {
 		return "", 0, 0
 	}
-	if title, level = atxHeading(line); level > 0 {
+	title, level = atxHeading(line)
+	if level > 0 {
 		return title, level, 1
 	}
-	if _, isItem := CutMarker(line); isItem || (i > 0 && strings.TrimSpace(lines[i-1]) != "") {
+	_, isItem := CutMarker(line)
+	if isItem || (i > 0 && strings.TrimSpace(lines[i-1]) != "") {
 		return "", 0, 0
 	}
 	if i+1 < len(lines) && IsRule(lines[i+1]) && !IsRule(line) {
-		if mark := strings.TrimSpace(lines[i+1])[0]; mark == '=' {
+		mark := strings.TrimSpace(lines[i+1])[0]
+		if mark == '=' {
 			return line, 1, 2
 		} else if mark == '-' {
 			return line, 2, 2
@@ -131,8 +134,10 @@ func visibleLines(lines []string) []string {
 		return -1
 	}
 	for i := 0; i < len(visible); i++ {
-		if fence := codeFence(visible[i]); fence != "" {
-			if end := closing(i+1, fence[:3], func(line string) bool { return closesFence(line, fence) }); end >= 0 {
+		fence := codeFence(visible[i])
+		if fence != "" {
+			end := closing(i+1, fence[:3], func(line string) bool { return closesFence(line, fence) })
+			if end >= 0 {
 				clear(visible[i : end+1])
 				i = end
 			}
@@ -159,13 +164,15 @@ func cutOpenComment(line string) (kept string, opened bool) {
 	for inCode := false; ; {
 		before, rest, found := strings.Cut(line, "<!--")
 		out.WriteString(before)
-		if inCode = inCode != (strings.Count(before, "`")%2 == 1); found && inCode {
+		inCode = inCode != (strings.Count(before, "`")%2 == 1)
+		if found && inCode {
 			out.WriteString("<!--")
 			line = rest
 			continue
 		}
 		var closed bool
-		if _, line, closed = strings.Cut(rest, "-->"); !closed {
+		_, line, closed = strings.Cut(rest, "-->")
+		if !closed {
 			return out.String(), found
 		}
 	}

@@ -34,7 +34,8 @@ func FindBrief(root string, state SessionState) (Brief, bool) {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(root, name)
 		}
-		if content, _, err := userfile.Read(file); err == nil && strings.TrimSpace(content) != "" {
+		content, _, err := userfile.Read(file)
+		if err == nil && strings.TrimSpace(content) != "" {
 			return Brief{name, content}, true
 		}
 	}
@@ -57,7 +58,8 @@ func (r Record) BriefTargets() []string {
 			// The path may hold spaces, or have a remark after it.
 			first, _, _ := strings.Cut(value, " ")
 			for _, target := range [...]string{first, leadingPart(value)} {
-				if target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;"); !markdown.IsPlaceholder(target) {
+				target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;")
+				if !markdown.IsPlaceholder(target) {
 					targets = append(targets, strings.ReplaceAll(target, `\`, "/"))
 				}
 			}
@@ -148,11 +150,13 @@ func asPath(root, word string) (name string, marked bool) {
 	}
 	word = strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), filepath.ToSlash(root)+"/")
 	word = strings.TrimLeft(word, "*@")
-	if end := strings.IndexAny(word, ":#*?!"); end >= 0 { // a line number, an anchor or a glob
+	end := strings.IndexAny(word, ":#*?!")
+	if end >= 0 { // a line number, an anchor or a glob
 		word = word[:end]
 	}
 	word = strings.TrimRight(word, ".")
-	if name = path.Clean(word); name == "." || !filepath.IsLocal(name) || strings.HasPrefix(name+"/", AgentFolder+"/") {
+	name = path.Clean(word)
+	if name == "." || !filepath.IsLocal(name) || strings.HasPrefix(name+"/", AgentFolder+"/") {
 		return "", false
 	}
 	return name, strings.ContainsAny(word, "/.")
@@ -162,7 +166,8 @@ func asPath(root, word string) (name string, marked bool) {
 func isPlainlyPath(name, word string) bool {
 	const extensions = "go py ts tsx js jsx mjs rs java kt rb php c h cc cpp hpp cs swift scala sql sh vue svelte ex proto tf css html md json yaml yml toml"
 	extension := strings.TrimPrefix(path.Ext(name), ".")
-	switch folder, _, nested := strings.Cut(name, "/"); {
+	folder, _, nested := strings.Cut(name, "/")
+	switch {
 	case strings.Contains(word, "/*"):
 		return true
 	case nested && strings.Contains(folder[1:], "."): // a host

@@ -23,7 +23,8 @@ func distinct(entries []string) []string {
 	var kept []string
 	seen := map[string]bool{}
 	for _, entry := range entries {
-		if key := identity(entry); !seen[key] {
+		key := identity(entry)
+		if !seen[key] {
 			kept, seen[key] = append(kept, entry), true
 		}
 	}

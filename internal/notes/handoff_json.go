@@ -18,7 +18,8 @@ const schemaKey = "schema-version"
 func checkHandoff(path string, handoff gjson.Result) error {
 	var missing, faults []string
 	check := func(key, kind string, fits func(gjson.Result) bool) {
-		if value := handoff.Get(key); !value.Exists() {
+		value := handoff.Get(key)
+		if !value.Exists() {
 			missing = append(missing, key)
 		} else if !fits(value) {
 			faults = append(faults, key+" is not "+kind)
@@ -54,7 +55,8 @@ func isForeignHandoff(handoff gjson.Result) bool {
 
 func handoffRecord(handoff gjson.Result) Record {
 	value := func(key string) string {
-		if value := handoff.Get(key).String(); !markdown.IsPlaceholder(value) {
+		value := handoff.Get(key).String()
+		if !markdown.IsPlaceholder(value) {
 			return value
 		}
 		return ""
@@ -62,7 +64,8 @@ func handoffRecord(handoff gjson.Result) Record {
 	record := Record{Task: value(taskKey), Phase: value(phaseKey), NextAction: value(nextKey), Workspace: value(workspaceKey)}
 	for _, list := range record.lists() {
 		for _, element := range handoff.Get(list.key).Array() {
-			if entry := elementText(element, list.parts); !markdown.IsPlaceholder(entry) {
+			entry := elementText(element, list.parts)
+			if !markdown.IsPlaceholder(entry) {
 				*list.entries = append(*list.entries, entry)
 			}
 		}
@@ -89,7 +92,8 @@ func elementText(element gjson.Result, parts []string) string {
 	}
 	var texts []string
 	for _, value := range values {
-		if part := text.Line(value.String()); part != "" {
+		part := text.Line(value.String())
+		if part != "" {
 			texts = append(texts, part)
 		}
 	}

@@ -35,7 +35,8 @@ func SincePause(decisions, hypotheses []string, budget int) (since int, paused b
 		words := wordsOf(decision)
 		paused, covered = true, covered+budget
 		for i := 1; i < len(words); i++ {
-			if count, err := strconv.Atoi(words[i-1]); err == nil && count < 10000 && text.Words("failed hypotheses entries").Has(words[i]) {
+			count, err := strconv.Atoi(words[i-1])
+			if err == nil && count < 10000 && text.Words("failed hypotheses entries").Has(words[i]) {
 				covered = count
 				break
 			}
@@ -53,7 +54,8 @@ func SincePause(decisions, hypotheses []string, budget int) (since int, paused b
 func unnamed(hypotheses, decisions []string) []string {
 	named := map[string]bool{}
 	for _, decision := range decisions {
-		if _, list, found := strings.Cut(decision, ruledOutLabel); found && strings.HasPrefix(decision, pauseOpening) {
+		_, list, found := strings.Cut(decision, ruledOutLabel)
+		if found && strings.HasPrefix(decision, pauseOpening) {
 			list, _, _ = strings.Cut(list, confirmedLabel)
 			for name := range strings.SplitSeq(list, ";") {
 				named[identity(name)] = true
@@ -88,7 +90,8 @@ func gist(hypothesis string) string {
 func notesPause(decision string) bool {
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(decision), func(r rune) bool { return strings.ContainsRune(".;,:—(", r) }) {
 		words := wordsOf(clause)
-		if at := slices.Index(words, "hygiene"); at < 0 || !slices.ContainsFunc(words, func(word string) bool { return text.Words("pause paused").Has(word) }) {
+		at := slices.Index(words, "hygiene")
+		if at < 0 || !slices.ContainsFunc(words, func(word string) bool { return text.Words("pause paused").Has(word) }) {
 			continue
 		}
 		_, verdict, _ := strings.Cut(strings.ToLower(decision), clause+":")

@@ -84,7 +84,8 @@ func (d sessionDoc) under(wanted topic) []markdown.Section {
 	var found []markdown.Section
 	level := 0
 	for _, section := range d.sections {
-		switch own := topicOf(section.Title); {
+		own := topicOf(section.Title)
+		switch {
 		case level > 0 && section.Level > level && (own == "" || own == wanted):
 		case own == wanted:
 			level = section.Level
@@ -159,7 +160,8 @@ func (d sessionDoc) prose(wanted topic) []string {
 
 // value returns a key's text unless it only holds the place.
 func (d sessionDoc) value(key string) string {
-	if value := d.header.Get(key); !markdown.IsPlaceholder(value) {
+	value := d.header.Get(key)
+	if !markdown.IsPlaceholder(value) {
 		return value
 	}
 	return ""
@@ -168,13 +170,15 @@ func (d sessionDoc) value(key string) string {
 // updated returns the date as written and its line, which is 0 if there is none.
 // Other tools put it in a bold label, a table row or the title.
 func (d sessionDoc) updated() (written string, line int) {
-	if line = d.header.Line(updatedKey); line > 0 {
+	line = d.header.Line(updatedKey)
+	if line > 0 {
 		return d.header.Get(updatedKey), line
 	}
 	for _, section := range d.sections {
 		for i, content := range section.Lines {
 			plain := strings.TrimLeftFunc(content, func(r rune) bool { return !text.IsWordPart(r) })
-			if end := strings.IndexAny(plain, ":|"); end > 0 && end < 20 && text.Words("last-updated updated last-update").Has(markdown.CanonicalKey(strings.Trim(plain[:end], "*_ "))) {
+			end := strings.IndexAny(plain, ":|")
+			if end > 0 && end < 20 && text.Words("last-updated updated last-update").Has(markdown.CanonicalKey(strings.Trim(plain[:end], "*_ "))) {
 				written, _, _ = strings.Cut(strings.TrimLeft(plain[end+1:], "*_ "), "|")
 				return strings.TrimSpace(written), section.First + i + 1
 			}

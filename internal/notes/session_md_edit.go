@@ -42,7 +42,8 @@ func (d sessionDoc) withKey(key, value string) sessionDoc {
 	case found:
 		line := d.lines[existing.Start]
 		_, comment := markdown.CutComment(line[existing.ValueAt:])
-		if at := strings.Index(line, " #"); at >= 0 && key == updatedKey { // no date holds the mark
+		at := strings.Index(line, " #")
+		if at >= 0 && key == updatedKey { // no date holds the mark
 			comment = line[len(strings.TrimRight(line[:at], " ")):]
 		}
 		lines := []string{strings.TrimRight(line[:existing.ValueAt], " \t") + " " + quoted(value) + comment}
@@ -101,14 +102,17 @@ func (d sessionDoc) withEntries(wanted topic, entries []string) sessionDoc {
 	if len(items) > 0 {
 		previous = d.lines[items[len(items)-1].Line-1]
 	}
-	if only := slices.Concat(items, paragraphs); len(only) == 1 && isBarePlaceholder(d.lines[only[0].Line-1], only[0]) {
+	only := slices.Concat(items, paragraphs)
+	if len(only) == 1 && isBarePlaceholder(d.lines[only[0].Line-1], only[0]) {
 		kept, previous = slices.Delete(kept, only[0].Line-1-section.First, only[0].Line-section.First), ""
 	}
-	if last := len(kept) - 1; last >= 0 && kept[last] != "" && !asParagraphs && (len(items) == 0 || strings.HasPrefix(previous, "|")) {
+	last := len(kept) - 1
+	if last >= 0 && kept[last] != "" && !asParagraphs && (len(items) == 0 || strings.HasPrefix(previous, "|")) {
 		kept = append(kept, "")
 	}
 	for _, entry := range entries {
-		if previous = nextMarker(previous) + entry; asParagraphs {
+		previous = nextMarker(previous) + entry
+		if asParagraphs {
 			kept = append(kept, "", entry)
 		} else {
 			kept = append(kept, previous)
@@ -135,7 +139,8 @@ func nextMarker(previous string) string {
 		return text.Margin(previous) + "- "
 	}
 	rest := strings.TrimLeftFunc(content, text.IsDigit)
-	if number, err := strconv.Atoi(content[:len(content)-len(rest)]); err == nil && number < 999 {
+	number, err := strconv.Atoi(content[:len(content)-len(rest)])
+	if err == nil && number < 999 {
 		return text.Margin(previous) + strconv.Itoa(number+1) + rest[:1] + " "
 	}
 	if strings.ContainsRune("*+", rune(content[0])) {

@@ -34,7 +34,8 @@ func (u Update) Save(ws *workspace.Workspace, now time.Time) (created []string, 
 			return nil, err
 		}
 	}
-	if session.content, handoff.content, err = u.apply(state, session.content, handoff.content, now); err != nil {
+	session.content, handoff.content, err = u.apply(state, session.content, handoff.content, now)
+	if err != nil {
 		return nil, err
 	}
 	drafts := []*draft{session, handoff}

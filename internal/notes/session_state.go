@@ -88,14 +88,16 @@ func ReadSessionState(root string) SessionState {
 		doc = parseSessionDoc(content)
 		sessionErr = doc.check(content)
 	}
-	if state.Session.Fault = userfile.Fault(SessionFile, sessionErr); sessionErr == nil {
+	state.Session.Fault = userfile.Fault(SessionFile, sessionErr)
+	if sessionErr == nil {
 		state.Session, state.Sources = doc.stateFile(), []string{SessionFile}
 	}
 	parsed := gjson.Parse(handoff)
 	if handoffErr == nil {
 		handoffErr = checkHandoff(HandoffFile, parsed)
 	}
-	if state.Handoff.Fault = userfile.Fault(HandoffFile, handoffErr); handoffErr == nil {
+	state.Handoff.Fault = userfile.Fault(HandoffFile, handoffErr)
+	if handoffErr == nil {
 		state.Handoff = StateFile{Record: handoffRecord(parsed), Usable: true}
 		state.Handoff.Updated, state.Handoff.DateFault = clock.Parse(parsed.Get(updatedKey).Str)
 		state.Sources = append(state.Sources, HandoffFile)
@@ -117,13 +119,16 @@ func (d sessionDoc) check(content string) error {
 func (d sessionDoc) stateFile() StateFile {
 	file := StateFile{Record: d.record(), Usable: true}
 	var written string
-	if written, file.DateLine = d.updated(); written != "" {
+	written, file.DateLine = d.updated()
+	if written != "" {
 		file.Updated, file.DateFault = clock.Parse(written)
 	}
-	if found := d.under(failedHypotheses); len(found) > 0 {
+	found := d.under(failedHypotheses)
+	if len(found) > 0 {
 		file.HypothesesLine = found[0].Line
 	}
-	if found := d.under(currentContext); len(found) > 0 {
+	found = d.under(currentContext)
+	if len(found) > 0 {
 		file.ContextLine = found[0].Line
 	}
 	return file

@@ -65,14 +65,16 @@ func (u Update) apply(state SessionState, session, handoff string, now time.Time
 	stamp := clock.Stamp(now)
 	mirror.setString(schemaKey, cmp.Or(mirror.standard().Get(schemaKey).Str, "1.0"))
 	for _, pair := range u.values(state.Record, stamp) {
-		if key, value := pair[0], pair[1]; value != "" || doc.header.Line(key) == 0 {
+		key, value := pair[0], pair[1]
+		if value != "" || doc.header.Line(key) == 0 {
 			doc = doc.withKey(key, value)
 		}
 		mirror.setString(pair[0], pair[1])
 	}
 	doc, wanted := u.addEntries(doc, state.Record, now)
 	written := doc.record()
-	if date, _ := doc.updated(); date != stamp || !holdsAll(written, wanted) {
+	date, _ := doc.updated()
+	if date != stamp || !holdsAll(written, wanted) {
 		return "", "", &userfile.Error{Path: SessionFile, Cause: "has a layout in which the change would not be read back, and was left alone; edit it by hand"}
 	}
 	if mirrored {
@@ -89,7 +91,8 @@ func (u Update) apply(state SessionState, session, handoff string, now time.Time
 		listsSum = mirror.listsSum()
 	}
 	mirror.setSums(checksum(doc.String()), listsSum)
-	if newSession, newHandoff = doc.String(), mirror.Text; max(len(newSession), len(newHandoff)) > userfile.MaxSize {
+	newSession, newHandoff = doc.String(), mirror.Text
+	if max(len(newSession), len(newHandoff)) > userfile.MaxSize {
 		return "", "", errors.New(SessionFile + " or " + HandoffFile + " would grow past 4 MiB; shorten it")
 	}
 	return newSession, newHandoff, nil
@@ -130,7 +133,8 @@ func (u Update) addEntries(doc sessionDoc, merged Record, now time.Time) (edited
 	for i, list := range wanted.lists() {
 		had, added := *before.lists()[i].entries, []string(nil)
 		for _, entry := range lacking(had, *list.entries) {
-			if entry = asEntry(entry); !markdown.IsPlaceholder(entry) {
+			entry = asEntry(entry)
+			if !markdown.IsPlaceholder(entry) {
 				added = append(added, entry)
 			}
 		}
@@ -144,7 +148,8 @@ func unlisted(entries, names []string, mark string) []string {
 	listed := " " + strings.NewReplacer("`", " ", ",", " ", ":", " ", "\n", " ").Replace(strings.Join(entries, " ")) + " "
 	var added []string
 	for _, name := range names {
-		if name = asEntry(mark + name + mark); !strings.Contains(listed, " "+strings.Trim(name, "`")+" ") {
+		name = asEntry(mark + name + mark)
+		if !strings.Contains(listed, " "+strings.Trim(name, "`")+" ") {
 			added = append(added, name)
 		}
 	}

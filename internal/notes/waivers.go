@@ -36,7 +36,8 @@ func ReadWaivers(root string) ([]Waiver, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err = cmp.Or(err, userfile.CheckNesting(waiversFile, content)); err != nil {
+	err = cmp.Or(err, userfile.CheckNesting(waiversFile, content))
+	if err != nil {
 		return nil, userfile.Fault(waiversFile, err)
 	}
 	return parseWaivers(content)
@@ -60,7 +61,8 @@ func (v *waiverValue) UnmarshalYAML(decode func(any) error) error {
 func tidyYAML(content string) string {
 	lines := strings.Split(strings.ReplaceAll(content, "\u00a0", " "), "\n")
 	for i, line := range lines {
-		if lines[i] = strings.ReplaceAll(text.Margin(line), "\t", "  ") + line[len(text.Margin(line)):]; strings.HasPrefix(line, "```") {
+		lines[i] = strings.ReplaceAll(text.Margin(line), "\t", "  ") + line[len(text.Margin(line)):]
+		if strings.HasPrefix(line, "```") {
 			lines[i] = ""
 		}
 	}
@@ -73,7 +75,8 @@ func parseWaivers(content string) ([]Waiver, error) {
 		Lower []map[string]waiverValue `yaml:"waivers"`
 		Title []map[string]waiverValue `yaml:"Waivers"`
 	}
-	if err := yaml.Unmarshal(source, &file); err != nil && yaml.Unmarshal(source, &file.Lower) != nil {
+	err := yaml.Unmarshal(source, &file)
+	if err != nil && yaml.Unmarshal(source, &file.Lower) != nil {
 		fault := &userfile.Error{Path: waiversFile, Cause: "is not a `waivers:` list in YAML; correct it"}
 		if _, scanErr := fmt.Sscanf(err.Error(), "yaml: line %d:", &fault.Line); scanErr == nil {
 			fault.Cause = "is not valid YAML (" + strings.SplitN(err.Error(), ": ", 3)[2] + "); correct it"
@@ -172,7 +175,8 @@ func newWaiver(fields map[string]string, source, defaultID string) Waiver {
 	}
 	expiry := cmp.Or(fields["expiry"], fields["expires"])
 	var err error
-	switch waiver.Expiry, err = clock.Parse(expiry); {
+	waiver.Expiry, err = clock.Parse(expiry)
+	switch {
 	case expiry == "":
 		waiver.Fault = "it has no expiry"
 	case err != nil:

@@ -50,7 +50,8 @@ func JSONError(path string, err error) *Error {
 func CheckNesting(path, content string) error {
 	depth, quoted := 0, false
 	for i := 0; i < len(content); i++ {
-		switch c := content[i]; {
+		c := content[i]
+		switch {
 		case c == '\n':
 			quoted = false
 		case quoted && c == '\\':
@@ -59,7 +60,8 @@ func CheckNesting(path, content string) error {
 			quoted = !quoted
 		case quoted:
 		case c == '[' || c == '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return &Error{Path: path, Line: LineAt(content, i), Cause: "is nested more than 100 levels deep; flatten it"}
 			}
 		case c == ']' || c == '}':
