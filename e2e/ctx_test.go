@@ -13,7 +13,7 @@ func TestCtxWarnsOnceOfALargeTaskAndNeverOfAQuestion(t *testing.T) {
 		t.Run(prompt, func(t *testing.T) {
 			p := hatchProject(t, rig.Claude)
 			steps := []rig.Step{{Call: rig.ReadFile(p.Path("mine.txt"))}}
-			if times > 0 { // the writes make the same rules due again
+			if times > 0 { // the writes must not bring the rules up again
 				steps = append(steps, rig.Step{Call: rig.WriteFile(p.Path("billing/a.go"), "a")}, rig.Step{Call: rig.WriteFile(p.Path("billing/b.go"), "b")})
 			}
 			p.Write(".agent/.keep", "")

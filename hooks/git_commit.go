@@ -10,7 +10,6 @@ import (
 
 	"coco/checks/ctx"
 	"coco/internal/git"
-	"coco/internal/notes"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -28,10 +27,10 @@ func (h *gitHook) preCommit() error {
 	told := readLedger(h.folder, h.now)
 	paragraphs := privateFilesNotice(staged, told)
 	// What a merge, a cherry-pick or a revert stages is not this session's work.
-	if operation := h.repo.InProgress(); (operation == "" || operation == "bisect") && h.settings.Ctx.Enabled && !change.IsEmpty() && !ctx.IsDormant(h.ws) {
-		var announcement ctx.Announcement
-		announcement, err = h.checkStaged(change, told)
-		paragraphs = append(paragraphs, announcement.Lines()...)
+	if operation := h.repo.InProgress(); (operation == "" || operation == "bisect") && h.settings.Ctx.Enabled && !change.IsEmpty() {
+		var lines []string
+		lines, err = h.checkStaged(change, told)
+		paragraphs = append(paragraphs, lines...)
 	}
 	if len(paragraphs) == 0 {
 		return err
@@ -44,19 +43,34 @@ func (h *gitHook) preCommit() error {
 	return err
 }
 
-func (h *gitHook) checkStaged(change ctx.Change, told *ledger) (ctx.Announcement, error) {
-	facts := ctx.Facts{Root: h.ws.Root, Now: h.now, State: notes.ReadSessionState(h.ws.Root), Change: change}
-	condition := func(outcome ctx.Outcome) string { return outcome.Rule + " " + outcome.Condition }
-	facts.Told = func(outcome ctx.Outcome) bool { return told.has(condition(outcome)) }
+func (h *gitHook) checkStaged(change ctx.Change, told *ledger) ([]string, error) {
+	inUse := ctx.InUse(h.ws)
+	if !inUse && !ctx.MayIntroduce(h.ws, nil) { // which spares the look at the sessions
+		return nil, nil
+	}
+	project := ctx.Project{Workspace: h.ws, Now: h.now}
 	live, listErr := h.sessions.Live(h.now)
 	if len(live) > 0 {
-		facts.Task = ctx.SessionTask(live[0])
+		project.Session = live[0]
 	}
-	facts.Task = facts.Task.OrRecorded(h.ws.Root, facts.State)
-	announcement, err := ctx.Announce(h.ws, ctx.Check(facts, h.settings.Ctx), func(outcome ctx.Outcome) bool {
-		return told.once(condition(outcome))
-	})
-	return announcement, cmp.Or(err, listErr)
+	if !inUse && !ctx.MayIntroduce(h.ws, project.Session) {
+		return nil, listErr
+	}
+	condition := func(outcome ctx.Outcome) string { return outcome.Rule + " " + outcome.Condition }
+	facts := project.Facts()
+	facts.Change = change
+	facts.Told = func(outcome ctx.Outcome) bool { return told.has(condition(outcome)) }
+	report := ctx.Check(facts, h.settings.Ctx)
+	if !inUse {
+		words, err := ctx.Introduce(h.ws, report)
+		return slices.Collect(strings.Lines(words)), cmp.Or(err, listErr)
+	}
+	for _, outcome := range report.Outcomes {
+		if outcome.Status == ctx.Warned {
+			told.once(condition(outcome))
+		}
+	}
+	return report.Lines(), listErr
 }
 
 // privateFilesNotice names coco's private files in a commit. Taking one out of git is welcome.

@@ -9,6 +9,7 @@ import (
 	"coco/checks"
 	"coco/internal/config"
 	"coco/internal/notes"
+	"coco/internal/prompt"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
@@ -32,14 +33,14 @@ func missingBrief() rule {
 
 func detectMissingBrief(facts Facts) Outcome {
 	evidence := facts.Change.structure
-	if facts.Task.Kind == structural {
+	if facts.Task.kind() == prompt.Structural {
 		evidence = "The task is a new module, a new service or a structural change"
 	}
 	switch {
-	case evidence == "" && facts.Task.Kind == bugFix:
+	case evidence == "" && facts.Task.kind() == prompt.BugFix:
 		return Outcome{Status: Exempt, Reason: isBugFix}
-	case evidence == "" && facts.Task.Kind == singleFile:
-		return Outcome{Status: Exempt, Reason: singleFile.smallness()}
+	case evidence == "" && facts.Task.kind() == prompt.SingleFile:
+		return Outcome{Status: Exempt, Reason: smallKind(prompt.SingleFile)}
 	case evidence == "":
 		return passed("no new module, service or structural change is in sight")
 	}
@@ -64,7 +65,7 @@ func missingBriefExemption(facts Facts) string {
 		return "a brief came with the task (" + facts.Task.Brief + ")"
 	case facts.State.CitesScoutRun():
 		return "Current Context refers to an earlier scout run"
-	case facts.Task.Kind == bugFix:
+	case facts.Task.kind() == prompt.BugFix:
 		return isBugFix
 	}
 	return facts.smallness()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"coco/internal/filename"
 	"coco/internal/git"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -35,8 +36,8 @@ func changeOf(names []string) Change {
 			continue
 		}
 		change.paths = append(change.paths, name)
-		change.documentsOnly = change.documentsOnly && isDocument(name)
-		if isSource(name) {
+		change.documentsOnly = change.documentsOnly && filename.IsDocument(name)
+		if filename.IsSource(name) {
 			change.sources = append(change.sources, name)
 		}
 	}
@@ -66,7 +67,7 @@ func ReadChange(ws *workspace.Workspace, repo git.Repo, staged bool) (Change, []
 		}
 		names, onlyEdits = append(names, file.Path), onlyEdits && file.Status == 'M'
 		switch {
-		case file.Status == 'A' && isSource(file.Path) && isModulePart(file.Path):
+		case file.Status == 'A' && filename.IsSource(file.Path) && filename.IsModulePart(file.Path):
 			added = append(added, file.Path)
 		case file.Status == 'D':
 			deleted = append(deleted, file.Path)

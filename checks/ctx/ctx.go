@@ -1,8 +1,8 @@
 // Package ctx holds the three session-hygiene rules: CTX-1 (stale or absent
 // session state), CTX-2 (too many failed hypotheses) and CTX-3 (no codebase brief).
 //
-// A caller gathers Facts: the session files, the Task as readTask makes it out
-// from words, and the Change as git or the agent's writes show it. Check puts
+// A caller gathers Facts: the session files, the Task as the person's words
+// tell it, and the Change as git or the agent's writes show it. Check puts
 // them to each rule, and then to the waivers. A rule is a value in a file of its
 // own, and does no I/O.
 package ctx
@@ -110,7 +110,7 @@ func (r rule) judge(facts Facts, settings config.Ctx) Outcome {
 	}
 	finding := &outcome.Finding
 	finding.Rule, finding.Severity, finding.Advice, finding.Next, finding.Path = r.id, "WARN", r.advice, r.next, notes.SessionFile
-	if r.id == HypothesisRule && !facts.State.Session.Usable {
+	if r.id == HypothesisRule && !facts.State.Session.Usable && facts.State.Handoff.Usable {
 		finding.Path = notes.HandoffFile
 	}
 	return outcome
@@ -128,6 +128,7 @@ func Check(facts Facts, settings config.Ctx) Report {
 	}
 	if len(report.Findings()) > 0 {
 		report.waive(facts)
+		report.fitAdvice(facts.Root)
 	}
 	return report
 }

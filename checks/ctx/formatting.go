@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"coco/internal/filename"
 	"coco/internal/git"
 	"coco/internal/text"
 )
@@ -15,7 +16,7 @@ const formattingSample = 24
 // formattingOnly says that a change is formatting only, or returns "". It tries
 // one file first, which settles most changes at little cost.
 func formattingOnly(repo git.Repo, commit string, change Change) string {
-	files := slices.DeleteFunc(slices.Clone(change.paths), isDocument)
+	files := slices.DeleteFunc(slices.Clone(change.paths), filename.IsDocument)
 	sample := make([]string, min(len(files), formattingSample))
 	for i := range sample {
 		sample[i] = files[i*(len(files)-1)/max(len(sample)-1, 1)]

@@ -6,95 +6,62 @@ import (
 	"slices"
 	"strings"
 
-	"coco/checks"
 	"coco/internal/notes"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
-// introducedFile exists once the rules have been mentioned in a repository that does not use them.
-const introducedFile = "ctx-introduced"
+const (
+	// introducedFile exists once the rules have been mentioned in a repository that does not use them.
+	introducedFile = "ctx-introduced"
+	// lastIntroduction is a session's last prompt at which that may happen.
+	lastIntroduction = 2
+)
 
-// Announcement is what a hook has to say of the rules.
-type Announcement struct {
-	findings []checks.Finding
-	problems []error
-	// introduces is set where the repository keeps no session files.
-	introduces bool
+// InUse reports whether a repository has taken up the rules. The main checkout
+// counts too, as an ignored .agent/ never reaches a new worktree.
+func InUse(ws *workspace.Workspace) bool {
+	return notes.InUse(ws.Root) || (ws.Linked() && notes.InUse(ws.MainRoot))
 }
 
-// Announce picks the findings for which isNew holds. A repository without
-// .agent/ has not taken up the rules, and hears of them once in all.
-func Announce(ws *workspace.Workspace, report Report, isNew func(Outcome) bool) (Announcement, error) {
-	var announcement Announcement
-	for _, outcome := range report.Outcomes {
-		if outcome.Status == Warned && isNew(outcome) {
-			announcement.findings = append(announcement.findings, outcome.Finding)
-		}
-	}
-	announcement.problems = report.Problems
-	if len(announcement.findings) == 0 || isAdopted(ws) {
-		return announcement, nil
-	}
-	folder, err := ws.Main().Private()
-	if err != nil {
-		return Announcement{}, err
-	}
-	defer folder.Close()
-	if first, err := folder.Claim(introducedFile); !first {
-		return Announcement{}, err
-	}
-	announcement.introduces = true
-	return announcement, nil
-}
-
-// IsDormant reports whether hooks have nothing more to say of the rules here.
-func IsDormant(ws *workspace.Workspace) bool {
-	if isAdopted(ws) {
+// MayIntroduce reports whether the rules are yet to be mentioned here, and a session, if there is one, has only begun.
+func MayIntroduce(ws *workspace.Workspace, record *session.Record) bool {
+	if record != nil && record.Turns > lastIntroduction {
 		return false
 	}
 	_, err := os.Lstat(filepath.Join(ws.Main().PrivateDir(), introducedFile))
-	return err == nil
+	return err != nil
 }
 
-// isAdopted also looks in the main checkout, as an ignored .agent/ never reaches a new worktree.
-func isAdopted(ws *workspace.Workspace) bool {
-	info, err := os.Stat(ws.Abs(notes.AgentFolder))
-	return (err == nil && info.IsDir()) || (ws.Linked() && isAdopted(ws.Main()))
-}
-
-// Lines returns the announcement as paragraphs for a person; none if there is nothing to say.
-func (a Announcement) Lines() []string {
-	if len(a.findings) == 0 {
-		return nil
+// Introduce returns, once for a repository, what the rules would do for it. It is "" unless one has a finding.
+func Introduce(ws *workspace.Workspace, report Report) (string, error) {
+	if len(report.Findings()) == 0 {
+		return "", nil
 	}
+	folder, err := ws.Main().Private()
+	if err != nil {
+		return "", err
+	}
+	defer folder.Close()
+	first, err := folder.Claim(introducedFile)
+	if !first {
+		return "", err
+	}
+	return "coco: For larger work like this, `coco ctx save` starts notes of decisions and dead ends, " +
+		"and coco then says when they are out of date. They are optional, and this is said only once.", nil
+}
+
+// Lines returns the findings as a hook gives them, a paragraph each, and then the files that could not be used.
+func (r Report) Lines() []string {
 	var lines []string
-	for _, finding := range a.findings {
-		lines = append(lines, "coco: "+finding.Label()+": "+finding.Message()+" "+finding.Advice+" Next: `"+finding.Next+"`")
+	for _, finding := range r.Findings() {
+		lines = append(lines, text.Line("coco: "+finding.Label()+": "+finding.Message()+" "+finding.Advice+" Next: `"+finding.Next+"`"))
 	}
-	for _, problem := range a.problems {
-		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, problem.Error()) }) {
-			lines = append(lines, "coco: "+problem.Error())
+	for _, problem := range r.Problems {
+		if len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, problem.Error()) }) {
+			lines = append(lines, text.Line("coco: "+problem.Error()))
 		}
 	}
-	if a.introduces {
-		lines = append(lines, "This repository has no .agent/ folder, so this is said only once. `coco ctx save` adopts the rules; "+
-			"`enabled = false` under [ctx] in .cocoplus/config.toml switches them off.")
-	}
-	for i := range lines {
-		lines[i] = text.Line(lines[i])
-	}
 	return lines
-}
-
-// Notice returns the announcement for an agent's session.
-func (a Announcement) Notice() checks.Notice {
-	facts := strings.Join(a.Lines(), "\n")
-	switch {
-	case facts == "":
-		return checks.Notice{}
-	case a.introduces: // an agent in an automatic mode would adopt the rules unasked
-		return checks.Notice{User: facts, Model: facts + "\nAdopting them is the user's decision. The work can go on."}
-	}
-	return checks.Notice{User: facts, Model: facts + "\nThis is information only; the work can go on."}
 }

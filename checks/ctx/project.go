@@ -18,13 +18,14 @@ type Project struct {
 	Now       time.Time
 }
 
-// Facts gathers the session files and the task. The Change is left empty.
+// Facts gathers the task and the session files, to which a stuck session's
+// attempts add as failed hypotheses. The Change is left empty.
 func (p Project) Facts() Facts {
 	facts := Facts{Root: p.Workspace.Root, Now: p.Now, State: notes.ReadSessionState(p.Workspace.Root)}
 	if p.Session != nil {
-		facts.Task = SessionTask(p.Session)
+		facts.Task, facts.State = sessionTask(p.Session), facts.State.With(p.Session.Attempts())
 	}
-	facts.Task = facts.Task.OrRecorded(facts.Root, facts.State)
+	facts.Task = facts.Task.orRecorded(facts.State)
 	return facts
 }
 
@@ -53,11 +54,14 @@ func (p Project) Save(update notes.Update) (created []string, err error) {
 	if p.Session != nil {
 		update.DefaultTask = brief.Headline(p.Session.Task())
 	}
+	if p.Session != nil && update.Pause { // a pause has to cover them
+		update.Attempts = p.Session.Attempts()
+	}
 	return update.Save(p.Workspace, p.Now)
 }
 
 // HasNothingToSumUp reports whether a pause would have nothing to note or to end.
 func (p Project) HasNothingToSumUp() bool {
-	state := notes.ReadSessionState(p.Workspace.Root)
+	state := p.Facts().State
 	return len(state.FailedHypotheses) == 0 && state.Session.Fault == nil && !notes.IsPausePhase(state.Phase)
 }

@@ -2,38 +2,86 @@ package ctx
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"coco/internal/agent"
 	"coco/internal/engine"
-	"coco/internal/git"
 	"coco/internal/notes"
+	"coco/internal/prompt"
 	"coco/internal/session"
 	"coco/internal/userfile"
 )
 
-const maxHookNotes = 1 << 20
+const (
+	maxHookNotes = 1 << 20
+	// wordsOfARequest is the length from which a prompt that cannot be made out is taken to ask for work.
+	wordsOfARequest = 5
+)
 
-// Rule checks the three rules at a prompt and after the agent's edits. They rest
-// on the work tree's files, so a transcript has no finding.
+// seen keeps edits cheap: CTX-2 runs again only when what it counts may have changed.
+type seen struct {
+	Stamp string `json:"stamp,omitempty"`
+}
+
+const seenSection session.Section[seen] = "ctx-seen"
+
+// Rule checks all three rules at a prompt, before the work, and CTX-2 after the
+// agent's edits too. They rest on the work tree's files, so a transcript has no finding.
 func Rule(step *engine.Step) ([]engine.Notice, error) {
-	ws, event := step.World.WorkTree(), step.Event
+	event := step.Event
 	switch {
-	case ws == nil || !step.Settings.Ctx.Enabled || event.SubAgent:
+	case step.World.WorkTree() == nil || !step.Settings.Ctx.Enabled || event.SubAgent:
 	case event.Kind == agent.Prompt && !event.Machine:
-		// The task is taken in even where no reply would be heard.
-		due := HearPrompt(step.Record, ws.Root, event.Prompt)
-		return announce(step, Change{}, due)
-	case event.Kind == agent.AfterTool && step.Reaches(engine.Model) && hasWritten(step):
-		change, due := SeeWrite(step.Record, ws.Root)
-		folder := change.NewFolder(step.Record, ws.Root)
-		if folder != "" && isNewModule(step, folder) {
-			change.structure, due = newModule(folder), append(due, briefRule)
-		}
-		return announce(step, change, due)
+		return atPrompt(step)
+	case event.Kind == agent.AfterTool:
+		return afterCalls(step)
 	}
 	return nil, nil
+}
+
+func atPrompt(step *engine.Step) ([]engine.Notice, error) {
+	ws, typed := step.World.WorkTree(), prompt.Read(step.Event.Prompt)
+	asked := hear(step.Record, ws.Root, typed)
+	isLarge := asked == prompt.Feature || asked == prompt.Structural
+	isUnsized := asked == prompt.CarryOn || asked == prompt.Edit || asked == prompt.BugFix ||
+		(asked == prompt.Unclear && prompt.Length(strings.Join(prompt.Prose(typed.Words), " ")) >= wordsOfARequest)
+	switch {
+	case !isLarge && !isUnsized:
+		if len(step.Record.Attempts()) > 0 && InUse(ws) { // a few words may report one more failure
+			return warn(step, HypothesisRule)
+		}
+	case InUse(ws):
+		return warn(step, staleRule, HypothesisRule, briefRule)
+	case isLarge && step.Reaches(engine.User) && MayIntroduce(ws, step.Record):
+		words, err := Introduce(ws, check(step))
+		return []engine.Notice{{Kind: "ctx", Audience: engine.User, Words: engine.Say(engine.Text{User: words})}}, err
+	}
+	return nil, nil
+}
+
+func afterCalls(step *engine.Step) ([]engine.Notice, error) {
+	ws := step.World.WorkTree()
+	for _, call := range step.Calls {
+		if call.Plan.Text != "" {
+			noteBrief(step.Record, naming(ws.Root, "the approved plan", call.Plan.Text, 1))
+		}
+	}
+	if !step.Reaches(engine.Model) || !hasWritten(step) || !InUse(ws) {
+		return nil, nil
+	}
+	stamp := fmt.Sprint(len(step.Record.Attempts()))
+	if info, err := os.Stat(ws.Abs(notes.SessionFile)); err == nil {
+		stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+	}
+	last := seenSection.Of(step.Record)
+	if stamp == last.Stamp {
+		return nil, nil
+	}
+	last.Stamp = stamp
+	return warn(step, HypothesisRule)
 }
 
 // hasWritten includes a sub-agent's return, as its own writes could not carry a notice.
@@ -42,37 +90,35 @@ func hasWritten(step *engine.Step) bool {
 		slices.ContainsFunc(step.Calls, func(call session.Judged) bool { return call.Kind == agent.Delegate })
 }
 
-func isNewModule(step *engine.Step, folder string) bool {
-	ws := step.World.WorkTree()
-	if !step.Settings.Ctx.Ctx3 || IsDormant(ws) || step.Record.StartHead == "" {
-		return false
-	}
-	lacking, _ := git.Open(ws).WithDeadline(step.World.Deadline()).Lacking(step.Record.StartHead, []string{folder})
-	return len(lacking) > 0
+func check(step *engine.Step) Report {
+	facts := Project{Workspace: step.World.WorkTree(), Session: step.Record, Now: step.World.Now()}.Facts()
+	facts.Change = changeOf(step.Record.Ledger().Edited())
+	return Check(facts, step.Settings.Ctx)
 }
 
-func announce(step *engine.Step, change Change, due []string) ([]engine.Notice, error) {
-	ws := step.World.WorkTree()
+// warn gives one notice for those of the rules that have a finding and are still unsaid.
+func warn(step *engine.Step, due ...string) ([]engine.Notice, error) {
+	due = slices.DeleteFunc(due, func(id string) bool { return step.Record.HasSaid(noticeKey(id)) })
 	if len(due) == 0 || !step.Reaches(engine.Model) {
 		return nil, nil
 	}
 	// Reading a huge file under the lock could cost the other checks their notices.
-	info, err := os.Stat(ws.Abs(notes.SessionFile))
+	info, err := os.Stat(step.World.WorkTree().Abs(notes.SessionFile))
 	if err == nil && info.Size() > maxHookNotes && info.Size() <= userfile.MaxSize {
 		return nil, errors.New(notes.SessionFile + " is over 1 MiB, which only `coco ctx` has time to read; shorten it")
 	}
-	facts := Facts{Root: ws.Root, Now: step.World.Now(), State: notes.ReadSessionState(ws.Root), Change: change}
-	facts.Task = SessionTask(step.Record).OrRecorded(ws.Root, facts.State)
+	report := check(step)
+	report.Outcomes = slices.DeleteFunc(report.Outcomes, func(o Outcome) bool { return o.Status != Warned || !slices.Contains(due, o.Rule) })
 	var keys []string
-	announcement, err := Announce(ws, Check(facts, step.Settings.Ctx), func(outcome Outcome) bool {
-		isDue := slices.Contains(due, outcome.Rule)
-		if isDue {
-			keys = append(keys, noticeKey(outcome.Rule))
-		}
-		return isDue
-	})
-	if len(keys) == 0 {
-		return nil, err
+	for _, outcome := range report.Outcomes {
+		keys = append(keys, noticeKey(outcome.Rule))
 	}
-	return []engine.Notice{{Kind: "ctx", Key: keys[0], Covers: keys[1:], Audience: engine.Model, Words: engine.Say(engine.Text(announcement.Notice()))}}, err
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	facts := strings.Join(report.Lines(), "\n")
+	words := engine.Text{User: facts, Model: facts + "\nThis is information only; the work can go on."}
+	return []engine.Notice{{Kind: "ctx", Key: keys[0], Covers: keys[1:], Audience: engine.Model, Words: engine.Say(words)}}, nil
 }
+
+func noticeKey(rule string) string { return "ctx/" + rule }

@@ -1,6 +1,9 @@
 package ctx
 
-import "coco/internal/text"
+import (
+	"coco/internal/prompt"
+	"coco/internal/text"
+)
 
 const (
 	startedFresh = `the developer said "start fresh"`
@@ -13,30 +16,30 @@ const (
 // tells what is to come and the change what has happened, so they can disagree.
 func (f Facts) smallness() string {
 	task, change := f.Task, f.Change
-	overruled := change.staged || len(change.sources) >= outgrown || (task.Kind == talk && !change.IsEmpty())
-	if task.Kind.smallness() != "" && (task.stated || !overruled) {
-		return task.Kind.smallness()
+	overruled := change.staged || len(change.sources) >= outgrown || (task.kind() == prompt.Talk && !change.IsEmpty())
+	if smallKind(task.kind()) != "" && (task.stated || !overruled) {
+		return smallKind(task.kind())
 	}
 	// A commit is all there is to it, but a large task begins with a small change.
-	if !change.staged && (task.Kind == structural || (task.stated && task.Kind == feature)) {
+	if !change.staged && (task.kind() == prompt.Structural || (task.stated && task.kind() == prompt.Feature)) {
 		return ""
 	}
 	return change.smallness()
 }
 
-func (k kind) smallness() string {
-	switch k {
-	case talk:
+func smallKind(asked prompt.Kind) string {
+	switch asked {
+	case prompt.Talk:
 		return "a question or a greeting is no implementation task"
-	case errand:
+	case prompt.Errand:
 		return "the task is an errand, not implementation"
-	case testRun:
+	case prompt.TestRun:
 		return "the task is a test run"
-	case formatting:
+	case prompt.Formatting:
 		return "the task is formatting only"
-	case documentation:
+	case prompt.Documentation:
 		return "the task is documentation only"
-	case singleFile:
+	case prompt.SingleFile:
 		return "the task is a single-file change"
 	default:
 		return ""

@@ -22,8 +22,9 @@ const (
 // SESSION.md that is absent or more than 24 hours old. The date is the one
 // written in the file, since a checkout or a copy resets the file's own.
 //
-// A valid HANDOFF.json of any age satisfies it. So do "start fresh", a task of
-// under 30 minutes, a single-file change, a test run, formatting and documentation.
+// A valid HANDOFF.json of any age satisfies it, unless coco wrote it: that one
+// ages with its SESSION.md. So do "start fresh", a task of under 30 minutes, a
+// single-file change, a test run, formatting and documentation.
 func staleState() rule {
 	return rule{
 		id: staleRule, alias: "SESS-1", next: "coco ctx save",
@@ -65,6 +66,9 @@ func detectStaleState(facts Facts) Outcome {
 
 func staleStateExemption(facts Facts) string {
 	handoff, task := facts.State.Handoff, facts.Task
+	if handoff.ByCoco && ((handoff.Paired && facts.State.Session.Usable) || facts.Now.Sub(handoff.Updated).Abs() > freshFor) {
+		handoff.Usable = false
+	}
 	switch {
 	case handoff.Usable && handoff.DateFault != nil:
 		return notes.HandoffFile + " is valid, though its last-updated " + handoff.DateFault.Error()

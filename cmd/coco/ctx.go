@@ -76,9 +76,9 @@ func (s *scene) ctxProject(named bool) ctx.Project {
 	return project
 }
 
-// ctxFindings is what plain `coco ctx` would report.
+// ctxFindings is what plain `coco ctx` would report, where the rules are in use.
 func (s *scene) ctxFindings() []checks.Finding {
-	if !s.settings.Ctx.Enabled {
+	if !s.settings.Ctx.Enabled || !ctx.InUse(s.ws) {
 		return nil
 	}
 	facts, err := s.ctxProject(false).FactsWithChange(false)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -21,29 +22,33 @@ func ctxWriteCommands() []*cli.Command {
 			&cli.StringFlag{Name: "task", Usage: "set current-task to `TEXT`"},
 			&cli.StringFlag{Name: "phase", Usage: "set current-phase to `TEXT`"},
 			&cli.StringFlag{Name: "next", Usage: "set next-action to `TEXT`"},
-			sessionFlag(),
+			onlyFlag(), sessionFlag(),
 		},
 		Action: runCtxSave,
 	}, {
 		Name: "fail", Usage: "record a failed hypothesis", ArgsUsage: "TEXT",
 		Description: "Adds it under Failed Hypotheses, so that no later session tries it again.\n\n" +
 			`Example: coco ctx fail "The cache is stale — it fails with the cache off too"`,
-		Flags:  []cli.Flag{sessionFlag()},
+		Flags:  []cli.Flag{onlyFlag(), sessionFlag()},
 		Action: runCtxFail,
 	}, {
 		Name: "pause", Usage: "sum up what is ruled out, which satisfies CTX-2", ArgsUsage: "[TEXT]",
 		Description: "Notes a context-hygiene pause under Decisions, with the hypotheses that are\n" +
 			"ruled out and, as TEXT, what is confirmed. No hypothesis is removed.\n\n" +
 			`Example: coco ctx pause "It fails only behind the proxy"`,
-		Flags:  []cli.Flag{sessionFlag()},
+		Flags:  []cli.Flag{onlyFlag(), sessionFlag()},
 		Action: runCtxPause,
 	}, {
 		Name: "brief", Usage: "record the files that the task touches", ArgsUsage: "PATH...",
 		Description: "Adds files and folders under Current Context, which satisfies CTX-3.\n\n" +
 			"Example: coco ctx brief src/auth docs/tokens.md",
-		Flags:  []cli.Flag{sessionFlag()},
+		Flags:  []cli.Flag{onlyFlag(), sessionFlag()},
 		Action: runCtxBrief,
 	}}
+}
+
+func onlyFlag() cli.Flag {
+	return &cli.StringFlag{Name: "only", Usage: "write just `FILE`: SESSION.md or HANDOFF.json"}
 }
 
 func runCtxSave(c *cli.Context) error {
@@ -78,7 +83,7 @@ func runCtxFail(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	say("Failed hypotheses: %d", len(state.Session.FailedHypotheses))
+	say("Failed hypotheses: %d", len(state.FailedHypotheses))
 	facts := s.ctxProject(c.IsSet("session")).Facts()
 	for _, finding := range ctx.Check(facts, s.settings.Ctx).Findings() {
 		if finding.Rule == ctx.HypothesisRule {
@@ -94,7 +99,7 @@ func runCtxPause(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.ctxProject(false).HasNothingToSumUp() {
+	if s.ctxProject(c.IsSet("session")).HasNothingToSumUp() {
 		say("No failed hypothesis is recorded, so nothing was changed.\n%s records one.", inline("coco ctx fail TEXT"))
 		return nil
 	}
@@ -104,7 +109,7 @@ func runCtxPause(c *cli.Context) error {
 	}
 	say("The pause is noted under Decisions.")
 	label := "Ruled out"
-	for _, hypothesis := range state.Session.FailedHypotheses {
+	for _, hypothesis := range state.FailedHypotheses {
 		ruleField(label, text.Clip(hypothesis, 140))
 		label = ""
 	}
@@ -136,14 +141,22 @@ func runCtxBrief(c *cli.Context) error {
 
 // saveSessionFiles writes an update, says so, and returns what the files now hold.
 func (s *scene) saveSessionFiles(c *cli.Context, update notes.Update) (notes.SessionState, error) {
+	if c.IsSet("only") {
+		update.Only = notes.AgentFolder + "/" + filepath.Base(c.String("only"))
+		if update.Only != notes.SessionFile && update.Only != notes.HandoffFile {
+			return notes.SessionState{}, usagef("--only cannot be %q; give SESSION.md or HANDOFF.json", c.String("only"))
+		}
+	}
 	created, err := s.ctxProject(c.IsSet("session")).Save(update)
 	if err != nil {
 		return notes.SessionState{}, err
 	}
-	switch len(created) {
-	case 0:
+	switch {
+	case len(created) == 0 && update.Only != "":
+		say("Updated %s.", update.Only)
+	case len(created) == 0:
 		say("Updated %s and %s.", notes.SessionFile, notes.HandoffFile)
-	case 1:
+	case len(created) == 1 && update.Only == "":
 		say("Created %s, which git ignores, and updated the file beside it.", created[0])
 	default:
 		say("Created %s, which git ignores.", strings.Join(created, " and "))

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"coco/checks"
+	"coco/checks/ctx"
 	"coco/checks/health"
-	"coco/internal/notes"
 	"coco/internal/roster"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -66,8 +65,6 @@ func runStatus(c *cli.Context) error {
 func (s *scene) nextStep(st status) (command, why string) {
 	level, work := st.health.gauge.Level, st.health.assessment
 	saved, _ := s.site().LastSaved()
-	// Someone who has not adopted the session files is not sent to them.
-	_, noSessionFiles := os.Stat(s.ws.Abs(notes.AgentFolder))
 	switch {
 	case s.site().Interrupted() != "":
 		return "coco recover", "says how to finish what was interrupted"
@@ -87,7 +84,7 @@ func (s *scene) nextStep(st status) (command, why string) {
 		return "coco resume", "prints the saved task"
 	case len(st.others) > 0:
 		return "coco sessions", "shows which other session needs you"
-	case len(st.findings) > 0 && noSessionFiles == nil:
+	case len(st.findings) > 0:
 		return st.findings[0].Next, "settles " + st.findings[0].Rule
 	default:
 		return "", ""
@@ -101,7 +98,7 @@ func (s *scene) printStatus(st status) {
 		field("", "%s", ahead)
 	}
 	field("Hatch", "%s", switchedOr(s.settings.Hatch.Enabled, st.hatchLine()))
-	if len(st.findings) == 0 && s.ws.InGit() {
+	if len(st.findings) == 0 && s.ws.InGit() && ctx.InUse(s.ws) {
 		field("Ctx", "%s", switchedOr(s.settings.Ctx.Enabled, good("no findings")))
 	}
 	label := "Ctx"

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"coco/internal/filename"
 	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
@@ -29,7 +30,7 @@ type Brief struct {
 // FindBrief returns the first brief with something in it, of those that
 // brief-path names and those in the usual places.
 func FindBrief(root string, state SessionState) (Brief, bool) {
-	for _, name := range append(state.BriefTargets(), AgentFolder+"/codebase-brief.md", "docs/codebase-brief.md") {
+	for _, name := range append(state.BriefTargets(), BriefFile, "docs/codebase-brief.md") {
 		file := name
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(root, name)
@@ -164,7 +165,6 @@ func asPath(root, word string) (name string, marked bool) {
 
 // isPlainlyPath is false for "and/or", "e.g.", "v1.2" and "Node.js".
 func isPlainlyPath(name, word string) bool {
-	const extensions = "go py ts tsx js jsx mjs rs java kt rb php c h cc cpp hpp cs swift scala sql sh vue svelte ex proto tf css html md json yaml yml toml"
 	extension := strings.TrimPrefix(path.Ext(name), ".")
 	folder, _, nested := strings.Cut(name, "/")
 	switch {
@@ -175,7 +175,7 @@ func isPlainlyPath(name, word string) bool {
 	case nested:
 		return (extension != "" && !text.IsDigit(rune(extension[0]))) || strings.HasSuffix(word, "/") || text.Words("src lib internal pkg cmd app packages services").Has(folder)
 	}
-	return strings.HasSuffix(word, "/") || (text.Words(extensions).Has(extension) && !text.Words("node.js next.js vue.js react.js nuxt.js express.js").Has(strings.ToLower(name)))
+	return strings.HasSuffix(word, "/") || filename.Is(strings.ToLower(name))
 }
 
 // ContextName turns a path into the name under which Current Context lists it.

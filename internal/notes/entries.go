@@ -61,3 +61,15 @@ func leadingPart(entry string) string {
 	first, _, _ := strings.Cut(entry, partSeparator)
 	return first
 }
+
+// joined adds to a list, as entries, the texts that it lacks.
+func joined(entries []string, texts ...string) []string {
+	if len(texts) == 0 {
+		return entries
+	}
+	all := slices.Clone(entries)
+	for _, written := range texts {
+		all = append(all, asEntry(written))
+	}
+	return distinct(all)
+}

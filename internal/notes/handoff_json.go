@@ -7,7 +7,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"coco/internal/markdown"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
@@ -54,18 +53,12 @@ func isForeignHandoff(handoff gjson.Result) bool {
 }
 
 func handoffRecord(handoff gjson.Result) Record {
-	value := func(key string) string {
-		value := handoff.Get(key).String()
-		if !markdown.IsPlaceholder(value) {
-			return value
-		}
-		return ""
-	}
+	value := func(key string) string { return filledIn(handoff.Get(key).String()) }
 	record := Record{Task: value(taskKey), Phase: value(phaseKey), NextAction: value(nextKey), Workspace: value(workspaceKey)}
 	for _, list := range record.lists() {
 		for _, element := range handoff.Get(list.key).Array() {
 			entry := elementText(element, list.parts)
-			if !markdown.IsPlaceholder(entry) {
+			if filledIn(entry) != "" {
 				*list.entries = append(*list.entries, entry)
 			}
 		}

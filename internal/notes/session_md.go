@@ -71,7 +71,11 @@ func parseSessionDoc(content string) sessionDoc {
 			body[i] = "" // Markdown would take it for a heading, which ends the section
 		}
 	}
+	hideGuidance(body)
 	doc.sections = markdown.Titles(isTopic).Sections(body)
+	for _, section := range doc.under(filesTouched) {
+		itemisePaths(section.Lines)
+	}
 	return doc
 }
 
@@ -160,11 +164,14 @@ func (d sessionDoc) prose(wanted topic) []string {
 
 // value returns a key's text unless it only holds the place.
 func (d sessionDoc) value(key string) string {
-	value := d.header.Get(key)
-	if !markdown.IsPlaceholder(value) {
-		return value
+	return filledIn(d.header.Get(key))
+}
+
+func filledIn(value string) string {
+	if markdown.IsPlaceholder(value) || isGuidance(value) {
+		return ""
 	}
-	return ""
+	return value
 }
 
 // updated returns the date as written and its line, which is 0 if there is none.

@@ -110,11 +110,16 @@ func (d sessionDoc) withEntries(wanted topic, entries []string) sessionDoc {
 	if last >= 0 && kept[last] != "" && !asParagraphs && (len(items) == 0 || strings.HasPrefix(previous, "|")) {
 		kept = append(kept, "")
 	}
+	_, marked := markdown.CutMarker(strings.TrimSpace(previous))
+	bare := wanted == filesTouched && previous != "" && !marked && !strings.HasPrefix(previous, "|")
 	for _, entry := range entries {
 		previous = nextMarker(previous) + entry
-		if asParagraphs {
+		switch {
+		case asParagraphs:
 			kept = append(kept, "", entry)
-		} else {
+		case bare && !strings.ContainsAny(entry, " #|>:"):
+			kept = append(kept, entry)
+		default:
 			kept = append(kept, previous)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,10 +28,13 @@ func (u Update) Save(ws *workspace.Workspace, now time.Time) (created []string, 
 	}
 	defer unlock()
 	state := ReadSessionState(ws.Root)
-	session, sessionErr := openDraft(ws, SessionFile)
-	handoff, handoffErr := openDraft(ws, HandoffFile)
-	for _, err := range []error{state.Session.Fault, sessionErr, handoffErr} {
-		if err != nil {
+	if state.Session.Fault != nil && u.Only != HandoffFile {
+		return nil, state.Session.Fault
+	}
+	session, handoff := &draft{name: SessionFile}, &draft{name: HandoffFile}
+	drafts := slices.DeleteFunc([]*draft{session, handoff}, func(file *draft) bool { return u.Only != "" && u.Only != file.name })
+	for _, file := range drafts {
+		if err := file.open(ws); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +42,6 @@ func (u Update) Save(ws *workspace.Workspace, now time.Time) (created []string, 
 	if err != nil {
 		return nil, err
 	}
-	drafts := []*draft{session, handoff}
 	for _, file := range drafts {
 		if !file.existed {
 			created = append(created, file.name)
@@ -52,6 +55,16 @@ func (u Update) Save(ws *workspace.Workspace, now time.Time) (created []string, 
 		drafts = append([]*draft{ignore}, drafts...)
 	}
 	return created, writeAll(ws, drafts)
+}
+
+// Unwritable says which of the two files Save would refuse, as another tool's or as damaged.
+func Unwritable(root string) (session, handoff bool) {
+	content, _, err := userfile.Read(filepath.Join(root, SessionFile))
+	doc := parseSessionDoc(content)
+	session = userfile.Fault(SessionFile, err) != nil || doc.check(content) != nil || doc.isForeign()
+	content, _, err = userfile.Read(filepath.Join(root, HandoffFile))
+	_, parseErr := parseHandoffDoc(content)
+	return session, userfile.Fault(HandoffFile, err) != nil || parseErr != nil
 }
 
 // lockSessionFiles keeps two writers from losing each other's entry. Where coco
@@ -80,11 +93,11 @@ type draft struct {
 	existed       bool
 }
 
-func openDraft(ws *workspace.Workspace, name string) (*draft, error) {
-	data, err := userfile.ReadBytes(ws.Abs(name))
-	file := &draft{name: name, original: data, existed: !errors.Is(err, fs.ErrNotExist)}
-	file.content, file.form = userfile.Decode(data)
-	return file, userfile.Fault(name, err)
+func (d *draft) open(ws *workspace.Workspace) error {
+	data, err := userfile.ReadBytes(ws.Abs(d.name))
+	d.original, d.existed = data, !errors.Is(err, fs.ErrNotExist)
+	d.content, d.form = userfile.Decode(data)
+	return userfile.Fault(d.name, err)
 }
 
 // ignoreDraft adds the names that git does not yet ignore to .agent/.gitignore.
@@ -99,7 +112,8 @@ func ignoreDraft(ws *workspace.Workspace, names []string) (*draft, error) {
 	if patterns == "" {
 		return nil, nil
 	}
-	file, err := openDraft(ws, agentIgnoreFile)
+	file := &draft{name: agentIgnoreFile}
+	err := file.open(ws)
 	if !file.existed {
 		file.content = "/.gitignore\n/" + workspace.DraftPrefix + "*\n"
 	} else if file.content != "" && !strings.HasSuffix(file.content, "\n") {

@@ -5,6 +5,7 @@ package notes
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +22,20 @@ const (
 	AgentFolder = ".agent"
 	SessionFile = AgentFolder + "/SESSION.md"
 	HandoffFile = AgentFolder + "/HANDOFF.json"
+	BriefFile   = AgentFolder + "/codebase-brief.md"
 )
+
+// InUse reports whether a work tree keeps session files. An .agent folder with
+// only another tool's rules, workflows or skills in it does not count.
+func InUse(root string) bool {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(root, name))
+		return err == nil
+	}
+	info, err := os.Stat(filepath.Join(root, AgentFolder))
+	return err == nil && info.IsDir() && (slices.ContainsFunc([]string{SessionFile, HandoffFile, BriefFile}, has) ||
+		!slices.ContainsFunc([]string{AgentFolder + "/rules", AgentFolder + "/workflows", AgentFolder + "/skills"}, has))
+}
 
 // Record is what a session file says. Entries are distinct, wrapped lines are
 // joined, and placeholders are left out.
@@ -63,6 +77,9 @@ type StateFile struct {
 	Updated   time.Time
 	DateFault error
 
+	// ByCoco is set on a HANDOFF.json that coco wrote, and Paired if it wrote SESSION.md with it.
+	ByCoco, Paired bool
+
 	DateLine, HypothesesLine, ContextLine int // 0 where there is none
 }
 
@@ -102,11 +119,20 @@ func ReadSessionState(root string) SessionState {
 		state.Handoff.Updated, state.Handoff.DateFault = clock.Parse(parsed.Get(updatedKey).Str)
 		state.Sources = append(state.Sources, HandoffFile)
 		sum := parsed.Get(sessionSumKey).Str
+		state.Handoff.ByCoco, state.Handoff.Paired = parsed.Get(sessionSumKey).Exists(), sum != ""
 		order := state.Handoff.Updated.Compare(state.Session.Updated)
 		state.HandoffCurrent = !state.Session.Updated.IsZero() && (order > 0 || (order == 0 && (sum == "" || sum == checksum(content))))
 	}
 	state.merge(doc)
 	return state
+}
+
+// With returns the state as it would be if the files also listed these failed hypotheses.
+func (s SessionState) With(hypotheses []string) SessionState {
+	for _, record := range []*Record{&s.Record, &s.Session.Record, &s.Handoff.Record} {
+		record.FailedHypotheses = joined(record.FailedHypotheses, hypotheses...)
+	}
+	return s
 }
 
 func (d sessionDoc) check(content string) error {

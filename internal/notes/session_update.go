@@ -21,12 +21,16 @@ type Update struct {
 	DefaultTask, Workspace string
 
 	Hypothesis string
+	Attempts   []string // more failed hypotheses, which coco saw for itself
 	Context    []string // work-tree names for Current Context
 	Touched    []string // work-tree names for Files Touched
 
 	// Pause notes a context-hygiene pause, with what is Confirmed if that is given.
 	Pause     bool
 	Confirmed string
+
+	// Only, if set, is the one file to write: SessionFile or HandoffFile. The other stays as it is.
+	Only string
 }
 
 // IsBlank reports whether text would be read back as no entry at all.
@@ -46,6 +50,9 @@ func asEntry(written string) string {
 
 // apply returns the two files' content after the update. state is what they say now.
 func (u Update) apply(state SessionState, session, handoff string, now time.Time) (newSession, newHandoff string, err error) {
+	if u.Only == HandoffFile && len(u.Context) > 0 {
+		return "", "", errors.New(HandoffFile + " has no Current Context; list the files in " + BriefFile + " instead")
+	}
 	doc := parseSessionDoc(session)
 	if doc.isForeign() {
 		return "", "", foreignFile(SessionFile)
@@ -90,7 +97,11 @@ func (u Update) apply(state SessionState, session, handoff string, now time.Time
 	if holdsAll(written, held) {
 		listsSum = mirror.listsSum()
 	}
-	mirror.setSums(checksum(doc.String()), listsSum)
+	if u.Only == HandoffFile {
+		mirror.setSums("", "")
+	} else {
+		mirror.setSums(checksum(doc.String()), listsSum)
+	}
 	newSession, newHandoff = doc.String(), mirror.Text
 	if max(len(newSession), len(newHandoff)) > userfile.MaxSize {
 		return "", "", errors.New(SessionFile + " or " + HandoffFile + " would grow past 4 MiB; shorten it")
@@ -123,11 +134,12 @@ func (u Update) values(recorded Record, stamp string) [][2]string {
 func (u Update) addEntries(doc sessionDoc, merged Record, now time.Time) (edited sessionDoc, wanted Record) {
 	before := doc.record()
 	wanted = merged
+	wanted.FailedHypotheses = joined(merged.FailedHypotheses, u.Attempts...)
 	if u.Hypothesis != "" {
-		wanted.FailedHypotheses = distinct(slices.Concat(merged.FailedHypotheses, []string{asEntry(u.Hypothesis)}))
+		wanted.FailedHypotheses = joined(wanted.FailedHypotheses, u.Hypothesis)
 	}
 	if u.Pause {
-		wanted.Decisions = distinct(slices.Concat(merged.Decisions, []string{asEntry(pauseNote(wanted, u.Confirmed, now))}))
+		wanted.Decisions = joined(merged.Decisions, pauseNote(wanted, u.Confirmed, now))
 	}
 	wanted.FilesTouched = slices.Concat(merged.FilesTouched, unlisted(merged.FilesTouched, u.Touched, ""))
 	for i, list := range wanted.lists() {
