@@ -1,0 +1,59 @@
+package prompt
+
+import "testing"
+
+func TestComplaint(t *testing.T) {
+	verdict := func(c Complaint) string {
+		switch {
+		case c.Persists:
+			return "persists"
+		case c.Reports:
+			return "reports"
+		case c.Settled:
+			return "settled"
+		default:
+			return "nothing"
+		}
+	}
+	for want, prompts := range map[string][]string{
+		"persists": {
+			"The badge is still grey", "nope, same error", "That didn't help.", "why is it still crashing?", "The upload fails again", "ok but it still hangs",
+			"sigue sin funcionar", "continua dando erro", "ça ne marche toujours pas", "Es geht immer noch nicht", "ancora non funziona", "опять не работает",
+			"按钮还是点不了", "色が変わっていません", "まだ動かない", "여전히 안 돼요", "vẫn bị lỗi",
+		},
+		"reports": {
+			"The export doesn't work", "保存的时候报错", "see:\n```\nKeyError: no such key here\n```", "Thanks. Now the cart is broken.",
+		},
+		"settled": {"That worked, thanks", "可以了"},
+		"nothing": {
+			"Do we still need the lock?", "It should still expire", "Is the old route still there?", "Run the tests again", "Use the same colour",
+			"If the upload fails, retry", "Add a test for when saving fails", "用红色还是蓝色？", "continua com o plano", "It works, but make it wider",
+			"throw new Error: like the others do", planLead + "\nThe build still fails with TypeError: x is not a function",
+		},
+	} {
+		for _, words := range prompts {
+			if got := verdict(Read(words).Complaint()); got != want {
+				t.Errorf("%q: %s, want %s", words, got, want)
+			}
+		}
+	}
+}
+
+func TestOneErrorIsKnownWhateverItsNumbers(t *testing.T) {
+	first := Read("10:01 Error: connect refused on port 4001").Complaint()
+	if !first.SharesError(Read("look\n10:07 Error: connect refused on port 4002").Complaint()) {
+		t.Error("one error was taken for two")
+	}
+	if first.SharesError(Read("10:07 Error: no such table users").Complaint()) {
+		t.Error("two errors were taken for one")
+	}
+}
+
+func TestResembles(t *testing.T) {
+	if !Resembles("the side menu does not open on hover", "Side menu does not open!") || !Resembles("侧边菜单打不开", "菜单打不开，你再看看") {
+		t.Error("one report was taken for two")
+	}
+	if Resembles("the login button does not work", "the export does not work") {
+		t.Error("two reports were taken for one")
+	}
+}
