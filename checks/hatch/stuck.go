@@ -8,7 +8,6 @@ import (
 	"coco/internal/engine"
 	"coco/internal/session"
 	"coco/internal/shell"
-	"coco/internal/text"
 )
 
 // stretches are those that the session is stuck in, the worst first.
@@ -53,6 +52,8 @@ func stuckToModel(stretch session.Stretch) string {
 	switch stretch.Sign {
 	case session.Cycles:
 		return opening + " They have nothing more to show, so the answer is likely to lie elsewhere."
+	case session.Erring:
+		return opening + " They may share a cause that variants of the command do not reach."
 	case session.Rereading:
 		return opening + " What is read is being lost before it is used. A smaller step, or notes in a file, would outlast the next compaction."
 	default:
@@ -64,7 +65,7 @@ func stuckToModel(stretch session.Stretch) string {
 // wayOut is for the user alone: restoring is their decision.
 func (s Subject) wayOut(stretch session.Stretch, step *engine.Step) string {
 	const afresh = "start afresh with the brief"
-	id := shell.Quote(text.Line(s.Session.ID))
+	id := shell.Quote(session.ShortID(s.Session.ID))
 	changedFiles := slices.ContainsFunc(stretch.Attempts, func(attempt session.Attempt) bool { return len(attempt.Files) > 0 })
 	if !changedFiles || stretch.Turn == 0 || step.World.WorkTree() == nil {
 		return "To " + afresh + ": `coco resume` in a new session."

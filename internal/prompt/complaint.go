@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"coco/internal/text"
 )
@@ -28,6 +29,7 @@ const (
 	// middle of a long text the same words describe, specify or review.
 	openingSentences = 3
 	maxSentenceWords = 30
+	maxQuestionWords = 14
 	maxOwnWords      = 150
 )
 
@@ -69,7 +71,7 @@ func (p Prompt) Complaint() Complaint {
 func saysItPersists(words []string, asks bool) bool {
 	faulty := broken.in(words)
 	switch {
-	case hypothetical.in(words):
+	case hypothetical.in(words), asks && len(words) > maxQuestionWords:
 		return false
 	case unchanged.in(words):
 		return true
@@ -86,31 +88,45 @@ func saysItPersists(words []string, asks bool) bool {
 
 // Resembles reports whether two prompts have much of their wording in common, in any language.
 func Resembles(a, b string) bool {
-	pairs, others := wordPairs(a), wordPairs(b)
-	shared := 0
-	for pair := range pairs {
-		if others[pair] {
+	shared, most := sharedRuns(a, b)
+	return shared >= 3 && 3*shared >= most
+}
+
+// Echoes reports whether two prompts have a long passage in common, as when one log is pasted twice.
+func Echoes(a, b string) bool {
+	shared, _ := sharedRuns(a, b)
+	return shared >= 8
+}
+
+// sharedRuns also returns the most that they could share.
+func sharedRuns(a, b string) (shared, most int) {
+	these, others := wordRuns(a), wordRuns(b)
+	for run := range these {
+		if others[run] {
 			shared++
 		}
 	}
-	return shared >= 3 && 4*shared >= min(len(pairs), len(others))
+	return shared, min(len(these), len(others))
 }
 
-// wordPairs takes each character for a word where the script uses no spaces.
-func wordPairs(s string) map[[2]string]bool {
+// wordRuns is the set of three words in a row. A character is a word where the script uses no spaces.
+func wordRuns(s string) map[[3]string]bool {
 	var words []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if strings.ContainsFunc(word, isUnspaced) {
-			words = append(words, strings.Split(word, "")...)
-		} else {
-			words = append(words, word)
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && r != '/' } // a path is one word
+	for word := range strings.FieldsFuncSeq(strings.ToLower(s), isGap) {
+		for word != "" {
+			first, size := utf8.DecodeRuneInString(word)
+			if !isUnspaced(first) {
+				size = strings.IndexFunc(word+"一", isUnspaced)
+			}
+			words, word = append(words, word[:size]), word[size:]
 		}
 	}
-	pairs := map[[2]string]bool{}
-	for i := 1; i < len(words); i++ {
-		pairs[[2]string{words[i-1], words[i]}] = true
+	runs := map[[3]string]bool{}
+	for i := 3; i <= len(words); i++ {
+		runs[[3]string(words[i-3:i])] = true
 	}
-	return pairs
+	return runs
 }
 
 // pastedErrors finds the lines that a program wrote about a failure.

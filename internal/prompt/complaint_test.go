@@ -57,3 +57,10 @@ func TestResembles(t *testing.T) {
 		t.Error("two reports were taken for one")
 	}
 }
+
+func TestEchoes(t *testing.T) {
+	const log = "socket opened on port 4001, then closed by the peer before any frame was sent"
+	if !Echoes("it says: "+log, log+" hm") || Echoes("I want to make it blue. What do you think?", "I want to make a menu. What do you think?") {
+		t.Error("only the log is an echo")
+	}
+}

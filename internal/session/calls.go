@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"coco/internal/agent"
+	"coco/internal/shell"
 	"coco/internal/text"
 )
 
@@ -16,6 +17,7 @@ type Call struct {
 	// Result is equal for failures with one cause, and for equal outputs; 0 where a repeat means nothing.
 	Result uint32 `json:"result,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
+	Erred  bool   `json:"erred,omitempty"` // a command met an error
 	Label  string `json:"label"`
 	Line   string `json:"line,omitempty"`  // a failure's telling line
 	Check  string `json:"check,omitempty"` // the test or build that it ran
@@ -42,6 +44,7 @@ type calls struct {
 	Delegated   bool        `json:"delegated,omitempty"`
 	Delegations Delegations `json:"delegations,omitzero"`
 	Cycle       Stretch     `json:"cycle,omitzero"`
+	Errors      Stretch     `json:"errors,omitzero"`
 }
 
 const (
@@ -61,7 +64,7 @@ func (r *Record) Delegations() Delegations { return callsSection.Of(r).Delegatio
 func (r *Record) recordCall(call Judged, world World) {
 	list := callsSection.Of(r)
 	entry := Call{
-		Key: call.key, Target: call.key, Result: resultOf(call), Failed: call.Result.Failed, Label: call.Tool,
+		Key: call.key, Target: call.key, Result: resultOf(call), Failed: call.Result.Failed, Erred: call.erred(), Label: call.Tool,
 		Line: keep(call.Result.Line, maxLabelChars), Check: keep(call.Shell.Check, maxLabelChars), Turn: r.Turns, Revision: r.Revision,
 	}
 	switch {
@@ -87,6 +90,7 @@ func (r *Record) recordCall(call Judged, world World) {
 		entry.Reply++
 	}
 	r.followCycle(list, entry)
+	r.followErrors(list, entry)
 	delegates := call.Kind == agent.Delegate && !entry.Failed
 	if delegates {
 		list.Delegations.Started++
@@ -111,8 +115,8 @@ func resultOf(call Judged) uint32 {
 	switch {
 	case call.Result.Failed && call.Result.Line == "":
 		return call.key // it failed without a word, so only the same call is the same failure
-	case call.Result.Failed && call.Kind == agent.Read:
-		return call.Result.Cause ^ digest(call.Paths...) // "does not exist" names no file
+	case call.Result.Failed && (call.Kind == agent.Read || call.Kind == agent.Shell && call.Effect == shell.Looks):
+		return call.Result.Cause ^ call.key // to look elsewhere, or at less, is not to try the same again
 	case call.Result.Failed:
 		return call.Result.Cause
 	case call.Outcome == agent.Failed, call.polls(), isPlanning(call.Call): // a search with no match, a poll, a pause

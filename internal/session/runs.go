@@ -12,8 +12,9 @@ type Check struct {
 	Name    string `json:"name"`
 	Command string `json:"command"`
 	Failed  bool   `json:"failed,omitempty"`
-	Gist    string `json:"gist,omitempty"` // a failure's output, on one line
-	Reds    int    `json:"reds,omitempty"` // failed runs in a row
+	Gist    string `json:"gist,omitempty"`   // a failure's output, on one line
+	Reds    int    `json:"reds,omitempty"`   // failed runs in a row
+	Faults  int    `json:"faults,omitempty"` // lines that report a failure; with none it may never have started
 	Turn    int    `json:"turn,omitempty"`
 	Call    int    `json:"call,omitempty"`
 	// Revision is Record.Revision after that run.
@@ -58,7 +59,8 @@ func RedChecks(checks []Check) []Check {
 	for at, check := range checks {
 		makesGood := func(later Check) bool {
 			// With no edit between, a narrower run that passes has only left the failure out.
-			return !later.Failed && (shell.Includes(later.Name, check.Name) || later.Revision > check.Revision && shell.Alike(later.Name, check.Name))
+			mayBeMended := later.Revision > check.Revision || check.Faults == 0
+			return !later.Failed && (shell.Includes(later.Name, check.Name) || mayBeMended && shell.Alike(later.Name, check.Name))
 		}
 		if check.Failed && !slices.ContainsFunc(checks[at+1:], makesGood) {
 			reds = append(reds, check)
@@ -81,7 +83,7 @@ func (r *Record) recordRun(call Judged) {
 	command, gist := keep(call.Shell.Text, maxCommandChars), keep(call.Result.Gist, maxGistChars)
 	if call.Shell.Check != "" {
 		if !call.Background && !call.Shell.Background { // its result is not in yet
-			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist})
+			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults})
 		}
 		return
 	}

@@ -17,6 +17,7 @@ const (
 	Reported  Sign = "reported"  // the person reports the trouble again after each fix
 	StaysRed  Sign = "red"       // one command fails after each fix
 	Cycles    Sign = "cycle"     // calls repeat, with the same results
+	Erring    Sign = "errors"    // one command after another ends in an error, and nothing is edited
 	Rereading Sign = "rereading" // the context fills again and again, and nothing is edited
 )
 
@@ -28,7 +29,7 @@ type Stretch struct {
 	// Turn is the turn of the first try, and Call the number of calls before it.
 	Turn int `json:"turn,omitempty"`
 	Call int `json:"call,omitempty"`
-	// Count is of attempts, of repeated calls or of compactions, by the sign.
+	// Count is of attempts, of calls or of compactions, by the sign.
 	Count    int       `json:"count,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"` // the latest ones, oldest first
 }
@@ -60,6 +61,8 @@ func (s Sign) limits() (from, step int) {
 		return 4, 3
 	case Cycles:
 		return 6, 10
+	case Erring:
+		return 5, 5
 	default:
 		return 3, 1
 	}
@@ -76,7 +79,7 @@ func (s Stretch) Depth() int {
 
 // Stretches lists those that the session is stuck in now, the worst first.
 func (r *Record) Stretches() []Stretch {
-	all := slices.Concat(r.reported(), r.stayingRed(), r.cycling(), r.rereading())
+	all := slices.Concat(r.reported(), r.stayingRed(), r.gettingNowhere(), r.rereading())
 	stuck := slices.DeleteFunc(all, func(stretch Stretch) bool { return stretch.Depth() == 0 })
 	slices.SortStableFunc(stuck, func(a, b Stretch) int { return b.Depth() - a.Depth() })
 	return stuck
@@ -136,6 +139,8 @@ func (s Stretch) Describe() string {
 		return "`" + trouble + "` still fails after " + text.Count(s.Count, "attempt")
 	case Cycles:
 		return "the last " + text.Count(s.Count, "call") + ", such as `" + trouble + "`, repeated earlier ones and gave the same results"
+	case Erring:
+		return text.Count(s.Count, "command") + " in a short run, the latest `" + trouble + "`, met errors with no edit between"
 	default:
 		return "the context was compacted " + text.Count(s.Count, "time") + " with no edit between"
 	}

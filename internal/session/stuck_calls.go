@@ -109,10 +109,33 @@ func (r *Record) followCycle(list *calls, entry Call) {
 	}
 }
 
-func (r *Record) cycling() []Stretch {
-	cycle := callsSection.Of(r).Cycle
-	if cycle.Turn != r.Turns {
-		return nil
+// followErrors counts the replies whose commands ended in an error, while such replies come thick and nothing is edited.
+func (r *Record) followErrors(list *calls, entry Call) {
+	const window = 16
+	replies := map[int]bool{}
+	for _, call := range Latest(list.Recent, window-1) {
+		if call.Erred && call.Turn == entry.Turn && call.Revision == entry.Revision {
+			replies[call.Reply] = true
+		}
 	}
-	return []Stretch{cycle}
+	if len(replies) < 2 {
+		list.Errors = Stretch{}
+	}
+	if !entry.Erred || replies[entry.Reply] {
+		return
+	}
+	from, _ := Erring.limits()
+	if list.Errors.Count == 0 && len(replies)+1 >= from {
+		list.Errors = Stretch{Sign: Erring, Turn: r.Turns, Call: r.Calls, Count: len(replies)}
+	}
+	if list.Errors.Count > 0 {
+		list.Errors.Trouble = entry.Label
+		list.Errors.Count++
+		r.Eventful = true
+	}
+}
+
+func (r *Record) gettingNowhere() []Stretch {
+	list := callsSection.Of(r)
+	return slices.DeleteFunc([]Stretch{list.Cycle, list.Errors}, func(stretch Stretch) bool { return stretch.Turn != r.Turns })
 }

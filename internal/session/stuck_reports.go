@@ -26,6 +26,8 @@ const (
 
 	// maxReportGap is in turns, and leaves room for a question and a "yes" between two reports.
 	maxReportGap = 4
+	// maxStillGap is how far back a "still" reaches.
+	maxStillGap = 8
 	// unrelatedLimit is how many fixes in a row, each met by a report, need nothing else in common.
 	unrelatedLimit = 3
 	maxReports     = 4
@@ -38,14 +40,23 @@ func (r *Record) followPrompt(typed prompt.Prompt) {
 		rereadsSection.clear(r) // reading for one question after another is no loop
 	}
 	complaint := typed.Complaint()
-	if complaint.Settled || len(r.openReports()) == 0 {
+	gap := maxReportGap
+	if complaint.Persists {
+		gap = maxStillGap
+	}
+	isClosed := complaint.Reports && len(r.reportsWithin(gap)) == 0 || len(r.reportsWithin(maxStillGap)) == 0
+	if complaint.Settled || isClosed {
 		reportsSection.clear(r)
 	}
-	if !complaint.Reports {
-		return
-	}
-	state := reportsSection.Of(r)
 	this := report{Complaint: complaint, Words: keep(typed.Words, maxReportChars), Turn: r.Turns, Revision: r.Revision}
+	// To paste the same log again is to report it again, in whatever words.
+	if complaint.Reports || slices.ContainsFunc(r.reportsWithin(1), this.echoes) {
+		r.addReport(this)
+	}
+}
+
+func (r *Record) addReport(this report) {
+	state := reportsSection.Of(r)
 	fix, tried := r.fixBefore(this, state.Recent)
 	same := this.Persists || slices.ContainsFunc(state.Recent, this.repeats)
 	reworked := slices.ContainsFunc(state.Attempts, func(earlier Attempt) bool {
@@ -54,19 +65,23 @@ func (r *Record) followPrompt(typed prompt.Prompt) {
 	switch {
 	case !same && fix.did.Commits > 0: // the person took that fix, and this is other trouble
 		*state = reports{}
-	case tried && (same || len(fix.Files) > 0):
+	case tried:
 		if state.Count == 0 {
 			state.Stretch = Stretch{Sign: Reported, Turn: fix.turn, Call: r.Calls - fix.did.Calls}
 		}
 		state.add(fix.Attempt)
 		state.Trouble = keepLine(this.Words)
-		state.Confirmed = state.Confirmed || state.Count > 1 && (same || reworked) || state.Count >= unrelatedLimit
 	}
+	state.Confirmed = state.Confirmed || state.Count > 1 && (same || reworked) || state.Count >= unrelatedLimit
 	state.Recent = Latest(append(state.Recent, this), maxReports)
 }
 
+func (r report) echoes(earlier report) bool {
+	return earlier.Reports && prompt.Echoes(r.Words, earlier.Words)
+}
+
 func (r report) repeats(earlier report) bool {
-	return r.SharesError(earlier.Complaint) || prompt.Resembles(r.Words, earlier.Words)
+	return r.SharesError(earlier.Complaint) || r.echoes(earlier) || prompt.Resembles(r.Words, earlier.Words)
 }
 
 // fix is what the agent did between two reports.
@@ -118,19 +133,20 @@ func lastWorkBefore(turns []Turn, number int) int {
 	return found
 }
 
-func (r *Record) openReports() []report {
+// reportsWithin returns the recent reports, if the last came no more than so many turns ago.
+func (r *Record) reportsWithin(turns int) []report {
 	if reportsSection.IsEmpty(r) {
 		return nil
 	}
 	recent := reportsSection.Of(r).Recent
-	if len(recent) == 0 || r.Turns-recent[len(recent)-1].Turn > maxReportGap {
+	if len(recent) == 0 || r.Turns-recent[len(recent)-1].Turn > turns {
 		return nil
 	}
 	return recent
 }
 
 func (r *Record) reported() []Stretch {
-	if len(r.openReports()) == 0 || !reportsSection.Of(r).Confirmed {
+	if len(r.reportsWithin(maxReportGap)) == 0 || !reportsSection.Of(r).Confirmed {
 		return nil
 	}
 	return []Stretch{reportsSection.Of(r).Stretch}

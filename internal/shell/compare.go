@@ -10,33 +10,42 @@ import (
 // Includes reports whether one Check plainly runs all that another does, as
 // `go test ./...` does `go test ./api -run Login`.
 func Includes(wide, narrow string) bool {
-	return wide != "" && everyPartHas(narrow, wide, func(narrowWords, wideWords []string) bool {
-		wideWords = slices.DeleteFunc(wideWords, text.Words("./... . --workspace --all").Has)
-		return !slices.ContainsFunc(wideWords, func(word string) bool { return !slices.Contains(narrowWords, word) })
-	})
-}
-
-// Alike reports whether one Check is at least of the same kind as another. The
-// agent that got `pytest -k login` to pass after `make test` failed has checked its work.
-func Alike(later, earlier string) bool {
-	return later != "" && everyPartHas(earlier, later, func(earlierWords, laterWords []string) bool {
-		return kindOf(earlierWords) == lints || kindOf(laterWords) >= kindOf(earlierWords)
-	})
-}
-
-// OnlyLints reports whether a Check judges style, and runs no test or compiler.
-func OnlyLints(check string) bool {
-	return !slices.ContainsFunc(strings.Split(check, " && "), func(part string) bool { return kindOf(strings.Fields(part)) != lints })
-}
-
-func everyPartHas(check, other string, match func(words, otherWords []string) bool) bool {
-	for part := range strings.SplitSeq(check, " && ") {
-		matches := func(otherPart string) bool { return match(strings.Fields(part), strings.Fields(otherPart)) }
-		if !slices.ContainsFunc(strings.Split(other, " && "), matches) {
+	const everything text.Words = "./... . --workspace --all"
+	for _, narrowWords := range partsOf(narrow) {
+		includes := func(wideWords []string) bool {
+			return !slices.ContainsFunc(wideWords, func(word string) bool { return !everything.Has(word) && !slices.Contains(narrowWords, word) })
+		}
+		if !slices.ContainsFunc(partsOf(wide), includes) {
 			return false
 		}
 	}
-	return true
+	return wide != ""
+}
+
+// Alike reports whether a Check proves as much as an earlier one, or as the part
+// of it that may have failed. An agent that gets `pytest -k login` to pass after
+// `make test` failed has checked its work; one that only compiles has not.
+func Alike(later, earlier string) bool {
+	return later != "" && earlier != "" && slices.Max(kindsOf(later)) >= slices.Min(kindsOf(earlier))
+}
+
+// OnlyLints reports whether a Check judges style, and runs no test or compiler.
+func OnlyLints(check string) bool { return slices.Max(kindsOf(check)) == lints }
+
+func partsOf(check string) [][]string {
+	var parts [][]string
+	for part := range strings.SplitSeq(check, " && ") {
+		parts = append(parts, strings.Fields(part))
+	}
+	return parts
+}
+
+func kindsOf(check string) []kind {
+	var kinds []kind
+	for _, words := range partsOf(check) {
+		kinds = append(kinds, kindOf(words))
+	}
+	return kinds
 }
 
 // kind is how much a check proves.

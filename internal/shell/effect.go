@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -139,6 +140,6 @@ func (p program) destroys() bool {
 }
 
 func (p program) polls() bool {
-	followsLog := p.name == "tail" && len(p.shown()) > 0
+	followsLog := slices.ContainsFunc(p.shown(), func(name string) bool { return p.name == "tail" || among(path.Ext(name), ".log .out .output") })
 	return followsLog || among(p.name, "sleep wait ps pgrep squeue") || among(p.name, "gh glab kubectl docker") && p.has("run", "checks", "ci", "get", "logs", "ps")
 }

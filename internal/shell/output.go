@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"coco/internal/text"
 )
@@ -11,6 +12,9 @@ const (
 	// A long output is known by its two ends.
 	endBytes       = 32 << 10
 	maxOutputWidth = 2000
+
+	// In an output longer than this, an error is one line among many.
+	shortOutput = 2500
 
 	gistLines     = 6
 	gistLineChars = 200
@@ -41,6 +45,14 @@ func namesTrouble(line string) bool {
 	line = strings.ToLower(line)
 	return containsAny(line, "error fail panic fatal exception denied cannot undefined refused") ||
 		strings.Contains(line, "not found") || strings.Contains(line, "no such")
+}
+
+// opensWithError recognises a line that a program wrote about an error, and not source code that handles one.
+func opensWithError(line string) bool {
+	line = strings.TrimLeftFunc(line, func(r rune) bool { return r > unicode.MaxASCII || r == ' ' || r == '[' })
+	word, rest, _ := strings.Cut(line, " ")
+	isLabel := among(word, "ERROR ERROR: ERROR] error: fatal: Traceback") || strings.HasSuffix(word, "Error:") && !strings.HasPrefix(word, "on")
+	return (isLabel || strings.HasPrefix(line, "Failed to ")) && rest != "" && !strings.ContainsAny(rest[len(rest)-1:], ";,{")
 }
 
 // tellingLine picks the line to quote as a failure's cause.

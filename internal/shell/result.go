@@ -11,6 +11,9 @@ import (
 // Result is how a command or another call ended.
 type Result struct {
 	Failed bool
+	// Erred is set for a failure, and for less: a short output that shows an error,
+	// or a bad exit status that may be only an answer. One means nothing.
+	Erred bool
 	// Cause is equal for failures with one cause, and never 0 for a failure.
 	Cause uint32
 	// Line is the line that tells most about a failure, and Gist its whole output on one line.
@@ -29,6 +32,8 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 	var result Result
 	if c.failed(exitedBadly, lines) {
 		result = failure(lines, root)
+	} else if c.Check == "" {
+		result.Erred = exitedBadly && c.Effect != Looks || len(output) < shortOutput && slices.ContainsFunc(lines, opensWithError)
 	}
 	if c.Commits {
 		result.Commit, result.Subject = reportedCommit(lines)
@@ -41,7 +46,7 @@ func Failure(output, root string) Result { return failure(linesOf(output), root)
 
 func failure(lines []string, root string) Result {
 	cause := crc32.ChecksumIEEE([]byte(steady(lines, root)))
-	result := Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
+	result := Result{Failed: true, Erred: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
 	for _, line := range lines {
 		if reportsFailure(line) {
 			result.Faults++

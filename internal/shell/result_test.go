@@ -106,3 +106,30 @@ func TestQuote(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorThatIsOnlyShown(t *testing.T) {
+	for output, want := range map[string]bool{"up\nTypeError: x is null": true, "[ERROR] no route": true, "onError: retry": false, "error: string;": false, "all well": false} {
+		if got := Parse("cat a").Result(false, output, ""); got.Erred != want || got.Failed {
+			t.Errorf("%q gives %+v", output, got)
+		}
+	}
+}
+
+func TestComparingChecks(t *testing.T) {
+	for _, c := range []struct {
+		later, earlier  string
+		includes, alike bool
+	}{
+		{"go test ./...", "go test ./api -run Login", true, true},
+		{"go test ./api", "go test ./...", false, true},
+		{"go build ./... && go test ./...", "go build ./cmd", true, true},
+		{"npm run build", "npm test", false, false},
+		{"eslint tests/", "tsc", false, false},
+		{"npm run lint", "npm test && npm run lint", false, true},
+		{"", "make", false, false},
+	} {
+		if Includes(c.later, c.earlier) != c.includes || Alike(c.later, c.earlier) != c.alike {
+			t.Errorf("%q after %q: includes %v, alike %v", c.later, c.earlier, Includes(c.later, c.earlier), Alike(c.later, c.earlier))
+		}
+	}
+}
