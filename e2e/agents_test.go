@@ -42,7 +42,7 @@ func projectFor(t *testing.T, clients ...*rig.Client) *rig.Project {
 	}
 	p.Coco(args...)
 	t.Cleanup(func() {
-		if faults := p.Try("cat .cocoplus/run/errors.jsonl").Stdout; faults != "" {
+		if faults := p.Try("cat ~/.local/state/coco/repositories/*/trees/*/errors.jsonl").Stdout; faults != "" {
 			t.Errorf("the hooks logged faults:\n%s", faults)
 		}
 	})
@@ -131,9 +131,10 @@ func TestCheckpointInCodexSandbox(t *testing.T) {
 		Prompt: agentsTask, Guarded: true, Args: []string{"--dangerously-bypass-hook-trust", "--sandbox", "workspace-write"},
 		Steps: []rig.Step{{Call: rig.Shell("coco checkpoint --note 'the lexer is next'")}},
 	}).Requests.Of(rig.Turn).Last()
-	wantTold(t, last, "but NOT the files", 1)
-	if refs := p.Git("for-each-ref", "refs/coco"); refs != "" {
-		t.Errorf("the sandbox left .git writable: %s", refs)
+	wantTold(t, last, "next hook finishes this checkpoint", 1)
+	wantTold(t, last, "Checkpoint saved, with the task", 1)
+	if p.Git("for-each-ref", "refs/coco") == "" {
+		t.Error("the hook made no snapshot")
 	}
 	if brief := p.Coco("resume"); !strings.Contains(brief, agentsTask) || !strings.Contains(brief, "the lexer is next") {
 		t.Errorf("the brief was not saved:\n%s", brief)

@@ -66,7 +66,7 @@ func TestDoctorAgreesWithClaudeOnSyntax(t *testing.T) {
 			p.Sh("coco install --agent claude; sed -i '" + edit + "' .claude/settings.local.json")
 			p.Run(rig.Claude, rig.Session{Steps: []rig.Step{{Text: "Hello."}}})
 
-			ran := p.Try("ls .cocoplus/run/sessions/*").ExitCode == 0
+			ran := p.Try("ls ~/.local/state/coco/sessions/*.state").ExitCode == 0
 			if out := p.Try("coco doctor"); ran != (out.ExitCode == 0) {
 				t.Errorf("hooks ran: %v, but doctor says: %s", ran, out)
 			}
