@@ -68,10 +68,10 @@ func (known Titles) headingAt(lines []string, i int) (title string, level, size 
 		return "", 0, 0
 	}
 	if i+1 < len(lines) && IsRule(lines[i+1]) && !IsRule(line) {
-		mark := strings.TrimSpace(lines[i+1])[0]
-		if mark == '=' {
+		switch strings.TrimSpace(lines[i+1])[0] {
+		case '=':
 			return line, 1, 2
-		} else if mark == '-' {
+		case '-':
 			return line, 2, 2
 		}
 	}
