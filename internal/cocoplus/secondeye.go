@@ -5,8 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"coco/internal/clock"
@@ -76,19 +78,12 @@ func FindingID(s string) string {
 	return id
 }
 
+var findingID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^A-Z])(SE-\d{1,6})(?:\D|$)`) })
+
 func cutFindingID(s string) (before, id, after string) {
-	for from := 0; ; {
-		at := strings.Index(s[from:], "SE-")
-		if at < 0 {
-			return s, "", ""
-		}
-		at += from
-		from = at + len("SE-")
-		after = strings.TrimLeft(s[from:], "0123456789")
-		digits := len(s) - from - len(after)
-		inWord := at > 0 && s[at-1] >= 'A' && s[at-1] <= 'Z'
-		if !inWord && digits > 0 && digits <= 6 {
-			return s[:at], s[at : from+digits], after
-		}
+	at := findingID().FindStringSubmatchIndex(s)
+	if at == nil {
+		return s, "", ""
 	}
+	return s[:at[2]], s[at[2]:at[3]], s[at[3]:]
 }

@@ -1,8 +1,10 @@
 package cocoplus
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"coco/internal/markdown"
 	"coco/internal/text"
@@ -84,20 +86,9 @@ func newFinding(title string, body []string, group string) Finding {
 	return finding
 }
 
-// withoutTags removes the bracketed labels of a report, such as [BLOCKING].
-func withoutTags(s string) string {
-	var kept strings.Builder
-	for {
-		before, rest, opened := strings.Cut(s, "[")
-		inside, after, closed := strings.Cut(rest, "]")
-		if !opened || !closed {
-			return kept.String() + s
-		}
-		kept.WriteString(before)
-		tag := strings.ToLower(strings.Trim(inside, "[* "))
-		if !strings.HasPrefix(tag, "severity") && !slices.Contains([]string{"blocking", "minor", "hitl", "afk", "consensus"}, tag) {
-			kept.WriteString("[" + inside + "]")
-		}
-		s = after
-	}
-}
+// tags are the bracketed labels of a report, such as [BLOCKING].
+var tags = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\[[\[* ]*(severity[^\]]*|(blocking|minor|hitl|afk|consensus)[* ]*)\]`)
+})
+
+func withoutTags(s string) string { return tags().ReplaceAllString(s, "") }

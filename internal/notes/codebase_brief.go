@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,39 +46,24 @@ func FindBrief(root string, state SessionState) (Brief, bool) {
 
 // BriefTargets returns the paths that brief-path lines give, the latest first.
 func (r Record) BriefTargets() []string {
+	label := regexp.MustCompile("(?i)brief[-_ ]path[*`:= ]*(?:.*?]\\()?(.*)") // of a link, the address counts
 	var targets []string
 	for _, entry := range slices.Concat([]string{briefKey + ":" + r.BriefPath}, r.Context, r.Decisions) {
-		for _, spelling := range [...]string{briefKey, "brief_path", "brief path"} {
-			at := indexFold(entry, spelling)
-			if at < 0 {
-				continue
-			}
-			value := strings.TrimLeft(entry[at+len(spelling):], "*`:= ")
-			if _, link, isLink := strings.Cut(value, "]("); isLink {
-				value = link
-			}
-			// The path may hold spaces, or have a remark after it.
-			first, _, _ := strings.Cut(value, " ")
-			for _, target := range [...]string{first, leadingPart(value)} {
-				target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;")
-				if !markdown.IsPlaceholder(target) {
-					targets = append(targets, strings.ReplaceAll(target, `\`, "/"))
-				}
+		found := label.FindStringSubmatch(entry)
+		if found == nil {
+			continue
+		}
+		// The path may hold spaces, or have a remark after it.
+		first, _, _ := strings.Cut(found[1], " ")
+		for _, target := range [...]string{first, leadingPart(found[1])} {
+			target = strings.TrimRight(strings.Trim(target, "`\"'<>"), "`\"').,;")
+			if !markdown.IsPlaceholder(target) {
+				targets = append(targets, strings.ReplaceAll(target, `\`, "/"))
 			}
 		}
 	}
 	slices.Reverse(targets)
 	return slices.Compact(targets)
-}
-
-// indexFold finds ASCII text in any case.
-func indexFold(s, wanted string) int {
-	for at := 0; at+len(wanted) <= len(s); at++ {
-		if s[at]|0x20 == wanted[0] && strings.EqualFold(s[at:at+len(wanted)], wanted) {
-			return at
-		}
-	}
-	return -1
 }
 
 // BriefPaths returns the files and folders that the codebase brief and Current

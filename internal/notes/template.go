@@ -21,7 +21,8 @@ const guidance = "short description of the active task | phase name or step labe
 
 // isGuidance reports whether a text is a long enough piece of the template to be no one's own.
 func isGuidance(s string) bool {
-	return len(s) >= 20 && strings.Contains(guidance, strings.ReplaceAll(s, "**", ""))
+	s = text.Line(strings.ReplaceAll(s, "**", ""))
+	return len(s) >= 20 && strings.Contains(guidance, s)
 }
 
 // hideGuidance blanks the template's lines, however they have been wrapped.
