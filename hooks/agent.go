@@ -108,16 +108,14 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 		m.call.guard(m.begin)
 	}
 	m.call.guard(m.enter)
-	var tail agent.Tail
-	if !m.event.SubAgent {
-		m.call.guard(func() (err error) {
-			tail, err = m.readTranscript()
-			return err
-		})
-	}
+	events := []agent.Event{m.event} // should reading the transcript panic
+	m.call.guard(func() (err error) {
+		events, err = agent.CatchUp(m.adapter, &state.Position, m.event)
+		return err
+	})
 	driver := engine.Engine{Rules: m.rules(), Settings: m.settings, Guard: m.call.guard}
 	world := engine.Live{Workspace: m.ws, Began: m.call.started, Due: m.call.due, Adapter: m.adapter, ProjectDir: m.event.ProjectDir, Sessions: m.sessions}
-	for _, event := range state.Memo.Reconcile(m.event, tail) {
+	for _, event := range events {
 		world.Time = m.now
 		// A refusal found at the next prompt happened when its row was written.
 		if event.Time.After(state.LastActive) && event.Time.Before(m.now) {
@@ -126,18 +124,6 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 		due = append(due, driver.Step(state, event, &world)...)
 	}
 	return due
-}
-
-func (m *moment) readTranscript() (agent.Tail, error) {
-	if path := m.event.Transcript; path != "" && path != m.state.Transcript {
-		m.state.Transcript, m.state.Cursor = path, agent.Cursor{}
-	}
-	if m.state.Transcript == "" {
-		return agent.Tail{}, nil
-	}
-	tail, err := agent.ReadTail(m.adapter, m.state.Transcript, m.state.Cursor)
-	m.state.Read(tail)
-	return tail, err
 }
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.

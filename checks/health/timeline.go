@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"io"
 	"time"
 
@@ -41,32 +42,15 @@ func (p Point) merge(next Point) Point {
 
 // ReadTimeline reads a transcript as a stream, in bounded memory.
 func ReadTimeline(transcript io.Reader, projectDir string, env agent.Env) (*Timeline, error) {
-	main, sub := &Timeline{span: 1}, &Timeline{span: 1}
-	// Only model requests say whose they are, and a call's result follows its request.
-	current := main
-	replay, err := replayWith(transcript, projectDir, env, agent.WithCalls, func(line agent.Line) {
-		if line.Row.Tokens > 0 {
-			if current = main; line.Row.SubAgent {
-				current = sub
-			}
-		}
-		current.add(line)
-	})
-	if replay.SubAgent {
-		main = sub
-	}
-	main.Replay = replay
-	return main, err
+	timeline := &Timeline{span: 1}
+	replay, err := replayWith(transcript, projectDir, env, timeline.add)
+	timeline.Replay = replay
+	return timeline, err
 }
 
-func (t *Timeline) add(line agent.Line) {
-	row := line.Row
-	if !row.Time.IsZero() {
-		if t.End = row.Time; t.Start.IsZero() {
-			t.Start = row.Time
-		}
-	}
-	if row.Compaction {
+func (t *Timeline) add(event agent.Event) {
+	t.Start, t.End = cmp.Or(t.Start, event.Time), cmp.Or(event.Time, t.End)
+	if event.Kind == agent.Compacted {
 		t.reading = 0
 		t.Usage.forgetReads()
 		if last := len(t.Points) - 1; last >= 0 {
@@ -74,12 +58,13 @@ func (t *Timeline) add(line agent.Line) {
 		}
 	}
 	// One request is written as several rows with the same figure.
-	if row.Tokens > 0 && row.Tokens != t.reading {
-		t.reading = row.Tokens
-		t.addRequest(row.Tokens)
+	if tokens := event.Usage.Tokens; tokens > 0 && tokens != t.reading {
+		t.reading = tokens
+		t.addRequest(tokens)
 	}
-	for _, call := range line.Calls {
-		switch t.Usage.add(call) {
+	for _, call := range event.Calls {
+		t.Usage.add(call)
+		switch call.Outcome {
 		case agent.Succeeded:
 			t.failuresInARow = 0
 		case agent.Failed:

@@ -13,52 +13,29 @@ type Replay struct {
 	agent.Streamed
 	SessionID string
 	Meter     session.Meter
-	// SubAgent is set for a sub-agent's own transcript.
-	SubAgent bool
 }
 
 // ReplayTranscript reads a whole transcript. env stands in for the client's
 // environment, which a transcript does not record.
 func ReplayTranscript(transcript io.Reader, projectDir string, env agent.Env) (Replay, error) {
-	return replayWith(transcript, projectDir, env, agent.RowsOnly, func(agent.Line) {})
+	return replayWith(transcript, projectDir, env, func(agent.Event) {})
 }
 
-func replayWith(transcript io.Reader, projectDir string, env agent.Env, detail agent.Detail, also func(agent.Line)) (Replay, error) {
-	// A sub-agent's rows count only in a file that has no others.
-	var main, sub replayed
-	streamed, err := registry.Stream(transcript, detail, func(line agent.Line) {
-		if line.Row.SubAgent {
-			sub.add(line)
-		} else {
-			main.add(line)
+func replayWith(transcript io.Reader, projectDir string, env agent.Env, also func(agent.Event)) (replay Replay, err error) {
+	requests := 0 // stands in for tool calls: nearly every request ends in one
+	replay.Streamed, err = registry.Replay(transcript, func(_ agent.Adapter, event agent.Event) {
+		if event.SubAgent {
+			return
 		}
-		also(line)
+		if event.Usage.Tokens > 0 && event.Usage.Tokens != replay.Meter.Tokens {
+			requests++
+		}
+		replay.SessionID = event.SessionID
+		replay.Meter.Take(event, requests)
+		also(event)
 	})
-	replay := Replay{Streamed: streamed, SessionID: main.sessionID, Meter: main.meter}
-	if !main.meter.Measured && sub.meter.Measured {
-		replay.SessionID, replay.Meter, replay.SubAgent = sub.sessionID, sub.meter, true
-	}
-	if streamed.Adapter != nil {
-		replay.Meter.Window = streamed.Adapter.Window(replay.Meter.Seen(), projectDir, env)
+	if replay.Adapter != nil {
+		replay.Meter.Window = replay.Adapter.Window(replay.Meter.Seen(), projectDir, env)
 	}
 	return replay, err
-}
-
-type replayed struct {
-	sessionID string
-	meter     session.Meter
-	requests  int // stands in for tool calls: nearly every request ends in one
-}
-
-func (r *replayed) add(line agent.Line) {
-	if line.Row.SessionID != "" {
-		r.sessionID = line.Row.SessionID
-	}
-	if line.Row.Compaction {
-		r.meter.Compact()
-	}
-	if line.Row.Tokens > 0 && line.Row.Tokens != r.meter.Tokens {
-		r.requests++
-	}
-	r.meter.Observe(line.Row.Usage, r.requests)
 }

@@ -3,13 +3,12 @@ package health
 import (
 	"cmp"
 	"hash/maphash"
-	"path"
 	"slices"
 	"strings"
 
 	"coco/internal/agent"
 	"coco/internal/secret"
-	"coco/internal/text"
+	"coco/internal/shell"
 )
 
 // maxRemembered bounds each table, so that no transcript can exhaust memory.
@@ -64,31 +63,18 @@ type Usage struct {
 	// Rereads are reads that gave just what the context already held.
 	Rereads Tally
 
-	started map[string]agent.Call
-	ended   map[uint64]bool // some clients write a finished call again
-	reads   map[uint64]bool // since the last compaction
-	seed    maphash.Seed
+	reads map[uint64]bool // since the last compaction
+	seed  maphash.Seed
 }
 
-// add takes in either half of a call, and returns its outcome if this ends it.
-func (u *Usage) add(call agent.Call) agent.Outcome {
-	if u.started == nil {
-		u.started, u.ended, u.reads, u.seed = map[string]agent.Call{}, map[uint64]bool{}, map[uint64]bool{}, maphash.MakeSeed()
+func (u *Usage) add(call agent.Call) {
+	if u.reads == nil {
+		u.reads, u.seed = map[uint64]bool{}, maphash.MakeSeed()
 	}
-	if call.Outcome == agent.Pending {
-		if len(u.started) >= 256 {
-			clear(u.started) // their results will never come
-		}
-		u.started[call.ID] = call
-		return agent.Pending
-	}
-	if call.ID != "" && !remember(u.ended, maphash.String(u.seed, call.ID)) {
-		return agent.Pending
-	}
-	call = u.started[call.ID].EndedBy(call)
-	delete(u.started, call.ID)
 	u.Tools.add(call.Tool, call.Chars)
-	u.Commands.add(commandName(call.Command), call.Chars)
+	if call.Command != "" {
+		u.Commands.add(shell.Parse(call.Command).Name, call.Chars)
+	}
 	for _, file := range call.Paths {
 		u.Files.add(file, call.Chars/len(call.Paths))
 	}
@@ -96,7 +82,6 @@ func (u *Usage) add(call agent.Call) agent.Outcome {
 		!remember(u.reads, maphash.String(u.seed, call.Paths[0])^maphash.String(u.seed, call.Output)) {
 		u.Rereads.add(call.Paths[0], call.Chars)
 	}
-	return call.Outcome
 }
 
 // remember adds a key to a bounded set, and reports whether it is new.
@@ -113,19 +98,3 @@ func remember(set map[uint64]bool, key uint64) bool {
 
 // forgetReads is for a compaction, after which reading a file again is no waste.
 func (u *Usage) forgetReads() { clear(u.reads) }
-
-// commandName groups commands by program and subcommand: "go test", "npm run".
-func commandName(command string) string {
-	for part := range strings.FieldsFuncSeq(command[:min(len(command), 1000)], func(r rune) bool { return r == '&' || r == ';' || r == '|' || r == '\n' }) {
-		words := slices.DeleteFunc(strings.Fields(part), func(word string) bool { return strings.Contains(word, "=") })
-		if len(words) == 0 || words[0] == "cd" || words[0] == "export" || words[0][0] == '#' {
-			continue
-		}
-		name := path.Base(words[0])
-		if len(words) > 1 && !strings.ContainsFunc(words[1], func(r rune) bool { return r < 'a' || r > 'z' }) {
-			name += " " + words[1]
-		}
-		return text.Clip(name, 60)
-	}
-	return ""
-}

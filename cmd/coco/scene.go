@@ -123,11 +123,16 @@ func (s *scene) catchUp() {
 	if err != nil {
 		return
 	}
-	tail, err := agent.ReadTail(adapter, s.session.Transcript, s.session.Cursor)
+	events, err := agent.CatchUp(adapter, &s.session.Position, agent.Event{})
 	if err != nil {
 		warn(err)
 	}
-	s.session.Read(tail)
+	world := engine.Live{Workspace: s.ws, Time: s.session.LastActive}
+	for _, event := range events {
+		if event.Kind != agent.AfterTool { // the next hook counts it, and looks at its files
+			s.session.Apply(event, &world)
+		}
+	}
 	if meter := &s.session.Meter; meter.Window.Size == 0 {
 		meter.Window = adapter.Window(meter.Seen(), s.ws.Root, os.Getenv)
 	}

@@ -42,20 +42,13 @@ type Adapter interface {
 	// Window is the window that the client works to; its Size is 0 if unknown.
 	Window(seen Usage, projectDir string, env Env) Window
 
-	// Transcripts lists files of main sessions started in a folder, the latest among them.
+	// Transcripts lists files of main sessions started in a folder, the latest
+	// among them. For the folder "" it lists every session's, and opens none.
 	Transcripts(dir string, env Env) []string
-	// Row reads what a transcript line says of the context. It is on the hot path.
-	Row(line string) Row
-	// Calls reads the tool calls that a transcript line starts (Pending) or ends.
-	Calls(line string) []Call
-	// SaysNothing tells from a line's start that it holds no Row.
-	SaysNothing(head string) bool
-	// Forgets reports whether the client ends some calls without firing a hook.
-	Forgets() bool
-	// Unreported returns the failed and refused calls in a line that may have fired none.
-	Unreported(line string) []Call
-	// Typed returns the prompt in a line, if a person typed it.
-	Typed(line string) string
+	// Read reads one line of a transcript.
+	Read(line rawjson.Fields) Row
+	// Skips tells from a line's start that it holds nothing which hooks do not give. It spares them long lines.
+	Skips(head string) bool
 }
 
 // Defaults is a client that answers in Claude Code's shape, runs only its own
@@ -77,9 +70,8 @@ func (Defaults) StartArgs(string) []string { return nil }
 // Transcripts finds none.
 func (Defaults) Transcripts(string, Env) []string { return nil }
 
-func (Defaults) Row(string) Row           { return Row{} }
-func (Defaults) Calls(string) []Call      { return nil }
-func (Defaults) SaysNothing(string) bool  { return false }
-func (Defaults) Forgets() bool            { return false }
-func (Defaults) Unreported(string) []Call { return nil }
-func (Defaults) Typed(string) string      { return "" }
+// Read knows no line.
+func (Defaults) Read(rawjson.Fields) Row { return Row{} }
+
+// Skips is false.
+func (Defaults) Skips(string) bool { return false }

@@ -19,7 +19,7 @@ func TestNoOtherPackageNamesAnAgent(t *testing.T) {
 	const root = "../.."
 	exempt := []string{
 		"internal/agent/", "internal/tools/", "e2e/",
-		"checks/hatch/profile.go", // "codex" there is hatch3r's name for a model
+		"internal/hatch3r/board.go", // "codex" there is hatch3r's name for a model
 	}
 	checked := 0
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {

@@ -44,9 +44,11 @@ func (c Call) Ended(outcome Outcome, output string) Call {
 	return c
 }
 
+const exitLabel = "Exit code "
+
 // Exited fails a command, with its text in one form for every client.
 func (c Call) Exited(code int) Call {
-	c.Outcome, c.Output = Failed, strings.TrimSpace("Exit code "+strconv.Itoa(code)+"\n"+c.Output)
+	c.Outcome, c.Output = Failed, strings.TrimSpace(exitLabel+strconv.Itoa(code)+"\n"+c.Output)
 	return c
 }
 
@@ -59,8 +61,12 @@ func ContentText(content gjson.Result) string {
 	switch {
 	case content.IsArray():
 		var joined strings.Builder
-		for _, part := range content.Array() {
-			joined.WriteString(cmp.Or(part.Str, part.Get("text").Str))
+		for _, part := range rawjson.Items(content) {
+			text := cmp.Or(part.Str, rawjson.Split(part).Text("text"))
+			if joined.Len() > 0 && text != "" {
+				joined.WriteByte('\n')
+			}
+			joined.WriteString(text)
 		}
 		return joined.String()
 	case content.IsObject():

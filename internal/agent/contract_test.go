@@ -149,19 +149,17 @@ func TestContractTranscripts(t *testing.T) {
 		for file, want := range map[string]string{"transcript": facts[name].readings, "compacted": facts[name].compacted} {
 			content := fixture(name + "/" + file + ".jsonl")
 			for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n")} {
-				rows, streamed := streamRows(t, saved)
+				events, streamed := replay(t, saved)
 				same(t, "whose it is", streamed.Adapter, adapter)
-				same(t, file, readings(rows), want)
-				same(t, "it names its session", slices.ContainsFunc(rows, func(row agent.Row) bool { return row.SessionID != "" }), true)
+				same(t, file, readings(events), want)
+				same(t, "it names its session", slices.ContainsFunc(events, func(event agent.Event) bool { return event.SessionID != "" }), true)
 			}
 			// A hook may come at any byte.
-			var followed []agent.Row
-			var tail agent.Tail
-			path := scratchFile(t, "")
+			var followed []agent.Event
+			session := follow(t, name, "")
 			for size := 0; size < len(content)+97; size += 97 {
-				write(t, path, content[:min(size, len(content))])
-				tail = must(agent.ReadTail(adapter, path, tail.Cursor))
-				followed = append(followed, tail.Rows...)
+				write(t, session.path, content[:min(size, len(content))])
+				followed = append(followed, session.take(agent.Event{})...)
 			}
 			same(t, file+" as it grows", readings(followed), want)
 		}

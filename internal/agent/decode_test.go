@@ -7,7 +7,6 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/claude"
-	"coco/internal/agent/codex"
 	"coco/internal/agent/cortex"
 	"coco/internal/agent/rawjson"
 	"coco/internal/agent/registry"
@@ -17,7 +16,7 @@ func TestCallsInRecordedPayloads(t *testing.T) {
 	for name, want := range map[string]string{
 		"claude/batch-mismatch":      "edit failed ./a.txt",
 		"claude/batch-refused":       "edit refused ./n3.txt reasoned",
-		"claude/batch-parallel":      "",
+		"claude/batch-parallel":      "read succeeded ./b.txt; read succeeded ./sub/c.txt",
 		"codex/read":                 "read succeeded ./a.txt `cat a.txt`",
 		"codex/before-patch":         "edit pending ./a.txt",
 		"codex/asked":                "shell pending `touch one`",
@@ -42,7 +41,7 @@ func TestSessionEventsInRecordedPayloads(t *testing.T) {
 		"claude/end-by-clear":   func(e agent.Event) bool { return e.Kind == agent.SessionEnd && e.Cleared },
 		"claude/machine-prompt": func(e agent.Event) bool { return e.Kind == agent.Prompt && e.Machine },
 		"claude/refused":        func(e agent.Event) bool { return e.Kind == agent.Interrupt && e.Refused },
-		"claude/batch-parallel": func(e agent.Event) bool { return e.Kind == agent.Ignored },
+		"claude/batch-parallel": func(e agent.Event) bool { return e.Kind == agent.AfterTool && e.Batch },
 		"claude/read":           func(e agent.Event) bool { return e.Usage.Window == 1_000_000 && e.Usage.Model == "claude-opus-5-6" },
 		"claude/clear":          func(e agent.Event) bool { return !e.Unannounced && e.Reach.Model },
 		"codex/clear":           func(e agent.Event) bool { return e.Unannounced && e.Reach.Model },
@@ -111,8 +110,9 @@ func TestCodexFindsAFailureInsideAScript(t *testing.T) {
 func TestCodexReadsOnlyWhereEveryPartReads(t *testing.T) {
 	const read = `{"type":"read","path":"a.txt"}`
 	for parts, want := range map[string]string{read + "," + read: "read succeeded /my dir/a.txt", read + `,{"type":"unknown"}`: "shell succeeded"} {
-		line := `{"payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-1","cwd":"file:///my%20dir","parsed_cmd":[` + parts + `]}}}`
-		same(t, parts, sketch(codex.Adapter{}.Calls(line)...), want)
+		line := `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"exec-1","cwd":"file:///my%20dir","parsed_cmd":[` + parts + `]}}}`
+		events, _ := replay(t, line)
+		same(t, parts, sketch(callsIn(events)...), want)
 	}
 }
 

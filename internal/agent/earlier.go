@@ -2,41 +2,56 @@ package agent
 
 import (
 	"io"
-	"strings"
-
-	"github.com/tidwall/gjson"
-
-	"coco/internal/agent/rawjson"
+	"slices"
 )
 
-// recallBudget is how much of a transcript's start is searched for prompts.
-const recallBudget = 16 << 20
-
-// EarlierPrompts returns what the person typed near the start of a transcript,
-// oldest first. A transcript that cannot be read has none.
+// EarlierPrompts returns what the person typed near the start of a transcript
+// and did not take back, oldest first. A transcript that cannot be read has none.
 func EarlierPrompts(adapter Adapter, path string) (prompts []string) {
+	const budget = 16 << 20
 	file, _, err := openTranscript(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	_, _ = eachLine(io.LimitReader(file, recallBudget), func(line string) {
-		if prompt := adapter.Typed(line); prompt != "" && rawjson.IsWhole(line) {
-			prompts = append(prompts, prompt)
+	var typed []Event
+	_, _ = Replay([]Adapter{adapter}, io.LimitReader(file, budget), func(_ Adapter, event Event) {
+		switch {
+		case event.Kind == Prompt && !event.Machine:
+			typed = append(typed, event)
+		case event.Kind == Withdrawn:
+			typed = slices.DeleteFunc(typed, func(prompt Event) bool { return prompt.PromptID == event.PromptID })
 		}
 	})
+	for _, event := range typed {
+		prompts = append(prompts, event.Prompt)
+	}
 	return prompts
 }
 
-// TextOf reads a message that is a string or a list of blocks. One that holds a tool's result is no prompt.
-func TextOf(content gjson.Result) string {
-	parts := []string{content.Str}
-	for _, item := range rawjson.Items(content) {
-		block := rawjson.Split(item)
-		if block.Text("type") == "tool_result" {
-			return ""
-		}
-		parts = append(parts, block.Text("text"))
+// RecentCalls returns the calls that ended in the last budget bytes of a
+// transcript, oldest first. One whose request lies further back has no tool.
+func RecentCalls(adapter Adapter, path string, budget int64) (calls []Call, err error) {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return nil, err
 	}
-	return strings.TrimSpace(strings.Join(parts, "\n"))
+	defer file.Close()
+	var rows []Row
+	err = eachLineBackward(file, 0, size, nil, func(line string, start int64) bool {
+		rows = append(rows, readRow(adapter, line))
+		return size-start < budget
+	})
+	joined, ended := newJoiner(new(Memo)), rowSet{}
+	for _, row := range slices.Backward(rows) {
+		for _, part := range row.Parts {
+			if part.Role == Detail && part.Outcome == Refused {
+				part.Role = Result // the result's own row may come only with the next turn
+			}
+			if call, ends := joined.take(part, &row); ends && !row.SubAgent && ended.add(call.ID) {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls, err
 }

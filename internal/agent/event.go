@@ -24,7 +24,7 @@ const (
 	SessionEnd                  // Cleared says whether by /clear
 	Measured                    // Usage holds a reading from the transcript
 	Said                        // Answer holds what the agent wrote in mid-turn
-	Withdrawn                   // Prompt was refused, or taken back with all that followed it (Rewound)
+	Withdrawn                   // the prompt with PromptID was refused, not a person's, or taken back (Rewound)
 )
 
 // Start is how a session began.
@@ -67,7 +67,10 @@ type Event struct {
 	Unannounced bool
 	Cleared     bool
 	Refused     bool
-	Rewound     bool
+	// Rewound is set where the context has gone back, so that its reading no longer holds.
+	Rewound bool
+	// Batch is set on the event that ends a model reply, and repeats its calls.
+	Batch bool
 	// Automatic is set on a compaction that the client began, and TokensBefore
 	// is the size that it gives for the context before it.
 	Automatic    bool
@@ -75,15 +78,18 @@ type Event struct {
 	// Cutoff is why a TurnEnd came before the agent had finished.
 	Cutoff Cutoff
 
-	Prompt  string
-	Machine bool   // the prompt came from the client, not from a person
-	Answer  string // the agent's last message, on TurnEnd
-	Calls   []Call
+	PromptID int // numbers the session's prompts, from 1
+	Prompt   string
+	Machine  bool   // the prompt came from the client, not from a person
+	Answer   string // the agent's last message, on TurnEnd
+	Calls    []Call
 
 	// Usage is what the payload itself says of the context; often nothing.
 	Usage Usage
 
-	Entry Via
+	// Entry, the client's name for the Turn and its Stamp on this firing tell an event that came twice.
+	Entry       Via
+	Turn, Stamp string
 	// LastWordOnCompaction is set on a BeforeCompact that no event or row will follow.
 	LastWordOnCompaction bool
 }
@@ -96,6 +102,8 @@ func CommonEvent(payload rawjson.Fields) Event {
 		SubAgent:   payload.Text("agent_id") != "",
 		Dir:        payload.Text("cwd"),
 		Transcript: payload.Text("transcript_path"),
+		Turn:       payload.First("prompt_id", "turn_id").Str,
+		Stamp:      payload.Raw("timestamp"),
 	}
 }
 
@@ -151,6 +159,10 @@ const (
 	Cancelled // by the client, because another call of the same reply failed
 )
 
+// LatestReply is the Reply that an adapter gives a call which has no request of
+// its own to be found, and belongs to the latest reply in the transcript.
+const LatestReply = "latest"
+
 // Call is one tool call.
 type Call struct {
 	ID   string // "" where the client gives none
@@ -164,8 +176,7 @@ type Call struct {
 	Input      string // the arguments as JSON
 
 	Outcome Outcome
-	// Output is a failure's text. For a success it is the result in the client's
-	// own form, good only for comparing, and may be large.
+	// Output is the plain text that the model saw, and may be large.
 	Output   string
 	Chars    int // characters that the call put into the context
 	Duration time.Duration

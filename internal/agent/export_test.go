@@ -8,5 +8,3 @@ const (
 )
 
 var EachLineBackward = eachLineBackward
-
-func ForgetfulTail() Tail { return Tail{forgetful: true} }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"coco/internal/agent"
 	"coco/internal/agent/claude"
@@ -54,11 +55,12 @@ func FuzzTranscriptLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, adapter := range registry.All() {
-			row, calls := adapter.Row(line), adapter.Calls(line)
-			calls = append(calls, adapter.Unreported(line)...)
-			if row.Tokens < 0 || row.Window < 0 || (!rawjson.IsWhole(line) && (row != agent.Row{} || len(calls) > 0)) {
-				t.Errorf("%s read %+v and %s", adapter.Name(), row, sketch(calls...))
-			}
+			_, _ = agent.Replay([]agent.Adapter{adapter}, strings.NewReader(line), func(_ agent.Adapter, event agent.Event) {
+				_, whole := rawjson.Object(line)
+				if event.Usage.Tokens < 0 || event.Usage.Window < 0 || (!whole && !strings.Contains(line, "\n")) {
+					t.Errorf("%s read %+v", adapter.Name(), event)
+				}
+			})
 		}
 	})
 }
@@ -93,6 +95,19 @@ func FuzzLinesBackward(f *testing.F) {
 		slices.Reverse(got)
 		if want := slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return line == "" }); err != nil || !slices.Equal(got, want) {
 			t.Errorf("got %d lines (%v), want %d", len(got), err, len(want))
+		}
+	})
+}
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{"", "a\nb\t\"c\"\\", "\x1b[0m é 🙂 <\n", "\r\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if utf8.ValidString(text) {
+			object, whole := rawjson.Object(string(must(json.Marshal(map[string]string{"key": text}))))
+			same(t, "it is whole", whole, true)
+			same(t, "the text", object.Text("key"), text)
 		}
 	})
 }

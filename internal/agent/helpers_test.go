@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -95,7 +96,7 @@ func sketch(calls ...agent.Call) string {
 	for _, call := range calls {
 		words := []string{
 			[...]string{"other", "read", "edit", "shell", "plan", "question", "delegate"}[call.Kind],
-			[...]string{"pending", "succeeded", "failed", "refused", "stopped"}[call.Outcome],
+			[...]string{"pending", "succeeded", "failed", "refused", "stopped", "cancelled"}[call.Outcome],
 		}
 		for _, path := range call.Paths {
 			words = append(words, strings.Replace(filepath.ToSlash(path), project+"/", "./", 1))
@@ -125,24 +126,75 @@ func usageRow(tokens, size int) string {
 
 const boundaryRow = `{"type":"system","subtype":"compact_boundary"}` + "\n"
 
-// readings lists rows as their tokens, and a compaction as "|".
-func readings(rows []agent.Row) string {
+// readings lists events as their tokens, and a compaction as "|".
+func readings(events []agent.Event) string {
 	var words []string
-	for _, row := range rows {
-		if row.Compaction {
+	for _, event := range events {
+		word := fmt.Sprint(event.Usage.Tokens)
+		if event.Kind == agent.Compacted {
 			words = append(words, "|")
-		} else if word := fmt.Sprint(row.Tokens); row.Tokens > 0 && !row.SubAgent && (len(words) == 0 || words[len(words)-1] != word) {
+		} else if event.Usage.Tokens > 0 && (len(words) == 0 || words[len(words)-1] != word) {
 			words = append(words, word)
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-func streamRows(t *testing.T, transcript string) (rows []agent.Row, streamed agent.Streamed) {
+// callsIn lists the main agent's ended calls.
+func callsIn(events []agent.Event) (calls []agent.Call) {
+	for _, event := range events {
+		if event.Kind == agent.AfterTool && !event.SubAgent {
+			calls = append(calls, event.Calls...)
+		}
+	}
+	return calls
+}
+
+// live plays a client: it writes a transcript and fires hooks.
+type live struct {
+	t        *testing.T
+	agent    string
+	path     string
+	written  string
+	position agent.Position
+}
+
+// follow starts on a transcript that has been read so far.
+func follow(t *testing.T, name, transcript string) *live {
 	t.Helper()
-	streamed, err := registry.Stream(strings.NewReader(transcript), agent.RowsOnly, func(line agent.Line) { rows = append(rows, line.Row) })
+	l := &live{t: t, agent: name, path: scratchFile(t, transcript), written: transcript}
+	l.take(agent.Event{})
+	return l
+}
+
+func (l *live) grow(rows ...string) *live {
+	for _, row := range rows {
+		l.written += strings.TrimSuffix(row, "\n") + "\n"
+	}
+	write(l.t, l.path, l.written)
+	return l
+}
+
+// take stores and loads the position round each event, as a hook does.
+func (l *live) take(event agent.Event) []agent.Event {
+	event.Transcript = l.path
+	var position agent.Position
+	if err := json.Unmarshal(must(json.Marshal(l.position)), &position); err != nil {
+		l.t.Fatal(err)
+	}
+	l.position = position
+	return must(agent.CatchUp(must(registry.Named(l.agent)), &l.position, event))
+}
+
+func (l *live) hook(name, rest string) []agent.Event {
+	return l.take(decoded(l.t, l.agent, `{"session_id":"s","cwd":"`+project+`","hook_event_name":"`+name+`",`+rest+`}`))
+}
+
+func replay(t *testing.T, transcript string) (events []agent.Event, streamed agent.Streamed) {
+	t.Helper()
+	streamed, err := registry.Replay(strings.NewReader(transcript), func(_ agent.Adapter, event agent.Event) { events = append(events, event) })
 	if err != nil {
 		t.Fatal(err)
 	}
-	return rows, streamed
+	return events, streamed
 }

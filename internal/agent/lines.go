@@ -17,7 +17,7 @@ const (
 
 // eachLineBackward visits the lines between two offsets, last first, until
 // visit returns false. A line past the limit is visited as "", and so is a long
-// one whose head the skimmer, if there is one, finds of no interest.
+// one whose head skim, if given, finds of no interest.
 func eachLineBackward(file io.ReaderAt, from, to int64, skim func(head string) bool, visit func(line string, start int64) bool) error {
 	chunk := make([]byte, min(chunkSize, to-from))
 	lineEnd := to
@@ -102,8 +102,10 @@ func eachLine(stream io.Reader, visit func(line string)) (skipped int, err error
 		}
 		if length > maxLine+1 || (length > maxLine && err != nil) { // the line break does not count
 			skipped++
-		} else if length > 0 {
+		} else if long != nil {
 			visit(strings.Join(append(long, string(part)), ""))
+		} else if length > 0 {
+			visit(string(part))
 		}
 		if err != nil {
 			return skipped, nil

@@ -2,9 +2,11 @@ package agent
 
 import (
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 )
 
 // Absolute resolves a tool's path argument; "" gives none.
@@ -12,17 +14,42 @@ func Absolute(dir, path string) []string {
 	switch {
 	case path == "":
 		return nil
-	case filepath.IsAbs(path):
-		return []string{filepath.Clean(path)}
+	case filepath.IsAbs(path) || hasDrive(path):
+		return []string{cleanPath(path)}
+	case dir == "":
+		return []string{path}
 	default:
-		return []string{filepath.Join(dir, path)}
+		return []string{cleanPath(dir + "/" + path)}
 	}
+}
+
+// cleanPath writes a path from Windows as C:/a/b on any other system.
+func cleanPath(path string) string {
+	if hasDrive(path) {
+		path = strings.ToUpper(path[:1]) + strings.ReplaceAll(path[1:], `\`, "/")
+	}
+	return filepath.Clean(path)
+}
+
+func hasDrive(path string) bool {
+	return len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/') && unicode.IsLetter(rune(path[0]))
+}
+
+// URLPath reads a folder that is a file URL or its path, in which a drive follows a slash.
+func URLPath(location string) string {
+	if parsed, err := url.Parse(location); err == nil && parsed.Scheme == "file" {
+		location = parsed.Path
+	}
+	if drive := strings.TrimPrefix(location, "/"); hasDrive(drive) {
+		return cleanPath(drive)
+	}
+	return location
 }
 
 // resolved makes absolute the paths of a transcript that names no folder.
 func resolved(dir string, paths []string) (whole []string) {
 	for _, path := range paths {
-		whole = append(whole, Absolute(dir, path)...)
+		whole = append(whole, Absolute(dir, strings.Clone(path))...)
 	}
 	return whole
 }

@@ -8,8 +8,8 @@ const (
 
 // pipeline decodes lines on every core and visits them in their order.
 type pipeline struct {
-	decode func(text string) Line
-	visit  func(Line)
+	decode func(text string) decodedLine
+	visit  func(decodedLine)
 
 	filling batch
 	started []batch
@@ -19,11 +19,11 @@ type pipeline struct {
 type batch struct {
 	texts   []string
 	bytes   int
-	decoded chan []Line
+	decoded chan []decodedLine
 }
 
 func (p *pipeline) add(text string) {
-	const lineCost = 256 // what a decoded line takes, however short
+	const lineCost = 512 // what a decoded line takes, however short
 	p.filling.texts = append(p.filling.texts, text)
 	if p.filling.bytes += len(text) + lineCost; p.filling.bytes >= batchBytes {
 		p.start()
@@ -41,10 +41,10 @@ func (p *pipeline) start() {
 	if len(full.texts) == 0 {
 		return
 	}
-	full.decoded = make(chan []Line, 1)
+	full.decoded = make(chan []decodedLine, 1)
 	p.filling, p.started, p.ahead = batch{}, append(p.started, full), p.ahead+full.bytes
 	go func() {
-		lines := make([]Line, len(full.texts))
+		lines := make([]decodedLine, len(full.texts))
 		for i, text := range full.texts {
 			lines[i] = p.decode(text)
 		}

@@ -5,20 +5,6 @@ import (
 	"strings"
 )
 
-// MentionsAny is the cheap test that spares most transcript lines from being parsed.
-func MentionsAny(line string, signs ...string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })
-}
-
-// TypeArea returns the part of a line that can hold its type: only the start,
-// if the line opens as its client writes it.
-func TypeArea(line, opening string) string {
-	if strings.HasPrefix(line, opening) {
-		return line[:min(len(line), 160)]
-	}
-	return line
-}
-
 // HasAnyPrefix reports whether s starts with one of the prefixes.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
@@ -36,3 +22,10 @@ func CutLastLine(s, label string) (before, value string) {
 
 // IsOn reads a variable that is a switch.
 func IsOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }
+
+// IsRateLimit reports whether a client's error text is of a used-up allowance.
+func IsRateLimit(message string) bool {
+	message = strings.ToLower(message)
+	signs := []string{"usage limit", "rate limit", "rate_limit", "quota", "resource_exhausted", "too many requests"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(message, sign) })
+}

@@ -15,7 +15,7 @@ import (
 	"coco/internal/agent/registry"
 )
 
-func TestReadTail(t *testing.T) {
+func TestCatchUpReadsWhatIsNew(t *testing.T) {
 	one, two, three := usageRow(1, 0), usageRow(2, 0), usageRow(3, 0)
 	const (
 		subAgent  = `{"type":"assistant","isSidechain":true,"message":{"usage":{"input_tokens":9}}}` + "\n"
@@ -42,19 +42,24 @@ func TestReadTail(t *testing.T) {
 		{"rows that are no reading", one, one + two + subAgent + synthetic + quoted + usageRow(0, 0) + usageRow(-5, 0) + "\x00\xff\n\n", "2", false},
 		{"rows across chunks", one, one + usageRow(2, agent.ChunkSize-1) + usageRow(3, agent.ChunkSize) + usageRow(4, 3*agent.ChunkSize+1), "2 3 4", false},
 	} {
-		path := scratchFile(t, test.before)
-		cursor := must(agent.ReadTail(claude.Adapter{}, path, agent.Cursor{})).Cursor
-		tail := must(agent.ReadTail(claude.Adapter{}, write(t, path, test.after), cursor))
-		same(t, test.name, readings(tail.Rows), test.want)
-		same(t, test.name+" is replaced", tail.Replaced, test.replaced)
+		session := follow(t, "claude", test.before)
+		if test.before == "" {
+			session.position = agent.Position{}
+		}
+		write(t, session.path, test.after)
+		events := session.take(agent.Event{})
+		same(t, test.name, readings(events), test.want)
+		same(t, test.name+" is replaced", len(events) > 0 && events[0].Rewound, test.replaced)
 	}
 }
 
-func TestReadTailWithoutAFile(t *testing.T) {
-	cursor := agent.Cursor{Offset: 7, Check: 1}
-	same(t, "the cursor of a missing file", must(agent.ReadTail(claude.Adapter{}, filepath.Join(t.TempDir(), "none"), cursor)).Cursor, cursor)
-	if _, err := agent.ReadTail(claude.Adapter{}, t.TempDir(), cursor); err == nil || !strings.Contains(err.Error(), "not a regular file") {
-		t.Errorf("a folder gave %v", err)
+func TestCatchUpWithoutAFile(t *testing.T) {
+	position := agent.Position{Transcript: filepath.Join(t.TempDir(), "none"), Cursor: agent.Cursor{Offset: 7, Check: 1}}
+	must(agent.CatchUp(claude.Adapter{}, &position, agent.Event{}))
+	same(t, "the cursor of a missing file", position.Cursor, agent.Cursor{Offset: 7, Check: 1})
+	events, err := agent.CatchUp(claude.Adapter{}, &position, agent.Event{Kind: agent.TurnEnd, Transcript: t.TempDir()})
+	if len(events) != 1 || err == nil || !strings.Contains(err.Error(), "not a regular file") {
+		t.Errorf("a folder gave %+v, %v", events, err)
 	}
 }
 
@@ -64,21 +69,19 @@ type countingAdapter struct {
 	lines *int
 }
 
-func (c countingAdapter) Row(line string) agent.Row {
+func (c countingAdapter) Read(line rawjson.Fields) agent.Row {
 	*c.lines++
-	return c.Adapter.Row(line)
+	return c.Adapter.Read(line)
 }
 
-func TestReadTailDoesNotReadThePast(t *testing.T) {
+func TestCatchUpDoesNotReadThePast(t *testing.T) {
 	const size = 1 << 10
-	path := scratchFile(t, usageRow(1, 0))
-	cursor := must(agent.ReadTail(claude.Adapter{}, path, agent.Cursor{})).Cursor
-	write(t, path, usageRow(1, 0)+strings.Repeat(usageRow(2, size), 3*agent.CatchUpBudget/size))
-	for from, most := range map[agent.Cursor]int{{}: 1, cursor: agent.CatchUpBudget/size + 2} {
+	session := follow(t, "claude", usageRow(1, 0)).grow(strings.Repeat(usageRow(2, size), 3*agent.CatchUpBudget/size))
+	for most, from := range map[int]agent.Position{1: {}, agent.CatchUpBudget/size + 2: session.position} {
 		lines := 0
-		same(t, "the reading", readings(must(agent.ReadTail(countingAdapter{lines: &lines}, path, from)).Rows), "2")
+		same(t, "the reading", readings(must(agent.CatchUp(countingAdapter{lines: &lines}, &from, agent.Event{Transcript: session.path}))), "2")
 		if lines > most {
-			t.Errorf("read %d lines from %+v, want at most %d", lines, from, most)
+			t.Errorf("read %d lines, want at most %d", lines, most)
 		}
 	}
 }
@@ -97,33 +100,42 @@ func TestLongestLine(t *testing.T) {
 			if err := os.Truncate(path, int64(end)); err != nil {
 				t.Fatal(err)
 			}
-			same(t, "the tail", readings(must(agent.ReadTail(claude.Adapter{}, path, agent.Cursor{})).Rows), want.tail)
-			rows, streamed := streamRows(t, content[:end])
-			same(t, "the stream", readings(rows), want.stream)
+			same(t, "the tail", readings(must(agent.CatchUp(claude.Adapter{}, new(agent.Position), agent.Event{Transcript: path}))), want.tail)
+			events, streamed := replay(t, content[:end])
+			same(t, "the stream", readings(events), want.stream)
 			same(t, "lines skipped", streamed.Skipped, want.skipped)
 		}
 	}
 }
 
-func TestStream(t *testing.T) {
+func TestReplayTellsBadFilesApart(t *testing.T) {
 	var zipped bytes.Buffer
 	writer := gzip.NewWriter(&zipped)
 	must(io.WriteString(writer, "{}\n"+usageRow(1, 0)+usageRow(2, 3<<20)+usageRow(3, 0)[:40]))
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
 	}
-	rows, _ := streamRows(t, zipped.String())
-	same(t, "gzipped, with a torn end", readings(rows), "1 2")
-	if _, err := registry.Stream(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), agent.RowsOnly, func(agent.Line) {}); err == nil {
+	events, _ := replay(t, zipped.String())
+	same(t, "gzipped, with a torn end", readings(events), "1 2")
+	if _, err := registry.Replay(bytes.NewReader(zipped.Bytes()[:zipped.Len()/2]), func(agent.Adapter, agent.Event) {}); err == nil {
 		t.Error("half a gzip file gave no error")
 	}
-	for content, foreign := range map[string]bool{"": false, "\n\n": false, "{}\n": false, "# Notes\n": true, "{\n}\n": true} {
-		_, streamed := streamRows(t, content)
-		same(t, content, streamed, agent.Streamed{Foreign: foreign})
+	row, known := usageRow(1, 0), claude.Adapter{}
+	for content, want := range map[string]agent.Streamed{
+		"": {Empty: true}, "\ufeff\r\n\n": {Empty: true}, "{}\n": {Unknown: 1},
+		"# Notes\n": {Foreign: true, Damaged: 1}, "{\n}\n": {Foreign: true, Damaged: 2},
+		row[:30]:                         {Cut: true},
+		row + row[:30]:                   {Adapter: known, Cut: true},
+		row[:30] + "\n" + row:            {Adapter: known, Damaged: 1},
+		row + `{"type":"next-year"}`:     {Adapter: known, Unknown: 1},
+		`{"isSidechain":true,` + row[1:]: {Adapter: known, SubAgent: true},
+	} {
+		_, streamed := replay(t, content)
+		same(t, content, streamed, want)
 	}
 }
 
-func TestStreamKeepsTheOrderOfALongFile(t *testing.T) {
+func TestReplayKeepsTheOrderOfALongFile(t *testing.T) {
 	var content strings.Builder
 	const requests = 20_000
 	for tokens := 1; tokens <= requests; tokens++ {
@@ -133,11 +145,11 @@ func TestStreamKeepsTheOrderOfALongFile(t *testing.T) {
 		}
 		content.WriteString(usageRow(tokens, padding))
 	}
-	rows, _ := streamRows(t, content.String())
-	same(t, "rows", len(rows), requests)
-	for i, row := range rows {
-		if row.Tokens != i+1 {
-			t.Fatalf("row %d has %d tokens", i+1, row.Tokens)
+	events, _ := replay(t, content.String())
+	same(t, "readings after the start", len(events[1:]), requests)
+	for i, row := range events[1:] {
+		if row.Usage.Tokens != i+1 {
+			t.Fatalf("row %d has %d tokens", i+1, row.Usage.Tokens)
 		}
 	}
 }
@@ -158,13 +170,13 @@ func TestCodexCountsWithoutInputAreNoReading(t *testing.T) {
 	}
 	empty := row(`{"last_token_usage":{"input_tokens":0,"total_tokens":940499},"model_context_window":258400}`)
 	full := row(`{"total_token_usage":{"input_tokens":22000000},"last_token_usage":{"input_tokens":100000,"cached_input_tokens":90000}}`)
-	rows, _ := streamRows(t, row("null")+full+empty+`{"type":"compacted"}`+"\n"+`{"type":"event_msg","payload":{"type":"context_compacted"}}`+"\n"+empty)
-	same(t, "the readings", readings(rows), "100000 |")
+	events, _ := replay(t, row("null")+full+empty+`{"type":"compacted"}`+"\n"+`{"type":"event_msg","payload":{"type":"context_compacted"}}`+"\n"+empty)
+	same(t, "the readings", readings(events), "100000 |")
 }
 
 func TestRecentCalls(t *testing.T) {
 	for name, want := range map[string]string{
-		"codex/transcript":   "read succeeded ./a.txt `cat a.txt`; edit succeeded ./b.txt; edit succeeded ./a.txt; shell pending `echo oops >&2; exit 3`",
+		"codex/transcript":   "read succeeded ./a.txt `cat a.txt`; edit succeeded ./b.txt; edit succeeded ./a.txt",
 		"codex/script":       "read succeeded ./a.txt `cat a.txt`; shell failed `echo oops >&2; exit 3`",
 		"codex/declined":     "shell succeeded `touch one`; shell refused `touch two` by-person",
 		"gemini/declined":    "shell succeeded `touch one`; shell refused `touch two` by-person; edit succeeded c.txt",
@@ -173,34 +185,5 @@ func TestRecentCalls(t *testing.T) {
 	} {
 		adapter := must(registry.Named(filepath.Dir(name)))
 		same(t, name, sketch(must(agent.RecentCalls(adapter, "testdata/"+name+".jsonl", 1<<20))...), want)
-	}
-}
-
-// Whoever adds up a transcript's results must not meet one twice.
-func TestEachCallEndsOnce(t *testing.T) {
-	for _, path := range must(filepath.Glob("testdata/*/*.jsonl")) {
-		ended := map[string]bool{}
-		must(registry.Stream(bytes.NewReader(must(os.ReadFile(path))), agent.WithCalls, func(line agent.Line) {
-			for _, call := range line.Calls {
-				if ended[call.ID] && call.Outcome != agent.Pending {
-					t.Errorf("%s ends %s again", path, call.ID)
-				}
-				ended[call.ID] = ended[call.ID] || call.Outcome != agent.Pending
-			}
-		}))
-	}
-}
-
-func BenchmarkStream(b *testing.B) {
-	output := rawjson.Quote(strings.Repeat("func main() { println(\"a line of a file that was read\") }\n", 70))
-	for _, name := range []string{"claude", "codex", "gemini", "copilot"} {
-		content := strings.NewReplacer(`"…"`, output, `"hello\n"`, output).Replace(fixture(name + "/transcript.jsonl"))
-		content = strings.Repeat(content, 20<<20/len(content))
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(len(content)))
-			for b.Loop() {
-				must(registry.Stream(strings.NewReader(content), agent.WithCalls, func(agent.Line) {}))
-			}
-		})
 	}
 }

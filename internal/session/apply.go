@@ -14,21 +14,6 @@ type Facts struct {
 	Changes []Change
 }
 
-// Read takes in what the transcript has gained. Call it before Apply: the rows
-// are older than the event.
-func (s *Record) Read(tail agent.Tail) {
-	s.Cursor = tail.Cursor
-	if tail.Replaced {
-		s.Meter.forgetReading()
-	}
-	for _, row := range tail.Rows {
-		if row.Compaction && s.compact() {
-			s.BriefDue = AfterCompaction
-		}
-		s.Meter.Observe(row.Usage, s.Calls)
-	}
-}
-
 // Apply takes in one event.
 func (r *Record) Apply(event agent.Event, world World) Facts {
 	now := world.Now()
@@ -93,13 +78,13 @@ func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 }
 
 func (r *Record) applyContext(event agent.Event) {
-	if event.Kind != agent.Measured {
+	if event.Kind != agent.Measured && event.Time.IsZero() { // a late row does not reopen a session
 		r.Ended, r.Cleared = event.Kind == agent.SessionEnd, event.Cleared
 	}
 	if event.Process != "" {
 		r.Process = event.Process
 	}
-	r.Meter.Observe(event.Usage, r.Calls)
+	r.Meter.Take(event, r.Calls)
 	switch event.Kind {
 	case agent.SessionStart:
 		r.Continued = false
@@ -109,19 +94,12 @@ func (r *Record) applyContext(event agent.Event) {
 			r.Turns++
 			r.TurnsInEpoch++
 		}
-	case agent.TurnEnd:
+	case agent.TurnEnd, agent.Said:
 		r.Meter.Chars += utf8.RuneCountInString(event.Answer)
 	case agent.Compacted:
-		if r.compact() {
-			r.recordCompaction(event)
-			r.followCompaction()
-		}
+		r.TurnsInEpoch = 0
+		r.recordCompaction(event)
 		r.BriefDue = AfterCompaction
 	default:
 	}
-}
-
-func (r *Record) compact() (isNew bool) {
-	r.TurnsInEpoch = 0
-	return r.Meter.Compact()
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"hash/crc32"
 	"slices"
 	"strings"
 	"time"
@@ -32,7 +31,7 @@ func (r *Record) hear(event agent.Event, now time.Time) {
 	switch event.Kind {
 	case agent.Prompt:
 		if typed := prompt.Read(event.Prompt); !event.Machine && !typed.Machine {
-			r.beginTurn(typed, now)
+			r.beginTurn(typed, event.PromptID, now)
 			r.followPrompt(typed)
 		}
 	case agent.Said:
@@ -50,7 +49,7 @@ func (r *Record) hear(event agent.Event, now time.Time) {
 	case agent.AfterTool:
 		r.hearCalls(event.Calls)
 	case agent.Withdrawn:
-		r.withdraw(prompt.Read(event.Prompt), event.Rewound)
+		r.withdraw(event.PromptID)
 	default:
 	}
 }
@@ -61,19 +60,19 @@ func (r *Record) Recall(prompts []string) {
 	for _, raw := range prompts {
 		if typed := prompt.Read(raw); !typed.Machine {
 			r.Turns++
-			r.beginTurn(typed, time.Time{})
+			r.beginTurn(typed, 0, time.Time{})
 			r.endTurn(Unseen)
 		}
 	}
 }
 
-func (r *Record) beginTurn(typed prompt.Prompt, now time.Time) {
+func (r *Record) beginTurn(typed prompt.Prompt, id int, now time.Time) {
 	talk := r.talk()
 	talk.settle(r)
 	*voiceSection.Of(r) = voice{}
 	turn := Turn{
 		Number: r.Turns, Time: now.UTC().Truncate(time.Second), Role: talk.roleOf(typed, now),
-		Words: prompt.Excerpt(typed.Words, maxWordsChars), Key: keyOfWords(typed),
+		Words: prompt.Excerpt(typed.Words, maxWordsChars), PromptID: id,
 	}
 	if turn.Role == Opens && r.Inherited && talk.Task().isTakenOver() {
 		r.setTodosAside()
@@ -87,10 +86,6 @@ func (r *Record) beginTurn(typed prompt.Prompt, now time.Time) {
 		talk.addPlan(agent.ApprovedPlan{Text: plan}, turn.Number)
 	}
 	talk.shrink()
-}
-
-func keyOfWords(typed prompt.Prompt) uint32 {
-	return crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(typed.Words), " ")))
 }
 
 func (r *Record) remark(message string) {
@@ -141,20 +136,20 @@ func (r *Record) hearCalls(calls []agent.Call) {
 	}
 }
 
-// withdraw forgets a prompt that never reached the model, or one that was rewound with all that followed it.
-func (r *Record) withdraw(typed prompt.Prompt, rewound bool) {
+// withdraw forgets a prompt that never reached the model, or one that was rewound.
+func (r *Record) withdraw(id int) {
 	talk := r.talk()
 	talk.settle(r)
 	from := 0
 	for _, turn := range talk.Turns {
-		if turn.Number > 0 && turn.Key == keyOfWords(typed) && !typed.Machine {
+		if id != 0 && turn.PromptID == id {
 			from = turn.Number
 		}
 	}
 	if from == 0 {
 		return
 	}
-	gone := func(number int) bool { return number == from || (rewound && number > from) }
+	gone := func(number int) bool { return number == from }
 	if gone(talk.Turns[len(talk.Turns)-1].Number) {
 		*voiceSection.Of(r) = voice{}
 	}

@@ -28,9 +28,6 @@ type Meter struct {
 	NoticedIn int `json:"noticed_in,omitempty"`
 
 	Compactions int `json:"compactions,omitempty"`
-	// JustCompacted keeps one compaction from counting twice, once from its
-	// event and once from its transcript row.
-	JustCompacted bool `json:"just_compacted,omitempty"`
 
 	// Chars is what the hooks have seen since the last compaction.
 	Chars int `json:"chars,omitempty"`
@@ -67,7 +64,7 @@ func (m *Meter) Observe(usage agent.Usage, calls int) {
 	if usage.Tokens > m.Tokens {
 		m.Survived = max(m.Survived, m.Tokens)
 	}
-	m.Tokens, m.Peak, m.Measured, m.JustCompacted = usage.Tokens, max(m.Peak, usage.Tokens), true, false
+	m.Tokens, m.Peak, m.Measured = usage.Tokens, max(m.Peak, usage.Tokens), true
 	m.Trend = append(m.Trend[max(len(m.Trend)+1-trendLength, 0):], [2]int{calls, usage.Tokens})
 }
 
@@ -90,21 +87,24 @@ func (m *Meter) Seen() agent.Usage {
 	return agent.Usage{Tokens: m.Tokens, Window: m.Reported, Model: m.Model, ClientVersion: m.ClientVersion}
 }
 
-// Compact forgets the reading, and reports whether this compaction is a new one.
-func (m *Meter) Compact() (isNew bool) {
+// Take takes in what a main agent's event says of the context, after so many calls.
+func (m *Meter) Take(event agent.Event, calls int) {
+	if event.Rewound {
+		m.forgetReading()
+	}
+	if event.Kind == agent.Compacted {
+		m.Compact()
+	}
+	m.Observe(event.Usage, calls)
+}
+
+// Compact forgets the reading.
+func (m *Meter) Compact() {
 	m.forgetReading()
 	m.Chars, m.NoticedIn = 0, 0
-	if m.JustCompacted {
-		return false
-	}
-	m.JustCompacted = true
 	m.Compactions++
-	return true
 }
 
 func (m *Meter) forgetReading() { m.Tokens, m.Trend = 0, nil }
 
-func (m *Meter) consume(chars int) {
-	m.Chars += chars
-	m.JustCompacted = false
-}
+func (m *Meter) consume(chars int) { m.Chars += chars }

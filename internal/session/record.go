@@ -15,13 +15,11 @@ import (
 
 // Record is one session.
 type Record struct {
-	ID         string       `json:"id"`
-	Agent      string       `json:"agent"`
-	Process    string       `json:"process,omitempty"`
-	Transcript string       `json:"transcript,omitempty"`
-	Cursor     agent.Cursor `json:"cursor"`
-	Memo       agent.Memo   `json:"memo,omitzero"`
-	Root       string       `json:"root,omitempty"` // the work tree last active in, or the folder
+	ID      string `json:"id"`
+	Agent   string `json:"agent"`
+	Process string `json:"process,omitempty"`
+	agent.Position
+	Root string `json:"root,omitempty"` // the work tree last active in, or the folder
 
 	Started    time.Time `json:"started"`
 	StartHead  string    `json:"start_head,omitempty"` // the commit that HEAD was at then

@@ -25,14 +25,14 @@ type Talk struct {
 // Turn is one prompt that a person typed, and what came of it.
 type Turn struct {
 	// Number counts from 1 within its session. It is 0 for a turn taken over from an earlier one.
-	Number int       `json:"n,omitempty"`
-	Time   time.Time `json:"time,omitzero"`
-	Words  string    `json:"words,omitempty"` // the person's; "" if they only sent an attachment
-	Key    uint32    `json:"key,omitempty"`   // of the whole words, which are cut as the turn ages
-	Said   string    `json:"said,omitempty"`  // the agent's last words; gone from old turns
-	Role   Role      `json:"role,omitempty"`
-	Ending Ending    `json:"ending,omitempty"`
-	Did    Tally     `json:"did,omitzero"`
+	Number   int       `json:"n,omitempty"`
+	Time     time.Time `json:"time,omitzero"`
+	Words    string    `json:"words,omitempty"`     // the person's; "" if they only sent an attachment
+	PromptID int       `json:"prompt_id,omitempty"` // by which it is withdrawn; 0 if no hook of this session saw it
+	Said     string    `json:"said,omitempty"`      // the agent's last words; gone from old turns
+	Role     Role      `json:"role,omitempty"`
+	Ending   Ending    `json:"ending,omitempty"`
+	Did      Tally     `json:"did,omitzero"`
 }
 
 // Tally counts what the agent did.

@@ -25,7 +25,7 @@ func (p PromptsV1) Talk() Talk {
 	own := 0
 	for at, old := range p.List {
 		typed := prompt.Read(old.Text)
-		turn := Turn{Words: old.Text, Key: keyOfWords(typed), Ending: Unseen}
+		turn := Turn{Words: old.Text, Ending: Unseen}
 		if old.Task || at == 0 {
 			turn.Role = Opens
 		}

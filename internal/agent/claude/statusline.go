@@ -27,10 +27,7 @@ func DecodeStatusLine(payload string) (agent.StatusLine, bool) {
 		},
 	}
 	// The total beside these is a running sum in older clients.
-	current := rawjson.Split(context.Get("current_usage"))
-	for _, key := range [...]string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
-		status.Usage.Tokens += rawjson.Count(current.Get(key))
-	}
+	status.Usage.Tokens = inputTokens(context.In("current_usage"))
 	if size := impliedWindow(status.Usage, context.Get("used_percentage").Num); size > 0 {
 		status.Window = agent.Window{Size: size, Nominal: max(size, status.Usage.Window), Source: agent.FromClient}
 		if size < status.Usage.Window { // it narrows the window only in order to compact there

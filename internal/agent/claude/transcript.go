@@ -1,8 +1,9 @@
 package claude
 
 import (
+	"cmp"
+	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
@@ -10,142 +11,149 @@ import (
 	"coco/internal/agent/rawjson"
 )
 
-// claudeType reads a row's type from its start alone; "" if it comes later, as an assistant row's does.
-func claudeType(line string) string {
-	return gjson.Get(line[:min(len(line), agent.LineHead)], "type").Str
+// Skips passes over most rows unread. Results, which hooks give, can be megabytes long.
+func (Adapter) Skips(head string) bool {
+	switch gjson.Get(head, "type").Str {
+	case "user":
+		return strings.Contains(head, `"type":"tool_result"`)
+	case "": // an assistant's row and an attachment have their type last
+		kind := gjson.Get(head, "attachment.type").Str
+		return kind != "" && kind != "queued_command"
+	case "assistant", "system", "attachment", "queue-operation":
+		return false
+	default:
+		return true
+	}
 }
 
-// SaysNothing passes over most rows unread. Some are megabytes long.
-func (Adapter) SaysNothing(head string) bool {
-	kind := claudeType(head)
-	return kind != "" && kind != "assistant" && kind != "system"
-}
+// silentTypes are the rows that say nothing of the conversation.
+const silentTypes = " agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape" +
+	" atis-latch call-started content-replacement cost-state custom-title declined-call file-history-delta file-history-snapshot" +
+	" last-prompt mode permission-mode pr-link progress summary tag tools-used worktree-state "
 
-func (c Adapter) Row(line string) agent.Row {
-	if c.SaysNothing(line) || !rawjson.IsWhole(line) {
-		return agent.Row{}
-	}
-	entry := rawjson.Split(gjson.Parse(line))
-	if entry.Text("type") != "assistant" && entry.Text("subtype") != "compact_boundary" {
-		return agent.Row{}
-	}
-	row := agent.Row{Time: entry.Time("timestamp"), SessionID: entry.Text("sessionId"), SubAgent: entry.Get("isSidechain").Bool()}
-	switch entry.Text("type") {
-	case "system":
-		row.Compaction = entry.Text("subtype") == "compact_boundary"
+// Read reads one line of a transcript.
+func (Adapter) Read(entry rawjson.Fields) agent.Row {
+	row := agent.Row{Known: true}
+	switch kind := entry.Text("type"); kind {
 	case "assistant":
-		message := rawjson.Split(entry.Get("message"))
-		if message.Text("model") == "<synthetic>" || entry.Get("isApiErrorMessage").Bool() {
-			return agent.Row{}
+		readReply(&row, entry)
+	case "user":
+		readUser(&row, entry)
+	case "system":
+		readSystem(&row, entry)
+	case "attachment":
+		if attached := entry.In("attachment"); attached.Text("type") == "queued_command" {
+			row.Kind, row.Prompt = agent.Prompt, agent.ContentText(attached.Get("prompt"))
+			row.Machine = isMachineRow(attached, row.Prompt) || attached.Text("commandMode") == "task-notification"
 		}
-		usage := rawjson.Split(message.Get("usage"))
-		row.Tokens = rawjson.Count(usage.Get("input_tokens")) + rawjson.Count(usage.Get("cache_creation_input_tokens")) + rawjson.Count(usage.Get("cache_read_input_tokens"))
-		row.ClientVersion = entry.Text("version")
-		// Only requestedModel keeps the [1m] suffix.
-		if row.Model = entry.Text("requestedModel"); row.Model == "" {
-			row.Model = message.Text("model")
+	case "queue-operation":
+		if entry.Text("operation") == "enqueue" {
+			row.Kind, row.Queued, row.Prompt = agent.Prompt, true, agent.ContentText(entry.Get("content"))
+			row.Machine = isMachine(row.Prompt)
 		}
+		return row
+	default:
+		return agent.Row{Known: strings.Contains(silentTypes, " "+kind+" ")}
 	}
+	row.ID, row.Time, row.SubAgent = entry.Text("uuid"), entry.Time("timestamp"), entry.Is("isSidechain")
+	row.SessionID, row.Dir = entry.Text("sessionId"), entry.Text("cwd")
 	return row
 }
 
-func (Adapter) Calls(line string) []agent.Call {
-	if kind := claudeType(line); (kind != "" && kind != "assistant" && kind != "user") || !rawjson.IsWhole(line) {
-		return nil
+func readReply(row *agent.Row, entry rawjson.Fields) {
+	message := entry.In("message")
+	content := message.Get("content")
+	if entry.Is("isApiErrorMessage") {
+		// After "Prompt is too long" the client compacts and goes on.
+		if words := agent.ContentText(content); !strings.HasPrefix(words, "Prompt is too long") {
+			row.Kind, row.Cutoff, row.Answer = agent.TurnEnd, cutoff(entry.Text("error")), words
+		}
+		return
 	}
-	entry := rawjson.Split(gjson.Parse(line))
-	if kind := entry.Text("type"); kind != "assistant" && kind != "user" {
-		return nil
+	if message.Text("model") == "<synthetic>" {
+		return
 	}
-	var calls []agent.Call
-	for _, item := range rawjson.Items(rawjson.Split(entry.Get("message")).Get("content")) {
-		block := rawjson.Split(item)
-		switch block.Text("type") {
+	// Only requestedModel keeps the [1m] suffix.
+	model := cmp.Or(entry.Text("requestedModel"), message.Text("model"))
+	row.Usage = agent.Usage{Tokens: contextTokens(message.In("usage")), Model: model, ClientVersion: entry.Text("version")}
+	row.Reply = message.Text("id")
+	words := content.Str
+	for _, item := range rawjson.Items(content) {
+		switch block := rawjson.Split(item); block.Text("type") {
 		case "tool_use":
-			calls = append(calls, claudeCall(block.Text("id"), block.Text("name"), block.Get("input"), entry.Text("cwd")))
-		case "tool_result":
-			calls = append(calls, claudeResult(entry, block))
+			row.Parts = append(row.Parts, agent.Part{Call: request(block.Text("id"), block.Text("name"), block.Get("input"), entry.Text("cwd"))})
 		case "text":
-			// A comment typed with an approval follows the result.
-			if last := len(calls) - 1; last >= 0 && calls[last].ByPerson && calls[last].Outcome != agent.Refused {
-				calls[last].Reasoned = true
-			}
+			words += "\n" + block.Text("text")
 		}
 	}
-	for i := range calls {
-		calls[i].Time = entry.Time("timestamp")
-	}
-	return calls
+	row.Says(words)
 }
 
-func claudeResult(entry, block rawjson.Fields) agent.Call {
-	// A success is only compared and measured, so it is not worth unescaping.
-	call := agent.Call{ID: block.Text("tool_use_id"), Outcome: agent.Succeeded, Output: block.Raw("content")}
-	if strings.HasPrefix(call.Output, "[") {
-		// Images are stored as base64, which says nothing of their cost.
-		for _, part := range rawjson.Items(block.Get("content")) {
-			call.Chars += quotedLength(rawjson.Split(part).Raw("text"))
+// contextTokens reads a reply's input. One made in several passes has their sum, and its context is the last.
+func contextTokens(usage rawjson.Fields) int {
+	for _, item := range slices.Backward(rawjson.Items(usage.Get("iterations"))) {
+		pass := rawjson.Split(item)
+		if kind := pass.Text("type"); (kind == "message" || kind == "") && inputTokens(pass) > 0 {
+			return inputTokens(pass)
 		}
-	} else {
-		call.Chars = quotedLength(call.Output)
 	}
-	// toolDenialKind alone does not prove that a person refused.
-	call.ByPerson = entry.Get("toolDenialByPerson").Bool() || strings.HasPrefix(entry.Get("permissionDecision").Get("source").Str, "user_")
-	call.Reasoned = entry.Text("userFeedback") != ""
+	return inputTokens(usage)
+}
+
+func inputTokens(usage rawjson.Fields) (tokens int) {
+	for _, key := range [...]string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
+		tokens += rawjson.Count(usage.Get(key))
+	}
+	return tokens
+}
+
+func readUser(row *agent.Row, entry rawjson.Fields) {
+	content := entry.In("message").Get("content")
+	row.Known = content.Exists()
+	for _, item := range rawjson.Items(content) {
+		block := rawjson.Split(item)
+		if block.Text("type") == "tool_result" {
+			row.Parts = append(row.Parts, agent.Part{Role: agent.Result, Call: recordedResult(entry, block)})
+		} else if last := len(row.Parts) - 1; last >= 0 && row.Parts[last].ByPerson && row.Parts[last].Outcome != agent.Refused {
+			row.Parts[last].Reasoned = true // a comment typed with an approval follows the result
+		}
+	}
+	if row.Parts == nil && !entry.Is("isCompactSummary") {
+		readPrompt(row, entry, content)
+	}
+}
+
+func recordedResult(entry, block rawjson.Fields) agent.Call {
+	call := result(block.Text("tool_use_id"), agent.ContentText(block.Get("content")), block.Is("is_error"))
 	switch {
 	case entry.Text("toolCallEnded") == "stopped_during_run":
 		call.Outcome = agent.Stopped
-	case entry.Text("toolDenialKind") != "" || strings.HasPrefix(call.Output, `"`+claudeRefusal):
+	case entry.Text("toolDenialKind") != "" && call.Outcome != agent.Cancelled:
 		call.Outcome = agent.Refused
-	case block.Get("is_error").Bool():
-		call.Outcome = agent.Failed
+	case call.Outcome == agent.Succeeded && len(entry.Raw("toolUseResult")) < 256<<10: // a larger one holds a file
+		describe(&call, entry.In("toolUseResult"))
 	}
-	if call.Outcome != agent.Succeeded {
-		call.Output = block.Get("content").String()
-	}
+	// toolDenialKind alone does not prove that a person refused.
+	call.ByPerson = entry.Is("toolDenialByPerson") || strings.HasPrefix(entry.In("permissionDecision").Text("source"), "user_")
+	call.Reasoned = call.Reasoned || entry.Text("userFeedback") != ""
 	return call
 }
 
-// quotedLength is about the number of characters in a JSON string.
-func quotedLength(quoted string) int {
-	return max(rawjson.Runes(quoted)-strings.Count(quoted, `\`)-len(`""`), 0)
-}
-
-// Typed returns the prompt in a line, if a person typed it.
-func (Adapter) Typed(line string) string {
-	if claudeType(line) != "user" {
-		return ""
-	}
-	entry := rawjson.Split(gjson.Parse(line))
-	origin := entry.Get("origin").Get("kind").Str
-	if entry.Get("isSidechain").Bool() || entry.Get("isMeta").Bool() || entry.Get("isCompactSummary").Bool() || (origin != "" && origin != "human") {
-		return ""
-	}
-	prompt := agent.TextOf(rawjson.Split(entry.Get("message")).Get("content"))
-	if agent.HasAnyPrefix(prompt, "<command-", "<local-command", "<bash-", "<task-notification>", "<system-reminder>", "[Request interrupted") {
-		return ""
-	}
-	return prompt
-}
-
-// Transcripts lists the files in the folder that the client names after the project.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	return agent.FilesIn(configDir(env), "projects/"+claudeProjectPattern(dir)+"/*.jsonl")
-}
-
-// claudeProjectPattern matches the folder that Claude Code names after a
-// project. It shortens a long name and adds a hash.
-func claudeProjectPattern(dir string) string {
-	const longest = 200
-	var name []byte
-	for _, unit := range utf16.Encode([]rune(dir)) {
-		if (unit < '0' || unit > '9') && (unit < 'a' || unit > 'z') && (unit < 'A' || unit > 'Z') {
-			unit = '-'
+func readSystem(row *agent.Row, entry rawjson.Fields) {
+	switch entry.Text("subtype") {
+	case "compact_boundary":
+		facts := entry.In("compactMetadata")
+		row.Kind, row.TokensBefore = agent.Compacted, rawjson.Count(facts.Get("preTokens"))
+		row.Manual, row.Automatic = facts.Text("trigger") == "manual", facts.Text("trigger") == "auto"
+		if row.Manual {
+			branchFrom(row, entry.Raw("logicalParentUuid"))
 		}
-		name = append(name, byte(unit))
+	case "turn_duration", "stop_hook_summary":
+		row.Kind = agent.TurnEnd
+	case "informational":
+		if notice := entry.Text("content"); strings.HasPrefix(notice, "UserPromptSubmit operation blocked") {
+			row.Kind = agent.Withdrawn
+			_, row.Prompt, _ = strings.Cut(notice, "\nOriginal prompt: ")
+		}
 	}
-	if len(name) > longest {
-		return string(name[:longest]) + "-*"
-	}
-	return string(name)
 }

@@ -46,8 +46,9 @@ func (Adapter) Encode(_ agent.Event, reply agent.Reply) []byte {
 func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 	parent := payload.First("parentAgentId", "parent_agent_id").Str
 	event := agent.Event{
+		Stamp:      payload.Raw("timestamp"),
 		Entry:      agent.OwnEntry,
-		Name:       cmp.Or(payload.First("hook_event_name", "hookName").Str, copilotEventName(payload)),
+		Name:       cmp.Or(payload.First("hook_event_name", "hookName").Str, eventName(payload)),
 		SessionID:  cmp.Or(parent, payload.First("sessionId", "session_id").Str), // a sub-agent has an id of its own
 		SubAgent:   parent != "",
 		Dir:        payload.Text("cwd"),
@@ -68,22 +69,24 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 	case "notification":
 		// permissionRequest also fires for calls that a rule then allows.
 		if payload.Text("notification_type") == "permission_prompt" {
-			event.Kind, event.Calls = agent.PermissionAsked, []agent.Call{copilotAskedCall(payload.Text("message"), event.Dir)}
+			event.Kind, event.Calls = agent.PermissionAsked, []agent.Call{askedCall(payload.Text("message"), event.Dir)}
 		}
+	case "pretooluse":
+		event.Kind, event.Calls = agent.BeforeTool, []agent.Call{payloadRequest(payload, event.Dir)}
 	case "posttooluse", "posttoolusefailure":
-		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.ReachBoth(), []agent.Call{copilotEndedCall(payload, event.Dir)}
+		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.ReachBoth(), []agent.Call{payloadCall(payload, event.Dir)}
 	case "stop", "agentstop":
 		event.Kind, event.Reach = agent.TurnEnd, agent.Reach{User: true}
 	case "precompact":
-		event.Kind = agent.BeforeCompact
+		event.Kind, event.Automatic = agent.BeforeCompact, payload.Text("trigger") == "auto"
 	case "sessionend":
 		event.Kind = agent.SessionEnd
 	}
 	return event
 }
 
-// copilotEventName tells a camelCase payload by its keys, as it has no name.
-func copilotEventName(payload rawjson.Fields) string {
+// eventName tells a camelCase payload by its keys, as it has no name.
+func eventName(payload rawjson.Fields) string {
 	if payload.Text("sessionId") == "" {
 		return ""
 	}
@@ -99,7 +102,7 @@ func copilotEventName(payload rawjson.Fields) string {
 	return "unnamed"
 }
 
-func copilotCall(id, tool string, input gjson.Result, dir string) agent.Call {
+func request(id, tool string, input gjson.Result, dir string) agent.Call {
 	if rawjson.IsWhole(input.Str) { // older clients send the arguments as a string
 		input = gjson.Parse(input.Str)
 	}
@@ -110,7 +113,11 @@ func copilotCall(id, tool string, input gjson.Result, dir string) agent.Call {
 	return call
 }
 
-func copilotAskedCall(message, dir string) agent.Call {
+func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
+	return request("", payload.First("toolName", "tool_name").Str, payload.First("toolArgs", "tool_input"), dir)
+}
+
+func askedCall(message, dir string) agent.Call {
 	if command, found := strings.CutPrefix(message, "Run command: "); found {
 		return agent.Call{Tool: "bash", Kind: agent.Shell, Command: command, Input: agent.CommandInput(command)}
 	}
@@ -120,8 +127,9 @@ func copilotAskedCall(message, dir string) agent.Call {
 	return agent.Call{}
 }
 
-func copilotEndedCall(payload rawjson.Fields, dir string) agent.Call {
-	call := copilotCall("", payload.First("toolName", "tool_name").Str, payload.First("toolArgs", "tool_input"), dir)
+func payloadCall(payload rawjson.Fields, dir string) agent.Call {
+	call := payloadRequest(payload, dir)
+	call.Reply = agent.LatestReply
 	if failure := payload.Get("error"); failure.Exists() {
 		return call.Ended(agent.Failed, failure.String())
 	}
@@ -133,10 +141,14 @@ func copilotEndedCall(payload rawjson.Fields, dir string) agent.Call {
 	case "denied", "rejected":
 		call.Outcome = agent.Refused
 	}
-	if call.Kind != agent.Shell {
-		return call
+	if call.Kind == agent.Shell {
+		return finishShell(call)
 	}
-	// A failed command is a successful call that ends "<shellId: 0 completed with exit code 3>".
+	return call
+}
+
+// finishShell finds a failed command in a successful call that ends "<shellId: 0 completed with exit code 3>".
+func finishShell(call agent.Call) agent.Call {
 	output, status := agent.CutLastLine("\n"+call.Output, "<")
 	if _, figure, found := strings.Cut(status, "with exit code "); found {
 		call.Output = strings.TrimPrefix(output, "\n")

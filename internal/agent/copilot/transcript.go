@@ -9,94 +9,101 @@ import (
 	"coco/internal/agent/rawjson"
 )
 
-// copilotCompactPercent is the share of its window at which the client starts
+// compactPercent is the share of its window at which the client starts
 // to compact, in the background.
-const copilotCompactPercent = 80
+const compactPercent = 80
 
 // Window ignores the model's own size, which the client often caps.
 func (Adapter) Window(seen agent.Usage, _ string, _ agent.Env) agent.Window {
 	window := agent.NominalWindow(agent.Usage{Window: seen.Window})
-	window.CompactAt = window.Size * copilotCompactPercent / 100
+	window.CompactAt = window.Size * compactPercent / 100
 	return window
 }
 
-func (Adapter) Row(line string) agent.Row {
-	if !agent.MentionsAny(agent.TypeArea(line, `{"type":`), `session.usage_record"`, `session.compaction_complete"`, `session.start"`) || !rawjson.IsWhole(line) {
+// Read reads one line of a session's events.
+func (Adapter) Read(entry rawjson.Fields) agent.Row {
+	data := entry.In("data")
+	family, _, _ := strings.Cut(entry.Text("type"), ".")
+	if data == nil || !strings.Contains(" abort assistant hook permission session skill subagent system tool user ", " "+family+" ") {
 		return agent.Row{}
 	}
-	entry := rawjson.Split(gjson.Parse(line))
-	row, data := agent.Row{Time: entry.Time("timestamp"), SubAgent: entry.Text("agentId") != ""}, rawjson.Split(entry.Get("data"))
+	row := agent.Row{Known: true}
+	row.Time, row.SubAgent = entry.Time("timestamp"), entry.Text("agentId") != ""
+	id := data.Text("toolCallId")
 	switch entry.Text("type") {
 	case "session.start":
-		row.SessionID, row.ClientVersion = data.Text("sessionId"), data.Text("copilotVersion")
+		row.Kind, row.SessionID, row.Dir = agent.SessionStart, data.Text("sessionId"), data.In("context").Text("cwd")
+		row.Usage.ClientVersion = data.Text("copilotVersion")
 	case "session.compaction_complete":
-		row.Compaction = data.Get("success").Bool()
-	case "session.usage_record":
-		usage := rawjson.Split(data.Get("usage"))
-		if purpose := usage.Text("interactionType"); purpose != "conversation-agent" && purpose != "conversation-subagent" {
-			return agent.Row{} // a summary or a title
+		if data.Is("success") {
+			row.Kind, row.Manual, row.Automatic = agent.Compacted, data.Text("trigger") == "manual", data.Text("trigger") == "threshold"
 		}
-		// Cached tokens are inside inputTokens.
-		row.Usage = agent.Usage{Tokens: rawjson.Count(usage.Get("inputTokens")), Window: rawjson.Count(usage.Get("maxPromptTokens")), Model: usage.Text("model")}
-	default:
-		return agent.Row{}
+	case "session.usage_record":
+		row.Usage = conversationUsage(data.In("usage"))
+	case "session.error":
+		row.Kind, row.Cutoff, row.Answer = agent.TurnEnd, agent.Errored, data.Text("message")
+		if agent.IsRateLimit(data.Text("errorType") + " " + row.Answer) {
+			row.Cutoff = agent.RateLimited
+		}
+	case "user.message":
+		source := data.Text("source")
+		row.Kind, row.Prompt, row.Machine = agent.Prompt, data.Text("content"), source != "" && source != "user"
+	case "assistant.message":
+		row.Says(data.Text("content"))
+	case "abort":
+		row.Kind = agent.Interrupt
+	case "tool.execution_start":
+		// Turns are numbered anew after each prompt, which also ends a reply.
+		row.Reply, row.Parts = data.Text("turnId"), []agent.Part{{Call: request(id, data.Text("toolName"), data.Get("arguments"), "")}}
+	case "tool.execution_complete":
+		row.Parts = recordedResult(id, data)
+	case "permission.completed":
+		row.Parts = recordedRefusal(id, data)
 	}
 	return row
 }
 
-func (Adapter) Calls(line string) []agent.Call {
-	if !agent.MentionsAny(agent.TypeArea(line, `{"type":`), `"tool.execution_`, copilotAnswerRow) || !rawjson.IsWhole(line) {
-		return nil
+func conversationUsage(usage rawjson.Fields) agent.Usage {
+	if !strings.HasPrefix(usage.Text("interactionType"), "conversation-") || !strings.HasSuffix(usage.Text("interactionType"), "agent") {
+		return agent.Usage{} // a summary or a title
 	}
-	entry := rawjson.Split(gjson.Parse(line))
-	data := rawjson.Split(entry.Get("data"))
-	call := agent.Call{ID: data.Text("toolCallId")}
-	switch entry.Text("type") {
-	case "tool.execution_start":
-		call = copilotCall(call.ID, data.Text("toolName"), data.Get("arguments"), "")
-	case "tool.execution_complete":
-		failure := rawjson.Split(data.Get("error"))
-		if code := failure.Text("code"); code == "denied" || code == "rejected" {
-			return nil // the answer's own row has ended it
-		}
-		call = call.Ended(agent.Succeeded, data.Get("result").Get("content").Str+failure.Text("message"))
-		if !data.Get("success").Bool() || data.Get("shellExecution").Get("exitCode").Int() != 0 {
-			call.Outcome = agent.Failed
-		}
-	case copilotAnswerRow:
-		answer := rawjson.Split(data.Get("result"))
-		kind := answer.Text("kind")
-		if strings.HasPrefix(kind, "approved") {
-			return nil
-		}
-		call.Outcome, call.Reason, call.Reasoned = agent.Refused, answer.Text("feedback"), answer.Text("feedback") != ""
-		call.ByPerson = kind == "cancelled" || data.Text("decisionSource") == "human_response"
-	}
-	if call.ID == "" || entry.Text("agentId") != "" || (call.Tool == "" && call.Outcome == agent.Pending) {
-		return nil
-	}
-	call.Time = entry.Time("timestamp")
-	return []agent.Call{call}
+	// Cached tokens are inside inputTokens.
+	return agent.Usage{Tokens: rawjson.Count(usage.Get("inputTokens")), Window: rawjson.Count(usage.Get("maxPromptTokens")), Model: usage.Text("model")}
 }
 
-const copilotAnswerRow = "permission.completed"
+func recordedResult(id string, data rawjson.Fields) []agent.Part {
+	failure := data.In("error")
+	if code := failure.Text("code"); code == "denied" || code == "rejected" {
+		return nil // the answer's own row has ended it
+	}
+	output, _, _ := strings.Cut(data.In("result").Text("content")+failure.Text("message"), "\n\nTool \"") // what hooks added
+	call := agent.Call{ID: id}.Ended(agent.Succeeded, output)
+	if !data.Is("success") {
+		call.Outcome = agent.Failed
+	} else if data.Raw("shellExecution") != "" {
+		call = finishShell(call)
+	}
+	return []agent.Part{{Role: agent.Result, Call: call}}
+}
 
-func (c Adapter) Unreported(line string) []agent.Call {
-	if !strings.Contains(line, copilotAnswerRow) {
+func recordedRefusal(id string, data rawjson.Fields) []agent.Part {
+	answer := data.In("result")
+	kind := answer.Text("kind")
+	if strings.HasPrefix(kind, "approved") {
 		return nil
 	}
-	if calls := c.Calls(line); len(calls) == 1 && calls[0].Outcome == agent.Refused {
-		return calls
-	}
-	return nil
+	call := agent.Call{ID: id, Outcome: agent.Refused, Reason: answer.Text("feedback"), Reasoned: answer.Text("feedback") != ""}
+	call.ByPerson = kind == "cancelled" || data.Text("decisionSource") == "human_response"
+	return []agent.Part{{Role: agent.Result, Call: call, Unhooked: true}}
 }
 
 // Transcripts finds the latest session by its first line, as all projects share one folder.
 func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	return agent.LatestThatOpens(agent.FilesIn(configDir(env), "session-state/*/events.jsonl"), func(line string) bool {
+	paths := agent.FilesIn(configDir(env), "session-state/*/events.jsonl")
+	if dir == "" {
+		return paths
+	}
+	return agent.LatestThatOpens(paths, func(line string) bool {
 		return gjson.Get(line, "data.context.cwd").Str == dir
 	})
 }
-
-// Forgets is true: some calls end without a hook.
-func (Adapter) Forgets() bool { return true }

@@ -41,10 +41,12 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		event.Reach = agent.Reach{User: true}
 	case "UserPromptSubmit":
 		event.Kind, event.Reach, event.Prompt = agent.Prompt, agent.ReachBoth(), payload.Text("prompt")
+	case "PreToolUse":
+		event.Kind, event.Calls = agent.BeforeTool, []agent.Call{agent.PayloadCall(payload, event.Dir)}
 	case "PermissionRequest":
-		event.Kind, event.Calls = agent.PermissionAsked, []agent.Call{cortexAskedCall(payload, event.Dir)}
+		event.Kind, event.Calls = agent.PermissionAsked, []agent.Call{askedCall(payload, event.Dir)}
 	case "PostToolUse":
-		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.ReachBoth(), []agent.Call{cortexEndedCall(payload, event.Dir)}
+		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.ReachBoth(), []agent.Call{endedCall(payload, event.Dir)}
 	case "PostToolUseFailure":
 		event.Kind, event.Calls = agent.AfterTool, []agent.Call{agent.PayloadCall(payload, event.Dir).Ended(agent.Failed, payload.Text("error"))}
 	case "Stop":
@@ -57,8 +59,8 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 	return event
 }
 
-// cortexAskedCall reads a request that names a resource in place of the tool's arguments.
-func cortexAskedCall(payload rawjson.Fields, dir string) agent.Call {
+// askedCall reads a request that names a resource in place of the tool's arguments.
+func askedCall(payload rawjson.Fields, dir string) agent.Call {
 	call, resource := agent.PayloadCall(payload, dir), payload.Get("tool_input").Get("resource").Str
 	if call.Kind == agent.Shell {
 		call.Command = cmp.Or(call.Command, resource)
@@ -68,7 +70,7 @@ func cortexAskedCall(payload rawjson.Fields, dir string) agent.Call {
 	return call
 }
 
-func cortexEndedCall(payload rawjson.Fields, dir string) agent.Call {
+func endedCall(payload rawjson.Fields, dir string) agent.Call {
 	whole := payload.Get("tool_response")
 	response := rawjson.Split(whole)
 	content := response.Get("content")

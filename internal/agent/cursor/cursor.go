@@ -41,13 +41,14 @@ func (Adapter) Encode(_ agent.Event, reply agent.Reply) []byte {
 }
 
 func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
-	root := cmp.Or(env("CURSOR_PROJECT_DIR"), payload.Get("workspace_roots").Get("0").Str)
+	root := agent.URLPath(cmp.Or(env("CURSOR_PROJECT_DIR"), payload.Get("workspace_roots").Get("0").Str))
 	event := agent.Event{
 		Entry:      agent.OwnEntry,
 		Name:       payload.Text("hook_event_name"),
 		SessionID:  cmp.Or(payload.Text("conversation_id"), payload.Text("session_id")),
 		SubAgent:   payload.Text("parent_tool_call_id") != "",
-		Dir:        cmp.Or(payload.Text("cwd"), root),
+		Dir:        cmp.Or(agent.URLPath(payload.Text("cwd")), root),
+		Turn:       payload.Text("generation_id"),
 		ProjectDir: root,
 		Usage:      agent.Usage{Model: payload.Text("model"), ClientVersion: payload.Text("cursor_version")},
 	}
@@ -56,12 +57,15 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		event.Kind, event.Reach = agent.SessionStart, agent.Reach{Model: true}
 	case "beforesubmitprompt", "userpromptsubmit":
 		event.Kind, event.Prompt = agent.Prompt, payload.Text("prompt")
+	case "pretooluse":
+		event.Kind, event.Calls = agent.BeforeTool, []agent.Call{agent.PayloadCall(payload, event.Dir)}
 	case "posttooluse":
-		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.Reach{Model: true}, []agent.Call{cursorEndedCall(payload, event.Dir)}
+		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.Reach{Model: true}, []agent.Call{endedCall(payload, event.Dir)}
 	case "posttoolusefailure":
-		event.Kind, event.Calls = agent.AfterTool, []agent.Call{cursorFailedCall(payload, event.Dir)}
+		event.Kind, event.Calls = agent.AfterTool, []agent.Call{failedCall(payload, event.Dir)}
 	case "stop":
-		if event.Kind = agent.TurnEnd; payload.Text("status") == "aborted" {
+		event.Kind = agent.TurnEnd
+		if payload.Text("status") == "aborted" {
 			event.Kind = agent.Interrupt
 		}
 	case "precompact":
@@ -74,21 +78,21 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 	return event
 }
 
-func cursorEndedCall(payload rawjson.Fields, dir string) agent.Call {
+func endedCall(payload rawjson.Fields, dir string) agent.Call {
 	call := agent.PayloadCall(payload, dir).Ended(agent.Succeeded, payload.Get("tool_output").String())
 	call.Duration = time.Duration(rawjson.Count(payload.Get("duration"))) * time.Millisecond
 	if call.Kind != agent.Shell || !rawjson.IsWhole(call.Output) {
 		return call
 	}
 	result := rawjson.Split(gjson.Parse(call.Output))
+	call.Output = result.Text("output") + result.Text("stdout") + result.Text("stderr")
 	if code := result.Get("exitCode").Int(); code != 0 {
-		call.Output = result.Text("output") + result.Text("stdout") + result.Text("stderr")
 		return call.Exited(int(code))
 	}
 	return call
 }
 
-func cursorFailedCall(payload rawjson.Fields, dir string) agent.Call {
+func failedCall(payload rawjson.Fields, dir string) agent.Call {
 	outcome := agent.Failed
 	if payload.Get("is_interrupt").Bool() {
 		outcome = agent.Stopped

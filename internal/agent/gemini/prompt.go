@@ -11,24 +11,29 @@ import (
 	"coco/internal/agent/rawjson"
 )
 
-// geminiTyped recovers what the person typed from the prompt that the model gets.
-func geminiTyped(payload rawjson.Fields) string {
-	if command := geminiSlashCommand(payload); command != "" {
+// asTyped recovers what the person typed from the prompt that the model gets.
+func asTyped(payload rawjson.Fields) string {
+	if command := slashCommand(payload); command != "" {
 		return command
 	}
-	prompt := payload.Text("prompt")
+	return withoutContext(payload.Text("prompt"))
+}
+
+// withoutContext takes off what hooks and file references add to a prompt.
+func withoutContext(prompt string) string {
 	if strings.HasPrefix(prompt, "<hook_context>") { // a headless run puts SessionStart's context first
 		if _, rest, found := strings.Cut(prompt, "</hook_context>"); found {
 			prompt = strings.TrimPrefix(rest, "\n\n")
 		}
 	}
 	prompt, _, _ = strings.Cut(prompt, "\n--- Content from referenced files ---")
-	return prompt
+	prompt, _, _ = strings.Cut(prompt, "\n<hook_context>")
+	return strings.TrimSpace(prompt)
 }
 
-// geminiSlashCommand returns the command that this prompt is the expansion of,
+// slashCommand returns the command that this prompt is the expansion of,
 // if any. Only the client's input history, a JSON array, still has it.
-func geminiSlashCommand(payload rawjson.Fields) string {
+func slashCommand(payload rawjson.Fields) string {
 	transcript := payload.Text("transcript_path")
 	if transcript == "" {
 		return ""

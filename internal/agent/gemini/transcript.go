@@ -1,77 +1,90 @@
 package gemini
 
 import (
-	"path/filepath"
-	"slices"
+	"cmp"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
-	"coco/internal/userfile"
 )
 
-func (Adapter) Row(line string) agent.Row {
-	if !agent.MentionsAny(line, `tokens"`, "state_snapshot", `projectHash"`) || !rawjson.IsWhole(line) {
-		return agent.Row{}
-	}
-	entry := rawjson.Split(gjson.Parse(line))
+// Read reads one line of a session. A reply is written again, whole, each time its calls move on.
+func (Adapter) Read(entry rawjson.Fields) agent.Row {
+	row := agent.Row{Known: entry.Raw("content") != ""}
+	row.Time = entry.Time("timestamp")
 	switch entry.Text("type") {
 	case "gemini":
-		if tokens := rawjson.Count(entry.Get("tokens").Get("input")); tokens > 0 { // cached tokens are inside it
-			return agent.Row{Usage: agent.Usage{Tokens: tokens, Model: entry.Text("model")}, Time: entry.Time("timestamp")}
-		}
+		readReply(&row, entry)
 	case "user":
-		// No event follows a compression: its summary just starts the history anew.
-		if isGeminiSummary(entry.Get("content").Get("0.text").Str) {
-			return agent.Row{Compaction: true, Time: entry.Time("timestamp")}
-		}
+		readUser(&row, entry)
+	case "info", "warning", "error":
+		readNotice(&row, entry.Text("type"), entry.Text("content"))
 	case "":
+		row.Known = entry.First("projectHash", "$set", "$patch", "$rewindTo").Exists()
 		if entry.Text("projectHash") != "" {
-			return agent.Row{SessionID: entry.Text("sessionId"), Time: entry.Time("startTime")}
+			row.Kind, row.SessionID, row.Time = agent.SessionStart, entry.Text("sessionId"), entry.Time("startTime")
+			row.SubAgent = entry.Text("kind") == "subagent"
 		}
+		if first := entry.Text("$rewindTo"); first != "" {
+			row.Rewinds = func(place uint32) bool { return place == agent.Digest(first) }
+		}
+	default:
+		return agent.Row{}
 	}
-	return agent.Row{}
+	return row
 }
 
-func isGeminiSummary(text string) bool {
-	text = strings.Trim(text, " \r\n`")
-	return strings.HasPrefix(text, "<state_snapshot>") || strings.HasSuffix(text, "</state_snapshot>")
+func readReply(row *agent.Row, entry rawjson.Fields) {
+	row.Known, row.Reply = true, entry.Text("id")
+	if tokens := rawjson.Count(entry.In("tokens").Get("input")); tokens > 0 { // cached tokens are inside it
+		row.Usage = agent.Usage{Tokens: tokens, Model: entry.Text("model")}
+	}
+	row.Says(entry.Text("content")) // history that is written anew has a list here
+	for _, item := range rawjson.Items(entry.Get("toolCalls")) {
+		record := rawjson.Split(item)
+		part := agent.Part{Call: recordedCall(record), Unhooked: true}
+		if part.Outcome != agent.Pending {
+			part.Role, row.Time = agent.Result, cmp.Or(record.Time("timestamp"), row.Time)
+		}
+		row.Parts = append(row.Parts, part)
+	}
 }
 
-// Calls reads a message that is written again, whole, each time its calls move on.
-func (Adapter) Calls(line string) []agent.Call { return geminiCalls(line, "") }
-
-func (Adapter) Unreported(line string) []agent.Call {
-	if !agent.MentionsAny(line, `"error"`, `"cancelled"`) {
-		return nil
+func readUser(row *agent.Row, entry rawjson.Fields) {
+	row.ID = entry.Text("id")
+	words := agent.ContentText(entry.First("displayContent", "content"))
+	switch bare := strings.Trim(words, " \r\n`"); {
+	case strings.HasPrefix(bare, "<state_snapshot>") || strings.HasSuffix(bare, "</state_snapshot>"):
+		// No event follows a compression: its summary just starts the history anew.
+		row.Kind, row.Restates = agent.Compacted, true
+	case strings.HasPrefix(bare, "<session_context>"):
+		_, folders, _ := strings.Cut(words, "Workspace Directories:**\n  - ")
+		row.Dir, _, _ = strings.Cut(folders, "\n")
+	case !strings.Contains(entry.Raw("content"), `{"functionResponse":`) && withoutContext(words) != "":
+		row.Kind, row.Prompt, row.Place = agent.Prompt, withoutContext(words), agent.Digest(row.ID)
 	}
-	return slices.DeleteFunc(geminiCalls(line, ""), func(call agent.Call) bool { return call.Outcome != agent.Failed && call.Outcome != agent.Refused })
 }
 
-func geminiCalls(line, dir string) []agent.Call {
-	if !strings.Contains(line, `toolCalls"`) || !rawjson.IsWhole(line) {
-		return nil
+func readNotice(row *agent.Row, level, notice string) {
+	switch {
+	case strings.HasPrefix(notice, "Agent execution blocked"), strings.HasPrefix(notice, "Agent execution stopped"):
+		row.Kind = agent.Withdrawn
+	case notice == "Request cancelled.":
+		row.Kind = agent.Interrupt
+	case level == "error" && agent.IsRateLimit(notice):
+		row.Kind, row.Cutoff, row.Answer = agent.TurnEnd, agent.RateLimited, notice
+	case level == "error" && strings.Contains(notice, "API Error"):
+		row.Kind, row.Cutoff, row.Answer = agent.TurnEnd, agent.Errored, notice
 	}
-	entry := rawjson.Split(gjson.Parse(line))
-	if entry.Text("type") != "gemini" {
-		return nil
-	}
-	var calls []agent.Call
-	for _, item := range entry.Get("toolCalls").Array() {
-		calls = append(calls, geminiRecordedCall(rawjson.Split(item), dir))
-	}
-	return calls
 }
 
-func geminiRecordedCall(record rawjson.Fields, dir string) agent.Call {
-	call := geminiCall(record.Text("id"), record.Text("name"), record.Get("args"), dir)
-	call.Time = record.Time("timestamp")
+func recordedCall(record rawjson.Fields) agent.Call {
+	call := request(record.Text("id"), record.Text("name"), record.Get("args"), "")
 	response := rawjson.Split(record.Get("result").Get("0.functionResponse.response"))
 	switch failure := response.Text("error"); record.Text("status") {
 	case "success":
-		return geminiResult(call, response.Text("output"))
+		output, _, _ := strings.Cut(response.Text("output"), "\n\n<hook_context>")
+		return finish(call, output)
 	case "error":
 		call.Outcome, call.Output = agent.Failed, failure
 		call.Chars += rawjson.Runes(failure)
@@ -84,34 +97,20 @@ func geminiRecordedCall(record rawjson.Fields, dir string) agent.Call {
 	return call
 }
 
-// geminiScheduled returns the main agent's calls that have yet to end.
-func geminiScheduled(transcript, dir string) (calls []agent.Call) {
+// scheduledCalls returns the main agent's calls that have yet to end.
+func scheduledCalls(transcript, dir string) (calls []agent.Call) {
 	agent.SearchBackward(transcript, func(line string) bool {
-		calls = geminiCalls(line, dir)
-		return len(calls) > 0
-	})
-	return slices.DeleteFunc(calls, func(call agent.Call) bool { return call.Outcome != agent.Pending })
-}
-
-// Transcripts lists the files in the folder that the client keeps for the project.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	return agent.FilesIn(geminiProjectHome(dir, env), "chats/session-*.jsonl")
-}
-
-func geminiProjectHome(dir string, env agent.Env) string {
-	home := configDir(env)
-	if home == "" {
-		return ""
-	}
-	registry, _ := userfile.ReadJSON(filepath.Join(home, "projects.json"))
-	for _, project := range rawjson.Split(gjson.Get(registry, "projects")) {
-		// On Windows the client records the path in lower case.
-		if project.Key == dir || (filepath.Separator == '\\' && strings.EqualFold(project.Key, dir)) {
-			return filepath.Join(home, "tmp", gjson.Parse(project.Raw).Str)
+		if !strings.Contains(line, `toolCalls"`) {
+			return false
 		}
-	}
-	return ""
+		entry, _ := rawjson.Object(line)
+		records := rawjson.Items(entry.Get("toolCalls"))
+		for _, item := range records {
+			if record := rawjson.Split(item); recordedCall(record).Outcome == agent.Pending {
+				calls = append(calls, request(record.Text("id"), record.Text("name"), record.Get("args"), dir))
+			}
+		}
+		return len(records) > 0
+	})
+	return calls
 }
-
-// Forgets is true: some calls end without a hook.
-func (Adapter) Forgets() bool { return true }

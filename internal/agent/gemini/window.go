@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	geminiWindow    = 1_048_576 // what the client takes an unknown model to have
-	geminiThreshold = 0.5       // the share of it at which the client compresses
+	usualWindow    = 1_048_576 // what the client takes an unknown model to have
+	usualThreshold = 0.5       // the share of it at which the client compresses
 )
 
 func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.Window {
-	window := agent.Window{Nominal: cmp.Or(agent.ModelWindow(seen.Model), geminiWindow), Source: agent.FromModel}
-	share := geminiThreshold
+	window := agent.Window{Nominal: cmp.Or(agent.ModelWindow(seen.Model), usualWindow), Source: agent.FromModel}
+	share := usualThreshold
 	for _, path := range agent.SettingsFiles(configDir(env), projectDir, ".gemini", "settings.json") {
 		settings, err := userfile.ReadJSON(path)
 		if err != nil || !strings.Contains(settings, "compressionThreshold") {

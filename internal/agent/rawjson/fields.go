@@ -2,11 +2,8 @@
 package rawjson
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -21,23 +18,35 @@ type Field struct{ Key, Raw string }
 
 // Split gives the fields that are whole; an object that is cut off has fewer.
 func Split(object gjson.Result) Fields {
-	if !object.IsObject() {
-		return nil
+	found, _ := Object(object.Raw)
+	return found
+}
+
+// Object splits a text, and reports whether it is one JSON object with nothing cut off.
+func Object(text string) (found Fields, whole bool) {
+	rest, isObject := strings.CutPrefix(strings.TrimLeft(text, " \t\r\n\ufeff"), "{")
+	if !isObject {
+		return nil, false
 	}
-	found := make(Fields, 0, 24)
-	for rest := object.Raw[1:]; ; {
-		var key, raw string
-		key, rest = nextValue(rest)
-		if raw, rest = nextValue(rest); raw == "" || key[0] != '"' {
-			return found
+	found = make(Fields, 0, min(len(rest)/24+1, 20))
+	for {
+		key, afterKey := nextValue(rest)
+		raw, afterValue := nextValue(afterKey)
+		if raw == "" || key[0] != '"' {
+			return found, strings.TrimSpace(rest) == "}"
 		}
-		if strings.IndexByte(key, '\\') < 0 {
-			found = append(found, Field{key[1 : len(key)-1], raw})
-		} else {
-			found = append(found, Field{gjson.Parse(key).Str, raw})
-		}
+		found, rest = append(found, Field{unquote(key), raw}), afterValue
 	}
 }
+
+// In splits the object under a key.
+func (f Fields) In(key string) Fields {
+	found, _ := Object(f.Raw(key))
+	return found
+}
+
+// Is reports whether a key is true.
+func (f Fields) Is(key string) bool { return f.Raw(key) == "true" }
 
 // Items is split for an array.
 func Items(array gjson.Result) (found []gjson.Result) {
@@ -45,7 +54,7 @@ func Items(array gjson.Result) (found []gjson.Result) {
 		return nil
 	}
 	for raw, rest := nextValue(array.Raw[1:]); raw != ""; raw, rest = nextValue(rest) {
-		found = append(found, gjson.Parse(raw))
+		found = append(found, parse(raw))
 	}
 	return found
 }
@@ -73,7 +82,7 @@ func (f Fields) Raw(key string) string {
 }
 
 // Get parses a value.
-func (f Fields) Get(key string) gjson.Result { return gjson.Parse(f.Raw(key)) }
+func (f Fields) Get(key string) gjson.Result { return parse(f.Raw(key)) }
 
 // First returns the value of the first of the keys that is there.
 func (f Fields) First(keys ...string) gjson.Result {
@@ -101,34 +110,3 @@ func Count(value gjson.Result) int {
 	}
 	return int(value.Num)
 }
-
-// Characters counts what values add to the context, taking JSON as it stands.
-func Characters(values ...gjson.Result) int {
-	total := 0
-	for _, value := range values {
-		if value.Type == gjson.String {
-			total += Runes(value.Str)
-		} else {
-			total += Runes(value.Raw)
-		}
-	}
-	return total
-}
-
-// Runes counts characters, as the bytes that do not continue one, eight at a time.
-func Runes(s string) int {
-	n := len(s)
-	for ; len(s) >= 8; s = s[8:] {
-		word := binary.LittleEndian.Uint64([]byte(s[:8]))
-		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for i := range len(s) {
-		if !utf8.RuneStart(s[i]) {
-			n--
-		}
-	}
-	return n
-}
-
-// Quote writes a JSON string.
-func Quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }

@@ -99,7 +99,15 @@ func LatestTranscript(projectDir string, env agent.Env) string {
 	return cmp.Or(agent.NewestFirst(found)...)
 }
 
-// Stream reads a whole transcript of any agent.
-func Stream(transcript io.Reader, detail agent.Detail, visit func(agent.Line)) (agent.Streamed, error) {
-	return agent.Stream(All(), transcript, detail, visit)
+// AllTranscripts lists every agent's transcripts, whatever their folder, and opens none.
+func AllTranscripts(env agent.Env) (paths []string) {
+	for _, adapter := range All() {
+		paths = append(paths, adapter.Transcripts("", env)...)
+	}
+	return paths
+}
+
+// Replay reads a whole transcript of any agent; see agent.Replay.
+func Replay(transcript io.Reader, visit func(agent.Adapter, agent.Event)) (agent.Streamed, error) {
+	return agent.Replay(All(), transcript, visit)
 }
