@@ -29,6 +29,7 @@ type Options struct {
 type Preview struct {
 	Subject    string // of the commit; "" if there would be none
 	Paths      []string
+	Deleted    []string // those of Paths that would be recorded as deleted
 	Skipped    []Skipped
 	NoCommit   string // why a commit that the matrix calls for cannot be made
 	Checkpoint bool   // otherwise only the brief is saved
@@ -54,47 +55,58 @@ func (a Action) commitSubject() string {
 	}
 }
 
+// hasWorkToSave is false after a wipe that left nothing new. A checkpoint of
+// that would only take the place of the one that is the way back.
+func (a *Assessment) hasWorkToSave() bool {
+	return a.Files > 0 && (!a.IsWiped() || len(a.Deleted) < a.Files)
+}
+
 // Preview works out what Apply would do, and changes nothing.
 func (s Site) Preview(assessment *Assessment, options Options) (*Preview, error) {
-	if assessment.Files == 0 {
+	if !assessment.hasWorkToSave() {
 		return &Preview{}, nil
 	}
-	plan, err := s.planCommit(assessment.status, assessment.closed, options.Include)
+	tree := assessment.tree
+	plan, err := tree.planCommit(options.Include)
 	if err != nil {
 		return nil, err
 	}
-	preview := &Preview{Paths: assessment.Paths, Skipped: plan.unsaved, Checkpoint: true}
-	if subject := assessment.Action.commitSubject(); subject != "" && plan.obstacle != "" {
-		preview.NoCommit = plan.obstacle
-	} else if subject != "" {
+	preview := &Preview{Skipped: plan.unsaved, Checkpoint: true}
+	subject := assessment.Action.commitSubject()
+	if subject != "" && plan.obstacle == "" {
 		preview.Subject, preview.Paths, preview.Skipped = cmp.Or(options.Subject, subject), plan.paths, plan.skipped
-		return preview, nil
+	} else {
+		left := skippedSet(plan.unsaved)
+		preview.Paths = slices.DeleteFunc(slices.Clone(assessment.Paths), func(path string) bool { return left[path] })
 	}
-	left := skippedSet(preview.Skipped)
-	preview.Paths = slices.DeleteFunc(slices.Clone(preview.Paths), func(path string) bool { return left[path] })
+	if subject != "" {
+		preview.NoCommit = plan.obstacle
+	}
+	preview.Deleted = tree.absent(preview.Paths)
 	return preview, nil
 }
 
-// Apply carries out the matrix's action. Even if the commit is refused, it
-// makes the checkpoint, and returns that with the error.
+// Apply carries out the matrix's action, short of restoring, which the user must
+// ask for by name. Even if the commit is refused, it makes the checkpoint, and
+// returns that with the error.
 func (s Site) Apply(options Options) (*Assessment, *Saved, error) {
 	var assessment *Assessment
 	saved := new(Saved)
 	var refusal error
-	err := s.exclusively(func(folder *workspace.Folder) (err error) {
-		if err := s.settle(); err != nil {
+	err := s.toSave(func(folder *workspace.Folder, tree *workTree) (err error) {
+		if assessment, err = tree.assess(); err != nil {
 			return err
 		}
-		if assessment, err = s.Assess(); err != nil {
-			return err
-		}
-		if assessment.Files == 0 {
+		if !assessment.hasWorkToSave() {
 			return s.saveBrief(options.Note)
 		}
 		if subject := assessment.Action.commitSubject(); subject != "" {
-			refusal = s.tryCommit(saved, subject, options)
+			refusal = tree.tryCommit(saved, subject, options)
 		}
-		saved.Checkpoint, err = s.checkpoint(folder, options)
+		if saved.Commit != nil || refusal != nil {
+			tree = nil // the user's hooks have run, and may have changed anything
+		}
+		saved.Checkpoint, err = s.checkpoint(folder, tree, options)
 		return err
 	})
 	return assessment, saved, errors.Join(refusal, err)
@@ -104,44 +116,52 @@ func (s Site) Apply(options Options) (*Assessment, *Saved, error) {
 // no commit can be made it makes a checkpoint instead.
 func (s Site) Commit(options Options) (*Saved, error) {
 	saved := new(Saved)
-	return saved, s.exclusively(func(folder *workspace.Folder) (err error) {
-		if err := s.settle(); err != nil {
-			return err
-		}
-		if err := s.tryCommit(saved, emergencySubject, options); err != nil {
+	return saved, s.toSave(func(folder *workspace.Folder, tree *workTree) (err error) {
+		if err := tree.tryCommit(saved, emergencySubject, options); err != nil {
 			return err
 		}
 		if saved.NoCommit == "" || (saved.NoCommit == nothingToCommit && !saved.anySkipped) {
 			return s.saveBrief(options.Note)
 		}
-		saved.Checkpoint, err = s.checkpoint(folder, options)
+		saved.Checkpoint, err = s.checkpoint(folder, tree, options)
 		return err
 	})
 }
 
-func (s Site) tryCommit(saved *Saved, subject string, options Options) error {
-	if s.unfinished() != nil {
+// toSave takes the lock, finishes any interrupted commit, and looks at the work tree.
+func (s Site) toSave(save func(*workspace.Folder, *workTree) error) error {
+	return s.exclusively(func(folder *workspace.Folder) error {
+		if err := s.settle(); err != nil {
+			return err
+		}
+		tree, err := s.lookToCapture()
+		if err != nil {
+			return err
+		}
+		return save(folder, tree)
+	})
+}
+
+func (w *workTree) tryCommit(saved *Saved, subject string, options Options) error {
+	if w.site.unfinished() != nil {
 		saved.NoCommit = "a restore or an undo is half done, and `coco recover` says how to finish it"
 		return nil
 	}
-	status, closed, err := s.git().FullStatus()
-	if err != nil {
-		return err
-	}
-	plan, err := s.planCommit(status, closed, options.Include)
-	if err != nil {
-		return err
-	}
-	if saved.NoCommit = plan.obstacle; plan.obstacle != "" {
-		saved.anySkipped = len(plan.skipped) > 0
-		return nil
-	}
-	saved.Commit, err = s.commit(plan, cmp.Or(options.Subject, subject), options)
-	switch {
-	case errors.Is(err, errGitReadOnly):
+	before, err := w.capture(options.Include)
+	if errors.Is(err, errGitReadOnly) {
 		saved.NoCommit = err.Error()
 		return nil
-	case err == nil && saved.Commit == nil:
+	} else if err != nil {
+		return err
+	}
+	defer before.close()
+	plan := w.planCommitWith(before.verdict)
+	if plan.obstacle != "" {
+		saved.NoCommit, saved.anySkipped = plan.obstacle, len(plan.skipped) > 0
+		return nil
+	}
+	saved.Commit, err = before.commit(plan, cmp.Or(options.Subject, subject), options)
+	if err == nil && saved.Commit == nil {
 		saved.NoCommit = nothingToCommit
 	}
 	return err

@@ -3,9 +3,12 @@ package recovery
 import (
 	"regexp"
 	"slices"
+	"time"
 
+	"coco/internal/cocoplus"
 	"coco/internal/git"
 	"coco/internal/text"
+	"coco/internal/workspace"
 )
 
 const recentCommits = 5
@@ -17,34 +20,95 @@ type Assessment struct {
 	// Paths are the changed files that count, by their present names.
 	Paths []string
 
-	lines  map[string]int // by path
-	status []git.Change
-	closed []string
+	// Deleted are those of them that are no longer on the disk.
+	Deleted []string
+	// Loss is nil unless files that the latest checkpoint holds are gone.
+	Loss *Loss
+	// LastSaved is when this work tree's files were last checkpointed; zero if never.
+	LastSaved time.Time
+
+	lines map[string]int // by path
+	tree  *workTree
 }
 
 // Assess reads the state of the work. It changes nothing.
 func (s Site) Assess() (*Assessment, error) {
-	repo := s.git()
-	head, err := repo.Head()
+	tree, err := s.look()
 	if err != nil {
 		return nil, err
 	}
-	status, closed, err := repo.FullStatus()
-	if err != nil {
+	return tree.assess()
+}
+
+func (w *workTree) assess() (*Assessment, error) {
+	s, changes := w.site, w.site.counted(w.Changes)
+	assessment := &Assessment{lines: map[string]int{}, tree: w}
+	if err := w.measure(assessment, changes); err != nil {
 		return nil, err
 	}
-	assessment := &Assessment{lines: map[string]int{}, status: status, closed: closed}
-	if err := s.measure(assessment, head, s.counted(status)); err != nil {
-		return nil, err
-	}
-	commits, err := repo.Recent(head.Commit, recentCommits)
+	commits, err := s.git().Recent(w.Head.Commit, recentCommits)
 	if err != nil {
 		return nil, err
 	}
 	assessment.RecentCommit = s.hasRecent(commits)
-	assessment.Checkpoint = s.hasCheckpoint()
+	assessment.Checkpoint = w.hasSavedFiles()
+	assessment.Deleted = w.absent(assessment.Paths)
+	assessment.Loss = w.findLoss()
+	assessment.LastSaved = w.lastSaved()
+	assessment.MassDeletion = isMassDeletion(changes)
+	assessment.Lost = assessment.Loss != nil
 	assessment.Action = decide(assessment.State)
 	return assessment, nil
+}
+
+// absent returns those of some paths that have no file on the disk.
+func (w *workTree) absent(paths []string) []string {
+	deleted := map[string]bool{}
+	for _, change := range w.Changes {
+		if isDeleted(change) {
+			info := w.Lstat(change.Path)
+			deleted[change.Path] = info == nil || info.IsDir()
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !deleted[path] })
+}
+
+// hasSavedFiles reports whether this session has a checkpoint that counts in the
+// matrix: one of CocoPlus's, or one of coco's that did not fail to save the files.
+func (w *workTree) hasSavedFiles() bool {
+	s, isOwn := w.site, w.site.ownership()
+	for _, saved := range w.snapshots {
+		inSession := !saved.Time.Before(s.since()) && (s.Session == nil || saved.Session == "" || saved.Session == s.Session.ID)
+		if saved.Kind == checkpointKind && inSession && isOwn(saved) && (saved.Files > 0 || saved.leftOut == 0) {
+			return true
+		}
+	}
+	note, _, err := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
+	return err == nil && !note.ByCoco && !note.Date.Before(s.since())
+}
+
+// lastSaved is later than the snapshot's own time if a checkpoint found nothing changed.
+func (w *workTree) lastSaved() time.Time {
+	saved := w.latest(checkpointKind)
+	if saved == nil {
+		return time.Time{}
+	}
+	record := w.site.recordOf(saved.Session)
+	if record != nil && record.Snapshot == saved.ID && record.Checkpointed.After(saved.Time) {
+		return record.Checkpointed
+	}
+	return saved.Time
+}
+
+// IsWiped reports whether all that has happened since the checkpoint is a loss, or a mass deletion.
+func (a *Assessment) IsWiped() bool { return a.Action == restoreCheckpoint }
+
+// Next is the command that carries out the recommendation.
+func (a *Assessment) Next() string {
+	if a.IsWiped() {
+		return a.Loss.Command
+	}
+	return "coco recover --apply"
 }
 
 // LinesIn counts the changed lines of some of the paths.

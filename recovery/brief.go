@@ -2,14 +2,12 @@ package recovery
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"coco/internal/brief"
 	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/session"
-	"coco/internal/workspace"
 )
 
 // Occasion is why a brief is being given.
@@ -81,19 +79,4 @@ func (s Site) describeSaved(saved *record) brief.Saved {
 	described.Changed, err = s.changedSince(snapshot)
 	described.Compared = err == nil
 	return described
-}
-
-// changedSince compares the work tree with a snapshot, and writes nothing.
-func (s Site) changedSince(snapshot *Snapshot) ([]string, error) {
-	then, err := s.git().Tree(snapshot.Commit)
-	if err != nil {
-		return nil, err
-	}
-	now, err := s.survey(s.git().Unobserved(), nil, false)
-	if err != nil {
-		return nil, err
-	}
-	changed, unheld := differences(then, now.work), skippedSet(now.skipped)
-	maps.DeleteFunc(changed, func(path string, _ git.Entry) bool { return unheld[path] || workspace.IsBookkeeping(path) })
-	return sortedKeys(changed), nil
 }

@@ -2,12 +2,11 @@ package recovery
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io"
 	"os"
 	"slices"
-	"time"
+	"syscall"
 
 	"coco/internal/git"
 	"coco/internal/workspace"
@@ -23,17 +22,18 @@ func (s Site) counted(status []git.Change) []git.Change {
 }
 
 // measure fills in the files and lines that the changes amount to.
-func (s Site) measure(assessment *Assessment, head git.Head, changes []git.Change) error {
+func (w *workTree) measure(assessment *Assessment, changes []git.Change) error {
+	repo := w.site.git()
 	sizes := map[string]git.LineCount{}
 	var tracked, twiceChanged []string
 	budget := int64(maxNewBytes)
 	for _, change := range changes {
-		if !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
-			return context.DeadlineExceeded
+		if err := repo.Err(); err != nil {
+			return err
 		}
 		sizes[change.Path] = git.LineCount{}
 		if change.Untracked {
-			sizes[change.Path] = countNewFile(s.Workspace.Abs(change.Path), &budget)
+			sizes[change.Path] = countNewFile(w.site.Workspace.Abs(change.Path), &budget)
 			continue
 		}
 		tracked = append(tracked, change.Path)
@@ -43,14 +43,7 @@ func (s Site) measure(assessment *Assessment, head git.Head, changes []git.Chang
 	}
 	// A change that was staged and then undone in the file shows only in the index.
 	for i, paths := range [][]string{tracked, twiceChanged} {
-		if len(paths) == 0 {
-			continue
-		}
-		counts, err := s.git().CountLines(head.Commit, paths, i == 1)
-		if err != nil {
-			return err
-		}
-		for _, count := range counts {
+		for _, count := range w.countLines(paths, i == 1) {
 			if known, wanted := sizes[count.Path]; wanted && known.Lines == 0 && !known.Binary {
 				sizes[count.Path] = count
 				delete(sizes, count.From)
@@ -65,7 +58,34 @@ func (s Site) measure(assessment *Assessment, head git.Head, changes []git.Chang
 	}
 	slices.Sort(assessment.Paths)
 	assessment.Files = len(sizes)
-	return nil
+	return repo.Err()
+}
+
+// countLines asks git for the size of each change. git gives up at the first
+// file that it cannot read, or that a partial clone lacks, so the paths are then
+// tried in halves, a few times over. What stays uncounted counts as binary.
+func (w *workTree) countLines(paths []string, staged bool) []git.LineCount {
+	var counts []git.LineCount
+	attempts := 16
+	for parts := [][]string{paths}; len(parts) > 0 && len(paths) > 0; parts = parts[1:] {
+		part := parts[0]
+		if attempts > 0 {
+			attempts--
+			counted, err := w.site.git().CountLines(w.Head.Commit, part, staged)
+			if err == nil {
+				counts = append(counts, counted...)
+				continue
+			}
+			if len(part) > 1 {
+				parts = append(parts, part[:len(part)/2], part[len(part)/2:])
+				continue
+			}
+		}
+		for _, path := range part {
+			counts = append(counts, git.LineCount{Path: path, Binary: true})
+		}
+	}
+	return counts
 }
 
 // countNewFile counts an untracked file's lines. What is too large to read, or
@@ -93,7 +113,7 @@ func countNewFile(path string, budget *int64) git.LineCount {
 }
 
 func readUpTo(path string, size int64) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe that has just taken its place must not hang this
 	if err != nil {
 		return nil, err
 	}

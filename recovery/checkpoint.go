@@ -40,10 +40,11 @@ func (s Site) Checkpoint(options Options) (*Checkpoint, error) {
 		return nil, err
 	}
 	defer folder.Close()
-	return s.checkpoint(folder, options)
+	return s.checkpoint(folder, nil, options)
 }
 
-func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint, error) {
+// checkpoint looks at the work tree, unless it is given a look that still holds.
+func (s Site) checkpoint(folder *workspace.Folder, tree *workTree, options Options) (*Checkpoint, error) {
 	saved, err := s.newRecord(options.Note)
 	if err != nil {
 		return nil, err
@@ -58,7 +59,7 @@ func (s Site) checkpoint(folder *workspace.Folder, options Options) (*Checkpoint
 	state := notes.ReadSessionState(s.Workspace.Root)
 	task := brief.Headline(cmp.Or(saved.Story.Talk.Task().Request, state.Task))
 	result := &Checkpoint{HasTask: task != ""}
-	snapshot, snapshotErr := s.snapshot(checkpointKind, options.Note, options.Include)
+	snapshot, snapshotErr := s.snapshot(tree, checkpointKind, options.Note, options.Include)
 	saved.Snapshot, saved.Checkpointed = "", s.Now
 	if snapshotErr == nil {
 		result.Snapshot, result.Skipped, saved.Snapshot = snapshot, snapshot.Skipped, snapshot.ID

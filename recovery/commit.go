@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"coco/internal/git"
+	"coco/internal/snapshot"
 )
 
 const (
@@ -23,6 +23,7 @@ type Committed struct {
 	Subject string
 	Branch  string
 	Paths   []string
+	Deleted []string // those of Paths that it deletes
 	Skipped []Skipped
 	// Before holds the state before the commit.
 	Before *Snapshot
@@ -30,25 +31,29 @@ type Committed struct {
 
 // commit commits through a copy of the index, so a refusal leaves the real one
 // untouched. It returns no commit if the changes cancel out.
-func (s Site) commit(plan *commitPlan, subject string, options Options) (*Committed, error) {
-	before, err := s.capture(options.Include)
+func (c *capture) commit(plan *commitPlan, subject string, options Options) (*Committed, error) {
+	s := c.site
+	draft, err := s.git().CopyIndex(filepath.Join(c.scratch, draftIndex))
 	if err != nil {
 		return nil, err
 	}
-	defer before.close()
-	draft, err := s.git().CopyIndex(filepath.Join(before.scratch, "commit-index"))
-	if err != nil {
+	committed := &Committed{Subject: subject, Branch: c.Head.Branch}
+	if committed.Before, err = c.save(beforeCommit, ""); err != nil {
 		return nil, err
 	}
-	committed := &Committed{Subject: subject, Branch: before.head.Branch, Skipped: plan.skipped}
-	if committed.Before, err = before.save(beforeCommit, ""); err != nil {
+	drafted, err := c.stage(plan, draft)
+	if err != nil || len(drafted) == 0 {
 		return nil, err
 	}
-	if committed.Paths, err = plan.stage(draft, before.head); err != nil || len(committed.Paths) == 0 {
-		return nil, err
+	committed.Skipped = sortedSkips(plan.skipped)
+	for _, change := range drafted {
+		committed.Paths = append(committed.Paths, change.Path)
+		if change.Status == 'D' {
+			committed.Deleted = append(committed.Deleted, change.Path)
+		}
 	}
 	earlier, _ := s.lastOperation()
-	op := &operation{Before: committed.Before.ID, Head: before.head.Commit, Subject: subject, Held: quoteAll(sortedKeys(plan.held))}
+	op := &operation{Before: committed.Before.ID, Head: c.Head.Commit, Subject: subject, Held: quoteAll(append(sortedKeys(plan.held), plan.keptStaged...))}
 	if err := s.record(op); err != nil {
 		return nil, err
 	}
@@ -62,14 +67,14 @@ func (s Site) commit(plan *commitPlan, subject string, options Options) (*Commit
 		return nil, errors.Join(refused(refusal, committed.Before), s.record(earlier))
 	}
 	committed.Commit, op.Commit = head.Commit, head.Commit
-	if made, err := s.git().Recent(head.Commit, 1); err == nil && len(made) == 1 {
+	made, _ := s.git().Recent(head.Commit, 1)
+	if len(made) == 1 {
 		committed.Subject = made[0].Subject // a hook may have rewritten it
 	}
-	// The user's hooks may have reformatted files, which undo must reverse too.
-	after, err := s.survey(s.git().Unobserved(), options.Include, false)
+	tree, err := s.git().Tree(op.Commit)
 	if err == nil {
-		op.Work = quoteKeys(nil, rewrittenByHooks(before.picture, after, committed.Paths))
-		err = s.finishCommit(op, before.picture)
+		op.Work = quoteKeys(nil, c.rewrittenByHooks(drafted, tree))
+		err = s.finishCommit(op, c.wholeIndex(), tree)
 	}
 	if err != nil {
 		return nil, s.halfway(err)
@@ -91,31 +96,28 @@ func refused(cause error, before *Snapshot) error {
 }
 
 // finishCommit brings the real index up to a commit, and records what undo must reverse.
-func (s Site) finishCommit(op *operation, before *picture) error {
-	tree, err := s.git().Tree(op.Commit)
-	if err != nil {
-		return err
-	}
-	committed := make(map[string]staging, len(tree))
+func (s Site) finishCommit(op *operation, before map[string]snapshot.Staging, tree map[string]git.Entry) error {
+	committed := make(map[string]snapshot.Staging, len(tree))
 	for path, entry := range tree {
-		committed[path] = stagedAs(entry)
+		committed[path] = snapshot.Staged(entry)
 	}
-	index := differences(before.index, committed)
+	index := stagingToReach(before, committed)
 	for _, held := range op.Held {
 		delete(index, held.path)
 	}
 	// An intent to add a file that was left out still stands.
-	maps.DeleteFunc(index, func(path string, now staging) bool {
-		return now == staging{} && before.index[path].Intent != "" && s.lstat(path) != nil && !s.lstat(path).IsDir()
+	maps.DeleteFunc(index, func(path string, now snapshot.Staging) bool {
+		if now != (snapshot.Staging{}) || before[path].Intent == "" {
+			return false
+		}
+		info := s.lstat(path)
+		return info != nil && !info.IsDir()
 	})
 	op.Index = quoteKeys(nil, index)
 	if err := s.record(op); err != nil {
 		return err
 	}
-	if err := s.spareLaterStaging(index, before); err != nil {
-		return err
-	}
-	if err := s.restage(index, ""); err != nil {
+	if _, err := s.restage(index, before, ""); err != nil {
 		return err
 	}
 	s.git().Unwatched().RefreshIndex()
@@ -123,27 +125,26 @@ func (s Site) finishCommit(op *operation, before *picture) error {
 	return s.record(op)
 }
 
-// spareLaterStaging drops the changes to paths that have been staged anew since
-// a picture, as no snapshot holds that.
-func (s Site) spareLaterStaging(changes map[string]staging, before *picture) error {
-	entries, err := s.git().IndexEntries()
-	for _, entry := range entries {
-		was := before.index[entry.Path]
-		if entry.Entry != was.Stages[entry.Stage] && (was.Intent == "" || !git.IsEmptyBlob(entry.ID)) {
-			delete(changes, entry.Path)
+// rewrittenByHooks returns the files that the user's hooks reformatted and
+// staged, which undo must reverse too. An edit that is not in the commit is
+// someone's later work, and stays.
+func (c *capture) rewrittenByHooks(drafted []git.Difference, tree map[string]git.Entry) map[string]git.Entry {
+	var paths []string
+	for _, change := range drafted {
+		committed := tree[change.Path]
+		if committed != change.To && committed.Mode != "" && change.To.Mode != "" && change.To == c.held[change.Path].Entry {
+			paths = append(paths, change.Path)
 		}
 	}
-	return err
-}
-
-// rewrittenByHooks returns the committed files that changed while the commit was made.
-func rewrittenByHooks(before, after *picture, committed []string) map[string]git.Entry {
-	changed := differences(before.work, after.work)
-	maps.DeleteFunc(changed, func(path string, now git.Entry) bool {
-		_, isCommitted := slices.BinarySearch(committed, path)
-		return !isCommitted || before.work[path].Mode == "" || now.Mode == ""
-	})
-	return changed
+	disk := snapshot.InFolder(c.site.Workspace.Root, c.Conventions)
+	_ = disk.Read(paths, nil) // what is not read stays as it is
+	rewritten := map[string]git.Entry{}
+	for path, file := range disk.Files {
+		if file.Entry == tree[path] {
+			rewritten[path] = file.Entry
+		}
+	}
+	return rewritten
 }
 
 // commitOf returns HEAD's commit if an operation made it, recorded or not; otherwise "".
@@ -156,7 +157,8 @@ func (s Site) commitOf(op *operation, head git.Head) string {
 		return ""
 	}
 	// A hook can rewrite the subject, and the reflog can be switched off.
-	if subject, _, _ := strings.Cut(op.Subject, "\n"); strings.Contains(commits[0].Subject, subject) || s.git().CommittedAs(op.Before) {
+	subject, _, _ := strings.Cut(op.Subject, "\n")
+	if strings.Contains(commits[0].Subject, subject) || s.git().CommittedAs(op.Before) {
 		return head.Commit
 	}
 	return ""
@@ -168,11 +170,11 @@ func (s Site) settle() error {
 	if op == nil || op.Undoing || op.Restored != "" {
 		return nil
 	}
-	snapshot, err := s.findSnapshot(op.Before)
+	saved, err := s.findSnapshot(op.Before)
 	if err != nil {
 		return s.record(nil)
 	}
-	before, err := s.load(snapshot)
+	before, err := s.load(saved)
 	if err != nil {
 		return err
 	}
@@ -180,8 +182,13 @@ func (s Site) settle() error {
 	if err != nil {
 		return err
 	}
-	if op.Commit = s.commitOf(op, head); op.Commit == "" {
+	op.Commit = s.commitOf(op, head)
+	if op.Commit == "" {
 		return s.record(nil)
 	}
-	return s.finishCommit(op, before)
+	tree, err := s.git().Tree(op.Commit)
+	if err != nil {
+		return err
+	}
+	return s.finishCommit(op, before.index(), tree)
 }

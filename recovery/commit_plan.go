@@ -1,9 +1,13 @@
 package recovery
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
@@ -11,35 +15,48 @@ import (
 type commitPlan struct {
 	present, gone []string
 	// held maps each staged path that must stay out of the commit to its entry in HEAD.
-	held    map[string]git.Entry
-	paths   []string
-	skipped []Skipped
+	held map[string]git.Entry
+	// keptStaged are committed as they are on the disk, while their staged version, a secret, stays staged.
+	keptStaged []string
+	paths      []string
+	skipped    []Skipped
 	// unsaved is the part of skipped that a snapshot leaves out too.
 	unsaved []Skipped
 	// obstacle says why no commit can be made now, or is "".
 	obstacle string
 }
 
-func (s Site) planCommit(status []git.Change, closed []string, include Include) (plan *commitPlan, err error) {
-	repo := s.git()
-	counted := pathsOf(s.counted(status))
-	isWork := func(change git.Change) bool {
-		_, found := slices.BinarySearch(counted, change.Path)
-		return found
+// planCommit is for a preview, which reads no more of a file than the guard does.
+func (w *workTree) planCommit(include Include) (*commitPlan, error) {
+	verdict, err := w.guard(include)
+	stopped := skippedSet(verdict)
+	for _, path := range w.Dirty() {
+		if !stopped[path] && !workspace.IsPrivate(path) {
+			w.Probe(path)
+		}
 	}
-	plan = &commitPlan{held: map[string]git.Entry{}}
-	if plan.skipped, err = s.guard(status, include, func(change git.Change) bool { return change.Staged == 'A' || isWork(change) }); err != nil {
-		return nil, err
+	return w.planCommitWith(verdict), err
+}
+
+func (w *workTree) planCommitWith(verdict []Skipped) *commitPlan {
+	isWork := map[string]bool{}
+	for _, change := range w.site.counted(w.Changes) {
+		isWork[change.Path] = true
 	}
-	for _, folder := range closed {
-		plan.skipped = append(plan.skipped, Skipped{Path: folder, Reason: unreadable})
+	plan := &commitPlan{held: map[string]git.Entry{}}
+	for _, skip := range verdict {
+		if skip.stagingOnly {
+			plan.keptStaged = append(plan.keptStaged, skip.Path)
+		}
+		if isWork[skip.Path] || w.Indexed(skip.Path).Mode != "" {
+			plan.skipped = append(plan.skipped, skip)
+		}
 	}
-	guarded := skippedSet(plan.skipped)
-	taken := map[string]bool{}
-	for _, change := range status {
+	guarded, taken := skippedSet(plan.skipped), map[string]bool{}
+	for _, change := range w.Changes {
 		staged := change.Staged != '.'
-		if change.InnerWork {
-			plan.skipped = append(plan.skipped, Skipped{Path: change.Path, Reason: "is a repository with work of its own"})
+		if isWork[change.Path] && !guarded[change.Path] && !change.Repository && git.RefusesName(change.Path, w.isSymlink(change.Path)) {
+			w.Odd[change.Path] = refusedName
 		}
 		switch {
 		case change.Conflicted:
@@ -51,12 +68,14 @@ func (s Site) planCommit(status []git.Change, closed []string, include Include) 
 				plan.held[change.Path] = change.InHead
 			}
 		case change.Repository && (change.Untracked || (!staged && !change.Moved && change.Unstaged == 'M')):
-		case !isWork(change): // coco's own files go in only as the user has staged them
+		case !isWork[change.Path]: // coco's own files go in only as the user has staged them
 			if staged {
 				taken[change.Path] = true
 			}
-		case change.Unstaged != '.' && s.isUnreadable(change.Path):
-			plan.skipped = append(plan.skipped, Skipped{Path: change.Path, Reason: unreadable})
+		case w.Odd[change.Path] != "" && !change.Repository:
+			if slices.Contains(plan.keptStaged, change.Path) {
+				plan.held[change.Path] = change.InHead
+			}
 		case change.Unstaged == 'D':
 			plan.gone, taken[change.Path] = append(plan.gone, change.Path), true
 		case change.Unstaged != '.':
@@ -65,31 +84,64 @@ func (s Site) planCommit(status []git.Change, closed []string, include Include) 
 			taken[change.Path] = true
 		}
 	}
-	plan.paths, plan.skipped = sortedKeys(taken), sortedSkips(plan.skipped)
-	plan.unsaved = stillUnsaved(plan.skipped, status)
-	if operation := repo.InProgress(); operation != "" {
-		plan.obstacle = "a " + operation + " is under way, which a commit would disturb"
-	} else if lock := repo.IndexLock(); lock != "" {
+	plan.paths, plan.skipped = sortedKeys(taken), sortedSkips(append(plan.skipped, w.oddFiles()...))
+	plan.unsaved = stillUnsaved(plan.skipped, w.Changes)
+	lock := w.site.git().IndexLock()
+	switch {
+	case w.InProgress != "":
+		plan.obstacle = "a " + w.InProgress + " is under way, which a commit would disturb"
+	case lock != "":
 		plan.obstacle = "another git holds " + lock
-	} else if len(plan.paths) == 0 && plan.obstacle == "" {
+	case len(plan.paths) == 0 && plan.obstacle == "":
 		plan.obstacle = nothingToCommit
 	}
-	return plan, nil
+	return plan
+}
+
+func (w *workTree) isSymlink(path string) bool {
+	info := w.Lstat(path)
+	return info != nil && info.Mode()&fs.ModeSymlink != 0
 }
 
 const nothingToCommit = "there is nothing to commit"
 
-// stage builds the commit in a draft index, and returns the paths that it changes.
-func (plan *commitPlan) stage(draft git.Repo, head git.Head) ([]string, error) {
+// stage builds the commit in a draft index, and returns how that differs from HEAD.
+func (c *capture) stage(plan *commitPlan, draft git.Repo) ([]git.Difference, error) {
 	var inHead []git.IndexEntry
 	for path, entry := range plan.held {
-		inHead = append(inHead, stagedAs(entry).entries(path)...)
+		inHead = append(inHead, snapshot.Staged(entry).Entries(path)...)
 	}
 	if err := draft.SetIndex(sortedKeys(plan.held), inHead); err != nil {
 		return nil, err
 	}
-	if err := draft.Stage(plan.present, plan.gone); err != nil {
-		return nil, err
+	// git gives up on a file that changes while it reads it.
+	for {
+		err := draft.Stage(plan.present, plan.gone)
+		if err == nil {
+			return draft.Staged(c.Head.Commit)
+		}
+		if !c.dropChanging(plan) {
+			return nil, err
+		}
+		_ = os.Remove(filepath.Join(c.scratch, draftIndex+".lock")) // left by a git that died
 	}
-	return draft.StagedAgainst(head.Commit)
+}
+
+const draftIndex = "commit-index"
+
+// dropChanging takes the files that have changed since the capture out of the plan, if there are any.
+func (c *capture) dropChanging(plan *commitPlan) bool {
+	disk := snapshot.InFolder(c.site.Workspace.Root, c.Conventions)
+	if disk.Read(plan.present, nil) != nil {
+		return false
+	}
+	count := len(plan.present)
+	plan.present = slices.DeleteFunc(plan.present, func(path string) bool {
+		isChanging := disk.Files[path].ID != c.held[path].ID && !slices.Contains(plan.keptStaged, path)
+		if isChanging {
+			plan.skipped = append(plan.skipped, Skipped{Path: path, Reason: string(snapshot.Changing)})
+		}
+		return isChanging
+	})
+	return len(plan.present) < count
 }

@@ -6,59 +6,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"time"
+
+	"coco/internal/git"
+	"coco/internal/snapshot"
 )
 
-// lstat describes what is at a work-tree path: nil if nothing is, or if it is
-// only reached through a symlinked folder, which git does not follow.
+// lstat describes what is at a work-tree path at this moment, or is nil.
 func (s Site) lstat(path string) fs.FileInfo {
-	info, err := os.Lstat(s.Workspace.Abs(path))
-	if err != nil {
-		return nil
-	}
-	for _, folder := range parents(path) {
-		if above, err := os.Lstat(s.Workspace.Abs(folder)); err != nil || !above.IsDir() {
-			return nil
-		}
-	}
-	return info
-}
-
-// parents lists the folders above a work-tree path, outermost first.
-func parents(path string) []string {
-	var folders []string
-	for i := range len(path) {
-		if path[i] == '/' {
-			folders = append(folders, path[:i])
-		}
-	}
-	return folders
-}
-
-// obstacles lists the files that writing a path would replace: one at the path,
-// one where a folder above it must be, or all those in a folder at the path.
-// A repository counts as one, since it needs even its empty folders.
-func (s Site) obstacles(path string) []string {
-	for _, folder := range parents(path) {
-		if info := s.lstat(folder); info != nil && !info.IsDir() {
-			return []string{folder}
-		}
-	}
-	var found []string
-	_ = filepath.WalkDir(s.Workspace.Abs(path), func(file string, entry fs.DirEntry, err error) error {
-		if entry == nil {
-			return nil
-		}
-		if _, noGit := os.Lstat(filepath.Join(file, ".git")); entry.IsDir() && err == nil && noGit != nil {
-			return nil
-		}
-		name, _ := s.Workspace.Rel(file)
-		if found = append(found, name); entry.IsDir() {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return found
+	return snapshot.InFolder(s.Workspace.Root, git.Conventions{}).Lstat(path)
 }
 
 // moveFile never replaces what is at the destination.
@@ -72,25 +28,42 @@ func moveFile(from, to string) error {
 	return os.Rename(from, to)
 }
 
-// within reports whether a set holds a path or a folder above it.
-func within(set map[string]bool, path string) bool {
-	return set[path] || slices.ContainsFunc(parents(path), func(folder string) bool { return set[folder] })
+var errGitReadOnly = errors.New("git's folder cannot be written")
+
+// abandonedAfter is the age at which a file that no running coco can still need is removed.
+const abandonedAfter = 24 * time.Hour
+
+// newScratch makes a temporary folder inside git's, where a kill leaves nothing
+// in the work tree, and clears those that kills have left.
+func (s Site) newScratch() (string, error) {
+	parent := filepath.Join(s.Workspace.GitStateDir(), "tmp")
+	removeAbandoned(parent, nil)
+	err := os.MkdirAll(parent, 0o755)
+	var dir string
+	if err == nil {
+		dir, err = os.MkdirTemp(parent, "")
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w (%w)", errGitReadOnly, errors.Unwrap(err))
+	}
+	return dir, nil
 }
 
-// isUnreadable reports whether something is at a path whose content cannot be had.
-func (s Site) isUnreadable(path string) bool {
-	info, err := os.Lstat(s.Workspace.Abs(path))
-	switch {
-	case err != nil:
-		return errors.Is(err, fs.ErrPermission)
-	case info.IsDir() || info.Mode()&fs.ModeSymlink != 0:
-		return false
-	case !info.Mode().IsRegular():
-		return true
+func removeScratch(dir string) {
+	if dir != "" {
+		_ = os.RemoveAll(dir)
 	}
-	file, err := os.Open(s.Workspace.Abs(path))
-	if err == nil {
-		_ = file.Close()
+}
+
+// removeAbandoned deletes what is old in a folder, unless it is needed.
+func removeAbandoned(dir string, needed map[string]bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if needed[entry.Name()] {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
 	}
-	return errors.Is(err, fs.ErrPermission)
 }

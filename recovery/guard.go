@@ -3,8 +3,8 @@ package recovery
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +12,7 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/secret"
+	"coco/internal/snapshot"
 	"coco/internal/text"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
@@ -32,9 +33,9 @@ type Skipped struct {
 	Includable bool `json:"includable"`
 
 	secret bool
+	// stagingOnly is set when the file on the disk is saved, and its staged version is not.
+	stagingOnly bool
 }
-
-const unreadable = "cannot be read"
 
 // Include lists work-tree files, folders or globs that pass the guard regardless.
 type Include []string
@@ -50,11 +51,21 @@ func (include Include) has(path string) bool {
 func (s Site) CheckInclude(include Include) error {
 	ignored, _ := s.git().Ignored(slices.DeleteFunc(slices.Clone(include), func(path string) bool { return path == "." || s.lstat(path) == nil }))
 	for _, path := range ignored {
-		if tracked, err := s.git().Tracked(path); err == nil && len(tracked) == 0 {
+		if s.isUntracked(path) {
 			return fmt.Errorf("--include %s: git ignores it, and coco saves no ignored file; `git add -f` it first, or leave the flag out", text.Path(path))
 		}
 	}
+	for _, path := range include {
+		if s.Workspace.IsHome() && s.isUntracked(path) {
+			return fmt.Errorf("--include %s: in your home folder coco saves only what git tracks; `git add` it first", text.Path(path))
+		}
+	}
 	return nil
+}
+
+func (s Site) isUntracked(path string) bool {
+	tracked, err := s.git().Tracked(path)
+	return err == nil && len(tracked) == 0
 }
 
 type newFile struct {
@@ -63,17 +74,20 @@ type newFile struct {
 	rank int // lower is kept first
 }
 
-// guard decides which of the wanted new files to leave out, before git stores any of them.
-func (s Site) guard(status []git.Change, include Include, wanted func(git.Change) bool) ([]Skipped, error) {
-	var fresh []string
-	for _, change := range status {
-		if change.IsNew() && !change.Repository && !workspace.IsPrivate(change.Path) && wanted(change) {
-			fresh = append(fresh, change.Path)
+// guard decides which of the new files to leave out, before git stores any of them.
+func (w *workTree) guard(include Include) ([]Skipped, error) {
+	var fresh []git.Change
+	for _, change := range w.Changes {
+		if change.IsNew() && !change.Repository && !workspace.IsPrivate(change.Path) && !include.has(change.Path) {
+			fresh = append(fresh, change)
 		}
 	}
-	skipped := s.screen(fresh, include)
-	moved, err := s.onlyMoved(skipped, status)
-	return slices.DeleteFunc(skipped, func(skip Skipped) bool { return moved[skip.Path] }), err
+	skipped := w.screen(pathsOf(fresh))
+	skipped, err := w.screenStaged(fresh, skipped)
+	if err != nil {
+		return nil, err
+	}
+	return w.exceptMoved(sortedSkips(skipped))
 }
 
 // stillUnsaved narrows the guard's verdict for a snapshot. A staged file is in
@@ -86,39 +100,75 @@ func stillUnsaved(skipped []Skipped, status []git.Change) []Skipped {
 	return slices.DeleteFunc(slices.Clone(skipped), func(skip Skipped) bool { return stored[skip.Path] && !skip.secret })
 }
 
-func (s Site) screen(paths []string, include Include) []Skipped {
+const namedLikeSecret = "is named like a secret"
+
+// screen judges files by what is on the disk.
+func (w *workTree) screen(paths []string) []Skipped {
 	var skipped []Skipped
 	var bytes int64
 	files := 0
-	for _, file := range s.rankNewFiles(paths, include) {
-		size, reason, isSecret := file.info.Size(), "", false
-		switch regular := file.info.Mode().IsRegular(); {
+	for _, file := range w.rankNewFiles(paths) {
+		skip := Skipped{Path: file.path, Includable: true}
+		size, regular := file.info.Size(), file.info.Mode().IsRegular()
+		switch {
 		case regular && secret.InName(file.path):
-			reason, isSecret = "is named like a secret", true
+			skip.Reason, skip.secret = namedLikeSecret, true
 		case size > maxFileBytes:
-			reason = "is over 10 MiB"
+			skip.Reason = "is over 10 MiB"
 		case files == maxNewFiles:
-			reason = "is past the limit of 5,000 new files"
+			skip.Reason = "is past the limit of 5,000 new files"
 		case bytes+size > maxNewBytes:
-			reason = "is past the limit of 100 MiB of new files"
+			skip.Reason = "is past the limit of 100 MiB of new files"
 		case regular:
-			reason = secretInside(s.Workspace.Abs(file.path), size)
-			isSecret = reason != ""
+			content, _ := readUpTo(w.site.Workspace.Abs(file.path), size) // reading it for the snapshot names any fault
+			skip.Reason = secretIn(content)
+			skip.secret = skip.Reason != ""
 		}
-		if reason != "" {
-			skipped = append(skipped, Skipped{file.path, reason, true, isSecret})
+		if skip.Reason != "" {
+			skipped = append(skipped, skip)
 		} else {
 			files, bytes = files+1, bytes+size
 		}
 	}
-	return sortedSkips(skipped)
+	return skipped
 }
 
-func secretInside(path string, size int64) (reason string) {
-	content, err := readUpTo(path, size)
-	if err != nil {
-		return "" // hashing will name it
+// screenStaged adds the secrets that are staged and no longer on the disk.
+func (w *workTree) screenStaged(fresh []git.Change, skipped []Skipped) ([]Skipped, error) {
+	places := make(map[string]int, len(skipped))
+	for i, skip := range skipped {
+		places[skip.Path] = i
 	}
+	stop := func(path, reason string) {
+		if at, isSkipped := places[path]; isSkipped {
+			skipped[at].secret = true
+		} else {
+			skipped = append(skipped, Skipped{Path: path, Reason: reason, Includable: true, secret: true, stagingOnly: true})
+		}
+	}
+	var paths, ids []string
+	for _, change := range fresh {
+		staged := change.InIndex[0]
+		_, isSkipped := places[change.Path]
+		switch {
+		case change.Staged != 'A' || staged.Mode == git.Symlink || (change.Unstaged == '.' && !isSkipped):
+		case secret.InName(change.Path):
+			stop(change.Path, namedLikeSecret)
+		default:
+			paths, ids = append(paths, change.Path), append(ids, staged.ID)
+		}
+	}
+	err := w.site.git().EachBlob(ids, func(i int, blob io.Reader) error {
+		content, err := io.ReadAll(io.LimitReader(blob, maxFileBytes))
+		if reason := secretIn(content); reason != "" {
+			stop(paths[i], "has a staged version that "+reason)
+		}
+		return err
+	})
+	return skipped, err
+}
+
+func secretIn(content []byte) (reason string) {
 	decoded, _ := userfile.Decode(content)
 	if kind := secret.InContent(decoded); kind != "" {
 		return "seems to hold " + kind
@@ -128,27 +178,29 @@ func secretInside(path string, size int64) (reason string) {
 
 // rankNewFiles puts first what the agent wrote, then files from sparse folders,
 // so that an unignored node_modules cannot crowd out the source.
-func (s Site) rankNewFiles(paths []string, include Include) []newFile {
+func (w *workTree) rankNewFiles(paths []string) []newFile {
 	crowd := map[string]int{}
 	for _, path := range paths {
-		for _, folder := range parents(path) {
+		for _, folder := range snapshot.Parents(path) {
 			crowd[folder]++
 		}
 	}
-	var written []string
-	if s.Session != nil {
-		written = s.Session.Work().Edited
+	written := map[string]bool{}
+	if session := w.site.Session; session != nil && len(paths) > 0 {
+		for _, path := range session.Work().Edited {
+			written[path] = true
+		}
 	}
 	var files []newFile
 	for _, path := range paths {
-		info, err := os.Lstat(s.Workspace.Abs(path))
-		if err != nil || include.has(path) {
+		info := w.Lstat(path)
+		if info == nil || info.IsDir() {
 			continue
 		}
 		file := newFile{path: path, info: info}
-		if !slices.Contains(written, path) {
+		if !written[path] {
 			file.rank = 1
-			for _, folder := range parents(path) {
+			for _, folder := range snapshot.Parents(path) {
 				file.rank += crowd[folder]
 			}
 		}
@@ -163,10 +215,13 @@ func sortedSkips(skipped []Skipped) []Skipped {
 	return skipped
 }
 
+// skippedSet holds the paths whose files are left out.
 func skippedSet(skipped []Skipped) map[string]bool {
 	set := make(map[string]bool, len(skipped))
 	for _, skip := range skipped {
-		set[skip.Path] = true
+		if !skip.stagingOnly {
+			set[skip.Path] = true
+		}
 	}
 	return set
 }

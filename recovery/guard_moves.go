@@ -4,42 +4,44 @@ import (
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/snapshot"
 )
 
-// onlyMoved finds the skipped files that are committed ones under a new name.
+// exceptMoved drops the skipped files that are committed ones under a new name.
 // Leaving one out would turn a rename into a deletion.
-func (s Site) onlyMoved(skipped []Skipped, status []git.Change) (map[string]bool, error) {
-	gone, moved := map[string]bool{}, map[string]bool{}
-	for _, change := range status {
-		if (change.Staged == 'D' || change.Unstaged == 'D') && change.InHead.ID != "" && !change.Repository && len(skipped) > 0 && s.lstat(change.Path) == nil {
+func (w *workTree) exceptMoved(skipped []Skipped) ([]Skipped, error) {
+	if len(skipped) == 0 {
+		return nil, nil
+	}
+	gone := map[string]bool{}
+	for _, change := range w.Changes {
+		if isDeleted(change) && change.InHead.ID != "" && !change.Repository && w.Lstat(change.Path) == nil {
 			gone[change.InHead.ID] = true
 		}
 	}
-	sizes, err := s.git().Sizes(sortedKeys(gone))
-	if err != nil || len(gone) == 0 {
-		return nil, err
+	if len(gone) == 0 {
+		return skipped, nil
 	}
+	sizes, _ := w.site.git().Sizes(sortedKeys(gone)) // a partial clone may lack some
 	slices.Sort(sizes)
-	left := skippedSet(skipped)
 	var alike []string
-	for _, change := range status {
-		if !left[change.Path] {
-			continue
-		}
-		if change.Unstaged == '.' {
-			moved[change.Path] = gone[change.StagedID]
-		} else if info := s.lstat(change.Path); info != nil && info.Mode().IsRegular() && !s.isUnreadable(change.Path) {
+	for _, skip := range skipped {
+		if info := w.Lstat(skip.Path); info != nil {
 			if _, found := slices.BinarySearch(sizes, info.Size()); found {
-				alike = append(alike, change.Path)
+				alike = append(alike, skip.Path)
 			}
 		}
 	}
-	ids, err := s.git().HashFiles(alike, git.Hashing{})
-	if err != nil {
-		return nil, err
+	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
+	err := disk.Read(alike, nil)
+	moved := map[string]bool{}
+	for _, change := range w.Changes {
+		stagedMoved := gone[change.InIndex[0].ID]
+		moved[change.Path] = (change.Unstaged == '.' && stagedMoved) || (gone[disk.Files[change.Path].ID] && (change.Staged != 'A' || stagedMoved))
 	}
-	for i, id := range ids {
-		moved[alike[i]] = gone[id]
-	}
-	return moved, nil
+	return slices.DeleteFunc(skipped, func(skip Skipped) bool {
+		return moved[skip.Path] || (skip.stagingOnly && gone[w.Indexed(skip.Path).ID])
+	}), err
 }
+
+func isDeleted(change git.Change) bool { return change.Staged == 'D' || change.Unstaged == 'D' }

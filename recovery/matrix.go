@@ -10,6 +10,7 @@ const (
 	checkpointAndRestart Action = "checkpoint"
 	emergencyCommit      Action = "emergency-commit"
 	cleanRestart         Action = "clean-restart"
+	restoreCheckpoint    Action = "restore-checkpoint"
 )
 
 // largeChange is the number of changed lines from which a change is large.
@@ -22,11 +23,17 @@ type State struct {
 	Binary       bool // a changed file has no lines to count, which makes the change large
 	RecentCommit bool
 	Checkpoint   bool
+	Lost         bool // files that the latest checkpoint holds are gone
+	MassDeletion bool // the changes look like a wipe, which is never committed unasked
 }
 
 // decide is the recovery matrix.
 func decide(state State) Action {
 	switch {
+	case state.Lost && (state.Files == 0 || state.MassDeletion):
+		return restoreCheckpoint
+	case state.MassDeletion:
+		return checkpointAndRestart
 	case state.Files == 0 && state.RecentCommit:
 		return resumeFromLastCommit
 	case state.Files == 0:
@@ -51,6 +58,8 @@ func (a Action) Title() string {
 		return "Checkpoint + new session"
 	case emergencyCommit:
 		return "Emergency commit"
+	case restoreCheckpoint:
+		return "Restore the checkpoint"
 	default:
 		return "Clean restart"
 	}

@@ -7,13 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"coco/internal/git"
+	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
-const operationVersion = 1
+// Version 1 has no flags, and names a filtered file by what the filter made of it.
+const operationVersion = 2
 
 // operation is the last commit or restore. It is written before anything
 // changes, so that one which was interrupted can be finished or undone.
@@ -31,20 +32,27 @@ type operation struct {
 	Held []quotedPath `json:"held,omitempty"`
 
 	// Work and Index hold what the operation leaves at each path that it changes.
-	Work  map[quotedPath]git.Entry `json:"work,omitempty"`
-	Index map[quotedPath]staging   `json:"index,omitempty"`
+	Work  map[quotedPath]git.Entry        `json:"work,omitempty"`
+	Index map[quotedPath]snapshot.Staging `json:"index,omitempty"`
 	// Displaced are files that no snapshot could hold and that were moved aside.
 	Displaced []quotedPath `json:"displaced,omitempty"`
 }
 
-// quotedPath survives JSON even when it is not UTF-8.
+// quotedPath survives JSON even when it is not UTF-8. Unlike a snapshot.Path, it does so as a key.
 type quotedPath struct{ path string }
 
-func (q quotedPath) MarshalText() ([]byte, error) { return []byte(strconv.Quote(q.path)), nil }
+func (q quotedPath) MarshalText() ([]byte, error) { return snapshot.Path(q.path).MarshalText() }
 
-func (q *quotedPath) UnmarshalText(text []byte) (err error) {
-	q.path, err = strconv.Unquote(string(text))
-	return err
+func (q *quotedPath) UnmarshalText(text []byte) error {
+	return (*snapshot.Path)(&q.path).UnmarshalText(text)
+}
+
+func pathsIn[V any](changes map[quotedPath]V) []string {
+	paths := make([]string, 0, len(changes))
+	for name := range changes {
+		paths = append(paths, name.path)
+	}
+	return distinct(paths)
 }
 
 func quoteKeys[V any](into map[quotedPath]V, changes map[string]V) map[quotedPath]V {
@@ -79,7 +87,7 @@ func (s Site) lastOperation() (*operation, error) {
 	if err == nil {
 		err = json.Unmarshal(data, op)
 	}
-	if err == nil && op.Version != operationVersion {
+	if err == nil && (op.Version < 1 || op.Version > operationVersion) {
 		err = fmt.Errorf("it has version %d", op.Version)
 	}
 	if err != nil {
@@ -103,10 +111,11 @@ func (s Site) record(op *operation) error {
 
 // undoPoint is the id of the snapshot that undo would go back to, or "".
 func (s Site) undoPoint() string {
-	if op, _ := s.lastOperation(); op != nil {
-		return op.Before
+	op, _ := s.lastOperation()
+	if op == nil {
+		return ""
 	}
-	return ""
+	return op.Before
 }
 
 // unfinished returns the last operation if it was interrupted, unless the user
@@ -126,7 +135,8 @@ func (s Site) unfinished() *operation {
 // Interrupted says how to go on after a commit or restore that did not finish,
 // or returns "".
 func (s Site) Interrupted() string {
-	switch op := s.unfinished(); {
+	op := s.unfinished()
+	switch {
 	case op == nil:
 		return ""
 	case op.Undoing:
@@ -152,7 +162,8 @@ func (s Site) exclusively(change func(*workspace.Folder) error) error {
 		return err
 	}
 	defer unlock()
-	if err = change(folder); errors.Is(err, errGitReadOnly) {
+	err = change(folder)
+	if errors.Is(err, errGitReadOnly) {
 		return fmt.Errorf("%w, so nothing was changed; run this in your own terminal", err)
 	}
 	return err

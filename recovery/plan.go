@@ -2,144 +2,184 @@ package recovery
 
 import (
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"coco/internal/git"
+	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
 // plan is the way from the present state to another.
 type plan struct {
-	work        map[string]git.Entry // a zero Entry deletes the file
-	index       map[string]staging
-	permissions map[string]fs.FileMode
+	edits  []snapshot.Edit
+	index  map[string]snapshot.Staging
+	source snapshot.Source
 	// inTheWay is what stands where a file must go, and is in no snapshot.
 	inTheWay []string
-	// respelled are deletions of a file that comes back in other capitals, where the two names are one file.
-	respelled []string
-	// exact deletes even files that git ignores, as an undo must.
-	exact bool
+	// failed are the files that are known beforehand to stay as they are.
+	failed []Failure
+}
+
+// Failure is a file that a restore or an undo could not put right.
+type Failure = snapshot.Failure
+
+// Rewritten is what a restore or an undo did to the work tree.
+type Rewritten struct {
+	Written []string
+	Deleted []string
+	Staged  int // paths whose staging changed
+	Failed  []Failure
 }
 
 const checkpointNotePath = workspace.FolderName + "/" + workspace.CheckpointNote
 
-// newPlan narrows the wanted changes to those that are safe to make, and finds what blocks them.
-func (c *capture) newPlan(work map[string]git.Entry, index map[string]staging, target *picture) (*plan, error) {
-	neverHeld := skippedSet(target.skipped)
-	for path, entry := range target.work {
-		if entry.Mode == git.Submodule {
-			neverHeld[path] = true
+// planEdits compares the wanted files with the disk itself. It drops the
+// deletions of what no snapshot may hold, and lists what a write would destroy.
+func (c *capture) planEdits(wanted map[string]snapshot.File, mayHold func(path string) bool) (*plan, error) {
+	paths := slices.DeleteFunc(sortedKeys(wanted), func(path string) bool { return !wanted[path].Exists() && !mayHold(path) })
+	if err := c.Read(slices.DeleteFunc(slices.Clone(paths), c.hasBytes), nil); err != nil {
+		return nil, err
+	}
+	p := new(plan)
+	deleted := map[string]bool{}
+	capitals := map[string]string{} // the deleted paths, by their lower case
+	for _, path := range paths {
+		if !wanted[path].Exists() && c.Files[path].Exists() {
+			p.edits = append(p.edits, snapshot.Edit{Path: path, From: c.Files[path]})
+			deleted[path], capitals[strings.ToLower(path)] = true, path
 		}
 	}
-	maps.DeleteFunc(index, func(path string, _ staging) bool { return c.withheld[path] })
-	for path, wanted := range work {
+	for _, path := range paths {
+		edit := snapshot.Edit{Path: path, From: c.Files[path], To: wanted[path]}
+		old := capitals[strings.ToLower(path)]
 		switch {
-		case wanted.Mode == git.Submodule: // only a file in its place can be put right
-			work[path] = git.Entry{}
-		case workspace.IsPrivate(path) || path == checkpointNotePath || within(neverHeld, path):
-			delete(work, path)
+		case !edit.To.Exists() && c.Odd[path] != "":
+			p.failed = append(p.failed, Failure{Path: path, Reason: string(c.Odd[path])})
+		case !edit.To.Exists():
+		case old != "" && !mayHold(path) && os.SameFile(c.Lstat(old), c.Lstat(path)):
+			// The two spellings are one file here, which the deletion removes.
+			p.edits = append(p.edits, edit)
+		case edit.From.Entry != edit.To.Entry || (edit.To.Perm != 0 && edit.To.Perm != edit.From.Perm):
+			p.edits = append(p.edits, edit)
+			p.inTheWay = append(p.inTheWay, slices.DeleteFunc(c.Obstacles(path), func(obstacle string) bool {
+				return deleted[obstacle] || (obstacle == path && edit.From.Exists() && mayHold(path)) || c.site.Workspace.IsStandIn(obstacle)
+			})...)
 		}
 	}
-	p := &plan{work: work, index: index, permissions: target.permissions}
-	return p, c.findObstacles(p)
+	p.inTheWay = distinct(p.inTheWay)
+	return p, nil
 }
 
-// findObstacles drops the deletions of what no snapshot holds, and lists what a write would destroy.
-func (c *capture) findObstacles(p *plan) error {
-	work := p.work
-	unheld := skippedSet(c.skipped)
-	isHeld := func(path string) bool {
-		mode := c.work[path].Mode
-		return mode != "" && mode != git.Submodule && !within(unheld, path)
+func (c *capture) hasBytes(path string) bool {
+	held, isHeld := c.held[path]
+	return isHeld && held.place != inLFS
+}
+
+// secure adds to the capture the very bytes that the plan replaces, even of
+// files that git calls unchanged, and the flags of the paths that it restages.
+func (c *capture) secure(p *plan, mayHold func(path string) bool) error {
+	if lock := c.site.git().IndexLock(); lock != "" && len(p.index) > 0 {
+		return fmt.Errorf("the staging cannot be changed while %s exists, so nothing was; wait for the git that holds it, or delete it if none is running", lock)
 	}
-	deleted := map[string]string{} // by lower-case name
-	for path, wanted := range work {
-		if wanted.Mode == "" && isHeld(path) {
-			deleted[strings.ToLower(path)] = path
-		}
-	}
-	blocked := map[string]bool{}
-	for _, path := range sortedKeys(work) {
-		if work[path].Mode == "" {
-			if !isHeld(path) {
-				delete(work, path)
-			}
-			continue
-		}
-		if old := deleted[strings.ToLower(path)]; old != "" && c.work[path].Mode == "" && os.SameFile(c.site.lstat(old), c.site.lstat(path)) {
-			p.respelled = append(p.respelled, old)
-			continue
-		}
-		for _, obstacle := range c.site.obstacles(path) {
-			if isHeld(obstacle) {
-				if _, planned := work[obstacle]; !planned {
-					blocked[obstacle] = true
-				}
-				continue
-			}
-			if c.site.Workspace.IsStandIn(obstacle) {
-				continue
-			}
-			same, err := c.alreadyIs(obstacle, work[obstacle])
-			if err != nil {
-				return err
-			}
-			if same {
-				delete(work, obstacle)
-			} else {
-				blocked[obstacle] = true
-			}
+	var unheld []string
+	for _, edit := range p.edits {
+		if edit.From.Exists() && mayHold(edit.Path) && !c.hasBytes(edit.Path) {
+			unheld = append(unheld, edit.Path)
 		}
 	}
-	p.inTheWay = sortedKeys(blocked)
+	if err := c.hold(unheld); err != nil {
+		return err
+	}
+	for i, edit := range p.edits {
+		if mayHold(edit.Path) && c.held[edit.Path].Entry != edit.From.Entry {
+			p.edits[i].From = snapshot.File{} // which no file on the disk will match
+		}
+	}
+	for path, staging := range p.index {
+		if entry := c.Indexed(path); c.OutsideCheckout(entry) {
+			c.Staging[path] = snapshot.StagingOf(entry)
+			staging.SkipWorktree = staging != snapshot.Staging{}
+			p.index[path] = staging
+		}
+	}
 	return nil
 }
 
-// alreadyIs reports whether a file that no snapshot holds is just as wanted.
-func (c *capture) alreadyIs(path string, wanted git.Entry) (bool, error) {
-	info := c.site.lstat(path)
-	if wanted.Mode == "" || wanted.Mode == git.Symlink || info == nil || !info.Mode().IsRegular() {
-		return false, nil
+// carryOut changes the files and the staging. One file that cannot be changed does not stop the rest.
+func (c *capture) carryOut(p *plan) (Rewritten, error) {
+	late, err := c.site.restage(p.index, c.wholeIndex(), c.scratch)
+	if err != nil {
+		return Rewritten{}, err
 	}
-	sizes, err := c.repo.Sizes([]string{wanted.ID})
-	if err != nil || sizes[0] != info.Size() || c.site.isUnreadable(path) {
-		return false, err
+	done := c.Rewrite(p.edits, p.source, c.scratch)
+	if len(p.index) > 0 {
+		c.site.git().Unwatched().RefreshIndex()
 	}
-	ids, err := c.repo.HashFiles([]string{path}, git.Hashing{})
-	return err == nil && ids[0] == wanted.ID, err
+	for _, path := range late {
+		done.Failed = append(done.Failed, Failure{Path: path, Reason: stagedMeanwhile})
+	}
+	return Rewritten{done.Written, done.Deleted, len(p.index) - len(late), append(done.Failed, p.failed...)}, nil
 }
 
-func (p *plan) isEmpty() bool { return len(p.work)+len(p.index) == 0 }
-
-// split returns the paths to write and to delete.
-func (p *plan) split() (writes, deletions []string) {
-	for _, path := range sortedKeys(p.work) {
-		if p.work[path].Mode == "" {
-			deletions = append(deletions, path)
+// preview is what carryOut would do.
+func (p *plan) preview() Rewritten {
+	done := Rewritten{Staged: len(p.index), Failed: p.failed}
+	for _, edit := range p.edits {
+		if edit.To.Exists() {
+			done.Written = append(done.Written, edit.Path)
 		} else {
-			writes = append(writes, path)
+			done.Deleted = append(done.Deleted, edit.Path)
 		}
 	}
-	return writes, deletions
+	return done
 }
 
-// checkReady finds what would stop the plan halfway, before it starts.
-func (p *plan) checkReady(repo git.Repo) error {
-	if lock := repo.IndexLock(); lock != "" && len(p.index) > 0 {
-		return fmt.Errorf("the staging cannot be changed while %s exists, so nothing was; wait for the git that holds it, or delete it if none is running", lock)
+// restage changes the real index, but for the paths that have been staged anew
+// since it was read, as no snapshot holds that. It returns those.
+func (s Site) restage(changes, read map[string]snapshot.Staging, scratch string) (late []string, err error) {
+	if len(changes) == 0 {
+		return nil, nil
 	}
-	writes, _ := p.split()
-	ids := make([]string, len(writes))
-	for i, path := range writes {
-		ids[i] = p.work[path].ID
+	entries, err := s.git().IndexEntries()
+	if err != nil {
+		return nil, err
 	}
-	sizes, err := repo.Sizes(ids)
-	if missing := slices.Index(sizes, -1); err == nil && missing >= 0 {
-		return fmt.Errorf("the snapshot is damaged: git has lost the content of %q, so nothing was changed; `git fsck` tells more", writes[missing])
+	for _, entry := range entries {
+		wanted, changing := changes[entry.Path]
+		was := read[entry.Path]
+		isKnown := entry.Entry == was.Stages[entry.Stage] || entry.Entry == wanted.Stages[entry.Stage] || (was.Intent != "" && git.IsEmptyBlob(entry.ID))
+		if changing && !isKnown {
+			late = append(late, entry.Path)
+		}
 	}
-	return err
+	late = distinct(late)
+	safe := make(map[string]snapshot.Staging, len(changes))
+	for path, staging := range changes {
+		if _, isLate := slices.BinarySearch(late, path); !isLate {
+			safe[path] = staging
+		}
+	}
+	return late, snapshot.Restage(s.git(), safe, scratch)
+}
+
+// withFlagsOf adds another staging's flags. They are the user's settings, which coco never clears.
+func withFlagsOf(staging, other snapshot.Staging) snapshot.Staging {
+	if staging.Stages[0].Mode != "" || staging.Intent != "" {
+		staging.AssumeUnchanged = staging.AssumeUnchanged || other.AssumeUnchanged
+		staging.SkipWorktree = staging.SkipWorktree || other.SkipWorktree
+	}
+	return staging
+}
+
+// stagingToReach returns the changes that make an index match another.
+func stagingToReach(now, then map[string]snapshot.Staging) map[string]snapshot.Staging {
+	changes := map[string]snapshot.Staging{}
+	for _, path := range differing(now, then, func(a, b snapshot.Staging) bool { return a == b }) {
+		if wanted := withFlagsOf(then[path], now[path]); wanted != now[path] {
+			changes[path] = wanted
+		}
+	}
+	return changes
 }

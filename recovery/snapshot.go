@@ -1,11 +1,8 @@
 package recovery
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"coco/internal/git"
@@ -40,75 +37,37 @@ type Snapshot struct {
 	Files    int // uncommitted files at the time
 	Skipped  []Skipped
 
-	sequence int
-	message  string
+	format      int
+	sequence    int
+	worktreeKey string    // tells it from another worktree of that name
+	leftOut     int       // uncommitted files that it does not hold
+	during      string    // a merge or the like
+	trees       [2]string // of the work tree and of the index
+	details     string    // the blob that has the rest of the manifest
+	message     string
 }
 
 // SkippedPaths names what the snapshot left out.
-func (s *Snapshot) SkippedPaths() []string { return sortedKeys(skippedSet(s.Skipped)) }
-
-var errGitReadOnly = errors.New("git's folder cannot be written")
-
-// scratch makes a temporary folder inside git's, where a kill leaves nothing in
-// the work tree, and clears those that kills have left.
-func (s Site) scratch() (dir string, remove func(), err error) {
-	parent := filepath.Join(s.Workspace.GitStateDir(), "tmp")
-	entries, _ := os.ReadDir(parent)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
-		}
+func (s *Snapshot) SkippedPaths() []string {
+	paths := make([]string, len(s.Skipped))
+	for i, skip := range s.Skipped {
+		paths[i] = skip.Path
 	}
-	if err = os.MkdirAll(parent, 0o755); err == nil {
-		dir, err = os.MkdirTemp(parent, "")
-	}
-	if err != nil {
-		return "", nil, fmt.Errorf("%w (%w)", errGitReadOnly, errors.Unwrap(err))
-	}
-	return dir, func() { _ = os.RemoveAll(dir) }, nil
-}
-
-// capture is a picture whose blobs are stored, with the copy of the index that
-// it was taken from. Saving it makes a snapshot.
-type capture struct {
-	*picture
-	site    Site
-	repo    git.Repo
-	scratch string
-	taken   time.Time // by the real clock, to compare with files' times
-	close   func()
-}
-
-func (s Site) capture(include Include) (*capture, error) {
-	dir, remove, err := s.scratch()
-	if err != nil {
-		return nil, err
-	}
-	c := &capture{site: s, scratch: dir, close: remove}
-	// A file that vanishes under git, as a build's do, fails one attempt.
-	for range 3 {
-		c.taken = time.Now()
-		if c.repo, err = s.git().Unobserved().CopyIndex(filepath.Join(dir, "index")); err == nil {
-			c.picture, err = s.survey(c.repo, include, true)
-		}
-		if failure, ok := errors.AsType[*git.Error](err); !ok || failure.Command != "hash-object" {
-			break
-		}
-	}
-	if err != nil {
-		remove()
-		return nil, err
-	}
-	return c, nil
+	return distinct(paths)
 }
 
 // AutoSnapshot takes the snapshot that the auto_snapshot setting asks for.
 func (s Site) AutoSnapshot(note string) (*Snapshot, error) {
-	return s.snapshot(automaticKind, note, nil)
+	return s.snapshot(nil, automaticKind, note, nil)
 }
 
-func (s Site) snapshot(kind Kind, note string, include Include) (*Snapshot, error) {
-	c, err := s.capture(include)
+func (s Site) snapshot(tree *workTree, kind Kind, note string, include Include) (_ *Snapshot, err error) {
+	if tree == nil {
+		if tree, err = s.lookToCapture(); err != nil {
+			return nil, err
+		}
+	}
+	c, err := tree.capture(include)
 	if err != nil {
 		return nil, err
 	}
@@ -119,99 +78,104 @@ func (s Site) snapshot(kind Kind, note string, include Include) (*Snapshot, erro
 // save stores the capture in the shape of a git stash: a commit of the work
 // tree whose parents are HEAD and a commit of the index.
 func (c *capture) save(kind Kind, note string) (*Snapshot, error) {
+	c.storeCleaned()
+	st, site := c.state(), c.site
+	saved := c.describe(kind, note, st)
+	saved.trees = [2]string{c.pack.AddTree(st.work), c.pack.AddTree(st.staged)}
+	if details := writeDetails(st); details != "" {
+		saved.details = c.pack.AddText(details)
+	}
+	if last := c.latest(kind); last != nil && site.standsFor(last, saved) {
+		last.Skipped = saved.Skipped
+		return last, c.pack.Store() // which mends it, should git have lost any part
+	}
+	index := c.pack.AddCommit(saved.trees[1], "coco: the index\n", site.Now, c.Head.Commit, c.addKeeper(st, saved.details))
+	saved.message = writeMessage(saved)
+	saved.Commit = c.pack.AddCommit(saved.trees[0], saved.message, site.Now, c.Head.Commit, index)
+	saved.ID = saved.Commit[:idLength]
+	saved.Ref = fmt.Sprintf("%s%06d-%s", refPrefix, saved.sequence, saved.ID)
+	if err := c.pack.Store(); err != nil {
+		return nil, err
+	}
+	if err := site.git().Unwatched().SetRef(saved.Ref, saved.Commit); err != nil {
+		return nil, err
+	}
+	c.snapshots = site.expire(slices.Insert(c.snapshots, 0, saved))
+	return saved, nil
+}
+
+// storeCleaned gives the tree what git would commit of the changed files that
+// have a filter, so that plain git can read them too. A restore needs none of
+// this, so a filter that fails costs nothing. LFS would copy each file into .git.
+func (c *capture) storeCleaned() {
+	var paths []string
+	for path, file := range c.held {
+		if file.place != inStateFolder || !file.changed || c.conversions[path] == git.InLFS {
+			continue
+		}
+		if info := c.Lstat(path); info != nil && info.Mode().IsRegular() && info.Size() <= maxFileBytes {
+			paths = append(paths, path)
+		}
+	}
+	ids, err := c.site.git().Unobserved().StoreCleaned(paths)
+	if err != nil {
+		return
+	}
+	for i, path := range paths {
+		file := c.held[path]
+		file.cleaned = ids[i]
+		c.held[path] = file
+	}
+}
+
+func (c *capture) describe(kind Kind, note string, st *state) *Snapshot {
 	site := c.site
-	indexCommit, workTree, err := c.storeTrees()
-	if err != nil {
-		return nil, err
+	saved := &Snapshot{
+		Kind: kind, Time: site.Now.Truncate(time.Second), Branch: c.Head.Branch, Head: c.Head.Commit, Worktree: site.worktreeName(),
+		Session: site.sessionID(), Note: text.Clip(secret.Mask(text.Line(note)), 200), Skipped: st.skipped,
+		format: manifestFormat, sequence: 1, worktreeKey: site.Workspace.Key().Tree, during: c.InProgress,
 	}
-	all, err := site.Snapshots()
-	if err != nil {
-		return nil, err
+	if len(c.snapshots) > 0 {
+		saved.sequence = c.snapshots[0].sequence + 1
 	}
-	snapshot := &Snapshot{
-		Kind: kind, Time: site.Now.Truncate(time.Second), Branch: c.head.Branch, Head: c.head.Commit, Worktree: site.worktreeName(),
-		Session: site.sessionID(), Note: text.Clip(secret.Mask(text.Line(note)), 200), Files: c.changed, Skipped: c.skipped, sequence: 1,
+	left := skippedSet(st.skipped)
+	for _, path := range pathsOf(site.counted(c.Changes)) {
+		if left[path] {
+			saved.leftOut++
+		} else {
+			saved.Files++
+		}
 	}
-	if len(all) > 0 {
-		snapshot.sequence = all[0].sequence + 1
-	}
-	snapshot.message = writeManifest(snapshot, c.picture)
-	if snapshot.Commit, err = c.repo.CommitTree(workTree, snapshot.message, site.Now, c.head.Commit, indexCommit); err != nil {
-		return nil, err
-	}
-	snapshot.ID = snapshot.Commit[:idLength]
-	snapshot.Ref = fmt.Sprintf("%s%06d-%s", refPrefix, snapshot.sequence, snapshot.ID)
-	if err := c.repo.SetRef(snapshot.Ref, snapshot.Commit); err != nil {
-		return nil, err
-	}
-	// Old snapshots that cannot be removed now will be next time.
-	_ = c.repo.RemoveRefs(expired(append([]*Snapshot{snapshot}, all...), snapshot, site.undoPoint()))
-	return snapshot, nil
+	return saved
 }
 
-func (c *capture) storeTrees() (indexCommit, workTree string, err error) {
-	// A tree cannot hold a conflict or an intent to add; the manifest lists those.
-	var sides []string
-	unstorable := sortedKeys(c.withheld)
-	staged := make(map[string]git.Entry, len(c.index))
-	for path, at := range c.index {
-		for _, entry := range at.entries(path) {
-			if entry.Stage > 0 && entry.Mode != git.Submodule {
-				sides = append(sides, entry.ID)
-			}
-		}
-		if at.conflicted() {
-			unstorable = append(unstorable, path)
-		} else if at.Intent == "" {
-			staged[path] = at.Stages[0]
-		}
-	}
-	if err := c.repo.SetIndex(unstorable, nil); err != nil {
-		return "", "", err
-	}
-	// write-tree takes the empty tree for granted, but fsck in a SHA-256 repository does not.
-	if len(staged) == 0 || len(c.work) == 0 {
-		if _, err := c.repo.MakeTree(nil); err != nil {
-			return "", "", err
-		}
-	}
-	indexTree, err := c.repo.WriteTree()
-	if err != nil {
-		return "", "", err
-	}
-	if indexCommit, err = c.storeIndexCommit(indexTree, sides); err != nil {
-		return "", "", err
-	}
-	changed := differences(staged, c.work)
-	var added []git.IndexEntry
-	for _, path := range sortedKeys(changed) {
-		added = append(added, stagedAs(changed[path]).entries(path)...)
-	}
-	if err := c.repo.SetIndex(sortedKeys(changed), added); err != nil {
-		return "", "", err
-	}
-	workTree, err = c.repo.WriteTree()
-	return indexCommit, workTree, err
+// standsFor reports whether a recent snapshot makes a new one needless. A new
+// note from the user gets a snapshot of its own, as does each restore and undo.
+func (s Site) standsFor(last, next *Snapshot) bool {
+	sameState := last.trees == next.trees && last.details == next.details && last.during == next.during &&
+		last.Head == next.Head && last.Branch == next.Branch
+	sameNote := next.Note == "" || next.Note == last.Note || next.Kind == automaticKind
+	return sameState && sameNote && last.Session == next.Session && !last.Time.Before(s.since()) &&
+		next.Kind != beforeRestore && next.Kind != beforeUndo
 }
 
-// storeIndexCommit hangs the sides of any conflicts from a second parent, so that gc keeps them.
-func (c *capture) storeIndexCommit(tree string, sides []string) (string, error) {
-	var keeper string
-	if len(sides) > 0 {
-		sidesTree, err := c.repo.MakeTree(sides)
-		if err == nil {
-			keeper, err = c.repo.CommitTree(sidesTree, "coco: the sides of each conflict\n", c.site.Now)
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	return c.repo.CommitTree(tree, "coco: the index\n", c.site.Now, c.head.Commit, keeper)
-}
-
-func (s Site) worktreeName() string {
-	if s.Workspace.GitDir == s.Workspace.CommonDir {
+// addKeeper makes a commit of the details and the sides of any conflicts, so
+// that gc keeps them. It returns "" if there is nothing to keep.
+func (c *capture) addKeeper(st *state, details string) string {
+	if details == "" {
 		return ""
 	}
-	return strings.ToValidUTF8(filepath.Base(s.Workspace.GitDir), "?")
+	blobs := map[string]string{"details": details}
+	for path, staging := range st.unusual {
+		for _, side := range staging.Entries(path) {
+			if side.Stage > 0 && side.Mode != git.Submodule {
+				blobs[side.ID] = side.ID
+			}
+		}
+	}
+	var files []git.IndexEntry
+	for _, name := range sortedKeys(blobs) {
+		files = append(files, git.IndexEntry{Entry: git.Entry{Mode: git.Regular, ID: blobs[name]}, Path: name})
+	}
+	return c.pack.AddCommit(c.pack.AddTree(files), "coco: the details, and the sides of each conflict\n", c.site.Now)
 }

@@ -3,8 +3,11 @@ package recovery
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -24,7 +27,7 @@ func (s Site) Snapshots() ([]*Snapshot, error) {
 	}
 	var snapshots []*Snapshot
 	for _, ref := range refs {
-		if snapshot := describeSnapshot(ref); snapshot.Kind != "" {
+		if snapshot := readMessage(ref); snapshot.Kind != "" {
 			snapshots = append(snapshots, snapshot)
 		}
 	}
@@ -32,24 +35,65 @@ func (s Site) Snapshots() ([]*Snapshot, error) {
 	return snapshots, nil
 }
 
-// expired picks the refs to drop from the kind and work tree of the newest
-// snapshot. The one that undo would need is spared.
-func expired(newestFirst []*Snapshot, newest *Snapshot, spared string) []string {
+// expire drops the oldest snapshots of the newest one's kind in this work tree,
+// and returns the rest. The one that undo would need is spared.
+func (s Site) expire(newestFirst []*Snapshot) []*Snapshot {
+	kind, isOwn := newestFirst[0].Kind, s.ownership()
 	room := keptRequested
-	if newest.Kind == automaticKind {
+	if kind == automaticKind {
 		room = keptAutomatic
 	}
+	var kept []*Snapshot
 	var refs []string
 	for _, snapshot := range newestFirst {
-		if snapshot.Kind != newest.Kind || snapshot.Worktree != newest.Worktree {
-			continue
+		isAlike := snapshot.Kind == kind && isOwn(snapshot)
+		if isAlike {
+			room--
 		}
-		if room--; room < 0 && snapshot.ID != spared {
+		if isAlike && room < 0 && snapshot.ID != s.undoPoint() {
 			refs = append(refs, snapshot.Ref)
+		} else {
+			kept = append(kept, snapshot)
 		}
 	}
-	return refs
+	// What cannot be removed now will be next time.
+	if len(refs) > 0 && s.git().Unwatched().RemoveRefs(refs) == nil {
+		s.prunePrivateContent(kept)
+	}
+	return kept
 }
+
+func (s Site) worktreeName() string {
+	if s.Workspace.GitDir == s.Workspace.CommonDir {
+		return ""
+	}
+	return strings.ToValidUTF8(filepath.Base(s.Workspace.GitDir), "?")
+}
+
+// ownership returns a test of whether a snapshot was taken in this work tree,
+// and not in a deleted one that had its name.
+func (s Site) ownership() func(*Snapshot) bool {
+	name := s.worktreeName()
+	if name == "" {
+		return func(snapshot *Snapshot) bool { return snapshot.Worktree == "" }
+	}
+	key := s.Workspace.Key().Tree
+	var added time.Time
+	if info, err := os.Stat(filepath.Join(s.Workspace.GitDir, "commondir")); err == nil {
+		added = info.ModTime().Truncate(time.Second)
+	}
+	return func(snapshot *Snapshot) bool {
+		if snapshot.Worktree != name || snapshot.format > 1 {
+			return snapshot.Worktree == name && snapshot.worktreeKey == key
+		}
+		// Format 1 has only the name.
+		head, _ := s.git().Head()
+		return snapshot.Time.After(added) || snapshot.Branch == head.Branch
+	}
+}
+
+// ErrNoSnapshot means that an id names no snapshot.
+var ErrNoSnapshot = errors.New("there is no snapshot")
 
 // findSnapshot resolves an id, a prefix of one, or a ref name. It never hands the text to git.
 func (s Site) findSnapshot(id string) (*Snapshot, error) {
@@ -64,7 +108,7 @@ func (s Site) findSnapshot(id string) (*Snapshot, error) {
 	case 1:
 		return matches[0], nil
 	case 0:
-		return nil, fmt.Errorf("there is no snapshot %q; `coco recover list` shows the ids", id)
+		return nil, fmt.Errorf("%w %q; `coco recover list` shows the ids", ErrNoSnapshot, id)
 	default:
 		return nil, fmt.Errorf("%d snapshots start with %q; give more of the id", len(matches), id)
 	}
@@ -78,8 +122,9 @@ func (s Site) latestCheckpoint(wanted func(*Snapshot) bool) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	isOwn := s.ownership()
 	for _, snapshot := range all {
-		if snapshot.Kind == checkpointKind && snapshot.Worktree == s.worktreeName() && wanted(snapshot) {
+		if snapshot.Kind == checkpointKind && isOwn(snapshot) && wanted(snapshot) {
 			return snapshot, nil
 		}
 	}

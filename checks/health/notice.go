@@ -27,7 +27,7 @@ func CriticalNotice(gauge Gauge, assessment *recovery.Assessment) checks.Notice 
 	lines := []string{gauge.criticalLine()}
 	recommendation, step := "unknown (git did not answer in time)", "coco recover"
 	if assessment != nil {
-		recommendation, step = assessment.Action.Title(), "coco recover --apply"
+		recommendation, step = assessment.Action.Title(), assessment.Next()
 	}
 	lines = append(lines, "Recovery recommendation: "+recommendation, "Your state:")
 	for _, line := range assessment.StateLines() {

@@ -42,6 +42,7 @@ func runCheckpoint(c *cli.Context) error {
 	printInterrupted(s.site())
 	printCheckpoint(checkpoint)
 	printSkipped(checkpoint.Skipped)
+	s.printHomeNote()
 	if c.Bool("full") && !s.byAgent {
 		say("")
 		s.printWatchSummary()

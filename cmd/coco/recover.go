@@ -96,15 +96,16 @@ func runRecover(c *cli.Context) error {
 		return printJSON(struct {
 			Session *string `json:"session"`
 			*assessmentJSON
-			Paths       []string           `json:"paths"`
-			Skipped     []recovery.Skipped `json:"skipped"`
-			Interrupted *string            `json:"interrupted"`
-		}{s.sessionID(), newAssessmentJSON(assessment), orEmpty(preview.Paths), orEmpty(preview.Skipped), orNull(site.Interrupted())})
+			Paths        []string           `json:"paths"`
+			DeletedPaths []string           `json:"deleted_paths"`
+			Skipped      []recovery.Skipped `json:"skipped"`
+			Interrupted  *string            `json:"interrupted"`
+		}{s.sessionID(), newAssessmentJSON(assessment), orEmpty(preview.Paths), orEmpty(preview.Deleted), orEmpty(preview.Skipped), orNull(site.Interrupted())})
 	}
 	field("Session", "%s", s.sessionLine())
 	printInterrupted(site)
 	printRecommendation(assessment)
-	printPreview(assessment, preview)
+	s.printPreview(assessment, preview)
 	return nil
 }
 
@@ -115,7 +116,9 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 		return err
 	case c.Bool("json"):
 		report := newAssessmentJSON(assessment)
-		report.Next = "coco resume"
+		if !assessment.IsWiped() {
+			report.Next = "coco resume"
+		}
 		return cmp.Or(printJSON(struct {
 			Session *string `json:"session"`
 			*assessmentJSON
@@ -125,7 +128,8 @@ func (s *scene) apply(c *cli.Context, options recovery.Options) error {
 	field("Session", "%s", s.sessionLine())
 	field("Action", "%s", bold(assessment.Action.Title()))
 	s.printSaved(saved)
-	if err == nil && s.session != nil {
+	printLoss(assessment.Loss)
+	if err == nil && s.session != nil && !assessment.IsWiped() {
 		say("\nNext: carry on, or /clear for a fresh context; the agent is handed the task\neither way. In a new session or another agent, run %s.", inline("coco resume"))
 	}
 	return err

@@ -13,13 +13,25 @@ type assessmentJSON struct {
 	RecentCommit bool            `json:"recent_commit"`
 	Checkpoint   bool            `json:"checkpoint"`
 	Next         string          `json:"next"`
+	Deleted      int             `json:"deleted"`
+	Lost         *lossJSON       `json:"lost"`
+}
+
+type lossJSON struct {
+	Snapshot string   `json:"snapshot"`
+	Paths    []string `json:"paths"`
+	Command  string   `json:"command"`
 }
 
 func newAssessmentJSON(a *recovery.Assessment) *assessmentJSON {
 	if a == nil {
 		return nil
 	}
-	return &assessmentJSON{a.Action, a.Files, a.Lines, a.RecentCommit, a.Checkpoint, applyCommand}
+	report := &assessmentJSON{a.Action, a.Files, a.Lines, a.RecentCommit, a.Checkpoint, a.Next(), len(a.Deleted), nil}
+	if a.Loss != nil {
+		report.Lost = &lossJSON{a.Loss.Snapshot.ID, a.Loss.Paths, a.Loss.Command}
+	}
+	return report
 }
 
 type snapshotJSON struct {
@@ -65,6 +77,7 @@ type committedJSON struct {
 	Subject string             `json:"subject"`
 	Branch  *string            `json:"branch"`
 	Paths   []string           `json:"paths"`
+	Deleted []string           `json:"deleted"`
 	Skipped []recovery.Skipped `json:"skipped"`
 	Before  *snapshotJSON      `json:"before"`
 }
@@ -78,18 +91,19 @@ type savedJSON struct {
 func newSavedJSON(saved *recovery.Saved) savedJSON {
 	report := savedJSON{NoCommit: orNull(saved.NoCommit), Checkpoint: newCheckpointJSON(saved.Checkpoint)}
 	if c := saved.Commit; c != nil {
-		report.Commit = &committedJSON{c.Commit, c.Subject, orNull(c.Branch), orEmpty(c.Paths), orEmpty(c.Skipped), newSnapshotJSON(c.Before)}
+		report.Commit = &committedJSON{c.Commit, c.Subject, orNull(c.Branch), orEmpty(c.Paths), orEmpty(c.Deleted), orEmpty(c.Skipped), newSnapshotJSON(c.Before)}
 	}
 	return report
 }
 
 type rewrittenJSON struct {
-	Written []string      `json:"written"`
-	Deleted []string      `json:"deleted"`
-	Staged  int           `json:"staged"`
-	Before  *snapshotJSON `json:"before"`
+	Written []string           `json:"written"`
+	Deleted []string           `json:"deleted"`
+	Staged  int                `json:"staged"`
+	Failed  []recovery.Failure `json:"failed"`
+	Before  *snapshotJSON      `json:"before"`
 }
 
 func newRewrittenJSON(done recovery.Rewritten, before *recovery.Snapshot) rewrittenJSON {
-	return rewrittenJSON{orEmpty(done.Written), orEmpty(done.Deleted), done.Staged, newSnapshotJSON(before)}
+	return rewrittenJSON{orEmpty(done.Written), orEmpty(done.Deleted), done.Staged, orEmpty(done.Failed), newSnapshotJSON(before)}
 }

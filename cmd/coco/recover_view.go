@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+
 	"coco/internal/git"
 	"coco/internal/text"
 	"coco/recovery"
@@ -23,36 +26,67 @@ func printInterrupted(site recovery.Site) {
 	}
 }
 
-func printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
+func printLoss(loss *recovery.Loss) {
+	if loss != nil {
+		say("\n%s", bad(text.Wrap(loss.String(), 79)))
+		say("  %s brings them back.", inline(loss.Command))
+	}
+}
+
+// printHomeNote explains why new files are in no list.
+func (s *scene) printHomeNote() {
+	if s.ws.IsHome() {
+		say("  This repository is your home folder, so only the files that git tracks count.")
+	}
+}
+
+func (s *scene) printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
+	printLoss(assessment.Loss)
 	say("\n%s would:", inline(applyCommand))
 	size := text.Count(len(preview.Paths), "file") + " (" + text.Count(assessment.LinesIn(preview.Paths), "changed line") + ")"
 	switch {
 	case preview.Subject != "":
 		say("  take a snapshot, then commit %s as\n  %s:", size, bold(preview.Subject))
-		printFiles(preview.Paths)
+		printMarked(preview.Paths, preview.Deleted)
 		say("  write a checkpoint and save the brief")
 	case preview.Checkpoint:
 		if preview.NoCommit != "" {
 			say("  make no commit, as %s", preview.NoCommit)
 		}
+		if assessment.MassDeletion {
+			say("  make no commit, as so many files are deleted; %s makes one", inline("coco recover commit"))
+		}
 		if len(preview.Paths) > 0 {
 			say("  take a snapshot of %s:", size)
-			printFiles(preview.Paths)
+			printMarked(preview.Paths, preview.Deleted)
 		}
 		say("  write a checkpoint and save the brief; HEAD, the staging and your files stay")
+	case assessment.Loss != nil:
+		say("  save the brief, and restore nothing")
 	default:
 		say("  save the brief; no work is at risk")
 	}
 	printSkipped(preview.Skipped)
-	say("\nRecommended next step: %s", typed(applyCommand))
+	s.printHomeNote()
+	say("\nRecommended next step: %s", typed(assessment.Next()))
 }
 
-func printFiles(paths []string) {
+func printFiles(paths []string) { printMarked(paths, nil) }
+
+// printMarked lists paths, and marks those in deleted, which is sorted.
+func printMarked(paths, deleted []string) {
 	for _, path := range paths[:min(len(paths), listedFiles)] {
-		say("    %s", text.Path(path))
+		if _, isDeleted := slices.BinarySearch(deleted, path); isDeleted {
+			say("    %s %s", text.Path(path), caution("(deleted)"))
+		} else {
+			say("    %s", text.Path(path))
+		}
 	}
 	if more := len(paths) - listedFiles; more > 0 {
 		say("    and %s more (--json lists them all)", text.Number(more))
+		if len(deleted) > 0 {
+			say("    %s", caution(text.Number(len(deleted))+" of all these are deleted"))
+		}
 	}
 }
 
@@ -66,7 +100,8 @@ func printSkipped(skipped []recovery.Skipped) {
 	var crowded []string
 	for _, skip := range skipped {
 		includable = includable || skip.Includable
-		if seen[skip.Reason]++; seen[skip.Reason] <= listedFiles {
+		seen[skip.Reason]++
+		if seen[skip.Reason] <= listedFiles {
 			say("    %s %s", text.Path(skip.Path), faint(skip.Reason))
 		} else if seen[skip.Reason] == listedFiles+1 {
 			crowded = append(crowded, skip.Reason)
@@ -84,7 +119,7 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 	var skipped []recovery.Skipped
 	if commit := saved.Commit; commit != nil {
 		say("%s %s as %s, %s", good("Committed"), text.Count(len(commit.Paths), "file"), git.Short(commit.Commit), commit.Subject)
-		printFiles(commit.Paths)
+		printMarked(commit.Paths, commit.Deleted)
 		say("  %s takes it back; snapshot %s holds the state before.", inline("coco recover undo"), commit.Before.ID)
 		if commit.Branch == "" {
 			say("  %s %s gives it one.", caution("The commit is on no branch."), inline("git switch -c NAME"))
@@ -106,6 +141,7 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 		skipped = saved.Checkpoint.Skipped
 	}
 	printSkipped(skipped)
+	s.printHomeNote()
 }
 
 func printCheckpoint(checkpoint *recovery.Checkpoint) {
@@ -113,7 +149,8 @@ func printCheckpoint(checkpoint *recovery.Checkpoint) {
 	if !checkpoint.HasTask {
 		task = "the brief"
 	}
-	switch snapshot := checkpoint.Snapshot; {
+	snapshot := checkpoint.Snapshot
+	switch {
 	case snapshot != nil && checkpoint.NoTask != "":
 		say("%s snapshot %s (%s).", good("Files saved:"), bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"))
 		say("  %s brings the files back as they are now.", inline("coco recover restore "+snapshot.ID))
@@ -135,17 +172,39 @@ func printCheckpoint(checkpoint *recovery.Checkpoint) {
 	}
 }
 
-func printRewritten(done recovery.Rewritten) {
+func printRewritten(done recovery.Rewritten, dryRun bool) {
+	wrote, deleted, changed := "Wrote", "Deleted", "Changed"
+	if dryRun {
+		wrote, deleted, changed = "Would write", "Would delete", "Would change"
+	}
 	for _, part := range []struct {
 		verb  string
 		paths []string
-	}{{"Wrote", done.Written}, {"Deleted", done.Deleted}} {
+	}{{wrote, done.Written}, {deleted, done.Deleted}} {
 		if len(part.paths) > 0 {
 			say("  %s %s:", part.verb, text.Count(len(part.paths), "file"))
 			printFiles(part.paths)
 		}
 	}
 	if done.Staged > 0 {
-		say("  Changed the staging of %s.", text.Count(done.Staged, "file"))
+		say("  %s the staging of %s.", changed, text.Count(done.Staged, "file"))
 	}
+	if len(done.Failed) > 0 {
+		say("  %s", bad("Left as they were:"))
+	}
+	for _, failure := range done.Failed[:min(len(done.Failed), listedFiles)] {
+		say("    %s %s", text.Path(failure.Path), failure.Reason)
+	}
+}
+
+// incomplete is the error for the files that could not be put right, or nil.
+func incomplete(done recovery.Rewritten) error {
+	if len(done.Failed) == 0 {
+		return nil
+	}
+	paths := make([]string, len(done.Failed))
+	for i, failure := range done.Failed {
+		paths[i] = failure.Path
+	}
+	return fmt.Errorf("%s could not be put right (%s); correct the cause, and run this again", text.Count(len(paths), "file"), text.Paths(paths, 10))
 }

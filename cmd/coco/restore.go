@@ -71,6 +71,7 @@ func restoreCommand() *cli.Command {
 			"first, and HEAD stays where it is.\n\nExample: coco recover restore 3f9a1c2e",
 		Flags: []cli.Flag{
 			switchFlag("force", "go on if HEAD has moved, and move aside files that are in the way"), includeFlag(),
+			switchFlag("lost", "bring back only the files that are gone, and keep later work"), switchFlag("dry-run", "show what would change"),
 			&cli.StringFlag{Name: "session", Usage: "the latest checkpoint of the session with this `ID`"}, jsonFlag(),
 		},
 		Action: runRestore,
@@ -85,7 +86,7 @@ func runRestore(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := recovery.RestoreOptions{ID: c.Args().First(), Force: c.Bool("force")}
+	options := recovery.RestoreOptions{ID: c.Args().First(), Force: c.Bool("force"), OnlyLost: c.Bool("lost"), DryRun: c.Bool("dry-run")}
 	if s.namedID(c) != "" {
 		options.Session = s.namedID(c)
 	}
@@ -93,30 +94,52 @@ func runRestore(c *cli.Context) error {
 		return err
 	}
 	restored, err := s.site().Restore(options)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.Bool("json"):
-		return printJSON(struct {
-			Snapshot *snapshotJSON `json:"snapshot"`
-			rewrittenJSON
-			Skipped    []recovery.Skipped `json:"skipped"`
-			Displaced  *string            `json:"displaced"`
-			Unfinished *string            `json:"unfinished"`
-			UnderWay   *string            `json:"under_way"`
-		}{
-			newSnapshotJSON(restored.Snapshot), newRewrittenJSON(restored.Rewritten, restored.Before), orEmpty(restored.Snapshot.Skipped),
-			orNull(restored.Displaced), orNull(restored.Unfinished), orNull(restored.UnderWay),
-		})
-	case restored.Before == nil:
-		say("The files and the staging already match snapshot %s.", bold(restored.Snapshot.ID))
-		printNeverHeld(restored.Snapshot)
-		return nil
 	}
-	say("%s snapshot %s, made %s on %s.", good("Restored"), bold(restored.Snapshot.ID), text.Ago(restored.Snapshot.Time, s.now), placeOf(restored.Snapshot))
-	printRewritten(restored.Rewritten)
+	if !c.Bool("json") {
+		s.printRestored(restored, options)
+		return incomplete(restored.Rewritten)
+	}
+	return cmp.Or(printJSON(struct {
+		Snapshot *snapshotJSON `json:"snapshot"`
+		rewrittenJSON
+		Skipped    []recovery.Skipped `json:"skipped"`
+		Displaced  *string            `json:"displaced"`
+		Unfinished *string            `json:"unfinished"`
+		UnderWay   *string            `json:"under_way"`
+		DryRun     bool               `json:"dry_run"`
+	}{
+		newSnapshotJSON(restored.Snapshot), newRewrittenJSON(restored.Rewritten, restored.Before), orEmpty(restored.Snapshot.Skipped),
+		orNull(restored.Displaced), orNull(restored.Unfinished), orNull(restored.UnderWay), options.DryRun,
+	}), incomplete(restored.Rewritten))
+}
+
+func (s *scene) printRestored(restored *recovery.Restored, options recovery.RestoreOptions) {
+	saved, verb := restored.Snapshot, good("Restored")
+	unchanged := restored.Before == nil && len(restored.Written)+len(restored.Deleted)+len(restored.Failed)+restored.Staged == 0
+	switch {
+	case unchanged && options.OnlyLost:
+		say("No file that snapshot %s holds is gone.", bold(saved.ID))
+		return
+	case unchanged:
+		say("The files and the staging already match snapshot %s.", bold(saved.ID))
+		printNeverHeld(saved)
+		return
+	case options.DryRun:
+		verb = "Would restore"
+	case len(restored.Failed) > 0:
+		verb = caution("Restored only part of")
+	case options.OnlyLost:
+		verb = good("Restored the lost files of")
+	}
+	say("%s snapshot %s, made %s on %s.", verb, bold(saved.ID), text.Ago(saved.Time, s.now), placeOf(saved))
+	printRewritten(restored.Rewritten, options.DryRun)
 	if restored.Displaced != "" {
 		say("  What was in the way is now in %s.", restored.Displaced)
+	} else if len(restored.InTheWay) > 0 {
+		say("  Would move aside:")
+		printFiles(restored.InTheWay)
 	}
 	if restored.Unfinished != "" {
 		say("  %s", caution("It was taken during a "+restored.Unfinished+", which restoring does not start again."))
@@ -124,9 +147,10 @@ func runRestore(c *cli.Context) error {
 	if restored.UnderWay != "" {
 		say("  %s", caution("A "+restored.UnderWay+" is still under way, and would now record these files instead.\n  Abort it, and restore again, unless you want that."))
 	}
-	printNeverHeld(restored.Snapshot)
-	say("  %s reverses this; snapshot %s holds the state before.", inline("coco recover undo"), restored.Before.ID)
-	return nil
+	printNeverHeld(saved)
+	if restored.Before != nil {
+		say("  %s reverses this; snapshot %s holds the state before.", inline("coco recover undo"), restored.Before.ID)
+	}
 }
 
 func printNeverHeld(snapshot *recovery.Snapshot) {
@@ -140,7 +164,7 @@ func undoCommand() *cli.Command {
 	return &cli.Command{
 		Name: "undo", Usage: "reverse coco's last commit or restore",
 		Description: "It refuses if later work is in the way.\n\nExample: coco recover undo",
-		Flags:       []cli.Flag{jsonFlag()},
+		Flags:       []cli.Flag{switchFlag("dry-run", "show what would change"), jsonFlag()},
 		Action:      runUndo,
 	}
 }
@@ -150,23 +174,40 @@ func runUndo(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	undone, err := s.site().Undo()
+	undo, dryRun := s.site().Undo, c.Bool("dry-run")
+	if dryRun {
+		undo = s.site().PreviewUndo
+	}
+	undone, err := undo()
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		return printJSON(struct {
-			Commit   *string `json:"commit"`
-			Restored *string `json:"restored"`
-			rewrittenJSON
-		}{orNull(undone.Commit), orNull(undone.Restored), newRewrittenJSON(undone.Rewritten, undone.Before)})
+	if !c.Bool("json") {
+		printUndone(undone, dryRun)
+		return incomplete(undone.Rewritten)
+	}
+	return cmp.Or(printJSON(struct {
+		Commit   *string `json:"commit"`
+		Restored *string `json:"restored"`
+		rewrittenJSON
+		DryRun bool `json:"dry_run"`
+	}{orNull(undone.Commit), orNull(undone.Restored), newRewrittenJSON(undone.Rewritten, undone.Before), dryRun}), incomplete(undone.Rewritten))
+}
+
+func printUndone(undone *recovery.Undone, dryRun bool) {
+	verb, outcome := good("Undid"), " Its changes are uncommitted again."
+	if dryRun {
+		verb, outcome = "Would undo", ""
+	} else if len(undone.Failed) > 0 {
+		verb = caution("Undid only part of")
 	}
 	if undone.Restored != "" {
-		say("%s the restore of snapshot %s.", good("Undid"), undone.Restored)
+		say("%s the restore of snapshot %s.", verb, undone.Restored)
 	} else {
-		say("%s commit %s. Its changes are uncommitted again.", good("Undid"), cmp.Or(git.Short(undone.Commit), "(it was never made)"))
+		say("%s commit %s.%s", verb, cmp.Or(git.Short(undone.Commit), "(it was never made)"), outcome)
 	}
-	printRewritten(undone.Rewritten)
-	say("  Snapshot %s holds the state before this undo.", undone.Before.ID)
-	return nil
+	printRewritten(undone.Rewritten, dryRun)
+	if undone.Before != nil {
+		say("  Snapshot %s holds the state before this undo.", undone.Before.ID)
+	}
 }

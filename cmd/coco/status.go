@@ -8,6 +8,7 @@ import (
 	"coco/checks"
 	"coco/checks/ctx"
 	"coco/checks/health"
+	"coco/internal/advice"
 	"coco/internal/roster"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -32,7 +33,7 @@ type status struct {
 	findings   []checks.Finding
 	task       string
 	others     []roster.Row // sessions that need their user
-	next, why  string       // next is "" when there is nothing to do
+	next       advice.Step
 }
 
 func runStatus(c *cli.Context) error {
@@ -53,7 +54,7 @@ func runStatus(c *cli.Context) error {
 	if s.session != nil {
 		st.check = s.session.StandingCheck()
 	}
-	st.next, st.why = s.nextStep(st)
+	st.next = advice.Next(s.facts(st))
 	if c.Bool("json") {
 		return printJSON(st.json())
 	}
@@ -61,34 +62,26 @@ func runStatus(c *cli.Context) error {
 	return nil
 }
 
-// nextStep picks the one most pressing command.
-func (s *scene) nextStep(st status) (command, why string) {
-	level, work := st.health.gauge.Level, st.health.assessment
-	saved, _ := s.site().LastSaved()
-	switch {
-	case s.site().Interrupted() != "":
-		return "coco recover", "says how to finish what was interrupted"
-	case level == health.Critical && !s.ws.InGit():
-		return "/compact", "in the agent; the task comes back"
-	case level == health.Critical && s.session != nil && s.site().WasSaved() && !saved.Before(s.session.LastActive):
-		return "/clear", "in the agent; the work is saved, and the task comes back"
-	case level == health.Critical:
-		return applyCommand, "saves the work before the context fills"
-	case st.hatchLevel != "green" && st.hatchLevel != "unknown":
-		return "coco hatch", "shows the evidence, and what corrects it"
-	case level == health.Advisory && s.ws.InGit() && (work == nil || !work.Checkpoint):
-		return "coco checkpoint", "saves the work and the task"
-	case !s.seesSessions():
-		return "coco install", "adds the hooks that let coco see your sessions"
-	case !saved.IsZero() && (s.session == nil || s.session.Task() == ""):
-		return "coco resume", "prints the saved task"
-	case len(st.others) > 0:
-		return "coco sessions", "shows which other session needs you"
-	case len(st.findings) > 0:
-		return st.findings[0].Next, "settles " + st.findings[0].Rule
-	default:
-		return "", ""
+// facts gathers what the next step is chosen from.
+func (s *scene) facts(st status) advice.Facts {
+	site, level := s.site(), st.health.gauge.Level
+	saved, _ := site.LastSaved()
+	facts := advice.Facts{
+		Interrupted: site.Interrupted() != "", Advisory: level == health.Advisory, Critical: level == health.Critical,
+		SavedSinceActive: s.session != nil && site.WasSaved() && !saved.Before(s.session.LastActive),
+		Degraded:         st.hatchLevel != "green" && st.hatchLevel != "unknown", InGit: s.ws.InGit(), OthersInNeed: len(st.others) > 0,
+		SeesSessions: s.seesSessions(), TaskWaiting: !saved.IsZero() && (s.session == nil || s.session.Task() == ""),
 	}
+	if work := st.health.assessment; work != nil {
+		facts.HasCheckpoint, facts.Wiped = work.Checkpoint, work.IsWiped()
+		if work.Loss != nil {
+			facts.WayBack = work.Loss.Command
+		}
+	}
+	if len(st.findings) > 0 {
+		facts.Rule, facts.Settles = st.findings[0].Rule, st.findings[0].Next
+	}
+	return facts
 }
 
 func (s *scene) printStatus(st status) {
@@ -110,11 +103,14 @@ func (s *scene) printStatus(st status) {
 		field("Checks", "%s", st.checkLine())
 	}
 	field("Work", "%s", s.workLine(st))
+	if work := st.health.assessment; work != nil && work.Loss != nil {
+		field("", "%s", bad(work.Loss.String()))
+	}
 	printOthersInNeed(st.others)
 	say("")
 	switch {
-	case st.next != "":
-		field("Next", "%s  %s", typed(st.next), faint(st.why))
+	case st.next.Command != "":
+		field("Next", "%s  %s", typed(st.next.Command), faint(st.next.Why))
 	case len(st.findings) > 0:
 		field("Next", "nothing urgent; %s says more of the findings", inline("coco ctx"))
 	default:
@@ -175,8 +171,11 @@ func (s *scene) workLine(st status) styled {
 	if work.Files > 0 {
 		changes = compose("%s (%s)", caution(text.Count(work.Files, "uncommitted file")), text.Count(work.Lines, "line"))
 	}
-	if saved := s.site().LatestCheckpoint(); saved != nil {
-		return compose("%s; last saved %s", changes, text.Ago(saved.Time, s.now))
+	if work.MassDeletion {
+		changes = compose("%s, %s", changes, bad(text.Number(len(work.Deleted))+" deleted"))
+	}
+	if !work.LastSaved.IsZero() {
+		return compose("%s; last saved %s", changes, text.Ago(work.LastSaved, s.now))
 	}
 	return changes + "; no checkpoint of the files"
 }
@@ -205,7 +204,7 @@ type statusCheckJSON struct {
 }
 
 func (st status) json() statusJSON {
-	report := statusJSON{Session: orNull(st.health.sessionID), Health: st.health.json(), Recovery: newAssessmentJSON(st.health.assessment), Next: orNull(st.next)}
+	report := statusJSON{Session: orNull(st.health.sessionID), Health: st.health.json(), Recovery: newAssessmentJSON(st.health.assessment), Next: orNull(st.next.Command)}
 	report.Hatch.Level, report.Hatch.Degraded = st.hatchLevel, orEmpty(st.degraded)
 	if st.check.Name != "" {
 		report.Check = &statusCheckJSON{st.checkCommand(), !st.check.Failed, st.check.Edited}

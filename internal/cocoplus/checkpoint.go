@@ -22,6 +22,7 @@ const checkpointFormat = "1"
 type Checkpoint struct {
 	Date              time.Time
 	Session, Snapshot string // "" in CocoPlus's own
+	ByCoco            bool   // set on reading
 }
 
 // ReadCheckpoint reads a checkpoint.md.
@@ -39,7 +40,7 @@ func ReadCheckpoint(path string) (note Checkpoint, body string, err error) {
 	if err != nil {
 		return Checkpoint{}, "", &userfile.Error{Path: path, Line: header.Line("checkpoint_date"), Cause: "is damaged (" + err.Error() + "); `coco checkpoint` writes a new one"}
 	}
-	return Checkpoint{date, header.Get("coco_session"), header.Get("coco_snapshot")}, strings.TrimSpace(header.Body), nil
+	return Checkpoint{date, header.Get("coco_session"), header.Get("coco_snapshot"), header.Get("coco_format") != ""}, strings.TrimSpace(header.Body), nil
 }
 
 // Render writes the checkpoint in CocoPlus's format: its sections in its order,

@@ -1,8 +1,14 @@
 package git
 
 import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"coco/internal/workspace"
 )
 
 // Conversion is what git does to a file between the work tree and a blob.
@@ -13,17 +19,20 @@ const (
 	Verbatim  Conversion = iota
 	Converted            // line ends, $Id$ or encoding may change
 	Filtered             // a clean filter is configured for it
+	InLFS                // that filter is Git LFS
 )
 
 // Conventions are the settings that decide how files and blobs differ.
 type Conventions struct {
-	AutoCRLF   bool            `json:"auto_crlf,omitempty"`
-	FileMode   bool            `json:"file_mode,omitempty"` // the executable bit on disk can be trusted
-	Symlinks   bool            `json:"symlinks,omitempty"`  // symlinks are checked out as such
-	Sparse     bool            `json:"sparse,omitempty"`
-	SHA256     bool            `json:"sha256,omitempty"`
-	LFSStorage string          `json:"lfs_storage,omitempty"`
-	Filters    map[string]bool `json:"filters,omitempty"` // the drivers that have a clean command
+	AutoCRLF   bool   `json:"auto_crlf,omitempty"`
+	FileMode   bool   `json:"file_mode,omitempty"` // the executable bit on disk can be trusted
+	Symlinks   bool   `json:"symlinks,omitempty"`  // symlinks are checked out as such
+	Sparse     bool   `json:"sparse,omitempty"`
+	SHA256     bool   `json:"sha256,omitempty"`
+	LFSStorage string `json:"lfs_storage,omitempty"`
+	// AttributesFile is set when the user has named a file of attributes for all repositories.
+	AttributesFile bool            `json:"attributes_file,omitempty"`
+	Filters        map[string]bool `json:"filters,omitempty"` // the drivers that have a clean command
 }
 
 // Conventions reads them from git's configuration.
@@ -47,6 +56,8 @@ func (r Repo) Conventions() (Conventions, error) {
 			conventions.Sparse = on
 		case "extensions.objectformat":
 			conventions.SHA256 = value == "sha256"
+		case "core.attributesfile":
+			conventions.AttributesFile = true
 		case "lfs.storage":
 			conventions.LFSStorage = value
 		}
@@ -58,17 +69,25 @@ func (r Repo) Conventions() (Conventions, error) {
 	return conventions, nil
 }
 
-// Conversions returns the conversion of each path.
-func (r Repo) Conversions(conventions Conventions, paths []string) (func(path string) Conversion, error) {
-	output, err := r.Feed(nulList(paths), "check-attr", "--all", "-z", "--stdin")
-	if err != nil {
-		return nil, err
-	}
+// Conversions returns the conversion of each path that has one.
+func (r Repo) Conversions(conventions Conventions, paths []string) (map[string]Conversion, error) {
 	found := map[string]Conversion{}
+	if conventions.AutoCRLF {
+		for _, path := range paths {
+			found[path] = Converted
+		}
+	}
+	if len(paths) == 0 || !r.mayHaveAttributes(conventions, paths) {
+		return found, nil
+	}
+	output, err := r.Feed(nulList(paths), "check-attr", "--all", "-z", "--stdin")
 	for rest := records(output); len(rest) >= 3; rest = rest[3:] {
-		switch path, attribute, value := rest[0], rest[1], rest[2]; attribute {
+		path, attribute, value := rest[0], rest[1], rest[2]
+		switch attribute {
 		case "filter":
-			if conventions.Filters[value] {
+			if conventions.Filters[value] && value == LFS {
+				found[path] = InLFS
+			} else if conventions.Filters[value] {
 				found[path] = Filtered
 			}
 		case "text", "eol", "crlf", "ident", "working-tree-encoding":
@@ -77,12 +96,37 @@ func (r Repo) Conversions(conventions Conventions, paths []string) (func(path st
 			}
 		}
 	}
-	return func(path string) Conversion {
-		if conventions.AutoCRLF {
-			return max(found[path], Converted)
+	return found, err
+}
+
+// mayHaveAttributes looks for the files that give attributes. Most repositories
+// have none, and asking git about every path costs half of a status.
+func (r Repo) mayHaveAttributes(conventions Conventions, paths []string) bool {
+	home, _ := os.UserHomeDir()
+	files := []string{
+		filepath.Join(r.ws.CommonDir, "info", "attributes"), "/etc/gitattributes", r.ws.Abs(".gitattributes"),
+		filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "attributes"),
+	}
+	folders := map[string]bool{".": true}
+	for _, name := range paths {
+		if path.Base(name) == ".gitattributes" {
+			return true
 		}
-		return found[path]
-	}, nil
+		for folder := path.Dir(name); !folders[folder]; folder = path.Dir(folder) {
+			folders[folder] = true
+			files = append(files, r.ws.Abs(folder+"/.gitattributes"))
+		}
+	}
+	return conventions.AttributesFile || slices.ContainsFunc(files, func(file string) bool {
+		_, err := os.Lstat(file)
+		return err == nil
+	})
+}
+
+// UnderRulesIn reads the .gitignore files of another folder in place of the work tree's.
+func (r Repo) UnderRulesIn(folder string) Repo {
+	r.ws = &workspace.Workspace{Root: folder, GitDir: r.ws.GitDir, CommonDir: r.ws.CommonDir}
+	return r.withEnv("GIT_DIR="+r.ws.GitDir, "GIT_WORK_TREE="+folder)
 }
 
 // Ignored returns those of the paths that the ignore rules match, tracked or not.

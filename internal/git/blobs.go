@@ -9,23 +9,10 @@ import (
 	"strings"
 )
 
-// Hashing says how files become blobs.
-type Hashing struct {
-	Store    bool // write the blobs, rather than only name them
-	Filtered bool // go through the files' clean filters; otherwise the bytes are taken as they are
-}
-
-// HashFiles returns the blob id of each file.
-func (r Repo) HashFiles(paths []string, how Hashing) ([]string, error) {
+// StoreCleaned stores what their clean filters make of some files, and returns the blob ids.
+func (r Repo) StoreCleaned(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, nil
-	}
-	args := []string{"-c", "core.autocrlf=false", "hash-object", "--stdin-paths"}
-	if how.Store {
-		args = append(args, "-w")
-	}
-	if !how.Filtered {
-		args = append(args, "--no-filters")
 	}
 	var input strings.Builder
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
@@ -33,20 +20,12 @@ func (r Repo) HashFiles(paths []string, how Hashing) ([]string, error) {
 		// The command has no -z, but reads C-quoted names.
 		input.WriteString(`"` + quote.Replace(path) + "\"\n")
 	}
-	output, err := r.Feed(input.String(), args...)
+	output, err := r.WithoutAutoCRLF().Feed(input.String(), "hash-object", "--stdin-paths", "-w")
 	ids := strings.Fields(output)
 	if err == nil && len(ids) != len(paths) {
 		err = fmt.Errorf("git hash-object named %d of %d files", len(ids), len(paths))
 	}
 	return ids, err
-}
-
-// HashText returns the blob id of some text, such as a symlink's target.
-func (r Repo) HashText(content string, store bool) (string, error) {
-	if store {
-		return r.Feed(content, "hash-object", "--stdin", "-w")
-	}
-	return r.Feed(content, "hash-object", "--stdin")
 }
 
 // Sizes returns each object's size, or -1 for one that is missing.
@@ -118,9 +97,4 @@ func (e *exactReader) Read(buffer []byte) (int, error) {
 		err = io.ErrUnexpectedEOF
 	}
 	return read, err
-}
-
-// Smudge writes a blob through the smudge filter of a path.
-func (r Repo) Smudge(path, id string, to io.Writer) error {
-	return r.stream(nil, to, "-c", "core.autocrlf=false", "cat-file", "--filters", "--path="+path, id)
 }

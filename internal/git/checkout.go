@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,9 +21,13 @@ type CheckedOut struct {
 	Filter string
 }
 
+// WithoutAutoCRLF converts line endings only where an attribute says so.
+func (r Repo) WithoutAutoCRLF() Repo { return r.withConfig("core.autocrlf=false") }
+
 // CheckOut writes some files of a commit under dir/files, through their smudge
-// filters. Those of LFS stay pointers. A file that git cannot write is absent.
-func (r Repo) CheckOut(commit string, paths []string, dir string) (map[string]CheckedOut, error) {
+// filters, if their filter is wanted. Those of LFS stay pointers. A file that
+// git cannot write is absent.
+func (r Repo) CheckOut(commit string, paths []string, wanted func(filter string) bool, dir string) (map[string]CheckedOut, error) {
 	r = r.WithIndex(filepath.Join(dir, "index")).withConfig(
 		"core.sparseCheckout=false", "filter.lfs.process=", "filter.lfs.smudge=", "filter.lfs.required=false")
 	tree, err := r.Tree(commit)
@@ -39,9 +44,11 @@ func (r Repo) CheckOut(commit string, paths []string, dir string) (map[string]Ch
 	}
 	files := map[string]CheckedOut{}
 	for rest := records(filters); len(rest) >= 3; rest = rest[3:] {
-		files[rest[0]] = CheckedOut{tree[rest[0]].Mode, rest[2]}
+		if wanted(rest[2]) {
+			files[rest[0]] = CheckedOut{tree[rest[0]].Mode, rest[2]}
+		}
 	}
-	_, err = r.Feed(nulList(paths), "checkout-index", "--prefix="+filepath.ToSlash(dir)+"/files/", "-z", "--stdin")
+	_, err = r.Feed(nulList(slices.Sorted(maps.Keys(files))), "checkout-index", "--prefix="+filepath.ToSlash(dir)+"/files/", "-z", "--stdin")
 	if _, someFailed := errors.AsType[*Error](err); someFailed {
 		err = nil
 	}

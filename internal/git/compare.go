@@ -9,27 +9,48 @@ import (
 type Difference struct {
 	Path   string
 	Status byte
+	// From and To are zero where there is nothing.
+	From, To Entry
 }
 
 // Staged lists what the index would commit on top of a commit; "" is an unborn
 // branch. It reads no file of the work tree.
 func (r Repo) Staged(commit string) ([]Difference, error) {
 	if commit == "" {
-		return r.differences("diff", "--cached", "--no-relative")
+		return r.differences("diff", "--cached", "--no-relative", "--ignore-submodules=none")
 	}
-	return r.differences("diff-index", "--cached", "--ita-invisible-in-index", commit)
+	return r.differences("diff-index", "--cached", "--ita-invisible-in-index", "--ignore-submodules=none", commit)
 }
 
 // Differing lists the paths that differ between two commits, given by their ids.
+// The first may be "", the unborn commit.
 func (r Repo) Differing(from, to string) ([]Difference, error) {
+	from, err := r.orEmptyTree(from)
+	if err != nil {
+		return nil, err
+	}
 	return r.differences("diff-tree", "-r", from, to)
 }
 
+// ChangedBy lists the paths that were changed by the commits that lead from one
+// commit, which may be unborn, to another.
+func (r Repo) ChangedBy(from, to string) ([]string, error) {
+	args := []string{"log", "-z", "--format=", "--name-only", "--no-renames", "--root", "--no-show-signature", "--max-count=1000", to}
+	if from != "" {
+		args = append(args, "^"+from)
+	}
+	output, err := r.Run(append(args, "--")...)
+	return records(output), err
+}
+
 func (r Repo) differences(command string, args ...string) ([]Difference, error) {
-	output, err := r.Run(slices.Concat([]string{command, "--name-status", "-z", "--no-renames"}, args, []string{"--"})...)
+	output, err := r.Run(slices.Concat([]string{command, "--raw", "--no-abbrev", "-z", "--no-renames"}, args, []string{"--"})...)
 	var found []Difference
 	for rest := records(output); len(rest) >= 2 && rest[0] != ""; rest = rest[2:] {
-		found = append(found, Difference{Path: rest[1], Status: rest[0][0]})
+		// ":<old mode> <new mode> <old id> <new id> <status>"
+		if fields := strings.Fields(rest[0][1:]); len(fields) == 5 {
+			found = append(found, Difference{rest[1], fields[4][0], entryOf(fields[0], fields[2]), entryOf(fields[1], fields[3])})
+		}
 	}
 	return found, err
 }

@@ -170,7 +170,8 @@ func (r Repo) IndexLock() string {
 
 // CopyIndex copies the index to a new file and returns a Repo that uses it.
 func (r Repo) CopyIndex(to string) (Repo, error) {
-	copied := r.WithIndex(to)
+	// Splitting the copy could expire the shared part that the real index needs.
+	copied := r.WithIndex(to).withConfig("core.splitIndex=false")
 	from, err := os.Open(filepath.Join(r.ws.GitDir, "index"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return copied, nil

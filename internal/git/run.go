@@ -82,6 +82,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
+	if strings.Contains(e.Stderr, "promisor remote") {
+		return "git " + e.Command + " needs an object that this partial clone lacks, and coco never fetches; `git status` or `git diff HEAD` fetches it"
+	}
 	if e.Stderr == "" {
 		return fmt.Sprintf("git %s exited with status %d", e.Command, e.ExitCode)
 	}

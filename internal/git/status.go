@@ -9,9 +9,8 @@ import (
 
 // Change is a path that differs between HEAD, the index and the work tree.
 type Change struct {
-	Path     string
-	InHead   Entry  // zero for a new or conflicted path
-	StagedID string // the blob in the index, for a tracked path without a conflict
+	Path   string
+	InHead Entry // zero for a new or conflicted path
 	// InIndex holds the staged entry at 0, or the sides of a conflict at 1 to 3.
 	InIndex [4]Entry
 	OnDisk  Mode // of a tracked path without a conflict
@@ -46,20 +45,22 @@ func (r Repo) Status() ([]Change, error) {
 	return status.Changes, err
 }
 
-// FullStatus is Status with the closed folders.
-func (r Repo) FullStatus() (changes []Change, closed []string, err error) {
-	status, err := r.ReadStatus(false)
-	return status.Changes, status.Closed, err
-}
-
 // ReadStatus is Status with all that goes with it.
 func (r Repo) ReadStatus(withIgnored bool) (Status, error) {
 	args := []string{"status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"}
-	if withIgnored {
+	if r.ws.IsHome() {
+		args = append(args, "--untracked-files=no") // or all that the user owns would be new work
+	} else if withIgnored {
 		args = append(args, "--ignored=matching")
 	}
 	r.warnings = new(bytes.Buffer)
-	output, err := r.withEnv("LANGUAGE=en").Run(args...)
+	r = r.withEnv("LANGUAGE=en")
+	output, err := r.Run(args...)
+	// git dies on a tracked file that shrinks while it is being read.
+	for retries := 3; retries > 0 && (ExitedWith(err, -1) || strings.Contains(r.warnings.String(), "short read")); retries-- {
+		r.warnings.Reset()
+		output, err = r.Run(args...)
+	}
 	if err != nil {
 		return Status{}, err
 	}
@@ -105,7 +106,6 @@ func parseStatus(record string) (Change, bool) {
 	change.InHead = entryOf(fields[2], fields[5])
 	change.InIndex[0] = entryOf(fields[3], fields[6])
 	change.OnDisk = Mode(fields[4])
-	change.StagedID = fields[6]
 	return change, true
 }
 
@@ -147,16 +147,6 @@ func (r Repo) CountLines(commit string, paths []string, staged bool) ([]LineCoun
 		return nil, err
 	}
 	return parseNumstat(records(output)), nil
-}
-
-// StagedAgainst lists, sorted, the paths at which the index differs from a commit.
-func (r Repo) StagedAgainst(commit string) ([]string, error) {
-	commit, err := r.orEmptyTree(commit)
-	if err != nil {
-		return nil, err
-	}
-	output, err := r.Run("diff-index", "--cached", "--name-only", "-z", "--ita-invisible-in-index", "--ignore-submodules=none", commit, "--")
-	return slices.Sorted(slices.Values(records(output))), err
 }
 
 func (r Repo) orEmptyTree(commit string) (string, error) {

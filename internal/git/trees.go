@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 )
 
 // withConfig adds git settings, each as name=value.
@@ -23,50 +22,34 @@ func (r Repo) Unobserved() Repo {
 	return r.Unwatched().withConfig("core.safecrlf=false", "core.splitIndex=false")
 }
 
-// WriteTree stores the index as a tree.
-func (r Repo) WriteTree() (string, error) { return r.Run("write-tree") }
-
-// MakeTree stores a flat tree of blobs, each named by its id.
-func (r Repo) MakeTree(blobs []string) (string, error) {
-	var lines []string
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(blobs))) {
-		lines = append(lines, "100644 blob "+id+"\t"+id)
+// Tree returns the files of a commit or tree, by path.
+func (r Repo) Tree(id string) (map[string]Entry, error) {
+	entries, err := r.TreeEntries(id)
+	files := make(map[string]Entry, len(entries))
+	for _, entry := range entries {
+		files[entry.Path] = entry.Entry
 	}
-	return r.Feed(nulList(lines), "mktree", "-z")
+	return files, err
 }
 
-// Tree lists the files of a commit or tree.
-func (r Repo) Tree(id string) (map[string]Entry, error) {
+// TreeEntries lists them, sorted.
+func (r Repo) TreeEntries(id string) ([]IndexEntry, error) {
 	output, err := r.Run("ls-tree", "-r", "-z", "--full-tree", id)
 	if err != nil {
 		return nil, err
 	}
 	lines := records(output)
-	files := make(map[string]Entry, len(lines))
+	files := make([]IndexEntry, 0, len(lines))
 	for _, line := range lines {
 		// "100644 blob <id>\t<path>"
 		description, path, found := strings.Cut(line, "\t")
 		if !found || len(description) < 7 {
 			return nil, fmt.Errorf("git ls-tree printed %q", line)
 		}
-		files[path] = Entry{Mode(description[:6]), description[strings.LastIndexByte(description, ' ')+1:]}
+		entry := Entry{Mode(description[:6]), description[strings.LastIndexByte(description, ' ')+1:]}
+		files = append(files, IndexEntry{Entry: entry, Path: path})
 	}
 	return files, nil
-}
-
-// CommitTree stores an unsigned commit by coco, which needs no identity.
-// Empty parents are passed over.
-func (r Repo) CommitTree(tree, message string, when time.Time, parents ...string) (string, error) {
-	args := []string{"commit-tree", "--no-gpg-sign", tree}
-	for _, parent := range parents {
-		if parent != "" {
-			args = append(args, "-p", parent)
-		}
-	}
-	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
-		r = r.withEnv(role+"NAME=coco", role+"EMAIL=coco@localhost", fmt.Sprintf("%sDATE=@%d +0000", role, when.Unix()))
-	}
-	return r.withConfig("i18n.commitEncoding=UTF-8").Feed(message, args...)
 }
 
 // Commit commits the index as the user would, with their identity, signing and hooks.
@@ -88,15 +71,6 @@ func (r Repo) CommittedAs(tag string) bool {
 }
 
 func reflogAction(tag string) string { return "commit (coco " + tag + ")" }
-
-// Holds reports whether a commit has a path. The unborn commit "" has none.
-func (r Repo) Holds(commit, path string) (bool, error) {
-	if commit == "" {
-		return false, nil
-	}
-	output, err := r.Run("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", path)
-	return output != "" && !strings.HasPrefix(output, "040000"), err
-}
 
 // IsEmptyBlob recognises the empty file's id, in SHA-1 and SHA-256.
 func IsEmptyBlob(id string) bool {

@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"errors"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -13,6 +15,19 @@ import (
 // not touched and nothing is fetched: a file that cannot be had is left out of
 // the result. scratch is a folder for temporary files.
 func (r *Reading) CheckOut(commit string, paths []string, scratch string, keep Keep) (map[string]File, error) {
+	files, err := r.checkOut(r.repo, commit, paths, func(string) bool { return true }, scratch, keep)
+	maps.DeleteFunc(files, func(_ string, file File) bool { return !file.Exists() })
+	return files, err
+}
+
+// Smudge is CheckOut for only those of the paths that have a filter. One that
+// cannot be had is the zero File.
+func (r *Reading) Smudge(commit string, paths []string, scratch string, keep Keep) (map[string]File, error) {
+	filtered := func(filter string) bool { return r.Conventions.Filters[filter] || filter == git.LFS }
+	return r.checkOut(r.repo.WithoutAutoCRLF(), commit, paths, filtered, scratch, keep)
+}
+
+func (r *Reading) checkOut(repo git.Repo, commit string, paths []string, wanted func(string) bool, scratch string, keep Keep) (map[string]File, error) {
 	files := map[string]File{}
 	if len(paths) == 0 {
 		return files, nil
@@ -22,11 +37,12 @@ func (r *Reading) CheckOut(commit string, paths []string, scratch string, keep K
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	written, err := r.repo.Unobserved().CheckOut(commit, paths, dir)
+	written, err := repo.Unobserved().CheckOut(commit, paths, wanted, dir)
 	if err != nil {
 		return nil, err
 	}
 	for name, entry := range written {
+		files[name] = File{}
 		from := filepath.Join(dir, "files", filepath.FromSlash(name))
 		if entry.Filter == git.LFS {
 			from = r.lfsContent(from)
@@ -58,4 +74,27 @@ func (r *Reading) lfsContent(file string) string {
 		return object
 	}
 	return file
+}
+
+// Relay hands keep a file from a Source, once its bytes have proved to be the
+// File's. scratch is a folder for temporary files.
+func (r *Reading) Relay(content io.Reader, path string, file File, scratch string, keep Keep) (isWhole bool, err error) {
+	spool, err := os.CreateTemp(scratch, "")
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = os.Remove(spool.Name()) }()
+	defer spool.Close()
+	size, err := io.Copy(spool, content)
+	if err != nil {
+		return false, err
+	}
+	if id, err := r.idOf(spool.Name()); err != nil || id != file.ID {
+		return false, err
+	}
+	err = keep(Content{io.NewSectionReader(spool, 0, size), path, file, size})
+	if _, isOdd := errors.AsType[LeftOut](err); isOdd {
+		return false, nil
+	}
+	return err == nil, err
 }

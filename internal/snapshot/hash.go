@@ -1,28 +1,15 @@
 package snapshot
 
 import (
-	"crypto/sha1"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"hash"
 	"io"
-	"strconv"
 )
-
-// newHash starts the id of a blob of the given size.
-func (r *Reading) newHash(size int64) hash.Hash {
-	sum := sha1.New()
-	if r.Conventions.SHA256 {
-		sum = sha256.New()
-	}
-	sum.Write([]byte("blob " + strconv.FormatInt(size, 10) + "\x00"))
-	return sum
-}
 
 // BlobID returns the id that git gives to these bytes in this repository.
 func (r *Reading) BlobID(content []byte) string {
-	sum := r.newHash(int64(len(content)))
+	sum := r.Conventions.BlobHash(int64(len(content)))
 	sum.Write(content)
 	return hex.EncodeToString(sum.Sum(nil))
 }
@@ -37,7 +24,7 @@ type hashingReader struct {
 }
 
 func (r *Reading) hashing(from io.Reader, size int64, wanted string) *hashingReader {
-	return &hashingReader{from: from, left: size, sum: r.newHash(size), wanted: wanted}
+	return &hashingReader{from: from, left: size, sum: r.Conventions.BlobHash(size), wanted: wanted}
 }
 
 func (h *hashingReader) id() string { return hex.EncodeToString(h.sum.Sum(nil)) }

@@ -17,9 +17,9 @@ type Options struct {
 	Ignored bool
 	// Memo is used, and brought up to date by Look and Read. It may be nil.
 	Memo *Memo
-	// Meanwhile runs while git is still finding the status, with the whole
-	// index. It is not called when a Memo makes reading the index needless.
-	Meanwhile func([]git.IndexEntry, git.Conventions) error
+	// Meanwhile runs while git is still finding the status, once Head,
+	// Conventions and Index are known.
+	Meanwhile func(*Reading) error
 }
 
 // Reading is one look at a work tree.
@@ -29,6 +29,8 @@ type Reading struct {
 	Conventions git.Conventions
 	Changes     []git.Change
 	Ignored     []string
+	// Index is the whole index, sorted. It is nil when a Memo made reading it needless.
+	Index []git.IndexEntry
 	// Staging holds the paths at which the index differs from HEAD or has a flag.
 	Staging map[string]Staging
 	// Files holds what Read has found on the disk.
@@ -62,7 +64,10 @@ func Look(repo git.Repo, options Options) (*Reading, error) {
 	var running sync.WaitGroup
 	running.Go(func() { status, statusErr = repo.ReadStatus(options.Ignored) })
 	r.Head, headErr = repo.Head()
-	indexErr := r.readIndex(options.Meanwhile)
+	indexErr := r.readIndex()
+	if indexErr == nil && options.Meanwhile != nil {
+		indexErr = options.Meanwhile(r)
+	}
 	running.Wait()
 	if err := cmp.Or(statusErr, headErr, indexErr); err != nil {
 		return nil, err
@@ -79,7 +84,7 @@ func Look(repo git.Repo, options Options) (*Reading, error) {
 }
 
 // readIndex finds git's settings, and the entries that `git status` passes over.
-func (r *Reading) readIndex(meanwhile func([]git.IndexEntry, git.Conventions) error) error {
+func (r *Reading) readIndex() error {
 	index, settled := settledStamp(filepath.Join(r.repo.Workspace().GitDir, "index"))
 	if settled && index == r.memo.Index {
 		r.Conventions, r.flagged = r.memo.Conventions, r.memo.Flagged
@@ -89,20 +94,25 @@ func (r *Reading) readIndex(meanwhile func([]git.IndexEntry, git.Conventions) er
 	if r.Conventions, err = r.repo.Conventions(); err != nil {
 		return err
 	}
-	entries, err := r.repo.IndexEntries()
-	if err != nil {
+	if r.Index, err = r.repo.IndexEntries(); err != nil {
 		return err
 	}
-	for _, entry := range entries {
+	for _, entry := range r.Index {
 		if (entry.AssumeUnchanged || entry.SkipWorktree) && !r.OutsideCheckout(entry) {
-			r.flagged = append(r.flagged, flaggedEntry{Path(entry.Path), stagingOf(entry)})
+			r.flagged = append(r.flagged, flaggedEntry{Path(entry.Path), StagingOf(entry)})
 		}
 	}
 	r.memo.Index, r.memo.Conventions, r.memo.Flagged = index, r.Conventions, r.flagged
-	if meanwhile == nil {
-		return nil
+	return nil
+}
+
+// Indexed returns a path's first line in Index, or the zero entry.
+func (r *Reading) Indexed(path string) git.IndexEntry {
+	at, found := slices.BinarySearchFunc(r.Index, path, func(entry git.IndexEntry, path string) int { return cmp.Compare(entry.Path, path) })
+	if !found {
+		return git.IndexEntry{}
 	}
-	return meanwhile(entries, r.Conventions)
+	return r.Index[at]
 }
 
 // OutsideCheckout reports whether a sparse checkout leaves an entry off the
@@ -128,7 +138,8 @@ func (r *Reading) noteRepository(change git.Change) {
 func (r *Reading) Dirty() []string {
 	dirty := make(map[string]bool, len(r.Changes))
 	for _, change := range r.Changes {
-		if !change.Repository || !r.isFolder(change.Path) {
+		wasFile := change.InIndex[0].Mode != "" && change.InIndex[0].Mode != git.Submodule
+		if !change.Repository || wasFile || !r.isFolder(change.Path) {
 			dirty[change.Path] = true
 		}
 	}

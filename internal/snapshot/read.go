@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -28,7 +29,7 @@ func (r *Reading) Read(paths []string, keep Keep) error {
 		if err := r.repo.Err(); err != nil {
 			return err
 		}
-		file, err := r.readPath(name, indexed[name], keep)
+		file, err := r.readPath(name, cmp.Or(r.Indexed(name).Mode, indexed[name]), keep)
 		if reason, isOdd := errors.AsType[LeftOut](err); isOdd {
 			delete(r.Files, name)
 			r.Odd[name] = reason
@@ -41,7 +42,24 @@ func (r *Reading) Read(paths []string, keep Keep) error {
 	return nil
 }
 
-// indexedModes holds the index's modes, where the disk cannot show them.
+// Probe puts a file in Odd if it cannot be opened, and reads none of it.
+func (r *Reading) Probe(name string) {
+	info, err := os.Lstat(r.abs(name))
+	if err == nil && info.Mode().IsRegular() {
+		var file *os.File
+		if file, err = os.OpenFile(r.abs(name), os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil {
+			_ = file.Close()
+		}
+	} else if err == nil && info.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0 {
+		r.Odd[name] = Special
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		r.Odd[name] = Unreadable
+	}
+}
+
+// indexedModes holds the index's modes, where the disk cannot show them and
+// there may be no Index.
 func (r *Reading) indexedModes() map[string]git.Mode {
 	if r.Conventions.FileMode && r.Conventions.Symlinks {
 		return nil

@@ -22,7 +22,8 @@ type Staging struct {
 // Staged is the plain staging of an entry.
 func Staged(entry git.Entry) Staging { return Staging{Stages: [4]git.Entry{entry}} }
 
-func stagingOf(entry git.IndexEntry) Staging {
+// StagingOf is the staging that one line of the index makes.
+func StagingOf(entry git.IndexEntry) Staging {
 	staging := Staging{AssumeUnchanged: entry.AssumeUnchanged, SkipWorktree: entry.SkipWorktree}
 	staging.Stages[entry.Stage] = entry.Entry
 	return staging

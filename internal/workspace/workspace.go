@@ -36,6 +36,9 @@ func Find(dir string) (*Workspace, error) {
 	}
 	for root := start; ; root = filepath.Dir(root) {
 		if ws := at(root); ws != nil {
+			if err := ws.checkClaim(start); err != nil {
+				return nil, err
+			}
 			return ws, nil
 		}
 		if root == filepath.Dir(root) {

@@ -1,0 +1,242 @@
+package recovery
+
+import (
+	"bytes"
+	"io"
+	"maps"
+	"slices"
+
+	"coco/internal/git"
+	"coco/internal/snapshot"
+	"coco/internal/workspace"
+)
+
+// capture is a work tree whose uncommitted files have been read. Saving it makes a snapshot.
+type capture struct {
+	*workTree
+	// pack takes the bytes. Without one they are only hashed, and nothing is written anywhere.
+	pack    *git.Pack
+	scratch string
+	// held is every file whose bytes were read. For the others, the index speaks.
+	held map[string]heldFile
+	// verdict is all that the guard stopped.
+	verdict []Skipped
+	dirty   map[string]bool
+}
+
+// inspect hashes the files that a snapshot would hold, and writes nothing.
+func (w *workTree) inspect(include Include) (*capture, error) {
+	c := &capture{workTree: w}
+	return c, c.read(include)
+}
+
+// capture reads them to be saved. The caller closes it.
+func (w *workTree) capture(include Include) (*capture, error) {
+	scratch, err := w.site.newScratch()
+	if err != nil {
+		return nil, err
+	}
+	c := &capture{workTree: w, scratch: scratch}
+	if c.pack, err = w.site.git().NewPack(w.Conventions, scratch); err == nil {
+		err = c.read(include)
+	}
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *capture) close() {
+	if c.pack != nil {
+		c.pack.Close()
+	}
+	removeScratch(c.scratch)
+}
+
+func (c *capture) read(include Include) error {
+	c.held, c.dirty = map[string]heldFile{}, map[string]bool{}
+	var err error
+	if c.verdict, err = c.guard(include); err != nil {
+		return err
+	}
+	stopped := skippedSet(c.verdict)
+	paths := c.Dirty()
+	for _, path := range paths {
+		c.dirty[path] = true
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return stopped[path] || workspace.IsPrivate(path) })
+	converted, err := c.findConverted()
+	if err != nil {
+		return err
+	}
+	return c.hold(append(paths, converted...))
+}
+
+// findConverted lists the files that git calls unchanged although their bytes
+// may not be their blob's: a filter can drop anything, and other conversions
+// change the size. Committed content of LFS is left to LFS.
+func (c *capture) findConverted() ([]string, error) {
+	var differing, paths, ids []string
+	var onDisk []int64
+	for path, conversion := range c.conversions {
+		info := c.Lstat(path)
+		switch {
+		case c.dirty[path] || workspace.IsPrivate(path) || info == nil || !info.Mode().IsRegular():
+		case conversion == git.Converted:
+			paths, ids, onDisk = append(paths, path), append(ids, c.Indexed(path).ID), append(onDisk, info.Size())
+		case conversion == git.InLFS && info.Size() > git.MaxLFSPointerBytes:
+			c.held[path] = heldFile{File: behindPointer(c.Indexed(path).Entry), place: inLFS}
+		default:
+			differing = append(differing, path)
+		}
+	}
+	sizes, err := c.site.git().Sizes(ids)
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		if sizes[i] != onDisk[i] {
+			differing = append(differing, path)
+		}
+	}
+	return differing, nil
+}
+
+// hold reads files from the disk into the capture, whatever git says of them.
+func (c *capture) hold(paths []string) error {
+	untracked := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return c.Indexed(path).Mode != "" })
+	conversions, err := c.site.git().Conversions(c.Conventions, untracked)
+	if err != nil {
+		return err
+	}
+	maps.Copy(c.conversions, conversions)
+	places := map[string]place{}
+	keep := func(content snapshot.Content) (err error) {
+		places[content.Path], err = c.keep(content)
+		return err
+	}
+	if err := c.Read(paths, keep); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		if file, isRead := c.Files[path]; isRead {
+			c.held[path] = heldFile{File: file, place: places[path], changed: c.dirty[path]}
+		} else {
+			delete(c.held, path)
+		}
+	}
+	return nil
+}
+
+// keep stores one file's bytes, and says where.
+func (c *capture) keep(content snapshot.Content) (place, error) {
+	path, indexed := content.Path, c.Indexed(content.Path)
+	conversion := c.conversions[path]
+	switch {
+	case git.RefusesName(path, content.File.Mode == git.Symlink):
+		return inGit, refusedName
+	case c.pack == nil:
+		return inGit, nil
+	case content.File.Mode == git.Symlink || content.File.ID == indexed.ID:
+	case conversion >= git.Filtered:
+		// A filter may be there to keep this very content out of git, as large or as secret.
+		return inStateFolder, c.site.keepPrivately(content)
+	case conversion == git.Converted && !c.dirty[path] && content.Size <= maxFileBytes:
+		data, err := io.ReadAll(content)
+		if err != nil {
+			return inGit, err
+		}
+		// A second copy of every text file would double the repository.
+		plain := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		if c.BlobID(plain) == indexed.ID && bytes.Equal(withCRLF(plain), data) {
+			return asCRLF, nil
+		}
+		content.Reader = bytes.NewReader(data)
+	}
+	return inGit, c.pack.AddBlob(content.File.ID, content.Size, content)
+}
+
+const refusedName snapshot.LeftOut = "has a name that git refuses"
+
+func withCRLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }
+
+// skipped lists all that the capture leaves out.
+func (c *capture) skipped() []Skipped {
+	return sortedSkips(append(c.oddFiles(), stillUnsaved(c.verdict, c.Changes)...))
+}
+
+// withheld returns the paths whose staged content must stay out of a snapshot.
+func (c *capture) withheld() map[string]bool {
+	secrets, withheld := map[string]bool{}, map[string]bool{}
+	for _, skip := range c.verdict {
+		secrets[skip.Path] = skip.secret
+	}
+	for _, change := range c.Changes {
+		if change.IsNew() && change.Staged == 'A' && (secrets[change.Path] || workspace.IsPrivate(change.Path)) {
+			withheld[change.Path] = true
+		}
+	}
+	return withheld
+}
+
+// state is all that the capture knows.
+func (c *capture) state() *state {
+	st := &state{head: c.Head, inProgress: c.InProgress, held: c.held, skipped: c.skipped(), withheld: c.withheld(), unusual: map[string]snapshot.Staging{}}
+	for path, staging := range c.Staging {
+		if staging != snapshot.Staged(staging.Stages[0]) {
+			st.unusual[path] = staging
+		}
+	}
+	st.staged = make([]git.IndexEntry, 0, len(c.Index))
+	for _, entry := range c.Index {
+		if entry.Stage == 0 && st.unusual[entry.Path].Intent == "" && !st.withheld[entry.Path] {
+			st.staged = append(st.staged, entry)
+		}
+	}
+	st.work = workEntries(st.staged, c.held)
+	return st
+}
+
+// wholeIndex is the staging of each path, withheld or not.
+func (w *workTree) wholeIndex() map[string]snapshot.Staging {
+	index := make(map[string]snapshot.Staging, len(w.Index))
+	for _, entry := range w.Index {
+		index[entry.Path] = snapshot.Staged(entry.Entry)
+	}
+	for path, staging := range w.Staging {
+		if staging != (snapshot.Staging{}) {
+			index[path] = staging
+		}
+	}
+	return index
+}
+
+// workEntries lays the files that git is to hold over the staged ones.
+func workEntries(staged []git.IndexEntry, held map[string]heldFile) []git.IndexEntry {
+	work := make([]git.IndexEntry, 0, len(staged)+len(held))
+	folders, files := map[string]bool{}, map[string]bool{}
+	for path, file := range held {
+		if file.Exists() {
+			files[path] = true
+			for _, folder := range snapshot.Parents(path) {
+				folders[folder] = true
+			}
+		}
+	}
+	for _, entry := range staged {
+		file, isHeld := held[entry.Path]
+		// An entry that was not read, as outside a sparse checkout, gives way to what is on the disk.
+		if (file.place != inGit && file.cleaned == "") || (!isHeld && !folders[entry.Path] && !within(files, entry.Path)) {
+			work = append(work, entry)
+		}
+	}
+	for path, file := range held {
+		if file.Exists() && file.place == inGit {
+			work = append(work, git.IndexEntry{Entry: file.Entry, Path: path})
+		} else if file.cleaned != "" {
+			work = append(work, git.IndexEntry{Entry: git.Entry{Mode: file.Mode, ID: file.cleaned}, Path: path})
+		}
+	}
+	return sortedEntries(work)
+}

@@ -1,0 +1,182 @@
+package recovery
+
+import (
+	"slices"
+
+	"coco/internal/git"
+	"coco/internal/snapshot"
+	"coco/internal/text"
+	"coco/internal/workspace"
+)
+
+// Loss is files that the latest checkpoint holds, and that are now deleted or
+// back to their committed content, with no commit or stash to show for them.
+type Loss struct {
+	Snapshot *Snapshot
+	Paths    []string
+	// Command brings them back.
+	Command string
+}
+
+// String says what is gone.
+func (l *Loss) String() string {
+	verb := " are gone: "
+	if len(l.Paths) == 1 {
+		verb = " is gone: "
+	}
+	return text.Count(len(l.Paths), "file") + " that checkpoint " + l.Snapshot.ID + " holds" + verb + text.Paths(l.Paths, 3)
+}
+
+// findLoss returns nil if there is none. Failing to tell is no reason to fail the caller.
+func (w *workTree) findLoss() *Loss {
+	saved := w.latest(checkpointKind)
+	if saved == nil || saved.Branch != w.Head.Branch || w.site.Now.Sub(saved.Time) > remindedFor || w.InProgress != "" {
+		return nil
+	}
+	if saved.Files == 0 && !isMassDeletion(w.site.counted(w.Changes)) {
+		return nil
+	}
+	lost, laterWork, err := w.lostFrom(saved)
+	if err != nil || len(lost) == 0 {
+		return nil
+	}
+	loss := &Loss{saved, lost, "coco recover restore " + saved.ID}
+	if laterWork || saved.Head != w.Head.Commit {
+		loss.Command = "coco recover restore --lost " + saved.ID
+	}
+	return loss
+}
+
+// isMassDeletion tells a wipe from the odd deleted or moved file of ordinary work.
+func isMassDeletion(changes []git.Change) bool {
+	const many = 5
+	var deleted, added int
+	for _, change := range changes {
+		if isDeleted(change) {
+			deleted++
+		} else if change.IsNew() {
+			added++
+		}
+	}
+	return deleted-added >= many || (deleted > 1 && deleted == len(changes))
+}
+
+// lostFrom lists, sorted, the files of a snapshot that are gone. laterWork is
+// set if restoring all of it could replace work that has been done since.
+func (w *workTree) lostFrom(saved *Snapshot) (lost []string, laterWork bool, err error) {
+	held, deleted, err := w.site.uncommittedIn(saved)
+	if err != nil {
+		return nil, false, err
+	}
+	changes := w.site.counted(w.Changes)
+	dirty := map[string]bool{}
+	for _, path := range w.Dirty() {
+		dirty[path] = true
+	}
+	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
+	for path, id := range held {
+		switch {
+		case workspace.IsBookkeeping(path) || w.Odd[path] != "":
+		case w.Lstat(path) == nil:
+			lost = append(lost, path)
+		case !dirty[path] && w.Indexed(path).Mode != "":
+			if disk.Read([]string{path}, nil) == nil && disk.Files[path].ID != id {
+				lost = append(lost, path)
+			}
+		}
+	}
+	isWipe := isMassDeletion(changes)
+	for _, change := range changes {
+		isGone := isDeleted(change) && w.Lstat(change.Path) == nil
+		laterWork = laterWork || !isGone
+		if isGone && isWipe && !deleted[change.Path] && !change.Repository {
+			lost = append(lost, change.Path)
+		} else if isGone && !deleted[change.Path] && held[change.Path] == "" {
+			laterWork = true
+		}
+	}
+	if len(lost) == 0 {
+		return nil, laterWork, nil
+	}
+	elsewhere, err := w.keptElsewhere(saved, held)
+	return slices.DeleteFunc(distinct(lost), func(path string) bool { return elsewhere[path] }), laterWork, err
+}
+
+// uncommittedIn returns the id of each changed file that a snapshot holds, and the files that were deleted then.
+func (s Site) uncommittedIn(saved *Snapshot) (held map[string]string, deleted map[string]bool, err error) {
+	st, err := s.loadDetails(saved)
+	if err != nil {
+		return nil, nil, err
+	}
+	differences, err := s.git().Differing(saved.Head, saved.Commit)
+	held, deleted = map[string]string{}, map[string]bool{}
+	asInstalled := s.Workspace.AsInstalled()
+	for _, difference := range differences {
+		path := difference.Path
+		if difference.Status == 'D' {
+			deleted[path] = true
+		} else if difference.To.Mode != git.Submodule && !asInstalled(path) {
+			held[path] = difference.To.ID
+		}
+	}
+	for path, file := range st.held {
+		if file.place == inStateFolder && file.changed {
+			held[path] = file.ID
+		} else if saved.format > 1 && !file.changed {
+			delete(held, path)
+		}
+	}
+	for path := range skippedSet(st.skipped) {
+		delete(held, path)
+	}
+	return held, deleted, err
+}
+
+// keptElsewhere finds the paths that have since been committed, stashed or moved.
+func (w *workTree) keptElsewhere(saved *Snapshot, held map[string]string) (map[string]bool, error) {
+	const maxCompared = 200
+	repo, elsewhere := w.site.git(), map[string]bool{}
+	var tips []string
+	if w.Head.Commit != saved.Head && w.Head.Commit != "" {
+		tips = append(tips, w.Head.Commit)
+	}
+	stashes, err := repo.Refs("refs/stash")
+	if err != nil {
+		return nil, err
+	}
+	if len(stashes) > 0 && !stashes[0].Time.Before(saved.Time) {
+		tips = append(tips, stashes[0].Commit)
+		unstaged, _ := repo.Differing(stashes[0].Commit+"^", stashes[0].Commit) // a log shows no files for a merge
+		for _, difference := range unstaged {
+			elsewhere[difference.Path] = true
+		}
+	}
+	for _, tip := range tips {
+		paths, err := repo.ChangedBy(saved.Head, tip)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			elsewhere[path] = true
+		}
+	}
+	var fresh []string
+	for _, change := range w.Changes {
+		if info := w.Lstat(change.Path); change.IsNew() && held[change.Path] == "" && info != nil && info.Size() <= maxFileBytes {
+			fresh = append(fresh, change.Path)
+		}
+		if len(fresh) == maxCompared {
+			break
+		}
+	}
+	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
+	err = disk.Read(fresh, nil)
+	moved := map[string]bool{}
+	for _, file := range disk.Files {
+		moved[file.ID] = !git.IsEmptyBlob(file.ID)
+	}
+	for path, id := range held {
+		elsewhere[path] = elsewhere[path] || moved[id]
+	}
+	return elsewhere, err
+}
