@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -14,7 +15,6 @@ import (
 	"coco/internal/secret"
 	"coco/internal/snapshot"
 	"coco/internal/text"
-	"coco/internal/userfile"
 	"coco/internal/workspace"
 )
 
@@ -105,7 +105,7 @@ const namedLikeSecret = "is named like a secret"
 // screen judges files by what is on the disk.
 func (w *workTree) screen(paths []string) []Skipped {
 	var skipped []Skipped
-	var bytes int64
+	var total int64
 	files := 0
 	for _, file := range w.rankNewFiles(paths) {
 		skip := Skipped{Path: file.path, Includable: true}
@@ -117,7 +117,7 @@ func (w *workTree) screen(paths []string) []Skipped {
 			skip.Reason = "is over 10 MiB"
 		case files == maxNewFiles:
 			skip.Reason = "is past the limit of 5,000 new files"
-		case bytes+size > maxNewBytes:
+		case total+size > maxNewBytes:
 			skip.Reason = "is past the limit of 100 MiB of new files"
 		case regular:
 			content, _ := readUpTo(w.site.Workspace.Abs(file.path), size) // reading it for the snapshot names any fault
@@ -127,7 +127,7 @@ func (w *workTree) screen(paths []string) []Skipped {
 		if skip.Reason != "" {
 			skipped = append(skipped, skip)
 		} else {
-			files, bytes = files+1, bytes+size
+			files, total = files+1, total+size
 		}
 	}
 	return skipped
@@ -169,11 +169,15 @@ func (w *workTree) screenStaged(fresh []git.Change, skipped []Skipped) ([]Skippe
 }
 
 func secretIn(content []byte) (reason string) {
-	decoded, _ := userfile.Decode(content)
-	if kind := secret.InContent(decoded); kind != "" {
-		return "seems to hold " + kind
+	kind := secret.InContent(string(content))
+	if kind == "" && bytes.Count(content, []byte{0}) > len(content)/3 {
+		// Tokens are ASCII, which in UTF-16 only has zeros between.
+		kind = secret.InContent(strings.ReplaceAll(string(content), "\x00", ""))
 	}
-	return ""
+	if kind == "" {
+		return ""
+	}
+	return "seems to hold " + kind
 }
 
 // rankNewFiles puts first what the agent wrote, then files from sparse folders,

@@ -11,26 +11,50 @@ const masked = "[masked]"
 
 // hint is a pattern good enough to mask by, where a false alarm costs one word.
 type hint struct {
-	pattern *regexp.Regexp // its first group is the secret
+	// Compiling a pattern costs more than the rest of a hook, so it waits for a text with one of these, in any case.
+	cues    string
+	pattern func() *regexp.Regexp // its first group is the secret
 	// In prose, a word is only taken for a secret if it is this long and not just letters.
 	shortest int
+	// mayBeProse spares a word that is all small letters, as in "the --password flag".
+	mayBeProse bool
 }
 
 var hints = sync.OnceValue(func() []hint {
 	const (
-		password = `(?i)(?:password|passwd|passphrase|secret)`
-		label    = `(?i)(?:password|passwd|passphrase|secret|token|api[_ -]?key|access[_-]?key|private[_-]?key|credentials?)(?:_key)?`
-		word     = `(?: *[:=] *| is | )([^\s"'(),]*\d[^\s"'(),]*)`
+		password  = `(?i)(?:password|passwd|passphrase|secret)`
+		label     = `(?i)(?:password|passwd|passphrase|secret|token|api[_ -]?key|access[_-]?key|private[_-]?key|credentials?)(?:_key)?`
+		labelCues = "pass secret token key credential"
+		word      = `(?: *[:=] *| is | )([^\s"'(),]*\d[^\s"'(),]*)`
+		// value is a shell word, unless it is a variable, a flag, a path or a placeholder.
+		value = `("[^"$\n]+"|'[^'\n]+'|[^\s"'$<{\[(=/~.\x60\\-][^\s"';&|\x60\\]*)`
+		// sameCommand is the rest of a command, up to a flag.
+		sameCommand = `(?: +[^\s;&|]+){0,12}? +`
 	)
 	return []hint{
-		{regexp.MustCompile(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`), 0},
-		{regexp.MustCompile(`://[^/\s:@]*:([^/\s@]+)@`), 0},
-		{regexp.MustCompile(`(?i)\b(?:bearer|authorization: *(?:basic|token)) +([\w~+/-]*[\d._=-][\w.~+/=-]*[\w=])`), 12},
-		{regexp.MustCompile(label + `["']? *(?:=|: ) *["']([^"'\n]{4,})["']`), 0},
-		{regexp.MustCompile(label + `=([^\s"'$=][^\s"'&]{3,})`), 0},
-		{regexp.MustCompile(`\bcurl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"'$][^\s"']*)`), 0},
-		{regexp.MustCompile(password + word), 7},
-		{regexp.MustCompile(label + word), 12},
+		{cues: "eyj", pattern: lazy(start + `(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`)},
+		{cues: "://", pattern: lazy(`://[^/\s:@]*:([^/\s@]+)@`)},
+		{cues: "bearer authorization", pattern: lazy(`(?i)\b(?:bearer|authorization: *(?:basic|token)) +([\w~+/-]*[\d._=-][\w.~+/=-]*[\w=])`), shortest: 12},
+		{cues: labelCues, pattern: lazy(label + `\\?["']? *(?:=|: |":) *\\?["']([^"'\n]{3,}[^"'\n\\])\\?["']`)},
+		{cues: labelCues, pattern: lazy(label + `=([^\s"'$=][^\s"'&]{3,})`)},
+		{cues: "curl", pattern: lazy(`\bcurl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"'$][^\s"']*)`)},
+		{cues: "pass secret", pattern: lazy(password + word), shortest: 7},
+		{cues: labelCues, pattern: lazy(label + word), shortest: 12},
+
+		// Flags. A short one means a password only to some programs.
+		{cues: "mysql mariadb", pattern: lazy(`\b(?:mysql|mariadb)[a-z-]*` + sameCommand + `-p` + value)},
+		{cues: "sshpass mongo cqlsh mosquitto login", pattern: lazy(`(?:\b(?:sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|mosquitto_[ps]ub)|\b[a-z]+ login)` + sameCommand + `-p ?` + value), shortest: 4},
+		{cues: "redis- valkey-", pattern: lazy(`\b(?:redis|valkey)-cli` + sameCommand + `-a +` + value)},
+		{cues: "sqlcmd bcp zip ipmitool", pattern: lazy(`\b(?:sqlcmd|bcp|zip|unzip|ipmitool)` + sameCommand + `-P +` + value), shortest: 4},
+		{cues: "ldap", pattern: lazy(`\bldap[a-z]+` + sameCommand + `-w +` + value)},
+		{cues: "pass:", pattern: lazy(` -pass(?:in|out|word)? +pass:` + value)},
+		{cues: "-pass -pwd storepass keypass", pattern: lazy(`(?:^|\s)--?(?:[a-z]+-)*(?:password|passwd|passphrase|pass|pwd|storepass|keypass)[ =]` + value), shortest: 4, mayBeProse: true},
+		{cues: "-token -secret -api -access-key", pattern: lazy(`(?:^|\s)--(?:[a-z]+-)*(?:token|secret|api-?key|access-key|secret-key)[ =]` + value), shortest: 8, mayBeProse: true},
+
+		// Variables. A key may be a column's or a cache's, so its value must look made up.
+		{cues: "pass= pwd= pw=", pattern: lazy(`(?:\b|_)(?:PASS|PWD|PW|SSHPASS|PGPASS|_pass|_pwd|_pw|Pwd)=` + value), shortest: 4},
+		{cues: "_pass _pw", pattern: lazy(`(?i)[a-z]_(?:pass|pwd|pw)["']? *(?:=|: ) *` + value), shortest: 6, mayBeProse: true},
+		{cues: "_key _auth _pat token secret pass", pattern: lazy(`\b[A-Z][A-Z0-9_]*(?:_KEY|_AUTH|_PAT|TOKEN|SECRET|PASSWORD|_PASS)(?:_[A-Z0-9]+)?(?:=|: )["']?(\w*(?:\d\w*[a-z]|[a-z]\w*\d)[\w+/=-]*)`), shortest: 10},
 	}
 })
 
@@ -38,11 +62,12 @@ var hints = sync.OnceValue(func() []hint {
 func Mask(text string) string {
 	for _, known := range kinds() {
 		if containsAny(text, known.markers) {
-			text = hint{pattern: known.pattern()}.mask(text)
+			text = hint{pattern: known.pattern}.mask(text)
 		}
 	}
-	if containsAny(strings.ToLower(text), "eyj :// curl bearer authorization pass secret token key credential") {
-		for _, likely := range hints() {
+	lower := strings.ToLower(text)
+	for _, likely := range hints() {
+		if containsAny(lower, likely.cues) {
 			text = likely.mask(text)
 		}
 	}
@@ -56,8 +81,10 @@ func containsAny(text, words string) bool {
 func (h hint) mask(text string) string {
 	var out strings.Builder
 	copied := 0
-	for _, match := range h.pattern.FindAllStringSubmatchIndex(text, -1) {
-		if match[3]-match[2] >= h.shortest {
+	for _, match := range h.pattern().FindAllStringSubmatchIndex(text, -1) {
+		found := text[match[2]:match[3]]
+		isProse := h.mayBeProse && strings.Trim(found, "abcdefghijklmnopqrstuvwxyz_.,:)?-") == ""
+		if len(found) >= h.shortest && !isProse {
 			out.WriteString(text[copied:match[2]] + masked)
 			copied = match[3]
 		}

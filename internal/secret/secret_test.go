@@ -16,6 +16,8 @@ var (
 		"-----BEGIN RSA " + "PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n" + filler,
 		`{"private_key": "-----BEGIN ` + `PRIVATE KEY-----\n` + filler,
 		"aws_secret_access_key = " + filler,
+		`["key\nghp_` + filler + `\n"]`, `"\u0022sk-ant-api03-` + filler, "?q=a%20glpat-" + filler, `"\tsk_live_` + filler,
+		`"{\"aws_secret_access_key\": \"` + filler, `"-----BEGIN ` + `PRIVATE KEY-----\n",` + "\n  \"" + filler,
 	}
 )
 
@@ -40,6 +42,17 @@ func TestMask(t *testing.T) {
 		"curl -H 'Authorization: Bearer abc.def.ghi.jk'": "curl -H 'Authorization: Bearer [masked]'",
 		"curl -s -u ada:hunter localhost":                "curl -s -u ada:[masked] localhost",
 		"login --password hunter22":                      "login --password [masked]",
+		"mysql -u root -pMadeUp123 db":                   "mysql -u root -p[masked] db",
+		"mysqldump -p'made up' db":                       "mysqldump -p[masked] db",
+		"docker login -u a -p madeup registry":           "docker login -u a -p [masked] registry",
+		"sshpass -p madeup ssh host":                     "sshpass -p [masked] ssh host",
+		"redis-cli -h db -a madeup ping":                 "redis-cli -h db -a [masked] ping",
+		"openssl rsa -passin pass:madeup":                "openssl rsa -passin pass:[masked]",
+		"tool --db-pass 'made up' --api-key MadeUpKey":   "tool --db-pass [masked] --api-key [masked]",
+		"export DB_PASS=madeup; MYSQL_PWD=madeup make":   "export DB_PASS=[masked]; MYSQL_PWD=[masked] make",
+		"export OPENAI_KEY=MadeUp12345":                  "export OPENAI_KEY=[masked]",
+		"db_pass: MadeUp1":                               "db_pass: [masked]",
+		`{"password":"made up"}`:                         `{"password":"[masked]"}`,
 	} {
 		if got := Mask(text); got != want {
 			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
@@ -52,6 +65,8 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"Fix the password reset flow and refresh the token before it expires", "use token v2", "TOKEN=$GITHUB_TOKEN make release",
 		"if token == nil { return }", "a disk-usage-reporting-and-alerting-service", "the token is base64url encoded",
 		`const header = "-----BEGIN ` + `PRIVATE KEY-----"`, "bearer authentication is required", "http://localhost:8080/a@b",
+		"mysql -u root -p orders", "mkdir -p build && docker run -p 8080:80 app", "add a --password flag", "--- PASS: TestExport1", "PWD=/srv/app",
+		"SORT_KEY=created_at", "DB_PASS=$DB_PASS", "docker login -u a --password-stdin", "BYPASS=true", "ssh -p 2222 host", "mysql --port=3306",
 	} {
 		if got := Mask(text); got != text || InContent(text) != "" {
 			t.Errorf("%q became %q (%s)", text, got, InContent(text))
@@ -64,12 +79,16 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 
 func TestInName(t *testing.T) {
 	for _, name := range strings.Fields(".env app/.env.local .env.production prod.env id_rsa .ssh/id_ed25519_work tls/server.KEY cert.pem credentials.json .aws/credentials secrets.yaml .netrc " +
-		".env-prod .env_local .dev.vars secrets.tfvars terraform.tfstate.backup") {
+		".env-prod .env_local .dev.vars secrets.tfvars terraform.tfstate.backup " +
+		".env~ #.env# .env.swp credentials.json.bak id_rsa.old server.key.orig secrets.prod.yaml prod-secrets.json .secrets .env.public-api my-template-app.env " +
+		".env.bak.2 credentials.json.2026-03-10 .env+copy credentials+(1).json secrets+copy+2.yml") {
+		name = strings.ReplaceAll(name, "+", " ")
 		if !InName(name) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
 	}
-	for _, name := range strings.Fields(".env.example .env.sample example.env .envrc env.go .env.d.ts id_rsa.pub public.pem secrets.go credentials.py docs/secrets.md keyboard.txt") {
+	for _, name := range strings.Fields(".env.example .env.sample example.env .envrc env.go .env.d.ts id_rsa.pub public.pem secrets.go credentials.py docs/secrets.md keyboard.txt " +
+		"secrets.example.yaml secrets.enc.yaml secrets-manager.yaml public_key.pem .env.example.bak secrets.go.orig notes.txt~ 2026 ~") {
 		if InName(name) {
 			t.Errorf("%s is taken for a secret", name)
 		}
