@@ -68,11 +68,30 @@ func (s *Settings) SetFlag(key, raw, flag string) error {
 	return nil
 }
 
+// Finding a problem's line reads its file again, so only the first few are
+// listed, and nothing more is read after very many.
+const (
+	maxProblems = 20
+	maxKeys     = 1000
+)
+
 // apply sets a key, or records why it cannot.
 func (s *Settings) apply(key, raw string, from origin) {
-	if err := s.set(key, raw, from); err != nil {
+	if s.refused > maxKeys {
+		return
+	}
+	err := s.set(key, raw, from)
+	if err == nil {
+		return
+	}
+	s.refused++
+	switch {
+	case s.refused <= maxProblems:
 		s.Problems = append(s.Problems, Problem{from(), err.Error()})
-		s.Hatch.PlatformInDoubt = s.Hatch.PlatformInDoubt || strings.Contains(err.Error(), "hatch.platform")
+	case s.refused == maxProblems+1:
+		s.Problems = append(s.Problems, Problem{from(), "more keys from here on cannot be used; correct those above to see them"})
+	case s.refused > maxKeys:
+		s.Problems = append(s.Problems, Problem{from(), "more than 1,000 keys cannot be used, so no setting from here on applies; remove them"})
 	}
 }
 

@@ -18,6 +18,7 @@ type Settings struct {
 	// Problems lists the values that were passed over.
 	Problems []Problem
 	sources  map[string]origin
+	refused  int // keys that could not be used
 }
 
 // Health configures the context gauge.

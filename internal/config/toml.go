@@ -21,7 +21,7 @@ func (s *Settings) loadTOML(path, name string) {
 	if err == nil && setsNothing(content) {
 		return
 	} else if err == nil {
-		err = checkTOMLNesting(path, content)
+		err = checkTOMLSize(path, content)
 	}
 	if err != nil {
 		s.unreadable(name, err)
@@ -61,11 +61,16 @@ func setsNothing(content string) bool {
 	return true
 }
 
-// checkTOMLNesting also counts dotted keys, which nest without brackets.
-func checkTOMLNesting(path, content string) error {
-	number := 0
+// checkTOMLSize refuses what would be slow to parse. Dotted keys nest without brackets.
+func checkTOMLSize(path, content string) error {
+	number, keys := 0, 0
 	for line := range strings.Lines(content) {
 		number++
+		uncommented, _, _ := strings.Cut(line, "#")
+		keys += strings.Count(uncommented, "=")
+		if keys > maxKeys {
+			return &userfile.Error{Path: path, Line: number, Cause: "has more than 1,000 keys, so none of it applies; `coco config` lists those that exist"}
+		}
 		key, _, _ := strings.Cut(line, "=")
 		key, _, _ = strings.Cut(key, "#")
 		if strings.Count(key, ".") >= 100 {
