@@ -2,6 +2,11 @@ package claude
 
 import "coco/internal/agent"
 
+// reportedSingly are the tools whose call needs an event of its own, for its order, its
+// duration or its structured result. A read is left to the batch, and so costs one process.
+const reportedSingly = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|ExitPlanMode|AskUserQuestion|" +
+	"Agent|Task|TodoWrite|TaskCreate|TaskUpdate|WebFetch|WebSearch|mcp__.*"
+
 // Setup is what the installer must know.
 func (Adapter) Setup() agent.Setup {
 	return agent.Setup{
@@ -17,11 +22,13 @@ func (Adapter) Setup() agent.Setup {
 			{Name: "SessionStart"},
 			{Name: "UserPromptSubmit"},
 			{Name: "PermissionRequest", Since: "2.0.45"},
+			agent.BeforeWriting("PreToolUse", "^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$"),
 			{Name: "PostToolUseFailure", Since: "2.0.56"},
 			{Name: "PostToolBatch", Since: "2.1.145"},
-			{Name: "PostToolUse"},
+			{Name: "PostToolUse", Matcher: reportedSingly, CoveredBy: "PostToolBatch"},
 			{Name: "Interrupt", Since: "2.1.358", Recent: true},
 			{Name: "Stop"},
+			{Name: "StopFailure", Since: "2.1.78", Gain: "word of a rate limit"},
 			{Name: "PreCompact"},
 			{Name: "SessionEnd"},
 		},

@@ -11,7 +11,9 @@ func (Adapter) Setup() agent.Setup {
 		User: func(env agent.Env) agent.UserPlace {
 			return agent.UserPlaceIn(agent.InHome(env, ".snowflake/cortex"), "hooks.json")
 		},
-		Events:      agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact SessionEnd"),
+		Events: append(agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact SessionEnd"),
+			// Its documentation names tools in lower case, and its payloads do not.
+			agent.BeforeWriting("PreToolUse", "^([Bb]ash|[Ee]dit|[Ww]rite|mcp__.*)$")),
 		Entry:       agent.GroupedEntry,
 		TrustStep:   "trust the folder if cortex asks",
 		TestPayload: agent.StartPayload,

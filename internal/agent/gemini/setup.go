@@ -18,8 +18,9 @@ func (Adapter) Setup() agent.Setup {
 		Name: "gemini", Title: "Gemini CLI",
 		Programs: []string{"gemini"}, ProjectSigns: []string{".gemini", "GEMINI.md"}, HomeSign: ".gemini",
 		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills", OwnSkillsDir: ".gemini/skills",
-		User:   userPlace,
-		Events: agent.HookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
+		User: userPlace,
+		Events: append(agent.HookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
+			agent.BeforeWriting("BeforeTool", "^(run_shell_command|write_file|replace|mcp_.*)$")),
 		Entry: func(command agent.Command) agent.Entry {
 			const milliseconds = 1000
 			return agent.Entry{Hooks: []agent.Entry{{Name: "coco", Type: "command", Command: command.Native, Timeout: agent.SetupTimeout * milliseconds}}}
