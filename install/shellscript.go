@@ -2,35 +2,63 @@ package install
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"coco/internal/text"
 )
 
-const (
-	shebang = "#!/bin/sh\n"
-	// runsItself is a pattern, not a parse, as the rest of such a script is in another language.
-	runsItself = `exec.*\s"?\$\{?0\}?"?(\s|$)`
-)
+const shebang = "#!/bin/sh\n"
 
 func isEmptyScript(content string) bool {
 	return strings.TrimSpace(strings.TrimPrefix(content, shebang)) == ""
 }
 
-// isShellScript is false for one that hands itself to another interpreter, which could not read coco's line.
+// isShellScript is false for one that reads its own text, where coco's lines would be in the way.
 func isShellScript(content string) bool {
-	if regexp.MustCompile("(?m)" + runsItself).MatchString(content) {
-		return false
-	}
 	first, _, _ := strings.Cut(content, "\n")
 	interpreter, found := strings.CutPrefix(first, "#!")
 	words := strings.Fields(interpreter)
 	if len(words) > 1 && path.Base(words[0]) == "env" {
 		words = words[1:]
 	}
-	return found && len(words) > 0 && slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh"}, path.Base(words[0]))
+	return found && len(words) > 0 && slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh"}, path.Base(words[0])) && !readsItself(content)
+}
+
+// readsItself finds a script that hands itself to another interpreter, counts its lines or sums
+// its bytes. It looks no further than the script parses: the rest may be in another language.
+func readsItself(content string) bool {
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(content)) {
+		if err != nil {
+			break
+		}
+		for node := range syntax.Preorder(statement) {
+			switch node := node.(type) {
+			case *syntax.Redirect:
+				if node.Op == syntax.RdrIn && isOwnPath(node.Word, content) {
+					return true
+				}
+			case *syntax.CallExpr:
+				givenItself := slices.ContainsFunc(node.Args, func(word *syntax.Word) bool { return isOwnPath(word, content) })
+				if givenItself && readsFiles(path.Base(fixedText(node.Args[0].Parts))) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func isOwnPath(word *syntax.Word, script string) bool {
+	written := strings.Trim(script[word.Pos().Offset():word.End().Offset()], `"`)
+	return slices.Contains([]string{"$0", "${0}", "$BASH_SOURCE", "${BASH_SOURCE[0]}"}, written)
+}
+
+func readsFiles(program string) bool {
+	const readers text.Words = "exec tail head sed awk cat wc cmp perl ruby node python python3 cksum shasum md5sum sha1sum sha256sum"
+	return readers.Has(program)
 }
 
 // atTopOfScript goes before anything that could exit, and leaves the script's last status its own.
