@@ -1,3 +1,5 @@
+//go:build unix
+
 package install
 
 import (
@@ -154,5 +156,20 @@ func TestCocoKnowsItsOwnCommands(t *testing.T) {
 				t.Errorf("%s\nnames %q, want %q", command.text, got, binary)
 			}
 		}
+	}
+}
+
+// On Windows lefthook runs `sh -c "LINE"`, with nothing escaped.
+func TestLefthookLineNeedsNoDoubleQuotes(t *testing.T) {
+	ws := scratchRepository(t)
+	binary := filepath.Join(t.TempDir(), "my * tools", "coco")
+	writeScript(t, binary, "#!/bin/sh\necho \"said  *\n$*\"\n")
+	writeScript(t, filepath.Join(ws.CommonDir, binaryPointer), binary+"\n")
+	line := lefthookLine("post-checkout", " a b 1")
+	run := exec.Command("sh", "-c", line)
+	run.Dir = ws.Root
+	output, err := run.CombinedOutput()
+	if want := "said  *\nhook git post-checkout a b 1\n"; err != nil || string(output) != want || strings.Contains(line, `"`) {
+		t.Errorf("%s\nprinted %q (%v), want %q", line, output, err, want)
 	}
 }

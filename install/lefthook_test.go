@@ -1,11 +1,6 @@
 package install
 
-import (
-	"os/exec"
-	"path/filepath"
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestLefthookCommandJoinsWhatIsThere(t *testing.T) {
 	run := lefthookLine("pre-commit", "")
@@ -25,20 +20,5 @@ func TestLefthookCommandJoinsWhatIsThere(t *testing.T) {
 		if rest := withoutBlocks(edited); rest != content {
 			t.Errorf("without coco's block:\n%s\nwant\n%s", rest, content)
 		}
-	}
-}
-
-// On Windows lefthook runs `sh -c "LINE"`, with nothing escaped.
-func TestLefthookLineNeedsNoDoubleQuotes(t *testing.T) {
-	ws := scratchRepository(t)
-	binary := filepath.Join(t.TempDir(), "my * tools", "coco")
-	writeScript(t, binary, "#!/bin/sh\necho \"said  *\n$*\"\n")
-	writeScript(t, filepath.Join(ws.CommonDir, binaryPointer), binary+"\n")
-	line := lefthookLine("post-checkout", " a b 1")
-	run := exec.Command("sh", "-c", line)
-	run.Dir = ws.Root
-	output, err := run.CombinedOutput()
-	if want := "said  *\nhook git post-checkout a b 1\n"; err != nil || string(output) != want || strings.Contains(line, `"`) {
-		t.Errorf("%s\nprinted %q (%v), want %q", line, output, err, want)
 	}
 }
