@@ -84,3 +84,34 @@ func Asks(message string) bool {
 	ending = ending[max(len(ending)-500, 0):]
 	return slices.ContainsFunc(sentences(ending), isQuestion) || offers.in(Split(ending))
 }
+
+// Echoes reports whether the prompt takes up the words of an agent's message, which shows in any language that it replies to it.
+func (p Prompt) Echoes(message string) bool {
+	message = strings.ToLower(message)
+	terms, shared := 0, 0
+	for _, word := range p.opening {
+		for _, term := range termsOf(word) {
+			terms++
+			if strings.Contains(message, term) {
+				shared++
+			}
+		}
+	}
+	return shared >= 3 && 2*shared > terms
+}
+
+// termsOf is a word if it is long enough to tell a subject, and each run of three characters in a script without spaces.
+func termsOf(word string) []string {
+	letters := []rune(word)
+	if !slices.ContainsFunc(letters, isUnspaced) {
+		if len(letters) < 6 {
+			return nil
+		}
+		return []string{word}
+	}
+	var terms []string
+	for run := range slices.Chunk(letters, 3) {
+		terms = append(terms, string(run))
+	}
+	return terms
+}

@@ -38,7 +38,7 @@ func isOrder(words []string) bool {
 
 // isChoice recognises the label of an item that the agent listed: "2", "#3", "b".
 func isChoice(word string) bool {
-	return len(word) <= 3 && (strings.Trim(word, "#0123456789") == "" || text.Words("b c d").Has(word))
+	return len(word) <= 3 && word != "-" && (strings.Trim(word, "#-0123456789") == "" || text.Words("b c d").Has(word))
 }
 
 // StartsAnew reports whether it says that the work before is over.
@@ -53,7 +53,8 @@ func (p Prompt) IsNextStep() bool { return text.Words("now then next").HasAny(fi
 
 // Answers reports whether it opens as an answer does: with a yes, a no, a choice or a quotation.
 func (p Prompt) Answers() bool {
-	const openings phrases = "yes|yep|yeah|yup|sure|no|nope|nah|agreed|option|go with|go ahead|let's go with|sounds good|looks good|both|all|" +
+	const openings phrases = "yes|yep|yeah|yup|sure|no|nope|nah|agreed|option|go with|go ahead|let's go with|sounds good|looks good|both|all|i agree|" +
+		"you're right|you are right|your suggestion|good idea|" +
 		"sí|sim|oui|ja|да|non|nein|não|нет|是的|好的|对|不是|不对|可以|方案|はい|いいえ|네|아니"
 	words := without("ok okay hmm", p.opening)
 	return strings.HasPrefix(p.Words, ">") || openings.open(words) || (len(words) > 0 && isChoice(words[0]))
@@ -62,7 +63,7 @@ func (p Prompt) Answers() bool {
 // Leans reports whether it needs what came before to make sense: it corrects, adds to, points at or wraps up.
 func (p Prompt) Leans() bool {
 	const (
-		linking phrases = "no|nope|but|and|also|actually|instead|wait|hmm|hm|oh|sorry|still|again|same|i mean|i meant|one more|use|keep|" +
+		linking phrases = "no|nope|but|and|or|also|actually|instead|wait|hmm|hm|oh|sorry|still|again|same|i mean|i meant|one more|use|keep|" +
 			"pero|también|mais|aussi|aber|auch|mas|também|но|ещё|еще|还是|还有|但是|另外|不对|不是|仍然|でも|まだ|あと|それ|그리고|근데|아직"
 		adding phrases = "still|again|too|as well|instead|you said|you just|your change|your changes|the fix|the change|the changes|the plan|" +
 			"todavía|toujours pas|immer noch|ainda|还是|仍然|依然|这个|这些|上面|以上|刚才|これ|それ|まだ|아직|여전히"
@@ -81,6 +82,8 @@ func (p Prompt) Leans() bool {
 // isChore recognises "commit and push", "run the tests" and their like.
 func (p Prompt) isChore() bool {
 	const chores phrases = "a pr|the pr|pull request|提交|推送|コミット|プッシュ|커밋"
-	words := without(leadIns, p.opening)
-	return len(words) > 0 && Length(p.Words) <= 10 && (choreVerbs.Has(words[0]) || chores.in(words))
+	return Length(p.Words) <= 10 && slices.ContainsFunc(sentences(p.Words), func(sentence string) bool {
+		words := without(leadIns, Split(sentence))
+		return len(words) > 0 && (choreVerbs.Has(words[0]) || chores.in(words))
+	})
 }

@@ -95,45 +95,58 @@ func (t Task) isCommitted() bool {
 	return false
 }
 
-// roleOf decides whether a prompt opens a task. What the last turn did and how
-// it ended count in every language; the prompt's wording only tips the balance.
+// roleOf decides whether a prompt opens a task.
 func (t Talk) roleOf(typed prompt.Prompt, now time.Time) Role {
-	task, length := t.Task(), prompt.Length(typed.Words)
-	last, _ := task.Latest()
+	task := t.Task()
 	_, onlyRules := typed.Rules()
 	switch {
 	case typed.OwnCommand() || typed.Greets() || (onlyRules && task.Request != ""):
 		return Aside
 	case typed.Bare() || typed.Resumes():
 		return Follows
-	case task.Request == "" || typed.StartsAnew():
+	case task.Request == "" || typed.StartsAnew() || (task.isWarmUp() && typed.Requests()):
 		return Opens
-	case length <= fewWords:
-		return Follows
-	case !task.Corrected && prompt.Length(task.Request) <= fewWords+1 && task.Did().Edits == 0 && typed.Requests() && !prompt.Read(task.Request).Requests():
-		return Opens // what came before was a warm-up
-	case typed.Answers() && prompt.Asks(last.Said):
-		return Follows
-	case task.isCommitted():
-		return opensUnless(typed.Leans() && length <= 2*shortReply)
-	case t.Resumed && task.isTakenOver() && !slices.ContainsFunc(t.Own(), func(turn Turn) bool { return turn.Ending == Answered && turn.Did.Edits > 0 }):
-		return Follows
-	case last.Number == 0 && typed.IsNextStep():
-		return Follows
-	case last.IsUnfinished() && last.Number > 0 && now.Sub(last.Time) < longPause && (task.Did().Calls > 0 || !typed.Requests()):
-		return opensUnless(task.Did().Calls > 0 || length <= shortReply || typed.Leans() || typed.IsNextStep()) // it steers work in progress
-	case prompt.Asks(last.Said) && length <= shortReply && !typed.Requests():
+	case t.isResuming(task) || task.isFollowedBy(typed, now):
 		return Follows
 	default:
-		return opensUnless(typed.Leans())
+		return Opens
 	}
 }
 
-func opensUnless(follows bool) Role {
-	if follows {
-		return Follows
+// isWarmUp recognises a few words that ordered no work and led to none.
+func (t Task) isWarmUp() bool {
+	return !t.Corrected && prompt.Length(t.Request) <= fewWords+1 && t.Did().Edits == 0 && !prompt.Read(t.Request).Requests()
+}
+
+// isResuming reports whether the person asked for an earlier session's task, and this one has finished no work on it yet.
+func (t Talk) isResuming(task Task) bool {
+	return t.Resumed && task.isTakenOver() && !task.isCommitted() &&
+		!slices.ContainsFunc(t.Own(), func(turn Turn) bool { return turn.Ending == Answered && turn.Did.Edits > 0 })
+}
+
+// isFollowedBy weighs a prompt against the task. What the last turn did and how
+// it ended count in every language; the prompt's wording only tips the balance.
+func (t Task) isFollowedBy(typed prompt.Prompt, now time.Time) bool {
+	last, _ := t.Latest()
+	length, asked := prompt.Length(typed.Words), prompt.Asks(last.Said)
+	isRecent := last.Number > 0 && now.Sub(last.Time) < longPause
+	switch {
+	case typed.Answers() && (asked || length <= shortReply):
+		return true
+	case t.isCommitted():
+		isCommand := strings.HasPrefix(typed.Words, "/")
+		return (length <= fewWords && !isCommand) || (typed.Leans() && length <= 2*shortReply)
+	case length <= fewWords || typed.Leans():
+		return true
+	case isRecent && last.IsUnfinished() && t.Did().Calls > 0:
+		return true // it steers work in progress
+	case last.Number == 0 || (isRecent && last.IsUnfinished()):
+		return typed.IsNextStep() || (isRecent && length <= shortReply && !typed.Requests())
+	case last.Did.Edits == 0 && isRecent:
+		return (asked && !typed.Requests()) || typed.Echoes(last.Said) // they are still talking it over
+	default:
+		return asked && length <= shortReply && !typed.Requests()
 	}
-	return Opens
 }
 
 // rejudge decides again the role of the turn that came after a withdrawn one.
