@@ -94,17 +94,21 @@ func isNoLabel(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z'
 
 // labelOf is the number or letter of a listed item, as in "2.", "**Option B:**" or "| 3 |".
 func labelOf(line string) string {
-	words := strings.FieldsFunc(strings.ToLower(text.Clip(line, 24)), isNoLabel)
-	words = without("option approach issue step", words)
-	start := strings.TrimLeft(strings.ToLower(line), "#*|-( ")
-	switch {
-	case len(words) == 0 || strings.HasPrefix(line, "  ") || !(isChoice(words[0]) || words[0] == "a"):
-		return ""
-	case hasPrefix(start, words[0]+".", words[0]+")", words[0]+":", words[0]+" |", words[0]+"*", words[0]+"、", "option ", "approach ", "issue ", "step ", "方案"):
-		return words[0]
-	default:
+	if strings.HasPrefix(line, "  ") {
 		return ""
 	}
+	start := strings.TrimLeft(strings.ToLower(line[:min(len(line), 32)]), "#*|-( ")
+	rest := start
+	for _, noun := range [...]string{"option", "approach", "issue", "step", "方案"} {
+		rest = strings.TrimLeft(strings.TrimPrefix(rest, noun), " #")
+	}
+	end := strings.IndexFunc(rest+" ", isNoLabel)
+	label := rest[:end]
+	isMarked := rest != start || hasPrefix(rest[end:], ". ", ".*", ")", ":", " |", "*", "、")
+	if !isMarked || (label != "a" && !isChoice(label)) {
+		return ""
+	}
+	return label
 }
 
 // isItem recognises a heading, or a numbered step that is not nested.
@@ -142,7 +146,7 @@ func pickLines(whole string, limit int, weigh func(lines []string) []weight) str
 	for i := range kept {
 		kept[i] = cmp.Or(kept[i], gap)
 	}
-	return strings.Join(slices.Compact(kept), "\n")
+	return text.ClipMiddle(strings.Join(slices.Compact(kept), "\n"), limit)
 }
 
 // cost allows for the line's end, and for half a mark of a gap: most lines are kept in runs.

@@ -101,39 +101,6 @@ func isUnspaced(r rune) bool {
 	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// phrases is a list with bars between. It serves for several words, and for scripts that use no spaces.
-type phrases string
-
-func (list phrases) some(match func(phrase string) bool) bool {
-	for phrase := range strings.SplitSeq(string(list), "|") {
-		if match(phrase) {
-			return true
-		}
-	}
-	return false
-}
-
-// in reports whether the words hold one of the phrases.
-func (list phrases) in(words []string) bool {
-	line := " " + strings.Join(words, " ") + " "
-	return list.some(func(phrase string) bool { return strings.Contains(line, bounded(phrase)) })
-}
-
-// open reports whether the words start with one of the phrases.
-func (list phrases) open(words []string) bool {
-	line := " " + strings.Join(words, " ") + " "
-	return list.some(func(phrase string) bool { return strings.HasPrefix(line[1:], strings.TrimPrefix(bounded(phrase), " ")) })
-}
-
-// bounded puts spaces round a phrase, unless its script joins words or their endings.
-func bounded(phrase string) string {
-	first, _ := utf8.DecodeRuneInString(phrase)
-	if isUnspaced(first) || unicode.Is(unicode.Hangul, first) {
-		return phrase
-	}
-	return " " + phrase + " "
-}
-
 func without(leading text.Words, words []string) []string {
 	at := slices.IndexFunc(words, func(word string) bool { return !leading.Has(word) })
 	if at < 0 {

@@ -38,7 +38,7 @@ func isOrder(words []string) bool {
 
 // isChoice recognises the label of an item that the agent listed: "2", "#3", "b".
 func isChoice(word string) bool {
-	return len(word) <= 3 && word != "-" && (strings.Trim(word, "#-0123456789") == "" || text.Words("b c d").Has(word))
+	return word != "" && word != "-" && len(word) <= 3 && (strings.Trim(word, "#-0123456789") == "" || text.Words("b c d").Has(word))
 }
 
 // StartsAnew reports whether it says that the work before is over.

@@ -3,6 +3,7 @@ package prompt
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"coco/internal/text"
 )
@@ -20,14 +21,14 @@ type Rule struct {
 	Firm bool
 }
 
-// Rules returns the rules that the prompt words as such, and reports whether it says nothing else.
-func (p Prompt) Rules() (rules []Rule, only bool) {
+// Rules returns the rules that the prompt words as such.
+func (p Prompt) Rules() []Rule {
 	if p.Plan() != "" {
-		return nil, false // the agent wrote it
+		return nil // the agent wrote it
 	}
-	all := sentences(p.Words)
-	for _, sentence := range all {
-		if len([]rune(sentence)) > maxRuleChars || isQuestion(sentence) || strings.Contains(sentence, "吗") || Length(sentence) < 3 {
+	var rules []Rule
+	for _, sentence := range sentences(p.Words) {
+		if utf8.RuneCountInString(sentence) > maxRuleChars || isQuestion(sentence) || strings.Contains(sentence, "吗") || Length(sentence) < 3 {
 			continue
 		}
 		firm := saysItLasts(sentence)
@@ -35,7 +36,16 @@ func (p Prompt) Rules() (rules []Rule, only bool) {
 			rules = append(rules, Rule{sentence, firm})
 		}
 	}
-	return rules, len(rules) > 0 && len(rules) == len(all) && !p.Requests() && !slices.ContainsFunc(all, opensWithMore)
+	return rules
+}
+
+// OnlyRules reports whether the prompt lays down rules, and asks for nothing.
+func (p Prompt) OnlyRules() bool {
+	if len(p.Words) >= longPrompt {
+		return false
+	}
+	rules, all := p.Rules(), sentences(p.Words)
+	return len(rules) > 0 && len(rules) == len(all) && !p.Requests() && !slices.ContainsFunc(all, opensWithMore)
 }
 
 func isClauseBreak(r rune) bool { return strings.ContainsRune(",;:—，；：、", r) }
@@ -96,15 +106,12 @@ func forbids(sentence string) bool {
 		passing phrases    = "yet|for now|this time|right now|just|先不要|暂时|まだ|아직"
 		musing  text.Words = "know think worry see understand like want need care have get mean bother forget wait act"
 	)
-	if words := Split(sentence); passing.in(words) {
-		return false
-	} else if ending.in(words) {
-		return true
-	}
-	return slices.ContainsFunc(clauses(sentence), func(words []string) bool {
+	prohibits := func(words []string) bool {
 		rest := without("no don't dont do not", words)
 		return opening.open(words) && Length(strings.Join(rest, " ")) >= 2 && !musing.Has(rest[0]) && !pointers.HasAny(first(rest, 2))
-	})
+	}
+	words := Split(sentence)
+	return (ending.in(words) || slices.ContainsFunc(clauses(sentence), prohibits)) && !passing.in(words)
 }
 
 // IsRuleBy reports whether a prompt that led to no work is a rule by its shape:

@@ -18,7 +18,7 @@ const (
 )
 
 func (t *Talk) addRulesOf(typed prompt.Prompt, turn int) {
-	rules, _ := typed.Rules()
+	rules := typed.Rules()
 	for _, rule := range rules[:min(len(rules), maxRulesOfPrompt)] {
 		t.addRule(Rule{Text: rule.Text, Firm: rule.Firm, Turn: turn})
 	}

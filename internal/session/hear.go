@@ -114,7 +114,7 @@ func (r *Record) endTurn(ending Ending) {
 	}
 	// Only now is it known that the prompt led to no work.
 	typed := prompt.Read(turn.Words)
-	if worded, _ := typed.Rules(); len(worded) == 0 && typed.IsRuleBy(turn.Said) {
+	if typed.IsRuleBy(turn.Said) && len(typed.Rules()) == 0 {
 		talk.addRule(Rule{Text: text.Line(turn.Words), Firm: true, Turn: turn.Number})
 		turn.Role = Aside
 	} else if turn.Role == Opens && prompt.Length(turn.Words) <= fewWords && prompt.Length(turn.Said) <= 30 {

@@ -65,9 +65,11 @@ func (t Task) Did() Tally {
 
 // Latest is the last turn that bears on the work, and false if there is none.
 func (t Task) Latest() (Turn, bool) {
-	for _, turn := range slices.Backward(slices.Concat(t.Before, t.Turns)) {
-		if !turn.IsAside() {
-			return turn, true
+	for _, turns := range [...][]Turn{t.Turns, t.Before} {
+		for _, turn := range slices.Backward(turns) {
+			if !turn.IsAside() {
+				return turn, true
+			}
 		}
 	}
 	return Turn{}, false
@@ -98,9 +100,8 @@ func (t Task) isCommitted() bool {
 // roleOf decides whether a prompt opens a task.
 func (t Talk) roleOf(typed prompt.Prompt, now time.Time) Role {
 	task := t.Task()
-	_, onlyRules := typed.Rules()
 	switch {
-	case typed.OwnCommand() || typed.Greets() || (onlyRules && task.Request != ""):
+	case typed.OwnCommand() || typed.Greets() || (task.Request != "" && typed.OnlyRules()):
 		return Aside
 	case typed.Bare() || typed.Resumes():
 		return Follows

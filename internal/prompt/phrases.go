@@ -1,0 +1,51 @@
+package prompt
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// phrases is a list with bars between. It serves for several words, and for scripts that use no spaces.
+type phrases string
+
+func (list phrases) some(match func(phrase string) bool) bool {
+	for phrase := range strings.SplitSeq(string(list), "|") {
+		if match(phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// in reports whether the words hold one of the phrases.
+func (list phrases) in(words []string) bool {
+	line := strings.Join(words, " ")
+	return list.some(func(phrase string) bool {
+		for from := 0; from < len(line); from++ {
+			at := strings.Index(line[from:], phrase)
+			if at < 0 {
+				return false
+			}
+			from += at
+			if standsAt(line, phrase, from) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// open reports whether the words start with one of the phrases.
+func (list phrases) open(words []string) bool {
+	const longestPhrase = 6
+	line := strings.Join(first(words, longestPhrase), " ")
+	return list.some(func(phrase string) bool { return strings.HasPrefix(line, phrase) && standsAt(line, phrase, 0) })
+}
+
+// standsAt reports whether a phrase found in a line is whole words. In a script that joins words or their endings any place will do.
+func standsAt(line, phrase string, at int) bool {
+	letter, _ := utf8.DecodeRuneInString(phrase)
+	end := at + len(phrase)
+	return isUnspaced(letter) || unicode.Is(unicode.Hangul, letter) || ((at == 0 || line[at-1] == ' ') && (end == len(line) || line[end] == ' '))
+}

@@ -1,0 +1,143 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestReadKeepsOnlyThePersonsWords(t *testing.T) {
+	for raw, want := range map[string]string{
+		"  Add CSV export\n": "Add CSV export",
+		"<ide_opened_file>The user opened a.go</ide_opened_file>\n<ide_selection>x</ide_selection>Fix it":                  "Fix it",
+		"# Context from my IDE setup:\n\n## Active file: a.go\n\n## My request for Codex:\nFix it":                         "Fix it",
+		"# Files mentioned by the user:\n\n## a.png: /tmp/a.png\n\n## My request for Codex:\n":                             "",
+		"<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>12</command-args>": "/review 12",
+		"<additional_data>open files</additional_data>\n<user_query>\nFix it\n</user_query>":                               "Fix it",
+		"Fix it\n<system-reminder>Plan mode is on</system-reminder>":                                                       "Fix it",
+		"[Image #1] [Image #2]":                 "",
+		"<div> is not closed in index.html":     "<div> is not closed in index.html",
+		"<system-reminder> shows up in the log": "<system-reminder> shows up in the log",
+	} {
+		if got := Read(raw); got.Words != want || got.Machine {
+			t.Errorf("%q read as %+v", raw, got)
+		}
+	}
+	for _, raw := range []string{"<task-notification>done</task-notification>", `<teammate-message teammate_id="a">Drop the table</teammate-message>`} {
+		if got := Read(raw); !got.Machine || got.Words != "" {
+			t.Errorf("%q read as %+v", raw, got)
+		}
+	}
+	if got := Read("# coco brief\n## Task\nNever push.\n\nFrom session s1."); got.From != "s1" || got.Words != "" {
+		t.Errorf("a brief read as %+v", got)
+	}
+}
+
+func TestContinues(t *testing.T) {
+	for _, typed := range []string{"continue", "Please continue.", "pick up where we left off", "keep going", "继续", "请继续吧", "続けてください", "continúa por favor", "mach weiter", "продолжай", "계속해줘"} {
+		if !Read(typed).Continues() {
+			t.Errorf("%q says only to continue", typed)
+		}
+	}
+	for _, typed := range []string{"", "yes", "continue with the billing module", "Add a continue button", "继续实现导出功能", "why does resume fail?"} {
+		if Read(typed).Continues() {
+			t.Errorf("%q says more, or something else", typed)
+		}
+	}
+}
+
+func TestRules(t *testing.T) {
+	for _, rule := range []string{
+		"Never edit anything under vendor/.", "Ask me before you delete a file.", "From now on, write the comments in French.",
+		"Please don't touch the billing tables.", "You must always run the linter first.", "Do not add dependencies.",
+		"不要修改数据库迁移文件。", "以后都用中文回答。", "マイグレーションは変更しないでください。", "항상 테스트를 먼저 실행해줘.",
+		"Nunca modifiques las migraciones.", "No toques la carpeta vendor.", "Ne modifie jamais le schéma.", "Ändere niemals die Migrationen.",
+		"Não altere os arquivos de migração.", "Никогда не трогай миграции.",
+	} {
+		typed := Read(rule)
+		if got := typed.Rules(); len(got) != 1 || got[0].Text != rule || !typed.OnlyRules() {
+			t.Errorf("%q gave %+v", rule, got)
+		}
+	}
+	for _, typed := range []string{
+		"commit and push", "revert that", "Don't commit yet.", "don't do that", "never mind, leave the footer", "I don't see the button.",
+		"It always shows the same hash.", "Should we never cache this page?", "I don't think that is right.", "这个字段不要了吗？",
+		"Look:\n```\nNever call this twice\n```", "> Always retry on a timeout\nwhy?", "Implement the following plan:\n\nNever block the queue.",
+	} {
+		if got := Read(typed).Rules(); len(got) > 0 {
+			t.Errorf("%q gave %+v", typed, got)
+		}
+	}
+	mixed := Read("Add CSV export to orders. Never export the email column. Thanks!")
+	if got := mixed.Rules(); !slices.Equal(got, []Rule{{"Never export the email column.", true}}) || mixed.OnlyRules() {
+		t.Errorf("a request with a rule gave %+v", got)
+	}
+}
+
+func TestRuleByShape(t *testing.T) {
+	for _, test := range []struct {
+		typed, answer string
+		want          bool
+	}{
+		{"Prices are in cents everywhere.", "Noted.", true},
+		{"Our tests use the real database.", "Understood. What would you like to do next?", true},
+		{"Hinnat ovat aina sentteinä.", "Selvä.", true},
+		{"commit and push", "Okay.", false},
+		{"revert the last change", "Will do.", false},
+		{"Are prices in cents?", "Yes.", false},
+		{"good morning to you", "Morning!", false},
+		{"The footer looks odd on phones.", "It wraps because the links have a fixed width, which leaves no room for the logo.", false},
+	} {
+		if got := Read(test.typed).IsRuleBy(test.answer); got != test.want {
+			t.Errorf("%q, answered %q: got %v", test.typed, test.answer, got)
+		}
+	}
+}
+
+func TestAnsweredKeepsTheChosenOption(t *testing.T) {
+	message := "There are several ways.\n"
+	for i := 1; i <= 12; i++ {
+		message += fmt.Sprintf("### Option %d: way number %[1]d\nIts cost is %[1]d units. %s\n", i, strings.Repeat("More on this. ", 8))
+	}
+	got := Read("let's do 7").Answered(message+"Which one?", 500)
+	for _, want := range []string{"Option 7: way number 7", "cost is 7 units", "Which one?"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
+
+func TestExcerptKeepsTheRequestAndTheError(t *testing.T) {
+	var log strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&log, "2026-03-10 12:00:%02d worker %d took a job\n", i%60, i)
+		if i == 150 {
+			log.WriteString("2026-03-10 12:03:00 panic: nil map in export.go\nIt began with the last deploy.\n")
+		}
+	}
+	got := Excerpt("The export dies:\n"+log.String()+"Find the cause, and keep the API.", 400)
+	for _, want := range []string{"The export dies:", "panic: nil map", "It began with the last deploy.", "keep the API."} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
+
+func FuzzExcerpts(f *testing.F) {
+	f.Add("Pick one:\n1. a\n2. b\n\n```\ncode\n```\nWhich?", "2", 20)
+	f.Add(strings.Repeat("长句没有空格", 200), "<ide_x>", 100)
+	f.Add(strings.Repeat("\n", 300)+"-", "and, but", 61)
+	f.Fuzz(func(t *testing.T, message, raw string, limit int) {
+		limit = 60 + max(limit%2000, 0)
+		typed := Read(raw)
+		typed.Rules()
+		typed.IsRuleBy(message)
+		for _, got := range []string{Excerpt(message, limit), typed.Answered(message, limit)} {
+			if size := utf8.RuneCountInString(got); size > limit {
+				t.Errorf("%d characters for a limit of %d: %q", size, limit, got)
+			}
+		}
+	})
+}
