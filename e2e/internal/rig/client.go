@@ -1,7 +1,10 @@
 package rig
 
 import (
+	"errors"
+	"io/fs"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 )
 
@@ -49,4 +52,13 @@ func (p *Project) Prepare(c *Client) {
 		server.Close()
 	})
 	p.clients[c] = &preparedClient{executable: executable, env: c.configure(p, server.URL), model: m}
+}
+
+// Expose puts a client on the project's PATH.
+func (p *Project) Expose(c *Client) {
+	p.t.Helper()
+	p.Prepare(c)
+	if err := os.Symlink(p.clients[c].executable, filepath.Join(p.Bin, c.String())); !errors.Is(err, fs.ErrExist) {
+		p.check(err)
+	}
 }

@@ -69,6 +69,12 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if step.Before != nil {
 		step.Before()
 	}
+	if step.RateLimited {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusTooManyRequests)
+		sendJSON(w, `{"type":"error","error":{"type":"rate_limit_error","message":"The scripted limit was reached."}}`)
+		return
+	}
 	select {
 	case <-time.After(step.Delay):
 		m.protocol.respond(w, exchange{id: id, path: r.URL.Path, request: request, step: step})

@@ -17,6 +17,9 @@ type Session struct {
 	Dir    string   // where to start, if not at the top of the repository
 	Resume bool     // continue this client's latest conversation
 
+	// Through is a command that starts the interactive client, which it finds on PATH.
+	Through []string
+
 	// The rest applies to headless runs only.
 
 	Prompt  string // "go" if empty

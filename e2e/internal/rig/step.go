@@ -24,6 +24,8 @@ type Step struct {
 	// Tokens is the input size that the answer reports. Zero repeats the last
 	// one, or is 10,000 at the start and after compaction.
 	Tokens int
+	// RateLimited refuses the request with status 429, in place of an answer.
+	RateLimited bool
 	// Delay holds the answer back.
 	Delay time.Duration
 	// Before runs once the request has arrived, while the client waits. It is

@@ -42,11 +42,16 @@ func (p *Project) Start(c *Client, s Session) *Terminal {
 		socket:  filepath.Join(p.root, "tmux-"+strconv.Itoa(p.terminals)),
 		env:     slices.Concat(client.env, s.Env),
 	}
+	start := []string{client.executable}
+	if s.Through != nil {
+		p.Expose(c)
+		start = s.Through
+	}
 	// The shell outlives the client so that its last screen can still be read.
 	term.command(slices.Concat(
 		[]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", p.Path(s.Dir)},
-		[]string{"sh", "-c", `"$@"; echo ` + exited + `; exec cat`, "sh", client.executable},
-		s.Args, s.resumeArgs(c),
+		[]string{"sh", "-c", `"$@"; echo ` + exited + `; exec cat`, "sh"},
+		start, s.Args, s.resumeArgs(c),
 	)...)
 	p.t.Cleanup(func() { term.command("kill-server") })
 	return term
