@@ -75,7 +75,7 @@ func (p Prompt) Leans() bool {
 	case p.Requests():
 		return false
 	default:
-		return pointers.HasAny(first(words, 5)) || adding.in(first(words, 12))
+		return pointers.HasAny(first(words, 5)) || adding.in(first(words, 12)) || p.Complaint().Persists
 	}
 }
 

@@ -48,6 +48,7 @@ func run(coco string, wanted []string) (err error) {
 		{"call", "All that Claude Code waits for around one call, 500 files tracked", 150, callCases},
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
 		{"git", "Work that runs git", 25, gitCases},
+		{"brief", "Keeping and handing on the conversation", 50, briefCases},
 		{"timeline", "Reading a whole transcript", 5, timelineCases},
 		{"sessions", "Many sessions", 50, sessionCases},
 		{"huge", "The hook's deadline at 100,000 files", 7, hugeCases},
