@@ -19,19 +19,23 @@ const remindedFor = 14 * 24 * time.Hour
 // Hint tells a new session of work that was left unfinished here, in a line for
 // each audience, or is empty. The model's line has none of that session's words.
 func (s Site) Hint() (user, model string) {
-	left, found := s.leftOff()
-	if !found {
+	others := s.othersWithWork()
+	if len(others) == 0 {
 		note, _, err := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
 		if err != nil || s.Now.Sub(note.Date) > remindedFor {
 			return "", ""
 		}
-		return checkpointHint(note.Date, s.Now)
+		return s.checkpointHint(note.Date, "coco resume")
 	}
-	if !s.isUnfinished(left) {
+	left, found := s.unfinishedAmong(others)
+	if !found {
 		return "", ""
 	}
+	if left.id != others[0].id {
+		return s.checkpointHint(left.saved.Time, s.resumeCommand(left.id))
+	}
 	if saved := s.checkpointOf(left); saved != nil && !left.isCutOff() && left.active.Sub(saved.Time) < time.Hour {
-		return checkpointHint(saved.Time, s.Now)
+		return s.checkpointHint(saved.Time, "coco resume")
 	}
 	since := " " + text.Ago(left.active, s.Now)
 	if left.state != nil {
@@ -49,29 +53,47 @@ func (s Site) Hint() (user, model string) {
 
 const onlyIfWanted = "Run it only if the user wants to continue that work."
 
-func checkpointHint(saved, now time.Time) (user, model string) {
-	user = "A checkpoint was saved here " + text.Ago(saved, now) + "; `coco resume` prints its task."
+func (s Site) checkpointHint(saved time.Time, command string) (user, model string) {
+	user = "A checkpoint was saved here " + text.Ago(saved, s.Now) + "; `" + command + "` prints its task."
 	return user, user + " " + onlyIfWanted
 }
 
 // PickUp is the work that "continue" means in a session that has none of its own, or nil if all is finished.
 func (s Site) PickUp() *Resumption {
-	left, found := s.leftOff()
-	if !found || s.Now.Sub(left.active) > remindedFor {
+	others := s.othersWithWork()
+	if left, found := s.unfinishedAmong(others); found {
+		return s.resumption(left, false)
+	}
+	if len(others) == 0 || s.Now.Sub(others[0].active) > remindedFor {
 		return nil
 	}
 	// An agent that committed and asked whether to go on has left nothing undone, yet the word answers it.
-	if latest, _ := left.story().Talk.Task().Latest(); !s.isUnfinished(left) && !prompt.Asks(latest.Said) {
-		return nil
+	if latest, _ := others[0].story().Talk.Task().Latest(); prompt.Asks(latest.Said) {
+		return s.resumption(others[0], false)
 	}
-	return s.resumption(left, false)
+	return nil
 }
 
-// leftOff finds the other session that `coco resume` would choose.
-func (s Site) leftOff() (thread, bool) {
+// othersWithWork lists the other sessions that got beyond talk. The first is the one that `coco resume` would choose.
+func (s Site) othersWithWork() []thread {
 	threads, _ := s.threads() // a damaged one is for `coco resume` to report
-	at := slices.IndexFunc(threads, func(t thread) bool { return (t.id == "" || t.id != s.sessionID()) && t.hasWork() })
-	if at < 0 {
+	return slices.DeleteFunc(threads, func(t thread) bool { return (t.id != "" && t.id == s.sessionID()) || !t.hasWork() })
+}
+
+// unfinishedAmong finds the latest thread if it is unfinished, else a checkpoint of this branch that no commit has followed.
+func (s Site) unfinishedAmong(threads []thread) (thread, bool) {
+	if len(threads) == 0 {
+		return thread{}, false
+	}
+	s.catchUp(threads[0])
+	if s.isUnfinished(threads[0]) {
+		return threads[0], true
+	}
+	head, err := s.git().Head()
+	at := slices.IndexFunc(threads, func(t thread) bool {
+		return t.saved != nil && t.saved.Branch == head.Branch && t.saved.Head == head.Commit && s.Now.Sub(t.saved.Time) <= remindedFor
+	})
+	if err != nil || at < 0 {
 		return thread{}, false
 	}
 	return threads[at], true

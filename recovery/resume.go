@@ -11,6 +11,7 @@ import (
 
 	"coco/internal/brief"
 	"coco/internal/cocoplus"
+	"coco/internal/engine"
 	"coco/internal/prompt"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -142,12 +143,20 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 }
 
 func (s Site) resumption(t thread, asked bool) *Resumption {
+	s.catchUp(t)
 	gathered := s.briefOf(t, asked)
 	resumption := &Resumption{Brief: gathered.Text(brief.OnRequest, nil), Session: t.id, Story: t.story(), gathered: gathered}
 	if saved := s.checkpointOf(t); saved != nil {
 		resumption.Snapshot = saved.Snapshot
 	}
 	return resumption
+}
+
+// catchUp takes in what a thread's transcript has gained since its last hook, such as the agent's last words.
+func (s Site) catchUp(t thread) {
+	if t.state != nil {
+		_ = engine.CatchUp(t.state, s.Workspace) // its Record is enough, should the transcript be gone
+	}
 }
 
 // threads lists the sessions that have a task or a record, last active first.

@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/install"
-	"coco/internal/agent"
 	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
@@ -116,25 +115,11 @@ func updateSession[T any](s *scene, kind errand.Kind, details T, change func(*se
 // catchUp reads what the session's transcript has gained since its last hook.
 // Only the copy in memory changes.
 func (s *scene) catchUp() {
-	if s.session == nil || s.session.Transcript == "" {
+	if s.session == nil {
 		return
 	}
-	adapter, err := registry.Named(s.session.Agent)
-	if err != nil {
-		return
-	}
-	events, err := agent.CatchUp(adapter, &s.session.Position, agent.Event{})
-	if err != nil {
+	if err := engine.CatchUp(s.session, s.ws); err != nil {
 		warn(err)
-	}
-	world := engine.Live{Workspace: s.ws, Time: s.session.LastActive}
-	for _, event := range events {
-		if event.Kind != agent.AfterTool { // the next hook counts it, and looks at its files
-			s.session.Apply(event, &world)
-		}
-	}
-	if meter := &s.session.Meter; meter.Window.Size == 0 {
-		meter.Window = adapter.Window(meter.Seen(), s.ws.Root, os.Getenv)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"coco/internal/prompt"
 	"coco/internal/text"
 )
 
@@ -86,7 +87,7 @@ func (l *layout) list(title string, entries []string, latest int, rank rank) {
 }
 
 // within is the item in at most about limit characters. Words of several lines are
-// quoted, so that none of them can pass for a heading of the brief.
+// quoted and their headings made bold, so that none of them can pass for a heading of the brief.
 func (entry *item) within(limit int) string {
 	words := entry.cut(entry.words, limit)
 	if !strings.Contains(words, "\n") && (entry.label != "" || !strings.HasPrefix(words, "#")) {
@@ -97,6 +98,9 @@ func (entry *item) within(limit int) string {
 		lines = append(lines, strings.TrimSpace(entry.label))
 	}
 	for line := range strings.SplitSeq(words, "\n") {
+		if title, isHeading := strings.CutPrefix(line, "## "); isHeading || line == prompt.BriefHeading {
+			line = "**" + strings.TrimPrefix(title, "# ") + "**"
+		}
 		if strings.TrimSpace(line) != "" {
 			lines = append(lines, "> "+line)
 		}

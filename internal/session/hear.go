@@ -140,23 +140,20 @@ func (r *Record) hearCalls(calls []agent.Call) {
 func (r *Record) withdraw(id int) {
 	talk := r.talk()
 	talk.settle(r)
-	from := 0
-	for _, turn := range talk.Turns {
-		if id != 0 && turn.PromptID == id {
-			from = turn.Number
-		}
-	}
-	if from == 0 {
+	at := slices.IndexFunc(talk.Turns, func(turn Turn) bool { return turn.PromptID == id })
+	if id == 0 || at < 0 {
 		return
 	}
-	gone := func(number int) bool { return number == from }
-	if gone(talk.Turns[len(talk.Turns)-1].Number) {
+	if at == len(talk.Turns)-1 {
 		*voiceSection.Of(r) = voice{}
 	}
-	talk.Turns = slices.DeleteFunc(talk.Turns, func(turn Turn) bool { return gone(turn.Number) })
-	talk.Rules = slices.DeleteFunc(talk.Rules, func(rule Rule) bool { return gone(rule.Turn) })
-	talk.Plans = slices.DeleteFunc(talk.Plans, func(plan Plan) bool { return gone(plan.Turn) })
-	talk.Answers = slices.DeleteFunc(talk.Answers, func(answer Answer) bool { return gone(answer.Turn) })
-	talk.Correction.After = min(talk.Correction.After, talk.count())
-	talk.rejudge(from)
+	number := talk.Turns[at].Number
+	talk.Turns = slices.Delete(talk.Turns, at, at+1)
+	talk.Rules = slices.DeleteFunc(talk.Rules, func(rule Rule) bool { return rule.Turn == number })
+	talk.Plans = slices.DeleteFunc(talk.Plans, func(plan Plan) bool { return plan.Turn == number })
+	talk.Answers = slices.DeleteFunc(talk.Answers, func(answer Answer) bool { return answer.Turn == number })
+	if talk.Correction.After > talk.Dropped+at {
+		talk.Correction.After--
+	}
+	talk.rejudge(at)
 }

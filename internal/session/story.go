@@ -85,6 +85,9 @@ func (r *Record) Fork(parent *Record) {
 	talk := r.talk()
 	*talk = parent.Talk()
 	talk.Counted = r.tally()
+	for at := range talk.Turns {
+		talk.Turns[at].PromptID = 0 // the fork numbers its prompts afresh
+	}
 }
 
 func (r *Record) setTodosAside() { todosSection.Of(r).setTodosAside() }
@@ -127,7 +130,7 @@ func (t *Talk) inherit(earlier Talk, hasEdited bool) (ownTask bool) {
 func (t Talk) takenOver() Talk {
 	task, taken := t.Task(), Talk{Dropped: t.Dropped, Correction: t.Correction}
 	for _, turn := range t.Turns {
-		turn.Number = 0
+		turn.Number, turn.PromptID = 0, 0
 		taken.Turns = append(taken.Turns, turn)
 	}
 	for _, rule := range t.Rules {

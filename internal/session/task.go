@@ -150,10 +150,9 @@ func (t Task) isFollowedBy(typed prompt.Prompt, now time.Time) bool {
 	}
 }
 
-// rejudge decides again the role of the turn that came after a withdrawn one.
-func (t *Talk) rejudge(withdrawn int) {
-	at := slices.IndexFunc(t.Turns, func(turn Turn) bool { return turn.Number > withdrawn })
-	if at < 0 || t.Turns[at].Role == Aside {
+// rejudge decides again the role of a turn, after the one before it was withdrawn.
+func (t *Talk) rejudge(at int) {
+	if at == len(t.Turns) || t.Turns[at].Role == Aside {
 		return
 	}
 	before := *t

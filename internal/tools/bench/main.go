@@ -3,7 +3,7 @@
 //
 //	bench COCO [GROUP...]
 //
-// The groups are call, hook, git, timeline, sessions and huge. All run by default.
+// The groups are call, hook, git, brief, timeline, sessions and huge. All run by default.
 package main
 
 import (
@@ -23,7 +23,7 @@ type group struct {
 
 func main() {
 	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|timeline|sessions|huge]...")
+		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|brief|timeline|sessions|huge]...")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2:]); err != nil {
