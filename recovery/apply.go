@@ -33,6 +33,8 @@ type Preview struct {
 	Skipped    []Skipped
 	NoCommit   string // why a commit that the matrix calls for cannot be made
 	Checkpoint bool   // otherwise only the brief is saved
+	// Theirs are those of Paths that another session has changed. A snapshot holds them, and a commit would not.
+	Theirs []Skipped
 }
 
 // Saved is what Apply or Commit did. Parts that it did not do are nil.
@@ -40,6 +42,8 @@ type Saved struct {
 	Commit     *Committed
 	NoCommit   string // why a commit that was called for was not made
 	Checkpoint *Checkpoint
+	// Theirs are the files of other sessions, if no commit was made to name them.
+	Theirs []Skipped
 
 	anySkipped bool
 }
@@ -78,6 +82,7 @@ func (s Site) Preview(assessment *Assessment, options Options) (*Preview, error)
 	} else {
 		left := skippedSet(plan.unsaved)
 		preview.Paths = slices.DeleteFunc(slices.Clone(assessment.Paths), func(path string) bool { return left[path] })
+		preview.Theirs = plan.theirs
 	}
 	if subject != "" {
 		preview.NoCommit = plan.obstacle
@@ -155,9 +160,9 @@ func (w *workTree) tryCommit(saved *Saved, subject string, options Options) erro
 		return err
 	}
 	defer before.close()
-	plan := w.planCommitWith(before.verdict)
+	plan := w.planCommitWith(before.verdict, options.Include)
 	if plan.obstacle != "" {
-		saved.NoCommit, saved.anySkipped = plan.obstacle, len(plan.skipped) > 0
+		saved.NoCommit, saved.Theirs, saved.anySkipped = plan.obstacle, plan.theirs, len(plan.skipped) > 0
 		return nil
 	}
 	saved.Commit, err = before.commit(plan, cmp.Or(options.Subject, subject), options)

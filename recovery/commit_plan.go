@@ -22,6 +22,8 @@ type commitPlan struct {
 	skipped    []Skipped
 	// unsaved is the part of skipped that a snapshot leaves out too.
 	unsaved []Skipped
+	// theirs is the part of skipped that another session has changed.
+	theirs []Skipped
 	// obstacle says why no commit can be made now, or is "".
 	obstacle string
 }
@@ -35,10 +37,10 @@ func (w *workTree) planCommit(include Include) (*commitPlan, error) {
 			w.Probe(path)
 		}
 	}
-	return w.planCommitWith(verdict), err
+	return w.planCommitWith(verdict, include), err
 }
 
-func (w *workTree) planCommitWith(verdict []Skipped) *commitPlan {
+func (w *workTree) planCommitWith(verdict []Skipped, include Include) *commitPlan {
 	isWork := map[string]bool{}
 	for _, change := range w.site.counted(w.Changes) {
 		isWork[change.Path] = true
@@ -53,6 +55,9 @@ func (w *workTree) planCommitWith(verdict []Skipped) *commitPlan {
 		}
 	}
 	guarded, taken := skippedSet(plan.skipped), map[string]bool{}
+	unguarded := slices.DeleteFunc(sortedKeys(isWork), func(path string) bool { return guarded[path] })
+	plan.theirs = leftTo(w.site.neighboursFiles(include), unguarded)
+	isTheirs := skippedSet(plan.theirs)
 	for _, change := range w.Changes {
 		staged := change.Staged != '.'
 		if isWork[change.Path] && !guarded[change.Path] && !change.Repository && git.RefusesName(change.Path, w.isSymlink(change.Path)) {
@@ -61,9 +66,9 @@ func (w *workTree) planCommitWith(verdict []Skipped) *commitPlan {
 		switch {
 		case change.Conflicted:
 			plan.obstacle = "there are unresolved conflicts"
-		case change.Staged == 'D' && change.Unstaged != 'A': // not one put back with git add -N
+		case change.Staged == 'D' && change.Unstaged != 'A' && !isTheirs[change.Path]: // not one put back with git add -N
 			taken[change.Path] = true
-		case workspace.IsPrivate(change.Path) || guarded[change.Path]:
+		case workspace.IsPrivate(change.Path) || guarded[change.Path] || isTheirs[change.Path]:
 			if staged {
 				plan.held[change.Path] = change.InHead
 			}
@@ -86,6 +91,7 @@ func (w *workTree) planCommitWith(verdict []Skipped) *commitPlan {
 	}
 	plan.paths, plan.skipped = sortedKeys(taken), sortedSkips(append(plan.skipped, w.oddFiles()...))
 	plan.unsaved = stillUnsaved(plan.skipped, w.Changes)
+	plan.skipped = sortedSkips(append(plan.skipped, plan.theirs...))
 	lock := w.site.git().IndexLock()
 	switch {
 	case w.InProgress != "":

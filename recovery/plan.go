@@ -20,6 +20,8 @@ type plan struct {
 	inTheWay []string
 	// failed are the files that are known beforehand to stay as they are.
 	failed []Failure
+	// theirs are left to the other sessions that changed them.
+	theirs []Skipped
 }
 
 // Failure is a file that a restore or an undo could not put right.

@@ -30,6 +30,8 @@ type Restored struct {
 	Displaced string
 	// InTheWay names those files.
 	InTheWay []string
+	// Theirs are files that were left as they are, because only another live session has changed them.
+	Theirs []Skipped
 	// Unfinished names a merge or the like that was under way in the snapshot and no longer is.
 	Unfinished string
 	// UnderWay names one that is under way now and was not then.
@@ -108,7 +110,7 @@ func (s Site) restore(restored *Restored, target *state, options RestoreOptions)
 	if target.inProgress != present.InProgress {
 		restored.Unfinished, restored.UnderWay = target.inProgress, present.InProgress
 	}
-	restored.InTheWay = plan.inTheWay
+	restored.InTheWay, restored.Theirs = plan.inTheWay, plan.theirs
 	if options.DryRun || (len(plan.edits)+len(plan.index) == 0 && !resuming) {
 		restored.Rewritten = plan.preview()
 		return nil

@@ -30,6 +30,10 @@ func (c *capture) planRestore(saved *Snapshot, target *state, mayHold func(strin
 		paths = slices.DeleteFunc(paths, isKept)
 		maps.DeleteFunc(index, func(name string, _ snapshot.Staging) bool { return isKept(name) })
 	}
+	theirs := c.site.leaveToNeighbours(saved, append(sortedKeys(index), paths...), options)
+	isTheirs := skippedSet(theirs)
+	paths = slices.DeleteFunc(paths, func(name string) bool { return isTheirs[name] })
+	maps.DeleteFunc(index, func(name string, _ snapshot.Staging) bool { return isTheirs[name] })
 	source, err := c.site.contentOf(saved, target, then, paths, c.Reading, c.scratch)
 	if err != nil {
 		return nil, err
@@ -48,7 +52,7 @@ func (c *capture) planRestore(saved *Snapshot, target *state, mayHold func(strin
 	if err != nil {
 		return nil, err
 	}
-	p.index, p.source = index, source
+	p.index, p.source, p.theirs = index, source, theirs
 	if !options.Force {
 		c.giveUpOnOddFiles(p)
 	}

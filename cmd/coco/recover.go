@@ -27,7 +27,7 @@ func recoveryCommands() []*cli.Command {
 }
 
 func includeFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "include", Usage: "also save this `PATH`, though it looks secret or is too large", TakesFile: true, KeepSpace: true}
+	return &cli.StringSliceFlag{Name: "include", Usage: "also save this `PATH`, though it looks secret, is too large or is another session's", TakesFile: true, KeepSpace: true}
 }
 
 func noVerifyFlag() cli.Flag { return switchFlag("no-verify", "pass --no-verify to git commit") }
@@ -100,12 +100,17 @@ func runRecover(c *cli.Context) error {
 			DeletedPaths []string           `json:"deleted_paths"`
 			Skipped      []recovery.Skipped `json:"skipped"`
 			Interrupted  *string            `json:"interrupted"`
-		}{s.sessionID(), newAssessmentJSON(assessment), orEmpty(preview.Paths), orEmpty(preview.Deleted), orEmpty(preview.Skipped), orNull(site.Interrupted())})
+			Theirs       []recovery.Skipped `json:"other_sessions_files"`
+		}{
+			s.sessionID(), newAssessmentJSON(assessment), orEmpty(preview.Paths), orEmpty(preview.Deleted), orEmpty(preview.Skipped),
+			orNull(site.Interrupted()), orEmpty(preview.Theirs),
+		})
 	}
 	field("Session", "%s", s.sessionLine())
 	printInterrupted(site)
 	printRecommendation(assessment)
 	s.printPreview(assessment, preview)
+	printTheirs("In the snapshot, but never in a commit of this session's:", preview.Theirs, "commits")
 	return nil
 }
 

@@ -83,13 +83,14 @@ type committedJSON struct {
 }
 
 type savedJSON struct {
-	Commit     *committedJSON  `json:"commit"`
-	NoCommit   *string         `json:"no_commit"`
-	Checkpoint *checkpointJSON `json:"checkpoint"`
+	Commit     *committedJSON     `json:"commit"`
+	NoCommit   *string            `json:"no_commit"`
+	Checkpoint *checkpointJSON    `json:"checkpoint"`
+	Theirs     []recovery.Skipped `json:"other_sessions_files"`
 }
 
 func newSavedJSON(saved *recovery.Saved) savedJSON {
-	report := savedJSON{NoCommit: orNull(saved.NoCommit), Checkpoint: newCheckpointJSON(saved.Checkpoint)}
+	report := savedJSON{NoCommit: orNull(saved.NoCommit), Checkpoint: newCheckpointJSON(saved.Checkpoint), Theirs: orEmpty(saved.Theirs)}
 	if c := saved.Commit; c != nil {
 		report.Commit = &committedJSON{c.Commit, c.Subject, orNull(c.Branch), orEmpty(c.Paths), orEmpty(c.Deleted), orEmpty(c.Skipped), newSnapshotJSON(c.Before)}
 	}

@@ -115,6 +115,21 @@ func printSkipped(skipped []recovery.Skipped) {
 	}
 }
 
+// printTheirs names the files that only another live session has changed.
+func printTheirs(heading string, files []recovery.Skipped, verb string) {
+	if len(files) == 0 {
+		return
+	}
+	say("%s", caution(heading))
+	for _, file := range files[:min(len(files), listedFiles)] {
+		say("    %s %s", text.Path(file.Path), faint(file.Reason))
+	}
+	if more := len(files) - listedFiles; more > 0 {
+		say("    and %d more (--json lists them all)", more)
+	}
+	say("  %s %s one all the same.", inline("--include PATH"), verb)
+}
+
 func (s *scene) printSaved(saved *recovery.Saved) {
 	var skipped []recovery.Skipped
 	if commit := saved.Commit; commit != nil {
@@ -141,6 +156,7 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 		skipped = saved.Checkpoint.Skipped
 	}
 	printSkipped(skipped)
+	printTheirs("Left uncommitted:", saved.Theirs, "commits")
 	s.printHomeNote()
 }
 

@@ -99,6 +99,7 @@ func runRestore(c *cli.Context) error {
 	}
 	if !c.Bool("json") {
 		s.printRestored(restored, options)
+		printTheirs("Left alone:", restored.Theirs, "restores")
 		return incomplete(restored.Rewritten)
 	}
 	return cmp.Or(printJSON(struct {
@@ -109,9 +110,10 @@ func runRestore(c *cli.Context) error {
 		Unfinished *string            `json:"unfinished"`
 		UnderWay   *string            `json:"under_way"`
 		DryRun     bool               `json:"dry_run"`
+		Theirs     []recovery.Skipped `json:"other_sessions_files"`
 	}{
 		newSnapshotJSON(restored.Snapshot), newRewrittenJSON(restored.Rewritten, restored.Before), orEmpty(restored.Snapshot.Skipped),
-		orNull(restored.Displaced), orNull(restored.Unfinished), orNull(restored.UnderWay), options.DryRun,
+		orNull(restored.Displaced), orNull(restored.Unfinished), orNull(restored.UnderWay), options.DryRun, orEmpty(restored.Theirs),
 	}), incomplete(restored.Rewritten))
 }
 
@@ -121,6 +123,9 @@ func (s *scene) printRestored(restored *recovery.Restored, options recovery.Rest
 	switch {
 	case unchanged && options.OnlyLost:
 		say("No file that snapshot %s holds is gone.", bold(saved.ID))
+		return
+	case unchanged && len(restored.Theirs) > 0:
+		say("Only the files of another session differ from snapshot %s.", bold(saved.ID))
 		return
 	case unchanged:
 		say("The files and the staging already match snapshot %s.", bold(saved.ID))
