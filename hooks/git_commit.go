@@ -48,7 +48,7 @@ func (h *gitHook) checkStaged(change ctx.Change, told *ledger) ([]string, error)
 	if !inUse && !ctx.MayIntroduce(h.ws, nil) { // which spares the look at the sessions
 		return nil, nil
 	}
-	project := ctx.Project{Workspace: h.ws, Now: h.now}
+	project := ctx.Project{Workspace: h.ws, Settings: h.settings, Now: h.now}
 	live, listErr := h.sessions.Live(h.now)
 	if len(live) > 0 {
 		project.Session = live[0]

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"coco/internal/brief"
+	"coco/internal/config"
 	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/session"
@@ -15,7 +16,16 @@ import (
 type Project struct {
 	Workspace *workspace.Workspace
 	Session   *session.Record // nil if none is going on
+	Settings  *config.Settings
 	Now       time.Time
+}
+
+// attempts are those of a stuck session, unless that check is switched off.
+func (p Project) attempts() []string {
+	if p.Session == nil || !p.Settings.Hatch.Enabled || !p.Settings.Hatch.Stuck {
+		return nil
+	}
+	return p.Session.Attempts()
 }
 
 // Facts gathers the task and the session files, to which a stuck session's
@@ -23,7 +33,7 @@ type Project struct {
 func (p Project) Facts() Facts {
 	facts := Facts{Root: p.Workspace.Root, Now: p.Now, State: notes.ReadSessionState(p.Workspace.Root)}
 	if p.Session != nil {
-		facts.Task, facts.State = sessionTask(p.Session), facts.State.With(p.Session.Attempts())
+		facts.Task, facts.State = sessionTask(p.Session), facts.State.With(p.attempts())
 	}
 	facts.Task = facts.Task.orRecorded(facts.State)
 	return facts
@@ -54,8 +64,8 @@ func (p Project) Save(update notes.Update) (created []string, err error) {
 	if p.Session != nil {
 		update.DefaultTask = brief.Headline(p.Session.Task())
 	}
-	if p.Session != nil && update.Pause { // a pause has to cover them
-		update.Attempts = p.Session.Attempts()
+	if update.Pause { // a pause has to cover them
+		update.Attempts = p.attempts()
 	}
 	return update.Save(p.Workspace, p.Now)
 }

@@ -44,13 +44,13 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 
 func atPrompt(step *engine.Step) ([]engine.Notice, error) {
 	ws, typed := step.World.WorkTree(), prompt.Read(step.Event.Prompt)
-	asked := hear(step.Record, ws.Root, typed)
+	asked := projectOf(step).hear(typed)
 	isLarge := asked == prompt.Feature || asked == prompt.Structural
 	isUnsized := asked == prompt.CarryOn || asked == prompt.Edit || asked == prompt.BugFix ||
 		(asked == prompt.Unclear && prompt.Length(strings.Join(prompt.Prose(typed.Words), " ")) >= wordsOfARequest)
 	switch {
 	case !isLarge && !isUnsized:
-		if len(step.Record.Attempts()) > 0 && InUse(ws) { // a few words may report one more failure
+		if len(projectOf(step).attempts()) > 0 && InUse(ws) { // a few words may report one more failure
 			return warn(step, HypothesisRule)
 		}
 	case InUse(ws):
@@ -72,7 +72,7 @@ func afterCalls(step *engine.Step) ([]engine.Notice, error) {
 	if !step.Reaches(engine.Model) || !hasWritten(step) || !InUse(ws) {
 		return nil, nil
 	}
-	stamp := fmt.Sprint(len(step.Record.Attempts()))
+	stamp := fmt.Sprint(len(projectOf(step).attempts()))
 	if info, err := os.Stat(ws.Abs(notes.SessionFile)); err == nil {
 		stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
 	}
@@ -90,8 +90,12 @@ func hasWritten(step *engine.Step) bool {
 		slices.ContainsFunc(step.Calls, func(call session.Judged) bool { return call.Kind == agent.Delegate })
 }
 
+func projectOf(step *engine.Step) Project {
+	return Project{Workspace: step.World.WorkTree(), Session: step.Record, Settings: step.Settings, Now: step.World.Now()}
+}
+
 func check(step *engine.Step) Report {
-	facts := Project{Workspace: step.World.WorkTree(), Session: step.Record, Now: step.World.Now()}.Facts()
+	facts := projectOf(step).Facts()
 	facts.Change = changeOf(step.Record.Ledger().Edited())
 	return Check(facts, step.Settings.Ctx)
 }

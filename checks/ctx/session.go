@@ -3,7 +3,6 @@ package ctx
 import (
 	"cmp"
 
-	"coco/internal/notes"
 	"coco/internal/prompt"
 	"coco/internal/session"
 )
@@ -30,12 +29,12 @@ func sessionTask(record *session.Record) Task {
 }
 
 // hear takes in a prompt, and returns the kind of work that it asks for.
-func hear(record *session.Record, root string, typed prompt.Prompt) prompt.Kind {
-	said := readTask(root, typed)
+func (p Project) hear(typed prompt.Prompt) prompt.Kind {
+	said := readTask(p.Workspace.Root, typed)
 	if said.Fresh {
-		taskSection.Of(record).StartFresh(notes.ReadSessionState(root).With(record.Attempts()))
+		taskSection.Of(p.Session).StartFresh(p.Facts().State)
 	}
-	noteBrief(record, said.Brief)
+	noteBrief(p.Session, said.Brief)
 	return said.kind()
 }
 

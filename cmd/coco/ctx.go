@@ -69,7 +69,7 @@ func runCtx(c *cli.Context) error {
 
 // ctxProject leaves out a session that is over, unless it was named.
 func (s *scene) ctxProject(named bool) ctx.Project {
-	project := ctx.Project{Workspace: s.ws, Now: s.now}
+	project := ctx.Project{Workspace: s.ws, Settings: s.settings, Now: s.now}
 	if s.session != nil && (named || s.own || s.session.IsLive(s.now)) {
 		project.Session = s.session
 	}
