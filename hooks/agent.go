@@ -14,6 +14,7 @@ import (
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/engine"
+	"coco/internal/history"
 	"coco/internal/session"
 	"coco/internal/workspace"
 	"coco/recovery"
@@ -35,14 +36,16 @@ type moment struct {
 	state *session.Record
 	step  *engine.Step
 	// first is set on the first event that coco sees of a session.
-	first   bool
+	first bool
+	// changed are the files that the look at the work tree found; nil if that is unknown.
+	changed []string
 	notices []engine.Notice
 }
 
 // rules are the checks that a transcript gets too, between the observers that
 // only make sense live. They run in this order, under the session's lock.
 func (m *moment) rules() []engine.Rule {
-	return slices.Concat([]engine.Rule{m.asRule(observeBrief)}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeCollisions), m.asRule(observeWatch), m.asRule(observeSettings), m.asRule(observeErrands)})
+	return slices.Concat([]engine.Rule{m.asRule(observeBrief), history.Rule}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeCollisions), m.asRule(observeWatch), m.asRule(observeSettings), m.asRule(observeErrands)})
 }
 
 // asRule gives an observer a moment of its own for each step, which its queued work goes on reading.
@@ -90,6 +93,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 			return err
 		})
 	}
+	call.guard(m.look)
 	// Unless the state records a notice as said, it would be said on every call.
 	var due []engine.Delivery
 	if err := m.sessions.Update(event.SessionID, func(state *session.Record) { due = m.observe(state) }); err != nil {
@@ -115,7 +119,10 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 	})
 	driver := engine.Engine{Rules: m.rules(), Settings: m.settings, Guard: m.call.guard}
 	world := engine.Live{Workspace: m.ws, Began: m.call.started, Due: m.call.due, Adapter: m.adapter, ProjectDir: m.event.ProjectDir, Sessions: m.sessions}
-	for _, event := range events {
+	for i, event := range events {
+		if i == len(events)-1 { // the look was taken after all the others
+			world.ChangedFiles = m.changed
+		}
 		world.Time = m.now
 		// A refusal found at the next prompt happened when its row was written.
 		if event.Time.After(state.LastActive) && event.Time.Before(m.now) {

@@ -45,6 +45,8 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 				return errors.New("no agent was named; the entry should run `coco hook <agent>`")
 			case args[0] == "git":
 				return runGit(call, args[1:])
+			case args[0] == catchUpHook && len(args) == 2:
+				return runCatchUp(call, args[1])
 			default:
 				return runAgent(call, args[0], stdin)
 			}

@@ -82,6 +82,9 @@ func (d *doctor) checkCocoAndAgents() {
 		d.checkFolder()
 	}
 	d.checkSettings()
+	if d.ws.InGit() {
+		d.checkHistory()
+	}
 	for _, setup := range registry.Setups() {
 		d.subject, d.title = setup.Name, setup.Title
 		d.checkAgent(setup)

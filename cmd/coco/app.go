@@ -35,7 +35,7 @@ func newApp() *cli.App {
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
 			[]*cli.Command{statusCommand(), sessionsCommand(), healthCommand(), timelineCommand()},
-			recoveryCommands(),
+			historyCommands(), recoveryCommands(),
 			hatchCommands(), ctxCommands(), watchCommands(),
 			installCommands(),
 			[]*cli.Command{configCommand(), statusLineCommand(), completionCommand(), hookCommand()},

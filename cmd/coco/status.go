@@ -9,6 +9,7 @@ import (
 	"coco/checks/ctx"
 	"coco/checks/health"
 	"coco/internal/advice"
+	"coco/internal/history"
 	"coco/internal/roster"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -33,6 +34,7 @@ type status struct {
 	findings   []checks.Finding
 	task       string
 	others     []roster.Row // sessions that need their user
+	losses     []history.Loss
 	next       advice.Step
 }
 
@@ -41,7 +43,7 @@ func runStatus(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	st := status{health: s.health(), hatchLevel: "unknown", others: s.othersInNeed()}
+	st := status{health: s.health(), hatchLevel: "unknown", others: s.othersInNeed(), losses: s.losses()}
 	if s.ws.InGit() {
 		st.findings = s.ctxFindings()
 	}
@@ -78,6 +80,9 @@ func (s *scene) facts(st status) advice.Facts {
 			facts.WayBack = work.Loss.Command
 		}
 	}
+	if len(st.losses) > 0 {
+		facts.Undo = "coco undo " + st.losses[0].Undo
+	}
 	if len(st.findings) > 0 {
 		facts.Rule, facts.Settles = st.findings[0].Rule, st.findings[0].Next
 	}
@@ -106,6 +111,7 @@ func (s *scene) printStatus(st status) {
 	if work := st.health.assessment; work != nil && work.Loss != nil {
 		field("", "%s", bad(work.Loss.String()))
 	}
+	printLosses(st.losses, s.now)
 	printOthersInNeed(st.others)
 	say("")
 	switch {
@@ -190,11 +196,12 @@ type statusJSON struct {
 	Ctx struct {
 		Findings []findingJSON `json:"findings"`
 	} `json:"ctx"`
-	Check    *statusCheckJSON `json:"check"`
-	Recovery *assessmentJSON  `json:"recovery"`
-	Next     *string          `json:"next"`
-	Task     *string          `json:"task"`
-	Others   []sessionRowJSON `json:"other_sessions"`
+	Check     *statusCheckJSON `json:"check"`
+	Recovery  *assessmentJSON  `json:"recovery"`
+	Next      *string          `json:"next"`
+	Task      *string          `json:"task"`
+	Others    []sessionRowJSON `json:"other_sessions"`
+	Discarded []discardedJSON  `json:"discarded"`
 }
 
 type statusCheckJSON struct {
@@ -210,6 +217,7 @@ func (st status) json() statusJSON {
 		report.Check = &statusCheckJSON{st.checkCommand(), !st.check.Failed, st.check.Edited}
 	}
 	report.Task, report.Others = orNull(st.task), newSessionsJSON(st.others).Sessions
+	report.Discarded = newDiscardedJSON(st.losses)
 	report.Ctx.Findings = []findingJSON{}
 	for _, finding := range st.findings {
 		report.Ctx.Findings = append(report.Ctx.Findings, newFindingJSON(finding))

@@ -9,6 +9,8 @@ type Facts struct {
 	// no later work competes with it.
 	WayBack string
 	Wiped   bool
+	// Undo is the command that reverses a discard, or "". It has later work than any checkpoint.
+	Undo string
 
 	Advisory, Critical bool // how full the context is
 	SavedSinceActive   bool // the session has done nothing since it was saved
@@ -32,6 +34,8 @@ func Next(facts Facts) Step {
 	switch {
 	case facts.Interrupted:
 		return Step{"coco recover", "says how to finish what was interrupted"}
+	case facts.Undo != "" && (facts.Wiped || !facts.Critical):
+		return Step{facts.Undo, "brings back the discarded work, if you want it"}
 	case facts.WayBack != "" && (facts.Wiped || !facts.Critical):
 		return Step{facts.WayBack, "brings them back"}
 	case facts.Critical && !facts.InGit:

@@ -9,6 +9,7 @@ type Settings struct {
 	Health   Health
 	Recovery Recovery
 	Brief    Brief
+	History  History
 	Hatch    Hatch
 	Ctx      Ctx
 	Watch    Watch
@@ -44,6 +45,19 @@ type Brief struct {
 	Enabled    bool // after a compaction or a /clear
 	Summariser bool // the request to the client's summariser
 	PickUp     bool // the hint of unfinished work, the brief on "continue", and the line at a rate limit
+}
+
+// History configures the automatic history.
+type History struct {
+	Enabled bool
+	Days    int
+	// MaxBytes bounds the histories of all work trees together.
+	MaxBytes     int64
+	MaxFileBytes int64
+	// MaxFiles bounds the files of one step, and those of one untracked folder.
+	MaxFiles int
+	// LargeTree is the count of files past which not every call gets a step.
+	LargeTree int
 }
 
 // Hatch configures the degradation checks. A zero limit is left to the profile.
@@ -88,6 +102,7 @@ func Defaults() *Settings {
 		Ctx:      Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
 		Watch:    Watch{Enabled: true},
 		Sessions: Sessions{Collisions: true},
+		History:  History{Enabled: true, Days: 14, MaxBytes: 2 << 30, MaxFileBytes: 16 << 20, MaxFiles: 5000, LargeTree: 75_000},
 	}
 }
 
@@ -114,6 +129,12 @@ func (s *Settings) table() []setting {
 		{"brief.enabled", (*toggle)(&s.Brief.Enabled)},
 		{"brief.summariser", (*toggle)(&s.Brief.Summariser)},
 		{"brief.pick_up", (*toggle)(&s.Brief.PickUp)},
+		{"history.enabled", (*toggle)(&s.History.Enabled)},
+		{"history.days", (*count)(&s.History.Days)},
+		{"history.max_size", (*byteSize)(&s.History.MaxBytes)},
+		{"history.max_file_size", (*byteSize)(&s.History.MaxFileBytes)},
+		{"history.max_files", (*count)(&s.History.MaxFiles)},
+		{"history.large_tree", (*count)(&s.History.LargeTree)},
 		{"hatch.enabled", (*toggle)(&s.Hatch.Enabled)},
 		{"hatch.recall", (*toggle)(&s.Hatch.Recall)},
 		{"hatch.progress", (*toggle)(&s.Hatch.Progress)},

@@ -1,4 +1,4 @@
-// Package program starts programs other than git. No hook uses it.
+// Package program starts programs other than git. A hook uses only Detach.
 package program
 
 import (

@@ -1,0 +1,63 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/clock"
+	"coco/internal/config"
+	"coco/internal/history"
+	"coco/internal/program"
+	"coco/internal/workspace"
+)
+
+const (
+	// afterLook is the part of the deadline that a look leaves for the rest of the hook.
+	afterLook = 100 * time.Millisecond
+	// catchUpDeadline bounds the process that finishes a look, for which nobody waits.
+	catchUpDeadline = 5 * time.Minute
+	catchUpHook     = "history"
+)
+
+// look tells the history of the event, and notes which files changed. It runs
+// before the session's lock is taken, so that parallel hooks do not wait for it.
+func (m *moment) look() error {
+	concern := history.ConcernOf(m.event)
+	if concern == nil || !m.ws.InGit() {
+		return nil
+	}
+	if concern.Destroys && m.event.Kind == agent.BeforeTool {
+		m.call.allowSnapshot()
+	}
+	h, err := history.Open(m.ws, m.settings.History, m.now)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), m.call.due.Add(-clock.Limit(afterLook)))
+	defer cancel()
+	outcome, err := h.Observe(ctx, concern, m.adapter.Name())
+	m.changed = outcome.Changed
+	if outcome.Unfinished {
+		err = errors.Join(err, program.Detach("hook", catchUpHook, m.ws.Root))
+	}
+	return err
+}
+
+// runCatchUp is the process that a hook starts for what it has no time for.
+func runCatchUp(call *invocation, root string) error {
+	call.watchdog.Reset(catchUpDeadline)
+	ws, err := workspace.Find(root)
+	if err != nil {
+		return nil // the work tree has gone meanwhile
+	}
+	call.ws.Store(ws)
+	h, err := history.Find(ws, config.Load(ws).History, clock.Now())
+	if errors.Is(err, history.ErrNone) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return h.CatchUp()
+}

@@ -1,0 +1,73 @@
+package git
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"strings"
+)
+
+// Ignores answers any number of questions about the ignore rules with one git
+// process, which the first question starts.
+type Ignores struct {
+	repo      Repo
+	questions *os.File
+	answers   *bufio.Reader
+	output    *io.PipeReader
+}
+
+// Ignores returns a way to ask what is ignored. It must be closed.
+func (r Repo) Ignores() *Ignores { return &Ignores{repo: r} }
+
+// Asked reports whether git has been started.
+func (i *Ignores) Asked() bool { return i.questions != nil }
+
+// Match reports for each path whether the rules ignore it, tracked or not.
+func (i *Ignores) Match(paths []string) ([]bool, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	if err := i.start(); err != nil {
+		return nil, err
+	}
+	// git answers as it reads, so both pipes must move at once. "./" keeps a
+	// name that starts with a colon from reading as pathspec magic.
+	go func() { _, _ = i.questions.WriteString("./" + strings.Join(paths, "\x00./") + "\x00") }()
+	matches := make([]bool, len(paths))
+	for at := range paths {
+		var fields [4]string // source, line, pattern, path
+		for field := range fields {
+			var err error
+			if fields[field], err = i.answers.ReadString(0); err != nil {
+				return nil, err
+			}
+		}
+		matches[at] = fields[2] != "\x00" && fields[2][0] != '!'
+	}
+	return matches, nil
+}
+
+func (i *Ignores) start() error {
+	if i.Asked() {
+		return nil
+	}
+	input, questions, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	output, answers := io.Pipe()
+	i.questions, i.output, i.answers = questions, output, bufio.NewReader(output)
+	go func() {
+		defer input.Close()
+		answers.CloseWithError(i.repo.withEnv("GIT_FLUSH=1").stream(input, answers, "check-ignore", "--no-index", "--verbose", "--non-matching", "-z", "--stdin"))
+	}()
+	return nil
+}
+
+// Close lets git end.
+func (i *Ignores) Close() {
+	if i.Asked() {
+		_ = i.questions.Close()
+		_ = i.output.Close()
+	}
+}

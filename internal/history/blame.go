@@ -1,0 +1,272 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/history/survey"
+	"coco/internal/shell"
+	"coco/internal/snapshot"
+)
+
+// What is found at the end of a call is that call's, and what is found at any
+// other time is the person's. The rest of this file is for when that is not
+// enough: calls that overlap, calls whose end fired no hook, and a person who
+// types while a command runs. In doubt a change that destroys is the call's,
+// so that it is reported, and one that adds is the person's, so that undo spares it.
+const (
+	// Another session's call that began so lately is taken to be running. One of
+	// the same session has been refused, unless both were sent together.
+	runningFor, sentTogether = time.Minute, 2 * time.Second
+	// hookDelay is how long before its hook a call may have ended.
+	hookDelay = 2 * time.Second
+	// A call that never ended is forgotten after this.
+	abandonedAfter = 24 * time.Hour
+)
+
+// blame shares out the changes of one look.
+type blame struct {
+	*History
+	at    occasion
+	found *survey.Result
+	// open are the calls that have begun, but for those that end now.
+	open []*call
+}
+
+// steps returns what changed, in the order in which it must have happened to each file.
+func (b *blame) steps(edits []*edit) []*Step {
+	steps, rest := b.replay(edits)
+	byCall := map[*call]*Step{}
+	stepOf := func(c *call) *Step {
+		if byCall[c] == nil {
+			byCall[c] = b.newStep(c)
+		}
+		return byCall[c]
+	}
+	destroyed := slices.ContainsFunc(rest, isGoneOrReverted)
+	for _, change := range rest {
+		step := stepOf(b.owner(change, destroyed))
+		step.Files = append(step.Files, change)
+	}
+	// The index, HEAD and the stash have no times, and go together as a deletion would.
+	main := stepOf(b.owner(survey.Change{}, destroyed))
+	last, now := b.tree.Marks, b.found.Tree.Marks
+	main.Staging, main.Folders, main.To = b.found.Staging, b.found.Folders, now.Head
+	main.Stashed, main.Unstashed = without(now.Stashes, last.Stashes), without(last.Stashes, now.Stashes)
+	main.Merging = now.Operation != "" && (last.Operation == "" || last.Head != now.Head)
+	if own := b.at.own; own != nil {
+		own.Time, own.From, own.To, own.Files, own.Staging, own.Folders = b.now, main.From, main.To, main.Files, main.Staging, main.Folders
+		byCall[nil] = own
+	}
+	for _, c := range slices.Concat([]*call{nil}, b.open, b.at.ending) {
+		if step := byCall[c]; step != nil && !step.isEmpty() {
+			steps = append(steps, step)
+		}
+	}
+	for _, step := range steps {
+		step.noteUnnamed()
+	}
+	return steps
+}
+
+func (b *blame) newStep(c *call) *Step {
+	step := &Step{Time: b.now, Author: Author{By: ByPerson}, From: b.tree.Head, To: b.tree.Head, call: c}
+	if c != nil {
+		step.Author, step.Builds = c.Author, c.shell.Effect == shell.Builds
+	}
+	return step
+}
+
+func (s *Step) noteUnnamed() {
+	for _, change := range s.Files {
+		if s.call != nil && s.call.Command != "" && change.After.Exists() && !s.call.mentions(change.Path) {
+			s.Unnamed = append(s.Unnamed, change.Path)
+		}
+	}
+}
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(some, id) })
+}
+
+// replay makes steps of the edits that were noted, and returns the changes that they leave unexplained.
+func (b *blame) replay(edits []*edit) (steps []*Step, rest []survey.Change) {
+	current := map[string]survey.Change{}
+	for _, e := range edits {
+		step := b.newStep(b.callBefore(e))
+		if e.By != "" {
+			step.Author = e.Author
+		}
+		step.Time = e.Time
+		for _, noted := range e.Files {
+			path := string(noted.Path)
+			known, covered := b.found.Covers[path]
+			if !covered || noted.Written.Before(known.Time) {
+				continue
+			}
+			if earlier, seen := current[path]; seen {
+				known = earlier
+			}
+			version := survey.Version{File: noted.File, Size: noted.Size, Base: known.Before.Base, Staged: known.Before.Staged, Ignored: known.Before.Ignored || known.After.Ignored}
+			version.Committed = version.Exists() && version.ID == version.Base
+			if e.By == "" && noted.Written.Equal(known.Time) && (known.Before.InCommit != "" || known.Before.LeftOut != "") {
+				version.Committed = known.Before.Committed // the same file, read for the first time
+			} else if known.Before.Same(version) {
+				version = known.Before
+			} else {
+				step.Files = append(step.Files, survey.Change{Path: noted.Path, Before: known.Before, After: version})
+			}
+			known.Before = version
+			current[path] = known
+		}
+		if !step.isEmpty() {
+			sortChanges(step.Files)
+			steps = append(steps, step)
+		}
+	}
+	for _, change := range b.found.Files {
+		if _, replayed := current[string(change.Path)]; !replayed {
+			rest = append(rest, change)
+		} else {
+			change.Before = current[string(change.Path)].Before
+			current[string(change.Path)] = change
+		}
+	}
+	for _, change := range current {
+		tooLargeToHold := change.After.Ignored && change.After.LeftOut != "" && change.After.Size == change.Before.Size
+		if !change.Before.Same(change.After) && !tooLargeToHold {
+			rest = append(rest, change)
+		}
+	}
+	sortChanges(rest)
+	return steps, rest
+}
+
+func sortChanges(changes []survey.Change) {
+	slices.SortFunc(changes, func(a, b survey.Change) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+// callBefore is the call that may have changed a file before an edit tool came to it.
+func (b *blame) callBefore(e *edit) *call {
+	if e.By != "" || len(e.Files) == 0 {
+		return nil
+	}
+	return latest(slices.Concat(b.open, b.at.ending), func(c *call) bool {
+		return (c.Ended || b.at.ends(c)) && c.Began.Add(-clockTick).Before(e.Files[0].Written) && c.Began.Before(e.Noted)
+	})
+}
+
+// clockTick is how far a file's time may lag behind the clock.
+const clockTick = 10 * time.Millisecond
+
+// owner returns the call that made a change, or nil. destroyed is whether the look found anything destroyed.
+func (b *blame) owner(change survey.Change, destroyed bool) *call {
+	if b.at.own != nil {
+		return nil
+	}
+	writes := func(c *call) bool { return b.covers(c, c.shell.Writes, change.Path) }
+	finished := func(c *call) bool { return c.Ended || (b.at.kind == agent.Interrupt && c.Session == b.at.session) }
+	if len(b.open)+len(b.at.ending) > 1 {
+		running := latest(b.open, func(c *call) bool { return (finished(c) || b.isRunning(c)) && writes(c) })
+		if c := cmp.Or(latest(b.at.ending, writes), running); c != nil {
+			return c
+		}
+	}
+	if len(b.at.ending) > 0 {
+		c := b.at.ending[len(b.at.ending)-1]
+		if c.canHaveMade(change) || writes(c) || b.destroys(change) && !c.startedAfter(change) {
+			return c
+		}
+		return nil
+	}
+	byCommand := b.at.kind == agent.Ignored
+	return cmp.Or(
+		latest(b.open, finished),
+		latest(b.open, func(c *call) bool { return b.isRunning(c) && (!byCommand || !destroyed) }),
+		latest(b.open, func(c *call) bool {
+			switch {
+			case byCommand && len(c.Found) > 0:
+				return false
+			case !c.Background && (byCommand || (b.at.kind == agent.TurnEnd && c.Session == b.at.session)):
+				return writes(c) || b.destroys(change)
+			default: // it may have been refused, and the person has had time to act
+				return c.shell.Destroys && b.destroys(change)
+			}
+		}),
+	)
+}
+
+func latest(calls []*call, wanted func(*call) bool) *call {
+	for _, c := range slices.Backward(calls) {
+		if wanted(c) {
+			return c
+		}
+	}
+	return nil
+}
+
+func (b *blame) isRunning(c *call) bool {
+	age := time.Since(c.Began)
+	switch {
+	case c.Background || (b.at.kind == agent.Ignored && len(c.Found) > 0):
+		return false
+	case c.Session != b.at.session || c.SubAgent || b.at.subAgent:
+		return age < runningFor
+	default:
+		return age < sentTogether && !b.at.endsTurn()
+	}
+}
+
+// startedAfter reports whether a file was written while the call waited for permission, or earlier.
+func (c *call) startedAfter(change survey.Change) bool {
+	return !c.ran.IsZero() && change.After.Exists() && change.Time.Before(c.ran.Add(-hookDelay))
+}
+
+// canHaveMade rules out what was written too early, and edits during a long run of tests.
+func (c *call) canHaveMade(change survey.Change) bool {
+	isEdit := change.Before.Exists() && change.After.Exists() && !change.After.Ignored
+	return !c.startedAfter(change) && (c.shell.Effect != shell.Builds || !isEdit || time.Since(c.Began) < hookDelay)
+}
+
+func isGoneOrReverted(change survey.Change) bool {
+	return !change.After.Exists() || (change.After.Committed && !change.Before.Committed)
+}
+
+func (b *blame) destroys(change survey.Change) bool {
+	return isGoneOrReverted(change) || change.After.Committed ||
+		(change.Before.Exists() && (change.Before.Perm != change.After.Perm || change.After.Size < change.Before.Size/2 || b.isRewritten(change, "")))
+}
+
+// settle brings the pending calls up to date, and returns the names for Outcome.Changed.
+func (b *blame) settle(steps []*Step) []string {
+	changed := []string{}
+	claimed := map[*call]bool{}
+	for _, step := range steps {
+		claimed[step.call] = true
+		for _, change := range step.Files {
+			if change.Before.Ignored || change.After.Ignored {
+				continue
+			}
+			if step.call != nil {
+				step.call.Found = append(step.call.Found, change.Path)
+			} else if step.By == ByPerson && len(b.at.ending) == 0 {
+				changed = append(changed, string(change.Path))
+			}
+		}
+	}
+	for _, c := range slices.Concat(b.open, b.at.ending) {
+		isOver := c.Ended || (b.at.ends(c) && !c.Background) || (b.at.endsTurn() && c.Session == b.at.session) || time.Since(c.Began) > abandonedAfter
+		if c.Session == b.at.session && (isOver || b.at.ends(c)) {
+			changed = append(changed, Strings(c.Found)...)
+			c.Found = []snapshot.Path{}
+		}
+		if isOver {
+			_ = b.folder.Remove(c.name)
+		} else if claimed[c] || b.at.ends(c) {
+			_ = leave(b.History, c.name, c) // if this fails, the call only claims less
+		}
+	}
+	return changed
+}

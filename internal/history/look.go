@@ -1,0 +1,144 @@
+package history
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/history/survey"
+	"coco/internal/snapshot"
+	"coco/internal/workspace"
+)
+
+// occasion is why a look is taken.
+type occasion struct {
+	// kind is that of the hook's event, and Ignored for a command.
+	kind     agent.Kind
+	session  string
+	subAgent bool
+	// ending are the calls that have just ended.
+	ending []*call
+	// own is the step of an undo or a restore, which is given all that changed.
+	own *Step
+}
+
+func (at occasion) endsTurn() bool {
+	return at.kind == agent.Prompt || at.kind == agent.TurnEnd || at.kind == agent.Interrupt
+}
+
+// look records what has changed, and returns the names for Outcome.Changed. The caller holds the lock.
+func (h *History) look(at occasion) ([]string, error) {
+	calls, edits := h.pending()
+	found, err := h.survey(edits)
+	if err != nil {
+		return nil, err
+	}
+	blame := &blame{History: h, at: at, found: found, open: slices.DeleteFunc(calls, at.ends)}
+	var steps []*Step
+	if h.tree != nil {
+		steps = blame.steps(edits)
+	}
+	isFirst := h.tree == nil
+	if err := h.commit(found, steps); err != nil {
+		return nil, err
+	}
+	for _, e := range edits {
+		_ = h.folder.Remove(e.name) // one that stays is seen to be older than its files
+	}
+	changed := blame.settle(steps)
+	for _, step := range steps {
+		if step.Discard != nil {
+			err = errors.Join(err, h.tell(step.Session, discardNews(step)))
+		}
+	}
+	if isFirst {
+		return nil, err
+	}
+	return changed, err
+}
+
+func (at occasion) ends(c *call) bool {
+	return slices.ContainsFunc(at.ending, func(ending *call) bool { return ending.name == c.name })
+}
+
+// survey compares the disk with the last look, or starts over if there is none that can be used.
+func (h *History) survey(edits []*edit) (*survey.Result, error) {
+	options := survey.Options{
+		Keep: h.keep(), Holds: h.blobs.holds, Fits: h.blobs.fits, LastIndex: h.readIndex,
+		MaxFileBytes: h.settings.MaxFileBytes, MaxFiles: h.settings.MaxFiles, TrackedOnly: h.ws.IsHome(), NoGit: h.abandoned,
+	}
+	if state, err := workspace.StateDir(); err == nil {
+		options.Skip, _ = h.ws.Rel(state)
+	}
+	for _, e := range edits {
+		for _, file := range e.Files {
+			options.Also = append(options.Also, string(file.Path))
+		}
+	}
+	err := h.load()
+	h.blobs.limit = max(h.settings.MaxBytes-h.state.Bytes, 1)
+	if err == nil && h.tree != nil && (h.state.Keeping || !h.settings.Enabled) {
+		var found *survey.Result
+		if found, err = survey.Take(h.repo, h.tree, options); err == nil {
+			return found, nil
+		}
+	}
+	if errors.Is(err, survey.ErrDamaged) && !h.abandoned {
+		h.ws.LogError(workspace.HookError{Time: h.now, Hook: "history", Message: err.Error() + "; it starts over, and earlier steps can still be undone"})
+	} else if errors.Is(err, survey.ErrDamaged) {
+		return nil, DamageError{h.folder.Path(stateFile)}
+	} else if err != nil {
+		return nil, err
+	}
+	h.startOver()
+	return survey.Take(h.repo, nil, options)
+}
+
+// commit numbers and stores the steps, and then the look.
+func (h *History) commit(found *survey.Result, steps []*Step) error {
+	was := h.state
+	h.tree = found.Tree
+	for _, step := range steps {
+		if !h.settings.Enabled {
+			break
+		}
+		step.Version, step.ID = formatVersion, h.idOf(h.state.Last+1)
+		if step.By == ByAgent {
+			if err := h.inquire(step); err != nil {
+				return err
+			}
+		}
+		if err := h.write(step); err != nil {
+			return err
+		}
+		h.state.Last++
+		h.trackLosses(step)
+	}
+	h.state.Root, h.state.Keeping = snapshot.Path(h.ws.Root), h.settings.Enabled
+	h.state.Days, h.state.MaxBytes = h.settings.Days, h.settings.MaxBytes
+	if !h.abandoned {
+		h.state.Repository = snapshot.Path(h.ws.CommonDir)
+	}
+	h.notePace()
+	isAsBefore := h.state.Root == was.Root && h.state.Keeping == was.Keeping && h.state.Days == was.Days && h.state.MaxBytes == was.MaxBytes
+	if !found.WorthSaving && len(steps) == 0 && isAsBefore && h.now.Sub(was.Looked) < time.Hour {
+		return nil
+	}
+	if found.Index != nil {
+		if err := h.folder.WriteFile(found.Tree.IndexName, found.Index); err != nil {
+			return err
+		}
+	}
+	h.state.Looked = h.now
+	h.state.Bytes += h.blobs.added
+	h.state.Grown += h.blobs.added
+	h.blobs.added = 0
+	if err := h.save(); err != nil {
+		return err
+	}
+	if old := was.Marks.IndexName; old != "" && old != found.Tree.IndexName {
+		_ = h.folder.Remove(old)
+	}
+	return nil
+}

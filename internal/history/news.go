@@ -1,0 +1,179 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/engine"
+	"coco/internal/git"
+	"coco/internal/secret"
+	"coco/internal/session"
+	"coco/internal/snapshot"
+	"coco/internal/text"
+)
+
+// news waits in a session's Record for an event that reaches its audience.
+type news struct {
+	Kind  string `json:"kind,omitempty"`
+	User  string `json:"user,omitempty"`
+	Model string `json:"model,omitempty"`
+}
+
+const (
+	newsSection  session.Section[[]news] = "history"
+	maxNews                              = 5
+	maxLosses                            = 10
+	maxLostFiles                         = 200
+)
+
+func (h *History) tell(sessionID string, item news) error {
+	return h.sessions().Update(sessionID, func(record *session.Record) {
+		waiting := newsSection.Of(record)
+		*waiting = session.Latest(append(*waiting, item), maxNews)
+	})
+}
+
+// Rule gives a session the news that the history has for it.
+func Rule(step *engine.Step) ([]engine.Notice, error) {
+	if newsSection.IsEmpty(step.Record) {
+		return nil, nil
+	}
+	// A sub-agent's reply is not its parent's, but the user sees it.
+	toUser, toModel := step.Event.Reach.User, step.Reaches(engine.Model)
+	var notices []engine.Notice
+	var rest []news
+	for _, item := range *newsSection.Of(step.Record) {
+		var said engine.Text
+		if toUser {
+			said.User, item.User = item.User, ""
+		}
+		if toModel {
+			said.Model, item.Model = item.Model, ""
+		}
+		if said != (engine.Text{}) {
+			notices = append(notices, engine.Notice{Kind: item.Kind, Words: engine.Say(said)})
+			item.Kind = "" // the report lists it once
+		}
+		if item.User+item.Model != "" {
+			rest = append(rest, item)
+		}
+	}
+	*newsSection.Of(step.Record) = rest
+	return notices, nil
+}
+
+func describePaths(paths []string) string { return text.Paths(paths, 6) }
+
+// Describe is the step's summary, fit to be shown.
+func (a Author) Describe(limit int) string {
+	return text.Clip(text.Line(secret.Mask(a.Summary)), limit)
+}
+
+func discardNews(step *Step) news {
+	discard := step.Discard
+	var facts []string
+	if files := slices.Concat(discard.Files, discard.NotHeld); len(files) > 0 {
+		what := "uncommitted work"
+		if len(discard.Commits) > 0 {
+			what = "work"
+		}
+		facts = append(facts, fmt.Sprintf("discarded %s in %s (%s)", what, text.Count(len(files), "file"), describePaths(Strings(files))))
+	}
+	if len(discard.Commits) > 0 {
+		facts = append(facts, "left "+describeCommits(discard.Commits))
+	}
+	fact := "coco: `" + step.Describe(80) + "` " + strings.Join(facts, " and ") + "."
+	item := news{Kind: "discarded", User: fact, Model: fact}
+	if discard.Undo != "" {
+		item.User += " `coco undo " + discard.Undo + "` brings it back."
+		item.Model += " coco has a copy, and has told the user."
+	}
+	if len(discard.NotHeld) > 0 {
+		missing := " The history has no copy of " + describePaths(Strings(discard.NotHeld)) + "."
+		item.User, item.Model = item.User+missing, item.Model+missing
+	}
+	item.Model += " Whether to restore anything is the user's decision."
+	return item
+}
+
+func describeCommits(commits []Commit) string {
+	const maxShown = 3
+	var shown []string
+	for _, commit := range commits[:min(len(commits), maxShown)] {
+		shown = append(shown, git.Short(commit.ID)+" "+text.Clip(text.Line(secret.Mask(commit.Subject)), 60))
+	}
+	if len(commits) > maxShown {
+		shown = append(shown, text.Number(len(commits)-maxShown)+" more")
+	}
+	return text.Count(len(commits), "commit") + " unreachable (" + strings.Join(shown, "; ") + ")"
+}
+
+// tellOfRewrite lets the live sessions know that the user has changed files under them.
+func (h *History) tellOfRewrite(command string, paths []string) {
+	if h.abandoned || len(paths) == 0 {
+		return
+	}
+	item := news{Model: fmt.Sprintf("coco: `%s` changed %s (%s). What was read of them before is out of date.",
+		command, text.Count(len(paths), "file"), text.Paths(paths, 20))}
+	records, _ := h.sessions().List(h.now)
+	for i, record := range records {
+		if record.IsLive(h.now) || i == 0 { // the latest may be resumed
+			_ = h.tell(record.ID, item) // the files are right whether or not the agent hears
+		}
+	}
+}
+
+// Loss is a discard that has not been undone.
+type Loss struct {
+	// Step discarded the files, and undoing Undo brings them back.
+	Step    string    `json:"step"`
+	Undo    string    `json:"undo"`
+	Time    time.Time `json:"time"`
+	Session string    `json:"session"`
+	Summary string    `json:"summary"`
+	// Count is the number of files, of which Files has the first.
+	Count int        `json:"count"`
+	Files []LostFile `json:"files"`
+}
+
+// LostFile is a path and the id of the bytes that it lost.
+type LostFile struct {
+	Path snapshot.Path `json:"path"`
+	ID   string        `json:"id,omitempty"`
+}
+
+// Paths names the files that are still lost.
+func (l Loss) Paths() []string {
+	paths := make([]string, len(l.Files))
+	for i, file := range l.Files {
+		paths[i] = string(file.Path)
+	}
+	return paths
+}
+
+// trackLosses notes what a step discarded, and forgets what it brought back.
+func (h *History) trackLosses(step *Step) {
+	var open []Loss
+	for _, loss := range h.state.Losses {
+		left := slices.DeleteFunc(slices.Clone(loss.Files), func(file LostFile) bool {
+			change, changed := step.change(file.Path)
+			return changed && change.After.Exists() && (change.After.ID == file.ID || step.By == ByUndo || step.By == ByRestore)
+		})
+		loss.Count -= len(loss.Files) - len(left)
+		loss.Files = left
+		if len(left) > 0 && !slices.Contains(step.Undoes, loss.Undo) {
+			open = append(open, loss)
+		}
+	}
+	if discard := step.Discard; discard != nil && discard.Undo != "" {
+		loss := Loss{Step: step.ID, Undo: discard.Undo, Time: step.Time, Session: step.Session, Summary: step.Describe(80), Count: len(discard.Files)}
+		for _, path := range discard.Files[:min(len(discard.Files), maxLostFiles)] {
+			change, _ := step.change(path)
+			loss.Files = append(loss.Files, LostFile{path, change.Before.ID})
+		}
+		open = append(open, loss)
+	}
+	h.state.Losses = session.Latest(open, maxLosses)
+}

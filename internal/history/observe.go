@@ -1,0 +1,204 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/session"
+	"coco/internal/shell"
+	"coco/internal/snapshot"
+	"coco/internal/text"
+)
+
+const (
+	maxPromptChars  = 200
+	maxCommandBytes = 32 << 10
+)
+
+// Concern is what an event means to the history.
+type Concern struct {
+	event agent.Event
+	// edits are the calls of edit tools, and writers the others that may write.
+	edits, writers []agent.Call
+	// Destroys is set for a command that is known to destroy work.
+	Destroys bool
+}
+
+// ConcernOf returns nil for an event that needs nothing of the history.
+func ConcernOf(event agent.Event) *Concern {
+	c := &Concern{event: event}
+	switch event.Kind {
+	case agent.Prompt, agent.TurnEnd, agent.Interrupt:
+		if event.SubAgent {
+			return nil
+		}
+		return c
+	case agent.BeforeTool, agent.AfterTool:
+	default:
+		return nil
+	}
+	for _, tool := range event.Calls {
+		switch {
+		case event.Batch && !neverRan(tool): // it has had an event of its own
+		case tool.Kind == agent.Edit && len(tool.Paths) > 0:
+			c.edits = append(c.edits, tool)
+		case tool.Kind == agent.Edit || session.EffectOf(tool) != shell.Looks:
+			c.writers = append(c.writers, tool)
+			c.Destroys = c.Destroys || (tool.Kind == agent.Shell && shell.Parse(tool.Command).Destroys)
+		}
+	}
+	if len(c.edits)+len(c.writers) == 0 {
+		return nil
+	}
+	return c
+}
+
+func neverRan(tool agent.Call) bool {
+	return tool.Outcome == agent.Refused || tool.Outcome == agent.Cancelled
+}
+
+// Outcome is what a hook learns from the history.
+type Outcome struct {
+	// Changed names the files that the event's calls changed, or for any other
+	// event, those that changed since the last look. It is nil if that is unknown.
+	Changed []string
+	// Unfinished is set if work is left that CatchUp must do outside the hook.
+	Unfinished bool
+}
+
+// Observe takes in a hook's event, and returns when the context ends at the latest.
+func (h *History) Observe(ctx context.Context, concern *Concern, agentName string) (Outcome, error) {
+	event := concern.event
+	author := func() Author { return h.authorOf(event, agentName) }
+	emptied, err := h.noteEdits(concern, author)
+	if err != nil {
+		return Outcome{}, err
+	}
+	at := occasion{kind: event.Kind, session: event.SessionID, subAgent: event.SubAgent}
+	var calls []*call
+	for _, tool := range concern.writers {
+		if neverRan(tool) {
+			_ = h.folder.Remove(callName(event.SessionID, tool))
+		} else {
+			calls = append(calls, h.callOf(event, tool, author))
+		}
+	}
+	if len(event.Calls) > 0 && event.Kind != agent.Interrupt && len(calls) == 0 && !emptied {
+		return Outcome{}, nil
+	}
+	if event.Kind == agent.AfterTool {
+		at.ending = calls
+	}
+	if event.Refused {
+		at.kind = agent.Prompt // nothing ran, and the person has the floor
+	}
+	var outcome Outcome
+	spared := len(calls) > 0 && !concern.Destroys && h.Sparing() != ""
+	if !spared {
+		outcome, err = h.lookInTime(ctx, at)
+	}
+	for _, c := range calls {
+		c.Ended = event.Kind == agent.AfterTool
+		if !c.Ended || spared || outcome.Changed == nil && outcome.Unfinished {
+			err = cmp.Or(err, leave(h, c.name, c))
+		}
+	}
+	return outcome, err
+}
+
+func (h *History) lookInTime(ctx context.Context, at occasion) (Outcome, error) {
+	found := make(chan Outcome, 1)
+	err := h.within(ctx, func() error {
+		return h.exclusively(func() error {
+			changed, err := h.look(at)
+			found <- Outcome{Changed: changed, Unfinished: err == nil && h.isTidyingDue(at.kind == agent.Prompt)}
+			return err
+		})
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		h.noteLate()
+		return Outcome{Unfinished: true}, nil
+	} else if err != nil {
+		return Outcome{}, err
+	}
+	h.noteInTime()
+	return <-found, nil
+}
+
+func (h *History) noteEdits(concern *Concern, author func() Author) (emptied bool, err error) {
+	for _, tool := range concern.edits {
+		var paths []string
+		for _, path := range tool.Paths {
+			if name, inside := h.ws.Rel(path); inside {
+				paths = append(paths, name)
+			}
+		}
+		if len(paths) == 0 || neverRan(tool) {
+			continue
+		}
+		var by Author
+		if concern.event.Kind == agent.AfterTool {
+			by = author()
+			by.Summary = tool.Tool + " " + text.Paths(paths, 3)
+		}
+		gone, err := h.noteEdit(paths, by)
+		if err != nil {
+			return false, err
+		}
+		emptied = emptied || (gone && by.By == ByAgent && tool.Outcome == agent.Succeeded)
+	}
+	return emptied, nil
+}
+
+// callOf returns the call that an event begins or ends.
+func (h *History) callOf(event agent.Event, tool agent.Call, author func() Author) *call {
+	name := callName(event.SessionID, tool)
+	var c *call
+	if event.Kind == agent.AfterTool {
+		c = h.readCall(name)
+	}
+	if c == nil {
+		c = &call{Author: author(), Dir: snapshot.Path(cmp.Or(event.Dir, h.ws.Root)), SubAgent: event.SubAgent, Began: time.Now().Add(-tool.Duration), name: name}
+		c.Command = tool.Command[:min(len(tool.Command), maxCommandBytes)]
+		c.parse()
+		c.Summary = cmp.Or(c.shell.Text, tool.Tool)
+	}
+	if event.Kind == agent.AfterTool {
+		c.Background = tool.Background || c.shell.Background
+		if tool.Duration > 0 {
+			c.ran = time.Now().Add(-tool.Duration)
+		}
+	}
+	return c
+}
+
+func (h *History) authorOf(event agent.Event, agentName string) Author {
+	author := Author{By: ByAgent, Session: event.SessionID, Agent: agentName}
+	if !h.settings.Enabled {
+		return author
+	}
+	record, _ := h.sessions().Load(event.SessionID)
+	if record == nil {
+		return author
+	}
+	author.Turn, author.Call = record.Turns, record.Calls+1
+	if turns := record.Talk().Own(); len(turns) > 0 {
+		author.Prompt = text.Line(text.ClipWords(turns[len(turns)-1].Words, maxPromptChars))
+	}
+	return author
+}
+
+// CatchUp takes the look that a hook had no time for, and tidies if that is due.
+func (h *History) CatchUp() error {
+	err := h.exclusively(func() error {
+		_, err := h.look(occasion{})
+		return err
+	})
+	if err != nil || !h.isTidyingDue(true) {
+		return err
+	}
+	return h.tidyAll()
+}

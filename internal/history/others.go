@@ -1,0 +1,133 @@
+package history
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/config"
+	"coco/internal/git"
+	"coco/internal/workspace"
+)
+
+// stored is a history as the state folder has it, whatever has become of its work tree.
+type stored struct {
+	state
+	key workspace.Key
+	dir string
+}
+
+// allStored lists every history on the machine, the one last looked at first.
+func allStored() []stored {
+	dir, err := workspace.StateDir()
+	if err != nil {
+		return nil
+	}
+	folder, err := workspace.OpenPrivate(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	var all []stored
+	for _, key := range workspace.Keys(folder, "") {
+		dir := filepath.Join(key.Dir(), folderName)
+		if found, ok := peek(dir); ok {
+			all = append(all, stored{found, key, dir})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b stored) int { return b.Looked.Compare(a.Looked) })
+	return all
+}
+
+// workTree returns the work tree, if it is still where it was.
+func (s stored) workTree() *workspace.Workspace {
+	if ws, err := workspace.Find(string(s.Root)); err == nil && ws.Key() == s.key {
+		return ws
+	}
+	return nil
+}
+
+func (s stored) open(settings config.History, now time.Time) (*History, error) {
+	ws := s.workTree()
+	abandoned := ws == nil
+	if abandoned {
+		ws = &workspace.Workspace{Root: string(s.Root), MainRoot: string(s.Root)}
+	}
+	h, err := openAt(s.dir, ws, settings, now)
+	if err != nil {
+		return nil, err
+	}
+	h.abandoned, h.state = abandoned, s.state
+	// A removed worktree's commits are still in the repository that it belonged to.
+	repository := string(s.Repository)
+	if _, err := os.Stat(filepath.Join(repository, "HEAD")); abandoned && err == nil {
+		h.repo = git.Open(&workspace.Workspace{Root: repository, GitDir: repository, CommonDir: repository})
+	}
+	return h, nil
+}
+
+// FindAbandoned opens the history of a work tree around dir whose repository has been deleted, or returns ErrNone.
+func FindAbandoned(dir string, settings config.History, now time.Time) (*History, error) {
+	dir, _ = filepath.Abs(dir)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	for _, other := range allStored() {
+		root := string(other.Root)
+		_, noRepository := os.Lstat(filepath.Join(root, ".git"))
+		if strings.HasPrefix(dir+string(filepath.Separator), root+string(filepath.Separator)) && noRepository != nil {
+			return other.open(settings, now)
+		}
+	}
+	return nil, ErrNone
+}
+
+// Holder opens the history that has a step, in whichever work tree.
+func Holder(id string, settings config.History, now time.Time) (*History, error) {
+	for _, other := range allStored() {
+		if (&History{state: other.state}).Has(id) {
+			return other.open(settings, now)
+		}
+	}
+	return nil, unknownStep(id)
+}
+
+// Others opens the histories of a repository's removed worktrees, or with no
+// work tree, all that there are.
+func Others(ws *workspace.Workspace, settings config.History, now time.Time) (others []*History) {
+	var repository string
+	if ws != nil {
+		repository = ws.Key().Repository
+	}
+	for _, other := range allStored() {
+		if ws != nil && (other.key.Repository != repository || other.key == ws.Key() || other.workTree() != nil) {
+			continue
+		}
+		if h, err := other.open(settings, now); err == nil {
+			others = append(others, h)
+		}
+	}
+	return others
+}
+
+// inherit gives a new repository the history of the one that stood at its path, if
+// a call that is still under way replaced it, as `rm -rf .git && git init` does.
+func inherit(ws *workspace.Workspace, dir string) bool {
+	for _, other := range allStored() {
+		if string(other.Root) != ws.Root {
+			continue
+		}
+		h, err := openAt(other.dir, ws, config.History{}, time.Time{})
+		if err != nil {
+			continue
+		}
+		calls, _ := h.pending()
+		h.folder.Close()
+		if slices.ContainsFunc(calls, func(c *call) bool { return time.Since(c.Began) < abandonedAfter && !c.Background }) {
+			return os.MkdirAll(filepath.Dir(dir), 0o700) == nil && os.Rename(other.dir, dir) == nil
+		}
+	}
+	return false
+}

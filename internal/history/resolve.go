@@ -1,0 +1,142 @@
+package history
+
+import (
+	"bytes"
+	"maps"
+	"math"
+	"slices"
+
+	"coco/internal/history/survey"
+	"coco/internal/snapshot"
+)
+
+// versions are files by their paths.
+type versions map[string]survey.Version
+
+// resolved are versions whose exact bytes are at hand.
+type resolved struct {
+	files map[string]snapshot.File
+	// missing says why each of the others cannot be had.
+	missing map[string]snapshot.LeftOut
+}
+
+// onlyInGit is the reason for a committed file that the repository no longer has.
+const onlyInGit snapshot.LeftOut = "was committed, and the repository no longer has it"
+
+// resolve finds and proves the bytes of versions. It fails if the history has lost any of its own.
+func (h *History) resolve(wanted versions) (resolved, error) {
+	r := resolved{map[string]snapshot.File{}, map[string]snapshot.LeftOut{}}
+	var inGit, ids []string
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
+		version := wanted[path]
+		if version.LeftOut != "" {
+			r.missing[path] = "was never held, as it " + version.LeftOut
+			continue
+		}
+		r.files[path] = version.File
+		if !version.Exists() {
+			continue
+		}
+		content, err := h.read(version.ID)
+		switch {
+		case err == nil && int64(len(content)) == version.Size:
+		case version.InCommit != "" || version.ID == version.Base:
+			inGit, ids = append(inGit, path), append(ids, version.ID)
+			if err != nil && h.blobs.holds(version.ID) {
+				_ = h.folder.Remove(blobsDir + "/" + version.ID) // damaged, and git has it
+			}
+		case err != nil:
+			return r, err
+		}
+	}
+	sizes, err := h.sizesInGit(ids)
+	if err != nil {
+		return r, err
+	}
+	converted := map[string][]string{}
+	for i, path := range inGit {
+		switch version := wanted[path]; {
+		case sizes[i] < 0:
+			delete(r.files, path)
+			r.missing[path] = onlyInGit
+		case sizes[i] != version.Size && version.InCommit != "":
+			converted[version.InCommit] = append(converted[version.InCommit], path)
+		}
+	}
+	for commit, paths := range converted {
+		if err := h.checkOut(commit, paths, wanted, r); err != nil {
+			return r, err
+		}
+	}
+	return r, nil
+}
+
+func (h *History) sizesInGit(ids []string) ([]int64, error) {
+	if !h.hasObjects() {
+		return slices.Repeat([]int64{-1}, len(ids)), nil
+	}
+	return h.repo.Sizes(ids)
+}
+
+// checkOut makes again the bytes of committed files that git converts on their way to the disk.
+func (h *History) checkOut(commit string, paths []string, wanted versions, r resolved) error {
+	scratch, remove, err := h.scratch()
+	if err != nil {
+		return err
+	}
+	defer remove()
+	var files map[string]snapshot.File
+	// If the work tree or the commit is gone, the blobs may remain.
+	if reading, err := snapshot.Look(h.repo, snapshot.Options{}); err == nil {
+		files, _ = reading.CheckOut(commit, paths, scratch, h.blobs.put)
+	}
+	for _, path := range paths {
+		version := wanted[path]
+		file, found := files[path]
+		if !found || sizeOf(h.blobs.path(file.ID)) != version.Size {
+			// git takes a file with CRLF for unchanged, although it would write LF.
+			if id, fits := h.withCRLF(version); fits {
+				file.ID, found = id, true
+			}
+		}
+		version.ID = file.ID
+		r.files[path] = version.File
+		if !found {
+			delete(r.files, path)
+			r.missing[path] = onlyInGit
+		}
+	}
+	return nil
+}
+
+func (h *History) withCRLF(version survey.Version) (id string, fits bool) {
+	content, err := h.content(version.ID)
+	content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+	if err != nil || int64(len(content)) != version.Size {
+		return "", false
+	}
+	id, err = h.store(content)
+	return id, err == nil
+}
+
+// content returns a blob from the history or from the repository.
+func (h *History) content(id string) ([]byte, error) {
+	if err := h.borrow([]string{id}, math.MaxInt64); err != nil {
+		return nil, err
+	}
+	return h.read(id)
+}
+
+func (h *History) store(content []byte) (id string, err error) {
+	var file snapshot.File
+	file.ID = h.disk().BlobID(content)
+	return file.ID, h.blobs.put(snapshot.Content{Reader: bytes.NewReader(content), File: file, Size: int64(len(content))})
+}
+
+// source serves the bytes of resolved files.
+func (h *History) source() snapshot.Source {
+	if !h.hasObjects() {
+		return h.blobs.source
+	}
+	return snapshot.Sources(h.blobs.source, h.repo.EachBlob)
+}

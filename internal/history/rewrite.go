@@ -1,0 +1,300 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"slices"
+
+	"coco/internal/git"
+	"coco/internal/history/survey"
+	"coco/internal/snapshot"
+	"coco/internal/text"
+)
+
+// Rewritten is what an undo or a restore did, or in a dry run would do.
+type Rewritten struct {
+	snapshot.Rewritten
+	// Step is the id of the step that it made, which can itself be undone.
+	Step     string
+	Restaged []string
+	// StagedSince lists the paths whose staging was left, because it has changed since.
+	StagedSince []string
+	// WithRepository counts the committed files that were deleted along with the repository.
+	WithRepository int
+	// Head is set if HEAD was elsewhere when the files were like this. It is never moved.
+	Head *git.Head
+}
+
+// IsEmpty reports whether nothing differed.
+func (r Rewritten) IsEmpty() bool {
+	return len(r.Written)+len(r.Deleted)+len(r.Restaged)+len(r.Failed) == 0
+}
+
+// plan is how the work tree should be.
+type plan struct {
+	files   versions
+	staging map[string]snapshot.Staging
+	folders []survey.FolderChange
+	stageAt func(path string) snapshot.Staging
+	done    Rewritten
+}
+
+// ErrOff refuses to overwrite files while nothing would be saved of them.
+var ErrOff = errors.New("history is switched off, so it could not save what it would replace; set history.enabled = true, or use `coco recover restore` for a checkpoint")
+
+// rewrite takes a look, has the plan made, and unless it is a dry run carries that out as the step own.
+func (h *History) rewrite(own *Step, dryRun bool, makePlan func(*plan) error) (Rewritten, error) {
+	if !h.settings.Enabled {
+		return Rewritten{}, ErrOff
+	}
+	p := &plan{files: versions{}, staging: map[string]snapshot.Staging{}}
+	err := h.exclusively(func() error {
+		_, err := h.look(occasion{})
+		if err != nil {
+			return err
+		}
+		h.blobs.liftLimits()
+		if p.stageAt, _, err = h.tree.Staging(h.readIndex); err != nil {
+			return DamageError{h.folder.Path(h.tree.IndexName)}
+		}
+		if err := makePlan(p); err != nil {
+			return err
+		}
+		edits, err := h.prepare(p)
+		if err != nil || dryRun {
+			p.predict(edits)
+			return err
+		}
+		return h.carryOut(p, edits, own)
+	})
+	return p.done, err
+}
+
+// liftLimits is for a command that saves in order to overwrite, which only a full disk should stop.
+func (b *blobs) liftLimits() {
+	b.measure.Do(func() {})
+	b.limit, b.free = 0, math.MaxInt64
+}
+
+func (p *plan) fail(path string, reason snapshot.LeftOut) {
+	p.done.Failed = append(p.done.Failed, snapshot.Failure{Path: path, Reason: string(reason)})
+}
+
+func (p *plan) predict(edits []snapshot.Edit) {
+	for _, edit := range edits {
+		if edit.To.Exists() {
+			p.done.Written = append(p.done.Written, edit.Path)
+		} else {
+			p.done.Deleted = append(p.done.Deleted, edit.Path)
+		}
+	}
+}
+
+// prepare proves that both what will be written and what it replaces are held.
+func (h *History) prepare(p *plan) ([]snapshot.Edit, error) {
+	maps.DeleteFunc(p.files, func(path string, version survey.Version) bool {
+		now := h.tree.At(path)
+		return version.Same(now) || (version.LeftOut != "" || now.LeftOut != "") && (version.Ignored || now.Ignored)
+	})
+	maps.DeleteFunc(p.staging, func(path string, staging snapshot.Staging) bool { return h.abandoned || staging == p.stageAt(path) })
+	if lock := h.repo.IndexLock(); lock != "" && len(p.staging) > 0 {
+		return nil, fmt.Errorf("git is at work, or was killed: %s exists; wait, or delete that file", lock)
+	}
+	wanted, err := h.resolve(p.files)
+	if err != nil {
+		return nil, err
+	}
+	h.noteMissing(p, wanted)
+	paths := slices.Sorted(maps.Keys(wanted.files))
+	disk := h.disk()
+	err = disk.Read(paths, func(content snapshot.Content) error {
+		now := h.tree.At(content.Path)
+		if _, err := h.read(content.File.ID); err == nil || now.ID == "" {
+			return nil
+		}
+		return h.blobs.put(content)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var edits []snapshot.Edit
+	for _, path := range paths {
+		now, from, to := h.tree.At(path), disk.Files[path], wanted.files[path]
+		switch {
+		case isAlready(from, to) && disk.Odd[path] == "":
+		case now.LeftOut != "" || disk.Odd[path] != "":
+			p.fail(path, "cannot be saved first, as it "+cmp.Or(now.LeftOut, disk.Odd[path]))
+		case from.Exists() && !now.Exists():
+			p.fail(path, "cannot be saved first, as it is in a folder that history leaves out")
+		case from.ID != now.ID && now.InCommit == "":
+			p.fail(path, snapshot.ChangedMeanwhile)
+		default:
+			edits = append(edits, snapshot.Edit{Path: path, From: from, To: to})
+		}
+	}
+	if err := h.prepareStaging(p); err != nil {
+		return nil, err
+	}
+	return edits, checkRoom(disk, edits)
+}
+
+// isAlready reports whether a file is as wanted. Where git's mode is all that is known, that decides.
+func isAlready(file, wanted snapshot.File) bool {
+	if wanted.Perm == 0 {
+		return file.Entry == wanted.Entry
+	}
+	return file.ID == wanted.ID && file.Perm == wanted.Perm
+}
+
+func (h *History) noteMissing(p *plan, wanted resolved) {
+	for _, path := range slices.Sorted(maps.Keys(wanted.missing)) {
+		if wanted.missing[path] == onlyInGit && !h.hasObjects() {
+			p.done.WithRepository++
+		} else {
+			p.fail(path, wanted.missing[path])
+		}
+	}
+}
+
+// checkRoom refuses to write where later work stands in a folder's place, or a folder in a file's.
+func checkRoom(disk *snapshot.Reading, edits []snapshot.Edit) error {
+	planned := map[string]snapshot.Edit{}
+	for _, edit := range edits {
+		planned[edit.Path] = edit
+	}
+	var inTheWay []string
+	for _, edit := range edits {
+		if !edit.To.Exists() || edit.From.Exists() {
+			continue
+		}
+		for _, obstacle := range disk.Obstacles(edit.Path) {
+			if other, found := planned[obstacle]; !found || other.To.Exists() {
+				inTheWay = append(inTheWay, obstacle)
+			}
+		}
+	}
+	if len(inTheWay) > 0 {
+		return fmt.Errorf("other files are in the way (%s), so nothing was changed; move them first", text.Paths(slices.Compact(inTheWay), 10))
+	}
+	return nil
+}
+
+// prepareStaging drops what can be staged neither from the repository nor from the history.
+func (h *History) prepareStaging(p *plan) error {
+	absent, err := h.absentFromGit(p.staging)
+	for _, path := range slices.Sorted(maps.Keys(p.staging)) {
+		for _, entry := range p.staging[path].Entries(path) {
+			if !absent[entry.ID] {
+				continue
+			}
+			if _, damage := h.read(entry.ID); damage != nil && h.blobs.holds(entry.ID) {
+				return damage
+			} else if damage != nil {
+				delete(p.staging, path)
+				p.fail(path, "had staged content that neither git nor the history holds")
+				break
+			}
+		}
+	}
+	p.done.Restaged = slices.Sorted(maps.Keys(p.staging))
+	return err
+}
+
+func (h *History) absentFromGit(staging map[string]snapshot.Staging) (map[string]bool, error) {
+	var ids []string
+	for path, staged := range staging {
+		for _, entry := range staged.Entries(path) {
+			if entry.Mode != git.Submodule {
+				ids = append(ids, entry.ID)
+			}
+		}
+	}
+	sizes, err := h.repo.Sizes(ids)
+	absent := map[string]bool{}
+	for i, size := range sizes {
+		if err == nil && size < 0 {
+			absent[ids[i]] = true
+		}
+	}
+	return absent, err
+}
+
+// carryOut writes the files and the staging, and records whatever part of that came about.
+func (h *History) carryOut(p *plan, edits []snapshot.Edit, own *Step) error {
+	scratch, remove, err := h.scratch()
+	if err != nil {
+		return err
+	}
+	defer remove()
+	h.setFolders(p.folders, 0o700)
+	done := h.disk().Rewrite(edits, h.source(), scratch)
+	h.setFolders(p.folders, 0)
+	p.done.Written, p.done.Deleted, p.done.Failed = done.Written, done.Deleted, append(p.done.Failed, done.Failed...)
+	stagingErr := h.restage(p.staging, scratch)
+	if stagingErr != nil || len(done.Failed) > 0 {
+		own.Undoes = nil // so that it can be tried again
+	}
+	_, err = h.look(occasion{own: own})
+	p.done.Step = own.ID
+	h.tellOfRewrite(own.Summary, slices.Concat(done.Written, done.Deleted))
+	if stagingErr != nil {
+		return fmt.Errorf("the files are back, but not the staging: %w", stagingErr)
+	}
+	return err
+}
+
+func (h *History) restage(staging map[string]snapshot.Staging, scratch string) error {
+	if len(staging) == 0 {
+		return nil
+	}
+	absent, err := h.absentFromGit(staging)
+	if err != nil {
+		return err
+	}
+	if err := h.giveBack(slices.Sorted(maps.Keys(absent)), scratch); err != nil {
+		return err
+	}
+	if err := snapshot.Restage(h.repo, staging, scratch); err != nil {
+		return err
+	}
+	h.repo.Unwatched().RefreshIndex()
+	return nil
+}
+
+// giveBack puts blobs into the repository again.
+func (h *History) giveBack(ids []string, scratch string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	pack, err := h.repo.NewPack(h.state.Marks.Conventions, scratch)
+	if err != nil {
+		return err
+	}
+	defer pack.Close()
+	err = h.blobs.source(ids, func(i int, content io.Reader) error { return pack.AddBlob(ids[i], sizeOf(h.blobs.path(ids[i])), content) })
+	if err != nil {
+		return err
+	}
+	return pack.Store()
+}
+
+// setFolders brings back folders, empty ones too, with their permissions and some more.
+func (h *History) setFolders(folders []survey.FolderChange, more os.FileMode) {
+	root, err := os.OpenRoot(h.ws.Root)
+	if err != nil {
+		return // Rewrite reports it for every file
+	}
+	defer root.Close()
+	for _, folder := range folders {
+		// Where a file is in the way, or the folder is someone else's, the files' own results say so.
+		_ = root.MkdirAll(string(folder.Path), 0o777)
+		if info := h.disk().Lstat(string(folder.Path)); info != nil && info.IsDir() {
+			_ = root.Chmod(string(folder.Path), folder.Before.Perm()|more)
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unsafe"
+
+	"coco/internal/history/survey"
+	"coco/internal/snapshot"
+)
+
+const (
+	stateFile     = "state"
+	formatVersion = 1
+	checksumBytes = 4
+)
+
+// state is the first line of the state file. The tree and a checksum follow.
+type state struct {
+	Version    int           `json:"version"`
+	Root       snapshot.Path `json:"root"`
+	Repository snapshot.Path `json:"repository"`
+	Looked     time.Time     `json:"looked"`
+	// Keeping is false if that look was taken with history switched off.
+	Keeping bool `json:"keeping"`
+
+	// A step's id is the Tag and its number. The steps from First to Last exist,
+	// and no change since just before Unbroken has gone unrecorded.
+	Tag      string `json:"tag"`
+	First    int    `json:"first"`
+	Last     int    `json:"last"`
+	Unbroken int    `json:"unbroken"`
+
+	// The bounds are noted for a tidying that another work tree starts.
+	Days     int   `json:"days"`
+	MaxBytes int64 `json:"max_bytes"`
+	// Bytes is about the size of the store, and Grown how much of it came since it was tidied.
+	Bytes int64 `json:"bytes"`
+	Grown int64 `json:"grown"`
+
+	Losses []Loss       `json:"losses,omitempty"`
+	Marks  survey.Marks `json:"marks"`
+}
+
+var errNewer = errors.New("the history was written by a newer coco; upgrade, or delete it with `coco history --purge`")
+
+// load reads the last look. Without one, h.tree is nil. A damaged one is survey.ErrDamaged.
+func (h *History) load() error {
+	h.state, h.tree = state{}, nil
+	data, err := h.folder.ReadFile(stateFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	body := data[:max(len(data)-checksumBytes, 0)]
+	header, tree, _ := bytes.Cut(body, []byte{'\n'})
+	var found state
+	err = json.Unmarshal(header, &found)
+	if found.Version > formatVersion {
+		return errNewer
+	}
+	if err != nil || survey.Checksum(body) != binary.LittleEndian.Uint32(data[len(body):]) {
+		return survey.ErrDamaged
+	}
+	// The data is never written again, and a copy would cost as much as the read.
+	h.state, h.tree = found, survey.Decode(found.Marks, unsafe.String(unsafe.SliceData(tree), len(tree)))
+	h.stateBytes = len(data)
+	return nil
+}
+
+// peek reads only the first line of a history's state.
+func peek(dir string) (found state, ok bool) {
+	file, err := os.Open(filepath.Join(dir, stateFile))
+	if err != nil {
+		return found, false
+	}
+	defer file.Close()
+	header, _ := bufio.NewReader(file).ReadBytes('\n')
+	err = json.Unmarshal(header, &found)
+	return found, err == nil && found.Version == formatVersion
+}
+
+func (h *History) save() error {
+	h.state.Version, h.state.Marks = formatVersion, h.tree.Marks
+	header, err := json.Marshal(h.state)
+	if err != nil {
+		return err
+	}
+	data := append(make([]byte, 0, h.stateBytes+16<<10), header...)
+	data = h.tree.Append(append(data, '\n'))
+	return h.folder.WriteFile(stateFile, binary.LittleEndian.AppendUint32(data, survey.Checksum(data)))
+}
+
+func (h *History) readIndex() ([]byte, error) { return h.folder.ReadFile(h.state.Marks.IndexName) }
+
+// startOver prepares for a look that has no last one to go by. Steps that are
+// there keep their ids, and can still be undone one by one.
+func (h *History) startOver() {
+	h.tree = nil
+	if h.state.Tag == "" {
+		h.state = state{Tag: newTag(h.ws.Root, h.now), First: 1}
+		h.recoverNumbers()
+	}
+	h.state.Unbroken = h.state.Last + 1
+}
+
+func (h *History) recoverNumbers() {
+	entries, _ := h.folder.ReadDir(stepsDir)
+	for _, entry := range entries {
+		tag, number, ok := splitID(entry.Name())
+		if !ok {
+			continue
+		}
+		if h.state.Last == 0 {
+			h.state.Tag, h.state.First = tag, number
+		}
+		h.state.First, h.state.Last = min(h.state.First, number), max(h.state.Last, number)
+	}
+}
+
+// tagLetters has no vowels, so that a tag spells no word, and no letters of a checkpoint's id.
+const (
+	tagLetters = "ghjkmnpqrstvwxz"
+	tagLength  = 4
+)
+
+// newTag tells this history's ids from those of other work trees, and of one that was purged.
+func newTag(root string, now time.Time) string {
+	hash := fnv.New64a()
+	_, _ = fmt.Fprint(hash, filepath.Base(root), now.UnixNano())
+	var tag strings.Builder
+	for rest := hash.Sum64(); tag.Len() < tagLength; rest /= uint64(len(tagLetters)) {
+		tag.WriteByte(tagLetters[rest%uint64(len(tagLetters))])
+	}
+	return tag.String()
+}

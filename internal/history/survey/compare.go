@@ -1,0 +1,142 @@
+package survey
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"coco/internal/snapshot"
+)
+
+// staleFile is an entry of the new Tree whose version has yet to be found.
+type staleFile struct {
+	path   string
+	entry  *entry
+	before Version
+	// unchanged is set if it is read for another reason than a write, and untouched
+	// if its stamp, though not to be trusted, is the same.
+	unchanged, untouched bool
+}
+
+func (s *survey) compareAll() error { return s.compare(s.last.top, s.Tree.top, "", false, false) }
+
+// compare notes the files that are gone, and those to read. wasClosed and
+// isClosed say whether a missing entry may only mean that nobody looked.
+func (s *survey) compare(old, now *folder, prefix string, wasClosed, isClosed bool) error {
+	if old == now {
+		return nil
+	}
+	if old != nil {
+		wasClosed = old.closed != ""
+	}
+	if now != nil {
+		isClosed = now.closed != ""
+	}
+	s.compareFolder(old, now, prefix, isClosed)
+	if now == nil || now.rows == "" {
+		if err := s.compareFiles(old, now, prefix, wasClosed, isClosed); err != nil {
+			return err
+		}
+	}
+	for _, child := range now.subfolders() {
+		if err := s.compare(old.subfolder(child.name), child, prefix+child.name+"/", wasClosed, isClosed); err != nil {
+			return err
+		}
+	}
+	for _, child := range old.subfolders() {
+		if now.subfolder(child.name) != nil {
+			continue
+		}
+		if err := s.compare(child, nil, prefix+child.name+"/", wasClosed, isClosed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *survey) compareFolder(old, now *folder, prefix string, isClosed bool) {
+	if old == nil || now == nil || old.closed != now.closed {
+		s.WorthSaving = true
+	}
+	if old == nil || old.closed != "" || old.stamp.mode == 0 || prefix == "" || isClosed {
+		return
+	}
+	change := FolderChange{Path: snapshot.Path(strings.TrimSuffix(prefix, "/")), Before: old.stamp.mode}
+	if now != nil {
+		change.After = now.stamp.mode
+	}
+	if change.After != change.Before {
+		s.Folders = append(s.Folders, change)
+	}
+}
+
+func (s *survey) compareFiles(old, now *folder, prefix string, wasClosed, isClosed bool) error {
+	files := now.files()
+	for i := range files {
+		file := staleFile{path: prefix + files[i].name, entry: &files[i]}
+		previous, known := old.file(files[i].name)
+		file.before = previous.Version
+		file.untouched = previous.stamp.sum == file.entry.stamp.sum
+		file.unchanged = previous.stamp.stands(file.entry.stamp)
+		if !known && wasClosed {
+			lastIndex, err := s.lastIndex()
+			if err != nil {
+				return err
+			}
+			file.unchanged = !lastIndex.has(file.path)
+		}
+		if !known || s.dirty != nil {
+			if err := s.placeInGit(file.path, &file.entry.Version); err != nil {
+				return err
+			}
+		}
+		// A file that is no longer as committed can no longer be left to git.
+		if !known || !file.unchanged || (file.before.InCommit != "" && file.entry.InCommit == "") {
+			s.stale = append(s.stale, file)
+		}
+	}
+	for _, previous := range old.files() {
+		path := prefix + previous.name
+		if _, stays := now.file(previous.name); stays || !previous.Exists() || (isClosed && !isGone(s.abs(path))) {
+			continue
+		}
+		change := Change{Path: snapshot.Path(path), Before: previous.Version}
+		change.After.Base, change.After.Staged = previous.Base, previous.Staged
+		if s.dirty != nil {
+			if err := s.placeInGit(path, &change.After); err != nil {
+				return err
+			}
+		}
+		s.Files = append(s.Files, change)
+	}
+	return nil
+}
+
+func isGone(abs string) bool {
+	_, err := os.Lstat(abs)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// placeInGit says how a version stands to HEAD and the index.
+func (s *survey) placeInGit(path string, version *Version) error {
+	index, err := s.index()
+	row := index.at(path)
+	version.Base, version.Staged = row.Base, ""
+	if staged := row.Staging.Stages[0].ID; staged != row.Base {
+		version.Staged = staged
+	}
+	version.Committed = version.ID != "" && (version.ID == row.Base || (version.InCommit == "" && s.isClean(path, row.Base)))
+	if version.InCommit != "" {
+		version.InCommit = ""
+		if version.Committed && s.isClean(path, row.Base) {
+			version.InCommit = s.Tree.Head.Commit
+		}
+	}
+	return err
+}
+
+// isClean reports whether git has just said that a file is as in HEAD.
+func (s *survey) isClean(path, base string) bool {
+	return s.dirty != nil && base != "" && !s.dirty[path]
+}

@@ -1,0 +1,206 @@
+package survey
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"slices"
+	"strings"
+
+	"coco/internal/git"
+	"coco/internal/snapshot"
+)
+
+// index is git's index beside HEAD, sorted by path. A look seldom needs more
+// than a few rows of it, so they stay encoded.
+type index []indexLine
+
+// indexLine holds, for a path that is the same in HEAD, its mode and id, and
+// otherwise an indexRow in JSON.
+type indexLine struct{ path, row string }
+
+type indexRow struct {
+	Staging snapshot.Staging `json:"staging"`
+	Base    string           `json:"base,omitempty"`
+}
+
+const modeLength = len(git.Regular)
+
+func newIndex(reading *snapshot.Reading) index {
+	bases := map[string]string{}
+	for _, change := range reading.Changes {
+		if change.Conflicted {
+			bases[change.Path] = change.InIndex[2].ID
+		} else if !change.Untracked {
+			bases[change.Path] = change.InHead.ID
+		}
+	}
+	lines := make(index, 0, len(reading.Index))
+	for _, entry := range reading.Index {
+		if _, differs := reading.Staging[entry.Path]; !differs {
+			lines = append(lines, indexLine{entry.Path, string(entry.Mode) + entry.ID})
+		}
+	}
+	for path, staging := range reading.Staging {
+		base, listed := bases[path]
+		if !listed {
+			base = staging.Stages[0].ID // only a flag sets it apart
+		}
+		row, _ := json.Marshal(indexRow{staging, base})
+		lines = append(lines, indexLine{path, string(row)})
+	}
+	slices.SortFunc(lines, func(a, b indexLine) int { return strings.Compare(a.path, b.path) })
+	return lines
+}
+
+func (x index) search(path string) (int, bool) {
+	return slices.BinarySearchFunc(x, path, func(line indexLine, path string) int { return strings.Compare(line.path, path) })
+}
+
+// has reports whether a file is tracked, or with a final slash, any in a folder.
+func (x index) has(path string) bool {
+	at, found := x.search(path)
+	return found || (strings.HasSuffix(path, "/") && at < len(x) && strings.HasPrefix(x[at].path, path))
+}
+
+func (x index) at(path string) indexRow {
+	at, found := x.search(path)
+	if !found {
+		return indexRow{}
+	}
+	return x[at].decode()
+}
+
+func (l indexLine) isPlain() bool { return l.row[0] != '{' }
+
+func (l indexLine) decode() (row indexRow) {
+	if l.isPlain() {
+		id := l.row[modeLength:]
+		return indexRow{snapshot.Staged(git.Entry{Mode: git.Mode(l.row[:modeLength]), ID: id}), id}
+	}
+	_ = json.Unmarshal([]byte(l.row), &row) // the name of the stored index is its checksum
+	return row
+}
+
+// stagedBlobs lists what only the index may hold.
+func (x index) stagedBlobs() []string {
+	var ids []string
+	for _, line := range x {
+		if line.isPlain() {
+			continue
+		}
+		row := line.decode()
+		if staged := row.Staging.Stages[0]; staged.ID != "" && staged.ID != row.Base && staged.Mode != git.Submodule {
+			ids = append(ids, staged.ID)
+		}
+	}
+	return ids
+}
+
+// since lists the paths whose entries differ from those of an earlier index.
+func (x index) since(old index) []Restaging {
+	var changes []Restaging
+	for len(old) > 0 || len(x) > 0 {
+		var path string
+		var before, after indexRow
+		switch {
+		case len(old) > 0 && len(x) > 0 && old[0] == x[0]:
+			old, x = old[1:], x[1:]
+			continue
+		case len(x) == 0 || (len(old) > 0 && old[0].path < x[0].path):
+			path, before, old = old[0].path, old[0].decode(), old[1:]
+		case len(old) == 0 || x[0].path < old[0].path:
+			path, after, x = x[0].path, x[0].decode(), x[1:]
+		default:
+			path, before, after = x[0].path, old[0].decode(), x[0].decode()
+			old, x = old[1:], x[1:]
+		}
+		if before.Staging != after.Staging {
+			changes = append(changes, Restaging{snapshot.Path(path), before.Staging, after.Staging, before.Staging.Stages[0].ID != before.Base})
+		}
+	}
+	return changes
+}
+
+func (x index) encode() []byte {
+	data := []byte{}
+	for _, line := range x {
+		data = appendText(appendText(data, line.path), line.row)
+	}
+	return data
+}
+
+func indexName(data []byte) string { return fmt.Sprintf("index-%08x", Checksum(data)) }
+
+func (s *survey) loadIndex() (index, error) {
+	if s.first {
+		return nil, nil
+	}
+	return s.last.loadIndex(s.LastIndex)
+}
+
+func (t *Tree) loadIndex(read func() ([]byte, error)) (index, error) {
+	data, err := read()
+	if err != nil || indexName(data) != t.IndexName {
+		return nil, ErrDamaged
+	}
+	lines := make(index, 0, t.Count())
+	for r := (reader{string(data)}); r.rest != ""; {
+		lines = append(lines, indexLine{r.text(), r.text()})
+	}
+	return lines, nil
+}
+
+// Staging returns a way to ask what the index held at this look, given the stored index.
+func (t *Tree) Staging(read func() ([]byte, error)) (at func(path string) snapshot.Staging, blobs []string, err error) {
+	lines, err := t.loadIndex(read)
+	return func(path string) snapshot.Staging { return lines.at(path).Staging }, lines.stagedBlobs(), err
+}
+
+// sumOf tells an index with other entries from one that git has only refreshed.
+func sumOf(entries []git.IndexEntry) uint64 {
+	sum := fnv.New64a()
+	var line []byte
+	for _, entry := range entries {
+		line = appendText(appendText(appendText(line[:0], entry.Path), entry.Mode), entry.ID)
+		line = append(line, byte(entry.Stage), byte(flag(entry.AssumeUnchanged, 1)|flag(entry.SkipWorktree, 2)))
+		sum.Write(line)
+	}
+	return sum.Sum64()
+}
+
+// keepStaged copies the staged blobs, which `git gc` deletes once they are unstaged.
+func (s *survey) keepStaged() error {
+	if s.Keep == nil || s.dirty == nil {
+		return nil
+	}
+	lines, err := s.index()
+	if err != nil {
+		return err
+	}
+	ids := slices.DeleteFunc(lines.stagedBlobs(), s.Holds)
+	return Copy(s.repo, ids[:min(len(ids), s.MaxFiles)], s.MaxFileBytes, s.Keep)
+}
+
+// Copy hands keep those of some blobs that the repository has, up to a size.
+func Copy(repo git.Repo, ids []string, maxBytes int64, keep snapshot.Keep) error {
+	sizes, err := repo.Sizes(ids)
+	if err != nil {
+		return err
+	}
+	var wanted []string
+	var wantedSizes []int64
+	for i, size := range sizes {
+		if size >= 0 && size <= maxBytes {
+			wanted, wantedSizes = append(wanted, ids[i]), append(wantedSizes, size)
+		}
+	}
+	return repo.EachBlob(wanted, func(i int, content io.Reader) error {
+		err := keep(snapshot.Content{Reader: content, File: snapshot.File{Entry: git.Entry{Mode: git.Regular, ID: wanted[i]}}, Size: wantedSizes[i]})
+		if err == NoRoom { //nolint:errorlint // a Keep returns the reason as it is
+			return nil
+		}
+		return err
+	})
+}

@@ -1,0 +1,131 @@
+package survey
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"coco/internal/git"
+	"coco/internal/snapshot"
+)
+
+const (
+	// MaxIgnoredBytes takes in settings and keys, and leaves out most logs and programs.
+	MaxIgnoredBytes = 256 << 10
+	// Past so many changed files, as after a switch of branch, the committed ones are left to git.
+	maxCommittedReads = 200
+	// Reading more than this again costs more than saving the Tree.
+	maxIdleReads, maxIdleBytes = 32, 512 << 10
+)
+
+// readStale finds the version of every file that may have changed.
+func (s *survey) readStale() error {
+	// If there are too many, edits come before new files, and those near the top before deep ones.
+	slices.SortStableFunc(s.stale, func(a, b staleFile) int { return cmp.Compare(a.rank(), b.rank()) })
+	reading := snapshot.InFolder(s.root, s.Tree.Conventions)
+	var reads int
+	var readBytes int64
+	for _, file := range s.stale {
+		if err := s.repo.Err(); err != nil {
+			return err
+		}
+		now := &file.entry.Version
+		seen := file.entry.stamp
+		now.File, now.Size, now.InCommit, now.LeftOut = describe(seen.mode), seen.size, "", ""
+		// A write after git began might have come after git looked at the file.
+		now.Committed = s.isClean(file.path, now.Base) && !seen.unsettled
+		tooLarge := seen.size > s.MaxFileBytes || (now.Ignored && seen.size > MaxIgnoredBytes)
+		switch {
+		case now.Committed && (s.first || tooLarge || len(s.stale) > maxCommittedReads):
+			now.ID, now.InCommit = now.Base, s.Tree.Head.Commit
+		case tooLarge:
+			now.LeftOut = TooLarge
+		case reads >= s.MaxFiles:
+			now.LeftOut = TooMany
+		case s.Keep != nil && !s.Fits(seen.size) && (!file.untouched || file.before.ID == ""):
+			now.LeftOut, file.entry.stamp.unsettled = NoRoom, true
+		default:
+			reads++
+			readBytes += seen.size
+			if err := s.read(reading, &file); err != nil {
+				return err
+			}
+		}
+		s.noteChange(file)
+	}
+	s.WorthSaving = s.WorthSaving || reads > maxIdleReads || readBytes > maxIdleBytes
+	slices.SortFunc(s.Files, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	return nil
+}
+
+func (f staleFile) rank() int {
+	const deepest = 1 << 10
+	switch depth := strings.Count(f.path, "/"); {
+	case f.entry.Ignored:
+		return 2*deepest + depth
+	case f.entry.Base == "" && !f.before.Exists():
+		return deepest + depth
+	default:
+		return 0
+	}
+}
+
+// describe gives all of a File but its id.
+func describe(mode fs.FileMode) snapshot.File {
+	switch {
+	case mode&fs.ModeSymlink != 0:
+		return snapshot.File{Entry: git.Entry{Mode: git.Symlink}}
+	case mode&0o100 != 0:
+		return snapshot.File{Entry: git.Entry{Mode: git.Executable}, Perm: mode.Perm()}
+	default:
+		return snapshot.File{Entry: git.Entry{Mode: git.Regular}, Perm: mode.Perm()}
+	}
+}
+
+func (s *survey) read(reading *snapshot.Reading, file *staleFile) error {
+	err := reading.Read([]string{file.path}, func(content snapshot.Content) error {
+		if file.before.InCommit != "" && content.Size == file.before.Size && content.File.ID != file.before.ID {
+			// With CRLF on the disk and LF in git, a file that was only touched has another id.
+			data, err := io.ReadAll(content)
+			if err != nil {
+				return err
+			}
+			if reading.BlobID(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) == file.before.ID {
+				file.before.ID, file.before.InCommit = content.File.ID, ""
+			}
+			content.Reader = bytes.NewReader(data)
+		}
+		file.entry.Size = content.Size
+		if s.Keep == nil {
+			return nil
+		}
+		return s.Keep(content)
+	})
+	now := &file.entry.Version
+	if reason, isOdd := reading.Odd[file.path]; isOdd {
+		now.LeftOut = reason
+		file.entry.stamp.unsettled = file.entry.stamp.unsettled || reason != snapshot.Unreadable
+		return err
+	}
+	now.File = reading.Files[file.path]
+	now.Committed = now.Exists() && (now.Committed || now.ID == now.Base || (file.before.Committed && now.ID == file.before.ID && now.Base == file.before.Base))
+	return err
+}
+
+func (s *survey) noteChange(file staleFile) {
+	before, after := file.before, file.entry.Version
+	incomparable := before.LeftOut != "" || after.LeftOut != ""
+	switch {
+	case before.Same(after):
+	case file.unchanged, incomparable && file.untouched:
+		s.WorthSaving = s.WorthSaving || before.LeftOut != after.LeftOut || file.unchanged
+	case after.Ignored && after.LeftOut != "" && before.ID == "":
+		// A large log or database, which was never held.
+	default:
+		s.Files = append(s.Files, Change{snapshot.Path(file.path), before, after, time.Unix(0, file.entry.stamp.changed)})
+	}
+}

@@ -1,0 +1,118 @@
+package survey
+
+import (
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// stamp stands for a file's inode, size, mode and times. No program can set the
+// time of change, so `cp -p` and `touch` do not hide a write. It is zero for nothing.
+type stamp struct {
+	sum     uint64
+	changed int64
+	size    int64
+	mode    fs.FileMode
+	// unsettled is set if the file must be read again although the sum is the same.
+	unsettled bool
+}
+
+func newStamp(inode uint64, size, modified, changed int64, mode fs.FileMode) stamp {
+	var sum uint64
+	for _, part := range [...]uint64{inode, uint64(size), uint64(modified), uint64(changed), uint64(mode)} {
+		sum = (sum ^ part) * 0x9e3779b97f4a7c15
+		sum ^= sum >> 32
+	}
+	return stamp{sum: sum | 1, changed: changed, size: size, mode: mode}
+}
+
+// asOf marks a stamp that a write after some moment might leave as it is,
+// because both fall in one tick of the file system's clock.
+func (s stamp) asOf(moment time.Time) stamp {
+	tick := 20 * time.Millisecond
+	if s.changed%int64(time.Second) == 0 {
+		tick = 2 * time.Second
+	}
+	age := time.Duration(moment.UnixNano() - s.changed)
+	s.unsettled = age <= tick && age > -time.Hour // further ahead, the clock was set back
+	return s
+}
+
+// stands reports whether a recorded stamp proves that nothing was written since.
+func (s stamp) stands(now stamp) bool { return s.sum == now.sum && !s.unsettled }
+
+// findings are what the disk says of a folder from the last look.
+type findings struct {
+	probed bool
+	// relist is set if names may have come or gone.
+	relist bool
+	// moved has the present stamps of the files whose recorded ones do not stand.
+	moved map[string]stamp
+}
+
+// probe compares every stamp of the last look with the disk. It is most of the
+// cost of a look, and so uses several threads.
+func (s *survey) probe() {
+	var folders []*folder
+	var prefixes []string
+	s.last.top.each("", func(prefix string, f *folder) bool {
+		folders, prefixes = append(folders, f), append(prefixes, prefix)
+		return true
+	})
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(folders) && s.repo.Err() == nil; i = int(next.Add(1)) - 1 {
+			folders[i].probe(s.abs(prefixes[i]))
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), 8, len(folders)/8) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+}
+
+func (f *folder) probe(abs string) {
+	f.found = findings{}
+	if f.stamp.sum == 0 && f.closed == ignored {
+		return
+	}
+	dir, err := openDir(abs)
+	if err != nil {
+		f.found.relist = true
+		return
+	}
+	defer dir.close()
+	f.found.probed, f.found.relist = true, !f.stamp.stands(dir.own())
+	for rows := (reader{f.rows}); rows.rest != ""; {
+		name, recorded, _ := rows.row()
+		now := dir.stamp(name)
+		if recorded.stands(now) {
+			continue
+		}
+		if f.found.moved == nil {
+			f.found.moved = map[string]stamp{}
+		}
+		f.found.moved[name] = now
+		f.found.relist = f.found.relist || now.sum == 0
+	}
+}
+
+func (s *survey) abs(path string) string { return filepath.Join(s.root, filepath.FromSlash(path)) }
+
+// stampAt is the stamp of any file.
+func stampAt(abs string) stamp {
+	dir, err := openDir(filepath.Dir(abs))
+	if err != nil {
+		return stamp{}
+	}
+	defer dir.close()
+	return dir.stamp(filepath.Base(abs))
+}
+
+// WrittenAt is when a file last changed, by the clock of Change.Time.
+func WrittenAt(abs string) time.Time { return time.Unix(0, stampAt(abs).changed) }
