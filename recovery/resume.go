@@ -48,10 +48,9 @@ func (r *Resumption) FirstPrompt() string {
 	return r.Text(brief.PickingUp, nil) + "\n" + prompt.BriefSource + text.Line(r.Session) + "."
 }
 
-// ResumptionOf is the task of a session that is known from its Record alone.
-func ResumptionOf(record *session.Record, now time.Time) *Resumption {
-	gathered := brief.Of(record, now)
-	return &Resumption{Brief: gathered.Text(brief.OnRequest, nil), Session: record.ID, Story: record.Story(), gathered: gathered}
+// ResumeRecorded is the task of the site's session, which was rebuilt from a transcript.
+func (s Site) ResumeRecorded() *Resumption {
+	return s.resumption(thread{id: s.Session.ID, state: s.Session}, true)
 }
 
 // thread is one session's task, from its state, its record or both.

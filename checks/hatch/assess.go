@@ -135,8 +135,8 @@ func (a Assessment) isStuck() bool {
 func (s Subject) Assess(answers Answers) Assessment { return s.assess(s.notes(), answers) }
 
 func (s Subject) notes() notes.SessionState {
-	if s.Workspace == nil {
-		return notes.SessionState{}
+	if s.Workspace == nil || (s.Session.Root != "" && !s.Workspace.InGit() && !s.Workspace.Holds(s.Session.Root)) {
+		return notes.SessionState{} // they would be another project's
 	}
 	return notes.ReadSessionState(s.Workspace.Root)
 }

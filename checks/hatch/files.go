@@ -27,7 +27,7 @@ func (s Subject) files(notes.SessionState) Check {
 }
 
 func (s Subject) whyNoFiles() string {
-	if s.Workspace == nil && s.Session.Calls > 0 {
+	if s.Session.Edits > 0 {
 		return "no file is being followed on the disk"
 	}
 	return "no file read or written"

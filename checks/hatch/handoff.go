@@ -18,6 +18,8 @@ import (
 // work-tree name. Unless forced, a work item gets one in 24 hours.
 func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
 	switch {
+	case !p.subject.Workspace.InGit():
+		p.work.Head = git.Head{Branch: "unknown", Commit: "unknown"}
 	case p.work.Head.Branch == "":
 		return "", errors.New("a handoff names a branch, and HEAD is detached; run `git switch -c NAME` first, or save the work with `coco checkpoint`")
 	case p.work.Head.Commit == "":

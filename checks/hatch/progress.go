@@ -9,7 +9,6 @@ import (
 	"coco/internal/config"
 	"coco/internal/git"
 	"coco/internal/hatch3r"
-	"coco/internal/notes"
 	"coco/internal/text"
 )
 
@@ -28,7 +27,7 @@ type Progress struct {
 // Progress puts the session's brief beside its assessment.
 func (s Subject) Progress(answers Answers, withPrompts bool) (*Progress, error) {
 	gathered := brief.Of(s.Session, s.Now)
-	gathered.AddNotes(notes.ReadSessionState(s.Workspace.Root))
+	gathered.AddNotes(s.notes())
 	if text.Line(answers.Task) != "" {
 		gathered.SetTask(answers.Task)
 	}

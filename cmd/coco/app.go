@@ -34,7 +34,7 @@ func newApp() *cli.App {
 			"session is doing and what to do next.",
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			[]*cli.Command{statusCommand(), sessionsCommand(), healthCommand(), timelineCommand()},
+			[]*cli.Command{statusCommand(), reportCommand(), sessionsCommand(), healthCommand(), timelineCommand()},
 			historyCommands(), recoveryCommands(),
 			hatchCommands(), ctxCommands(), watchCommands(),
 			installCommands(),

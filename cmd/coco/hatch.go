@@ -27,7 +27,7 @@ func hatchCommands() []*cli.Command {
 			&cli.StringFlag{Name: "then", Usage: "the `CHOICE`: delegate or stop"},
 			issueFlag("add the step to post on issue `N`"),
 			switchFlag("no-post", "leave out the step to post"),
-			sessionFlag(), jsonFlag(), strictFlag(),
+			transcriptFlag(), sessionFlag(), jsonFlag(), strictFlag(),
 		),
 		Subcommands: []*cli.Command{hatchScopeCommand(), hatchHandoffCommand(), hatchGateCommand(), hatchPostCommand()},
 		Action:      runHatch,
@@ -86,7 +86,14 @@ func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
 	if err != nil {
 		return nil, answers, err
 	}
-	s, err := openFolderScene(c)
+	if !slices.ContainsFunc(c.Command.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == "transcript" }) {
+		s, err := openFolderScene(c)
+		return s, answers, err
+	}
+	s, err := openSceneOrTranscript(c)
+	if err == nil && s.session == nil {
+		_, err = findFolder()
+	}
 	return s, answers, err
 }
 
@@ -116,7 +123,7 @@ func runHatch(c *cli.Context) error {
 	} else {
 		s.printHatch(report)
 	}
-	if s.session != nil && report.Level != hatch.Unknown {
+	if s.session != nil && !s.isReplay() && report.Level != hatch.Unknown {
 		if err := updateSession(s, errand.Assessment, report.Assessment, func(state *session.Record) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {
 			warn(errors.New("this assessment was not kept for the next to compare with: " + err.Error()))
 		}

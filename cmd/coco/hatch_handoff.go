@@ -18,7 +18,7 @@ func hatchHandoffCommand() *cli.Command {
 			issueFlag("the work item, by its number `N`"),
 			&cli.StringFlag{Name: "to", Usage: "to `AGENT`", Value: "hatch3r-implementer"},
 			switchFlag("force", "allow a second one within 24 hours"),
-			sessionFlag(), jsonFlag(),
+			transcriptFlag(), sessionFlag(), jsonFlag(),
 		),
 		Action: runHatchHandoff,
 	}

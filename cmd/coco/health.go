@@ -24,8 +24,7 @@ func healthCommand() *cli.Command {
 		Description: "With --transcript it needs no install and no repository.\n\n" +
 			"Example: coco health --transcript ~/.claude/projects/my-app/1d1cb99d.jsonl",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "transcript", Usage: "measure this transcript `FILE` instead of a session", TakesFile: true},
-			windowFlag(), sessionFlag(), jsonFlag(), strictFlag(),
+			transcriptFlag(), windowFlag(), sessionFlag(), jsonFlag(), strictFlag(),
 		},
 		Action: runHealth,
 	}

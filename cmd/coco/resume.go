@@ -1,14 +1,17 @@
 package main
 
 import (
+	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"coco/internal/agent/registry"
 	"coco/internal/errand"
 	"coco/internal/prompt"
 	"coco/internal/session"
 	"coco/internal/text"
+	"coco/recovery"
 )
 
 func resumeCommand() *cli.Command {
@@ -17,9 +20,29 @@ func resumeCommand() *cli.Command {
 		Usage: "print the brief: the task, and where the work stands",
 		Description: "Any agent can read it, so a task can move from one to another. An agent that runs\n" +
 			"this takes the task over, and gets it again after each compaction.\n\nExample: coco resume --in codex",
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "in", Usage: "start `AGENT` with the brief as its first prompt"}, sessionFlag(), jsonFlag()},
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "in", Usage: "start `AGENT` with the brief as its first prompt"}, transcriptFlag(), sessionFlag(), jsonFlag()},
 		Action: runResume,
 	}
+}
+
+// resumption is the task on record, or else that of this folder's latest transcript.
+func (s *scene) resumption(named string) (*recovery.Resumption, error) {
+	if !s.isReplay() {
+		resumption, err := s.site().Resume(named, s.own)
+		if err != nil || resumption.Brief != "" {
+			return resumption, err
+		}
+		callerID, _ := registry.Caller(os.Getenv)
+		s.replayLatest(func(record *session.Record) bool {
+			stored, _ := s.sessions.Load(record.ID)
+			return stored == nil && record.Task() != "" && record.ID != callerID
+		})
+		if !s.isReplay() {
+			_, err = findFolder()
+			return resumption, err
+		}
+	}
+	return s.site().ResumeRecorded(), nil
 }
 
 func runResume(c *cli.Context) error {
@@ -29,11 +52,11 @@ func runResume(c *cli.Context) error {
 		}
 	}
 	// Here --session names the task to print, which may have outlived its session's state.
-	s, err := openQuietScene("")
+	s, err := openAnyFolder(c, "")
 	if err != nil {
 		return err
 	}
-	resumption, err := s.site().Resume(c.String("session"), s.own)
+	resumption, err := s.resumption(c.String("session"))
 	if err != nil {
 		return err
 	}

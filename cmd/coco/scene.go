@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/install"
+	"coco/internal/agent"
 	"coco/internal/agent/registry"
 	"coco/internal/clock"
 	"coco/internal/config"
@@ -31,6 +32,8 @@ type scene struct {
 	session *session.Record
 	// byAgent is set when an agent is running the command, and own when session is that agent's.
 	byAgent, own bool
+	// replayed describes the transcript that session was rebuilt from, if it was.
+	replayed agent.Streamed
 }
 
 // openScene finds the scene without creating anything, and warns of bad settings.
@@ -76,8 +79,12 @@ func openQuietScene(sessionID string) (*scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
+	s := newScene(ws)
 	return s, s.pickSession(sessionID)
+}
+
+func newScene(ws *workspace.Workspace) *scene {
+	return &scene{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
 }
 
 func warnOfProblems(settings *config.Settings) {
@@ -115,7 +122,7 @@ func updateSession[T any](s *scene, kind errand.Kind, details T, change func(*se
 // catchUp reads what the session's transcript has gained since its last hook.
 // Only the copy in memory changes.
 func (s *scene) catchUp() {
-	if s.session == nil {
+	if s.session == nil || s.isReplay() {
 		return
 	}
 	if err := engine.CatchUp(s.session, s.ws); err != nil {
@@ -126,7 +133,7 @@ func (s *scene) catchUp() {
 // recheckFiles finds what has changed on the disk since the session's last hook.
 // Only the copy in memory changes.
 func (s *scene) recheckFiles() []session.Change {
-	if s.session == nil {
+	if s.session == nil || s.isReplay() {
 		return nil
 	}
 	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: s.sessions})
@@ -162,7 +169,11 @@ func (s *scene) seesSessions() bool {
 func (s *scene) sessionLine() string {
 	switch {
 	case s.session != nil:
-		line := session.ShortID(s.session.ID) + " (" + agentTitle(s.session.Agent) + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
+		source := agentTitle(s.session.Agent)
+		if s.isReplay() {
+			source = describeTranscript(s.replayed)
+		}
+		line := session.ShortID(s.session.ID) + " (" + source + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
 		if task := session.Headline(s.session.Task(), screenWidth()-labelWidth-len(`""`)); task != "" {
 			line += "\n" + strings.Repeat(" ", labelWidth) + `"` + task + `"`
 		}

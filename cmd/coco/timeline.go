@@ -1,17 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"os"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"coco/checks/health"
 	"coco/internal/agent"
-	"coco/internal/agent/registry"
 )
 
 // topShares is the length of each list in JSON; the screen shows fewer.
@@ -91,19 +88,8 @@ func findTranscript(c *cli.Context, projectDir string) (string, error) {
 			return known, nil
 		}
 	}
-	here, _ := os.Getwd()
-	if path := newestFile(known, registry.LatestTranscript(here, os.Getenv), registry.LatestTranscript(cmp.Or(projectDir, here), os.Getenv)); path != "" {
-		return path, nil
+	if paths := agent.NewestFirst(append(latestTranscripts(projectDir), known)); len(paths) > 0 {
+		return paths[0], nil
 	}
 	return "", errors.New("no agent has a transcript for this folder yet; name one: coco timeline FILE")
-}
-
-func newestFile(paths ...string) (newest string) {
-	var written time.Time
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.ModTime().After(written) {
-			newest, written = path, info.ModTime()
-		}
-	}
-	return newest
 }

@@ -54,13 +54,22 @@ func readTranscript(path string, read func(io.Reader) (agent.Streamed, error)) e
 	case streamed.Skipped > 0:
 		warn(fmt.Errorf("%s: skipped %s over 64 MiB", path, text.Count(streamed.Skipped, "line")))
 	}
+	if streamed.Adapter != nil && streamed.Cut {
+		warn(fmt.Errorf("%s is cut off, or still being written; it was read up to its last whole line", path))
+	}
+	if streamed.Adapter != nil && streamed.Damaged > 0 {
+		warn(fmt.Errorf("%s: skipped %s of broken JSON", path, text.Count(streamed.Damaged, "line")))
+	}
 	return nil
 }
 
 func describeReplay(replay health.Replay) string {
-	kind := " transcript)"
-	if replay.SubAgent {
-		kind = " sub-agent transcript)"
+	return strings.TrimSpace(text.Line(replay.SessionID) + " (" + describeTranscript(replay.Streamed) + ")")
+}
+
+func describeTranscript(streamed agent.Streamed) string {
+	if streamed.SubAgent {
+		return streamed.Adapter.Title() + " sub-agent transcript"
 	}
-	return strings.TrimSpace(text.Line(replay.SessionID) + " (" + replay.Adapter.Title() + kind)
+	return streamed.Adapter.Title() + " transcript"
 }

@@ -1,12 +1,14 @@
 package agent_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
 	"coco/internal/agent/registry"
 )
@@ -17,7 +19,7 @@ func TestLatestTranscript(t *testing.T) {
 	env := envOf("HOME=" + home)
 	write(t, filepath.Join(home, ".gemini/projects.json"), `{"projects":{"/other":"other",`+rawjson.Quote(dir)+`:"my-app"}}`)
 	want := ""
-	same(t, "with none", registry.LatestTranscript(dir, env), want)
+	same(t, "with none", latestOf(dir, env), want)
 	for i, file := range []struct {
 		name, content string
 		counts        bool
@@ -41,13 +43,17 @@ func TestLatestTranscript(t *testing.T) {
 		if file.counts {
 			want = path
 		}
-		same(t, "after "+file.name, registry.LatestTranscript(dir, env), want)
+		same(t, "after "+file.name, latestOf(dir, env), want)
 	}
-	same(t, "without a home", registry.LatestTranscript(dir, envOf()), "")
+	same(t, "without a home", latestOf(dir, envOf()), "")
 }
 
 func TestLatestTranscriptOfALongPath(t *testing.T) {
 	config := t.TempDir()
 	want := write(t, filepath.Join(config, "projects", "-"+strings.Repeat("a", 199)+"-1x2y", "s.jsonl"), "{}")
-	same(t, "the transcript", registry.LatestTranscript("/"+strings.Repeat("a", 230), envOf("CLAUDE_CONFIG_DIR="+config)), want)
+	same(t, "the transcript", latestOf("/"+strings.Repeat("a", 230), envOf("CLAUDE_CONFIG_DIR="+config)), want)
+}
+
+func latestOf(dir string, env agent.Env) string {
+	return cmp.Or(registry.LatestTranscripts(env, dir)...)
 }

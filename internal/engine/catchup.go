@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"os"
-
 	"coco/internal/agent"
 	"coco/internal/agent/registry"
 	"coco/internal/session"
@@ -10,21 +8,21 @@ import (
 )
 
 // CatchUp applies what a session's transcript has gained since its last hook,
-// for whoever only reads the Record. No rule runs.
+// for a command that reports on it. No rule runs, so no notice is used up.
 func CatchUp(record *session.Record, ws *workspace.Workspace) error {
 	adapter, err := registry.Named(record.Agent)
-	if record.Transcript == "" || err != nil {
+	if err != nil || record.Transcript == "" {
 		return nil
 	}
 	events, err := agent.CatchUp(adapter, &record.Position, agent.Event{})
-	world := Live{Workspace: ws, Time: record.LastActive}
+	world := &Live{Workspace: ws, Time: record.LastActive, Adapter: adapter}
 	for _, event := range events {
 		if event.Kind != agent.AfterTool { // the next hook counts it, and looks at its files
-			record.Apply(event, &world)
+			record.Apply(event, world)
 		}
 	}
-	if meter := &record.Meter; meter.Window.Size == 0 {
-		meter.Window = adapter.Window(meter.Seen(), ws.Root, os.Getenv)
+	if record.Meter.Window.Size == 0 {
+		record.Meter.Window = world.Window(record.Meter.Seen())
 	}
 	return err
 }

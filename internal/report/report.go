@@ -25,9 +25,11 @@ type Report struct {
 	Notices []Notice `json:"notices"` // oldest first
 
 	// MoreFiles and MoreCommits count those that the Record had no room for.
-	MoreFiles   int                  `json:"more_files"`
-	MoreCommits int                  `json:"more_commits"`
-	Compacted   []session.Compaction `json:"-"`
+	MoreFiles   int `json:"more_files"`
+	MoreCommits int `json:"more_commits"`
+
+	Task      string               `json:"-"`
+	Compacted []session.Compaction `json:"-"`
 }
 
 // Turn is one prompt, and what came of it.
@@ -52,9 +54,11 @@ type Commit struct {
 
 // Check is the last run of a test or build.
 type Check struct {
-	Command      string `json:"command"`
-	Name         string `json:"name"`
-	Passed       bool   `json:"passed"`
+	Command string `json:"command"`
+	Name    string `json:"name"`
+	Passed  bool   `json:"passed"`
+	// Overtaken is set on a failure that a later run of a like check has made good.
+	Overtaken    bool   `json:"overtaken"`
 	Output       string `json:"output"` // of a failure, on one line
 	ChangedSince bool   `json:"changed_since"`
 	Call         int    `json:"call"`
@@ -72,7 +76,7 @@ type Notice struct {
 // Of digests a Record.
 func Of(record *session.Record) Report {
 	r := Report{
-		Turns: record.Turns, Calls: record.Calls, Compactions: record.Meter.Compactions, Compacted: record.Compactions(),
+		Turns: record.Turns, Calls: record.Calls, Compactions: record.Meter.Compactions, Compacted: record.Compactions(), Task: safe(record.Task()),
 		Asked: []Turn{}, Files: []string{}, Commits: []Commit{}, Checks: []Check{}, Notices: []Notice{},
 		MoreFiles: record.Ledger().DroppedEdits(), MoreCommits: record.Commits - len(record.CommitList()),
 	}
@@ -91,13 +95,18 @@ func Of(record *session.Record) Report {
 		}
 		r.Commits = append(r.Commits, entry)
 	}
-	for _, failed := range [...]bool{true, false} {
-		for _, check := range slices.Backward(record.Checks()) {
-			if check.Failed == failed {
-				r.Checks = append(r.Checks, Check{safe(check.Command), safe(check.Name), !failed, safe(check.Gist), check.Edited, check.Call, check.Turn})
-			}
+	reds := session.RedChecks(record.Checks())
+	var others []Check
+	for _, check := range slices.Backward(record.Checks()) {
+		stands := slices.Contains(reds, check)
+		entry := Check{safe(check.Command), safe(check.Name), !check.Failed, check.Failed && !stands, safe(check.Gist), check.Edited, check.Call, check.Turn}
+		if stands {
+			r.Checks = append(r.Checks, entry)
+		} else {
+			others = append(others, entry)
 		}
 	}
+	r.Checks = append(r.Checks, others...)
 	for _, notice := range record.Notices() {
 		r.Notices = append(r.Notices, Notice{notice.Kind, notice.Call, notice.Turn, safe(notice.Text)})
 	}

@@ -126,6 +126,12 @@ func (w *Workspace) Rel(path string) (name string, inside bool) {
 	return w.lexicalRel(filepath.Join(dir, filepath.Base(path)))
 }
 
+// Holds reports whether a folder is the work tree's top or lies below it.
+func (w *Workspace) Holds(dir string) bool {
+	_, inside := w.Rel(filepath.Join(dir, "any"))
+	return inside && dir != ""
+}
+
 func (w *Workspace) lexicalRel(path string) (string, bool) {
 	name, err := filepath.Rel(w.Root, path)
 	if err != nil || !filepath.IsLocal(name) {

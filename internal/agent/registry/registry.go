@@ -3,10 +3,10 @@
 package registry
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"coco/internal/agent"
@@ -83,20 +83,22 @@ func Caller(env agent.Env) (sessionID string, isAgent bool) {
 	return sessionID, isAgent
 }
 
-// LatestTranscript returns the transcript last written by a main session that
-// any agent started in projectDir, or "" if there is none.
-func LatestTranscript(projectDir string, env agent.Env) string {
-	dirs := []string{projectDir}
-	if target, err := filepath.EvalSymlinks(projectDir); err == nil && target != projectDir {
-		dirs = append(dirs, target)
+// LatestTranscripts lists the transcripts of main sessions that any agent
+// started in one of these folders, the last written first.
+func LatestTranscripts(env agent.Env, dirs ...string) []string {
+	for _, dir := range slices.Clone(dirs) {
+		if target, err := filepath.EvalSymlinks(dir); err == nil {
+			dirs = append(dirs, target)
+		}
 	}
+	slices.Sort(dirs)
 	var found []string
-	for _, adapter := range All() {
-		for _, dir := range dirs {
+	for _, dir := range slices.Compact(dirs) {
+		for _, adapter := range All() {
 			found = append(found, adapter.Transcripts(dir, env)...)
 		}
 	}
-	return cmp.Or(agent.NewestFirst(found)...)
+	return agent.NewestFirst(found)
 }
 
 // AllTranscripts lists every agent's transcripts, whatever their folder, and opens none.

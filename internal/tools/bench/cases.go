@@ -106,6 +106,7 @@ func timelineCases(l *lab) []*benchCase {
 		}
 	}
 	return []*benchCase{
+		{name: "coco report, 200 MB", expect: "Files changed", prepare: command("report")},
 		{name: "coco timeline, 200 MB", expect: "Bash", prepare: command("timeline")},
 		{name: "coco health --transcript, 200 MB", expect: "400,000", prepare: command("health", "--transcript")},
 	}
