@@ -17,6 +17,9 @@ type Complaint struct {
 	Reports bool `json:"reports,omitempty"`
 	// Persists is set if it also says that the trouble has outlasted a fix.
 	Persists bool `json:"persists,omitempty"`
+	// Objects is set if it only says no, or that something is not so. Straight
+	// after a report that is likely to be another; by itself it is nothing.
+	Objects bool `json:"-"`
 	// Settled is set if it says instead that things work now.
 	Settled bool `json:"-"`
 	// Errors stand for the error lines in it, whatever their numbers.
@@ -63,7 +66,13 @@ func (p Prompt) Complaint() Complaint {
 		complaint.Settled = complaint.Settled || settled.in(words) && !isQuestion(sentence) && !reservations.in(words)
 	}
 	complaint.Settled = complaint.Settled && !complaint.Reports
+	complaint.Objects = len(said) > 0 && !complaint.Settled && objects(said[0])
 	return complaint
+}
+
+func objects(sentence string) bool {
+	words := first(Split(sentence), maxSentenceWords)
+	return !isQuestion(sentence) && !supposing.open(words) && !forbidding.in(words) && (negations.in(words) || objections.in(words))
 }
 
 // saysItPersists takes "it is still grey" for a complaint, but not "do we still

@@ -43,6 +43,9 @@ const (
 	symptoms  phrases = "erro|problema|igual|errore|erreur|problème|fehler|проблема|sorun|" +
 		"错|錯|问题|問題|慢|卡|还是有|還是有|还是显示|还是会|还是这|还是那|还是太|还是很|现在还是|怎么还是|为什么还是|残って|まま|문제|떠"
 
+	objections phrases = "no|nope|not|nothing|wrong|doesn't|doesnt|isn't|isnt|aren't|can't|cant|cannot|won't|didn't|didnt|error|errors|bug|broken|missing|worse|instead of|debug"
+	forbidding phrases = "do not|don't|dont|no need|not need|should|let's|lets|please|不要|不用|不需要|ないで|不要"
+
 	why       phrases = "why|how come|por qué|por que|warum|почему|为什么|怎么|なぜ|왜"
 	questions phrases = "is|are|do|does|can|will|what|how|where|which|whether"
 

@@ -49,8 +49,10 @@ func (r *Record) followPrompt(typed prompt.Prompt) {
 		reportsSection.clear(r)
 	}
 	this := report{Complaint: complaint, Words: keep(typed.Words, maxReportChars), Turn: r.Turns, Revision: r.Revision}
-	// To paste the same log again is to report it again, in whatever words.
-	if complaint.Reports || slices.ContainsFunc(r.reportsWithin(1), this.echoes) {
+	// Straight after a report, so is the same log again, a "no" or a bare screenshot.
+	last := Latest(r.reportsWithin(1), 1)
+	isFollowUp := len(last) > 0 && last[0].Reports && (this.echoes(last[0]) || complaint.Objects || typed.Words == "")
+	if complaint.Reports || isFollowUp {
 		r.addReport(this)
 	}
 }
