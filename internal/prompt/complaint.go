@@ -43,7 +43,7 @@ func (c Complaint) SharesError(other Complaint) bool {
 
 // Complaint reads a prompt as a report of trouble.
 func (p Prompt) Complaint() Complaint {
-	if p.Plan() != "" || p.OwnCommand() {
+	if p.Plan() != "" || p.OwnCommand() || isDocument(p.Words) {
 		return Complaint{}
 	}
 	said := sentences(p.Words)
@@ -70,9 +70,15 @@ func (p Prompt) Complaint() Complaint {
 	return complaint
 }
 
+// isDocument recognises a specification, or the long template of a command, which speaks of errors that nobody has seen.
+func isDocument(words string) bool {
+	prose := "\n" + strings.Join(Prose(words), "\n")
+	return strings.Count(prose, "\n#") >= 2 && Length(prose) > maxOwnWords
+}
+
 func objects(sentence string) bool {
 	words := first(Split(sentence), maxSentenceWords)
-	return !isQuestion(sentence) && !supposing.open(words) && !forbidding.in(words) && (negations.in(words) || objections.in(words))
+	return !isQuestion(sentence) && !supposing.open(words) && !forbidding.in(words) && (negations.in(words) || objections.in(words) || buts.open(words))
 }
 
 // saysItPersists takes "it is still grey" for a complaint, but not "do we still

@@ -1,6 +1,9 @@
 package prompt
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestComplaint(t *testing.T) {
 	verdict := func(c Complaint) string {
@@ -28,6 +31,7 @@ func TestComplaint(t *testing.T) {
 		"nothing": {
 			"Do we still need the lock?", "It should still expire", "Is the old route still there?", "Run the tests again", "Use the same colour",
 			"If the upload fails, retry", "Add a test for when saving fails", "用红色还是蓝色？", "continua com o plano", "It works, but make it wider",
+			"# Spec\n## Errors\nValidationError: a name is missing\n" + strings.Repeat("The form has a field. ", 40),
 			"throw new Error: like the others do", planLead + "\nThe build still fails with TypeError: x is not a function",
 		},
 	} {

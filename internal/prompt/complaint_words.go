@@ -9,14 +9,14 @@ const (
 		"is broken|it's broken|are broken|broke|fails|failed|failing|crashes|crashed|crashing|hangs|freezes|is stuck|gets stuck|times out|timed out|" +
 		"an error|this error|these errors|error again|errors again|following error|got error|get error|getting error|is wrong|is incorrect|not correct|not right|" +
 		"nothing happens|nothing happened|does nothing|not showing|doesn't show|does not show|not loading|doesn't load|does not load|not appearing|" +
-		"not visible|not displayed|not rendering|don't see|dont see|can't see|cannot see|do not see|is blank|blank page|blank screen|no response|doesn't do anything|nothing shows|not clickable|not updating|not saving|" +
+		"not visible|not displayed|not rendering|don't see|dont see|can't see|cant see|cannot see|can't find|cant find|do not see|is blank|blank page|blank screen|no response|doesn't do anything|nothing shows|not clickable|not updating|not saving|" +
 		"doesn't seem to|isn't showing|isn't loading|stopped working|no longer works|looks wrong|looks broken|is empty|a bug|tests fail|build fail|lint fail|" +
 		"no funciona|no aparece|no se ve|no carga|falla|da error|não funciona|nao funciona|não está funcionando|não aparece|nao aparece|deu erro|dando erro|falhou|" +
 		"marche pas|fonctionne pas|s'affiche pas|une erreur|cette erreur|funktioniert nicht|geht nicht|klappt nicht|fehlermeldung|non funziona|" +
 		"не работает|ошибка|ошибку|не отображается|падает|не запускается|nie działa|błąd|çalışmıyor|hata|bị lỗi|không hoạt động|không được|tidak bisa|gagal|" +
 		"报错|報錯|出错|失败|失敗|不行|不工作|不对|卡住|崩溃|打不开|白屏|无法|無法|没反应|没有反应|没显示|没有显示|不显示|没有回复|没回复|看不到|不生效|有问题|" +
 		"不能用|用不了|没有用|不正确|有误|没有任何反应|连不上|空白|" +
-		"エラー|動かない|動きません|できない|できません|表示されない|表示されません|反映されない|落ちる|おかしい|返信がない|" +
+		"エラー|動かない|動きません|できない|できません|表示されない|表示されません|反映されない|落ちる|おかしい|駄目|ダメ|返信がない|" +
 		"안 돼|안돼|안됨|안 됨|안되|안 되|오류|에러|실패|안 나와|안나와|안 보여|안보여|안 떠|안떠"
 
 	// unchanged says by itself that a fix did not help.
@@ -28,7 +28,8 @@ const (
 		"même erreur|même problème|toujours pas|toujours pareil|rien n'a changé|gleiche fehler|gleicher fehler|selbe fehler|gleiche problem|gleiches problem|keine änderung|" +
 		"stesso errore|stesso problema|та же ошибка|та же проблема|то же самое|не помогло|ничего не изменилось|ten sam błąd|to samo|aynı hata|aynı sorun|masih sama|" +
 		"同样的错|同样的问题|一样的错|一样的问题|还是一样|還是一樣|没解决|没有解决|没变化|没有变化|没有改变|没效果|没有效果|没生效|没有生效|又出现|又报错|又失败|问题依旧|" +
-		"変わってない|変わっていない|変わらない|変わりません|変わっていません|変わらず|直ってない|直っていない|直っていません|治ってない|治っていない|同じエラー|同じ結果|解消されない|解消されていません|解消しない|改善されない|改善されていません|のままだ|のままです|" +
+		"変わってない|変わっていない|変わらない|変わりません|変わっていません|変わらず|直ってない|直っていない|直っていません|治ってない|治っていない|同じエラー|同じ結果|解消されない|解消されていません|解消しない|改善されない|改善されていません|ままだ|ままです|ままでした|" +
+		"改善していない|改善していません|改善しません|解決していない|解決しません|同じでした|同様のエラー|同様のメッセージ|エラーが継続|" +
 		"똑같아|똑같은 오류|같은 오류|같은 에러|그대로야|그대로인데|그대로임"
 
 	still phrases = "still|sigue|siguen|todavía|todavia|aún|ainda|immer noch|noch immer|" +
@@ -44,6 +45,7 @@ const (
 		"错|錯|问题|問題|慢|卡|还是有|還是有|还是显示|还是会|还是这|还是那|还是太|还是很|现在还是|怎么还是|为什么还是|残って|まま|문제|떠"
 
 	objections phrases = "no|nope|not|nothing|wrong|doesn't|doesnt|isn't|isnt|aren't|can't|cant|cannot|won't|didn't|didnt|error|errors|bug|broken|missing|worse|instead of|debug"
+	buts       phrases = "but|pero|mas|mais|aber|но|但是|可是|でも|근데"
 	forbidding phrases = "do not|don't|dont|no need|not need|should|let's|lets|please|不要|不用|不需要|ないで|不要"
 
 	why       phrases = "why|how come|por qué|por que|warum|почему|为什么|怎么|なぜ|왜"

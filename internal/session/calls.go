@@ -64,7 +64,7 @@ func (r *Record) Delegations() Delegations { return callsSection.Of(r).Delegatio
 func (r *Record) recordCall(call Judged, world World) {
 	list := callsSection.Of(r)
 	entry := Call{
-		Key: call.key, Target: call.key, Result: resultOf(call), Failed: call.Result.Failed, Erred: call.erred(), Label: call.Tool,
+		Key: call.key, Target: call.key, Failed: call.Result.Failed, Erred: call.Result.Erred, Label: call.Tool,
 		Line: keep(call.Result.Line, maxLabelChars), Check: keep(call.Shell.Check, maxLabelChars), Turn: r.Turns, Revision: r.Revision,
 	}
 	switch {
@@ -82,6 +82,7 @@ func (r *Record) recordCall(call Judged, world World) {
 	case !isPlanning(call.Call):
 		entry.Label = strings.TrimSpace(entry.Label + " " + subjectOf(call.Input))
 	}
+	entry.Result = resultOf(call, entry.Target)
 	entry.Label = keep(entry.Label, maxLabelChars)
 	if last := len(list.Recent) - 1; last >= 0 {
 		entry.Reply = list.Recent[last].Reply
@@ -111,12 +112,12 @@ func subjectOf(input string) string {
 	return ""
 }
 
-func resultOf(call Judged) uint32 {
+func resultOf(call Judged, target uint32) uint32 {
 	switch {
 	case call.Result.Failed && call.Result.Line == "":
 		return call.key // it failed without a word, so only the same call is the same failure
-	case call.Result.Failed && (call.Kind == agent.Read || call.Kind == agent.Shell && call.Effect == shell.Looks):
-		return call.Result.Cause ^ call.key // to look elsewhere, or at less, is not to try the same again
+	case call.Result.Failed && (call.Kind != agent.Shell || call.Effect == shell.Looks):
+		return call.Result.Cause ^ target // to look elsewhere, or edit another file, is not to try the same again
 	case call.Result.Failed:
 		return call.Result.Cause
 	case call.Outcome == agent.Failed, call.polls(), isPlanning(call.Call): // a search with no match, a poll, a pause

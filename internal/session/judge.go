@@ -64,11 +64,6 @@ func judge(call agent.Call, root string) Judged {
 // finished reports whether the call came to an end of its own, well or badly.
 func (c Judged) finished() bool { return c.Outcome == agent.Succeeded || c.Outcome == agent.Failed }
 
-// erred leaves out a check that gave its verdict: to run that again for a closer look is ordinary work.
-func (c Judged) erred() bool {
-	return c.Command != "" && c.Result.Erred && (c.Shell.Check == "" || c.Result.Faults == 0)
-}
-
 // polls reports whether the call asks after something that is running, so that the same answer means "not yet".
 func (c Judged) polls() bool {
 	return c.Shell.Polls || c.Kind == agent.OtherCall && containsAny(strings.ToLower(c.Tool), "wait", "output", "status", "stdin", "poll", "monitor")

@@ -30,7 +30,9 @@ type Stretch struct {
 	Turn int `json:"turn,omitempty"`
 	Call int `json:"call,omitempty"`
 	// Count is of attempts, of calls or of compactions, by the sign.
-	Count    int       `json:"count,omitempty"`
+	Count int `json:"count,omitempty"`
+	// Grace is how many of them are only to be expected.
+	Grace    int       `json:"grace,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"` // the latest ones, oldest first
 }
 
@@ -62,7 +64,7 @@ func (s Sign) limits() (from, step int) {
 	case Cycles:
 		return 6, 10
 	case Erring:
-		return 5, 5
+		return 5, 10
 	default:
 		return 3, 1
 	}
@@ -71,6 +73,7 @@ func (s Sign) limits() (from, step int) {
 // Depth is 0 for a stretch that is too short to mean anything, and rises from 1 as it goes on.
 func (s Stretch) Depth() int {
 	from, step := s.Sign.limits()
+	from += s.Grace
 	if s.Count < from {
 		return 0
 	}

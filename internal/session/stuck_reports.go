@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"coco/internal/prompt"
@@ -65,7 +66,7 @@ func (r *Record) addReport(this report) {
 		return slices.ContainsFunc(earlier.Files, func(name string) bool { return slices.Contains(fix.Files, name) })
 	})
 	switch {
-	case !same && fix.did.Commits > 0: // the person took that fix, and this is other trouble
+	case !same && fix.accepted: // this is other trouble
 		*state = reports{}
 	case tried:
 		if state.Count == 0 {
@@ -91,6 +92,8 @@ type fix struct {
 	Attempt
 	turn int // the first in which it did anything
 	did  Tally
+	// accepted is set if the person then asked for a commit.
+	accepted bool
 }
 
 // fixBefore reports whether the agent did something about the last report, and
@@ -108,11 +111,11 @@ func (r *Record) fixBefore(this report, earlier []report) (done fix, tried bool)
 			continue
 		}
 		done.did = done.did.Plus(turn.Did)
-		if done.turn == 0 && turn.Did.Calls > 0 {
-			done.turn = turn.Number
-		}
-		if turn.Did.Edits > 0 || turn.Did.Calls > 0 && turn.Ending == Answered && done.did.Edits == 0 {
-			tried, done.Idea = true, turn.Said
+		done.accepted = done.accepted || turn.Did.Commits > 0 && turn.Did.Edits == 0
+		// Mere advice is an attempt only if the person says that it did not help.
+		answered := turn.Ending == Answered && (turn.Did.Calls > 0 || this.Persists)
+		if turn.Did.Edits > 0 || answered && done.did.Edits == 0 {
+			tried, done.turn, done.Idea = true, cmp.Or(done.turn, turn.Number), turn.Said
 		}
 	}
 	done.Files, done.Outcome = r.editedSince(revision, from), this.Words

@@ -32,6 +32,9 @@ func Alike(later, earlier string) bool {
 // OnlyLints reports whether a Check judges style, and runs no test or compiler.
 func OnlyLints(check string) bool { return slices.Max(kindsOf(check)) == lints }
 
+// RunsTests reports whether a Check does more than compile and lint.
+func RunsTests(check string) bool { return slices.Max(kindsOf(check)) == tests }
+
 func partsOf(check string) [][]string {
 	var parts [][]string
 	for part := range strings.SplitSeq(check, " && ") {

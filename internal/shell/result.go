@@ -11,8 +11,8 @@ import (
 // Result is how a command or another call ended.
 type Result struct {
 	Failed bool
-	// Erred is set for a failure, and for less: a short output that shows an error,
-	// or a bad exit status that may be only an answer. One means nothing.
+	// Erred is set if a command met an obstacle, or only showed one, as in a log.
+	// One means nothing. A check's verdict and a mistyped look-up are no obstacles.
 	Erred bool
 	// Cause is equal for failures with one cause, and never 0 for a failure.
 	Cause uint32
@@ -32,8 +32,13 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 	var result Result
 	if c.failed(exitedBadly, lines) {
 		result = failure(lines, root)
-	} else if c.Check == "" {
-		result.Erred = exitedBadly && c.Effect != Looks || len(output) < shortOutput && slices.ContainsFunc(lines, opensWithError)
+	}
+	switch {
+	case c.Check != "":
+		result.Erred = result.Failed && result.Faults == 0
+	case c.Effect == Looks && slices.ContainsFunc(lines, c.isComplaint), strings.HasPrefix(c.Text, "apply_patch"):
+	default:
+		result.Erred = result.Failed || exitedBadly && c.Effect != Looks || len(output) < shortOutput && slices.ContainsFunc(lines, opensWithError)
 	}
 	if c.Commits {
 		result.Commit, result.Subject = reportedCommit(lines)
@@ -46,7 +51,7 @@ func Failure(output, root string) Result { return failure(linesOf(output), root)
 
 func failure(lines []string, root string) Result {
 	cause := crc32.ChecksumIEEE([]byte(steady(lines, root)))
-	result := Result{Failed: true, Erred: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
+	result := Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
 	for _, line := range lines {
 		if reportsFailure(line) {
 			result.Faults++
