@@ -99,6 +99,7 @@ func (r *Record) applyContext(event agent.Event) {
 	case agent.Compacted:
 		r.TurnsInEpoch = 0
 		r.recordCompaction(event)
+		r.followCompaction()
 		r.BriefDue = AfterCompaction
 	default:
 	}
