@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"coco/checks/suite"
 	"coco/checks/hatch"
 	"coco/checks/health"
 	"coco/internal/clock"
@@ -74,7 +75,7 @@ func (s *scene) roster() *roster.Roster {
 		}
 		return (&scene{ws: ws, sessions: s.sessions, settings: settings[ws.Root], now: s.now, session: record}).vitals()
 	}
-	return &roster.Roster{Here: s.ws, Store: s.sessions, Measure: measure, Now: s.now}
+	return &roster.Roster{Here: s.ws, Store: s.sessions, Measure: measure, Rules: suite.Rules(), Now: s.now}
 }
 
 // vitals measures the scene's session without looking at its files.

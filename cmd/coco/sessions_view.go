@@ -35,7 +35,7 @@ func (s *scene) printSessions(rows []roster.Row, all bool) {
 	const stateWidth = len(session.Waiting)
 	room := screenWidth() - idWidth - stateWidth - len("    ")
 	for _, row := range shown {
-		task := cmp.Or(session.Headline(row.Task, max(room, 20)), "(no task yet)")
+		task := cmp.Or(text.Clip(row.Task, max(room, 20)), "(no task yet)")
 		say("%s  %s  %s", bold(fmt.Sprintf("%-*s", idWidth, session.ShortID(row.ID))), stateTint(row)(fmt.Sprintf("%-*s", stateWidth, row.State)), task)
 		hanging("  ", 2, strings.Join(s.sessionFacts(row, all), ", "))
 	}
@@ -132,7 +132,7 @@ func newSessionsJSON(rows []roster.Row) sessionsJSON {
 	for _, row := range rows {
 		list = append(list, sessionRowJSON{
 			Session: row.ID, Agent: row.Agent, Repository: orNull(row.Repository), Worktree: row.Worktree, Branch: orNull(row.Branch),
-			Task: orNull(session.Headline(row.Task, jsonTaskChars)), State: row.State, Utilization: orNull(row.Utilization), Level: row.Level,
+			Task: orNull(row.Task), State: row.State, Utilization: orNull(row.Utilization), Level: row.Level,
 			LastActive: row.LastActive.UTC(), ContextLevel: row.Context, Uncommitted: row.Uncommitted, Needs: orNull(row.Need()), FromTranscript: row.FromTranscript,
 		})
 	}

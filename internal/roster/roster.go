@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"coco/internal/engine"
 	"coco/internal/git"
 	"coco/internal/session"
 	"coco/internal/workspace"
@@ -17,6 +18,8 @@ import (
 
 // Recent is how long after its last event a session is still listed.
 const Recent = 7 * 24 * time.Hour
+
+const taskChars = 300
 
 // Vitals are what the checks make of a session.
 type Vitals struct {
@@ -47,6 +50,7 @@ type Row struct {
 
 	tree   *workspace.Workspace
 	edited []string
+	transcript string
 }
 
 // Need says why the session needs its user, or is "".
@@ -79,6 +83,8 @@ type Roster struct {
 	Here    *workspace.Workspace
 	Store   session.Store
 	Measure Measure
+	// Rules are what a transcript is put to, as its hooks would have been.
+	Rules []engine.Rule
 	Now     time.Time
 
 	trees map[string]*workspace.Workspace
@@ -103,7 +109,7 @@ func (r *Roster) Stored(wholeMachine bool, since time.Time) ([]Row, error) {
 		}
 		rows = append(rows, row)
 	}
-	Sort(rows)
+	sortRows(rows)
 	return rows, err
 }
 
@@ -111,15 +117,15 @@ func (r *Roster) rowOf(record *session.Record) Row {
 	tree := r.treeAt(record.Root)
 	vitals := r.Measure(tree, record) // first, as it catches up with the transcript
 	row := Row{
-		Vitals: vitals, ID: record.ID, Agent: record.Agent, Task: record.Task(), State: record.State(r.Now), LastActive: record.LastActive,
-		Asking: record.Asking, edited: record.Ledger().EditedHere(),
+		Vitals: vitals, ID: record.ID, Agent: record.Agent, Task: session.Headline(record.Task(), taskChars), State: record.State(r.Now), LastActive: record.LastActive,
+		Asking: record.Asking, transcript: record.Transcript, edited: record.Ledger().EditedHere(),
 	}
 	row.place(tree)
 	return row
 }
 
 func (r *Row) place(tree *workspace.Workspace) {
-	r.tree, r.Worktree = tree, tree.Root
+	r.tree, r.Worktree, r.Repository, r.Branch = tree, tree.Root, "", ""
 	if tree.InGit() {
 		head, _ := git.Open(tree).Head() // without it the branch is unknown
 		r.Repository, r.Branch = tree.MainRoot, head.Branch
@@ -133,7 +139,7 @@ func (r *Roster) treeAt(root string) *workspace.Workspace {
 	}
 	tree, err := workspace.Find(root)
 	if err != nil || tree.Root != root {
-		tree = workspace.Plain(root)
+		tree = &workspace.Workspace{Root: root, MainRoot: root}
 	}
 	if r.trees == nil {
 		r.trees = map[string]*workspace.Workspace{}
@@ -142,8 +148,8 @@ func (r *Roster) treeAt(root string) *workspace.Workspace {
 	return tree
 }
 
-// Sort puts first what needs the user, and within each kind the last active.
-func Sort(rows []Row) {
+// sortRows puts first what needs the user, and within each kind the last active.
+func sortRows(rows []Row) {
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Or(a.rank()-b.rank(), b.LastActive.Compare(a.LastActive)) })
 }
 
@@ -151,6 +157,8 @@ func Sort(rows []Row) {
 func (r *Roster) List(wholeMachine bool) ([]Row, error) {
 	migrationErr := r.Store.Migrate() // a worktree that has seen no event since the upgrade
 	rows, err := r.Stored(wholeMachine, r.Now.Add(-Recent))
+	rows = append(rows, r.fromTranscripts(wholeMachine, rows)...)
+	sortRows(rows)
 	return rows, errors.Join(migrationErr, err)
 }
 

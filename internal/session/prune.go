@@ -20,6 +20,9 @@ const (
 	pruneEvery   = 24 * time.Hour
 )
 
+// TranscriptCache is the file in the state folder that holds what lists have read of transcripts.
+const TranscriptCache = "transcripts.json"
+
 // Prune removes old sessions, at most once a day. It goes by the files' own
 // times. It looks at every session, so call it when nobody is waiting.
 func (s Store) Prune() error {
@@ -102,7 +105,7 @@ func (s Store) Purge() error {
 			err = errors.Join(err, removeAll(state, names))
 		}
 	}
-	return errors.Join(err, os.RemoveAll(s.ws.RepositoryDir()))
+	return errors.Join(err, state.Remove(TranscriptCache), os.RemoveAll(s.ws.RepositoryDir()))
 }
 
 // filesByStem groups the files of every session.

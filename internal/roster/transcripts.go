@@ -1,0 +1,177 @@
+package roster
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"coco/internal/agent"
+	"coco/internal/agent/registry"
+	"coco/internal/config"
+	"coco/internal/engine"
+	"coco/internal/session"
+	"coco/internal/workspace"
+)
+
+const (
+	// maxReplayed bounds the transcripts that one list reads whole.
+	maxReplayed = 100
+	// The start of a transcript says whose it is. It is read in growing steps, as one row can be long.
+	firstPeek, lastPeek = 64 << 10, 16 << 20
+)
+
+// transcript is a file, and what has been read of it.
+type transcript struct {
+	Path     string    `json:"path"`
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
+	// ID is "" if the file is no main session's. Dir is where that began.
+	ID  string `json:"id,omitempty"`
+	Dir string `json:"dir,omitempty"`
+	// Row is set once the whole file has been read.
+	Row    *Row     `json:"row,omitempty"`
+	Edited []string `json:"edited,omitempty"`
+}
+
+// fromTranscripts lists the recent sessions that no hook has seen. A file that
+// cannot be read is left out: `coco report FILE` says why.
+func (r *Roster) fromTranscripts(wholeMachine bool, stored []Row) []Row {
+	cached := readCache()
+	var known, wanted []*transcript
+	seen := map[string]bool{}
+	for _, file := range recentTranscripts(stored) {
+		if earlier := cached[file.Path]; earlier != nil && earlier.Size == file.Size && earlier.Modified.Equal(file.Modified) {
+			file = earlier
+		} else {
+			file.peek()
+		}
+		known = append(known, file)
+		if file.ID == "" || seen[file.ID] || len(wanted) == maxReplayed || (!wholeMachine && !r.isHere(file.Dir)) {
+			continue
+		}
+		seen[file.ID] = true
+		if record, _ := r.Store.Load(file.ID); record == nil {
+			wanted = append(wanted, file)
+		}
+	}
+	var rows []Row
+	for i, record := range r.replay(wanted) {
+		file := wanted[i]
+		if record != nil {
+			r.summarise(file, record)
+		}
+		if file.Row != nil {
+			row := *file.Row
+			row.edited = slices.Clone(file.Edited)
+			row.place(r.treeAt(row.Worktree))
+			rows = append(rows, row)
+		}
+	}
+	writeCache(known, cached)
+	return rows
+}
+
+// recentTranscripts lists the files that no stored session names, last written first.
+func recentTranscripts(stored []Row) []*transcript {
+	var files []*transcript
+	for _, path := range registry.AllTranscripts(os.Getenv) {
+		info, err := os.Stat(path)
+		isStored := slices.ContainsFunc(stored, func(row Row) bool { return row.transcript == path })
+		if err == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) < Recent && !isStored {
+			files = append(files, &transcript{Path: path, Size: info.Size(), Modified: info.ModTime()})
+		}
+	}
+	slices.SortStableFunc(files, func(a, b *transcript) int { return b.Modified.Compare(a.Modified) })
+	return files
+}
+
+// peek finds the session's id and folder.
+func (t *transcript) peek() {
+	file, err := os.Open(t.Path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	for size := int64(firstPeek); size <= lastPeek; size *= 16 {
+		streamed, _ := registry.Replay(io.NewSectionReader(file, 0, size), func(_ agent.Adapter, event agent.Event) {
+			if t.ID == "" || t.Dir == "" {
+				t.ID, t.Dir = strings.Clone(event.SessionID), strings.Clone(event.Dir)
+			}
+		})
+		if streamed.SubAgent {
+			t.ID = ""
+			return
+		}
+		if t.ID != "" || size >= t.Size {
+			return
+		}
+	}
+}
+
+// isHere reports whether a folder lies in this repository or one of its worktrees.
+func (r *Roster) isHere(dir string) bool {
+	if !filepath.IsAbs(dir) {
+		return false
+	}
+	if tree, err := workspace.Find(dir); err == nil {
+		return tree.CommonDir == r.Here.CommonDir
+	}
+	return workspace.Plain(dir).Root == r.Here.Root
+}
+
+// replay reads side by side the files that have no Row yet. The others get no Record.
+func (r *Roster) replay(files []*transcript) []*session.Record {
+	records := make([]*session.Record, len(files))
+	var group sync.WaitGroup
+	turns := make(chan struct{}, runtime.NumCPU())
+	for i, wanted := range files {
+		if wanted.Row != nil {
+			continue
+		}
+		turns <- struct{}{}
+		settings := config.Load(r.treeAround(wanted.Dir))
+		group.Go(func() {
+			defer func() { <-turns }()
+			file, err := os.Open(wanted.Path)
+			if err != nil {
+				return
+			}
+			defer file.Close()
+			records[i], _, _ = engine.Replay(file, r.Rules, settings, wanted.Dir)
+		})
+	}
+	group.Wait()
+	return records
+}
+
+func (r *Roster) summarise(file *transcript, record *session.Record) {
+	if record.Turns+record.Calls == 0 {
+		return
+	}
+	if record.LastActive.IsZero() {
+		record.LastActive = file.Modified
+	}
+	began, tree := filepath.FromSlash(record.Root), r.treeAround(record.Root)
+	record.ID, record.Root = file.ID, tree.Root
+	row := r.rowOf(record)
+	row.FromTranscript, file.Row, file.Edited = true, &row, nil
+	// The record names files from the folder that the session began in.
+	for _, name := range row.edited {
+		if name, inside := tree.Rel(filepath.Join(began, name)); inside {
+			file.Edited = append(file.Edited, name)
+		}
+	}
+}
+
+// treeAround returns the work tree that holds a folder, or else the folder.
+func (r *Roster) treeAround(dir string) *workspace.Workspace {
+	if tree, err := workspace.Find(dir); err == nil && filepath.IsAbs(dir) {
+		return r.treeAt(tree.Root)
+	}
+	return r.treeAt(dir)
+}
