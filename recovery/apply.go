@@ -42,11 +42,19 @@ type Saved struct {
 	Commit     *Committed
 	NoCommit   string // why a commit that was called for was not made
 	Checkpoint *Checkpoint
-	// Theirs are the files of other sessions, if no commit was made to name them.
-	Theirs []Skipped
 
-	anySkipped bool
+	unmade *commitPlan // of the commit that was not made, if it got as far as a plan
 }
+
+// Theirs are the files of other sessions, where no commit was made to name them.
+func (s *Saved) Theirs() []Skipped {
+	if s.unmade == nil {
+		return nil
+	}
+	return s.unmade.theirs
+}
+
+func (s *Saved) anySkipped() bool { return s.unmade != nil && len(s.unmade.skipped) > 0 }
 
 func (a Action) commitSubject() string {
 	switch a {
@@ -125,7 +133,7 @@ func (s Site) Commit(options Options) (*Saved, error) {
 		if err := tree.tryCommit(saved, emergencySubject, options); err != nil {
 			return err
 		}
-		if saved.NoCommit == "" || (saved.NoCommit == nothingToCommit && !saved.anySkipped) {
+		if saved.NoCommit == "" || (saved.NoCommit == nothingToCommit && !saved.anySkipped()) {
 			return s.saveBrief(options.Note)
 		}
 		saved.Checkpoint, err = s.checkpoint(folder, tree, options)
@@ -162,7 +170,7 @@ func (w *workTree) tryCommit(saved *Saved, subject string, options Options) erro
 	defer before.close()
 	plan := w.planCommitWith(before.verdict, options.Include)
 	if plan.obstacle != "" {
-		saved.NoCommit, saved.Theirs, saved.anySkipped = plan.obstacle, plan.theirs, len(plan.skipped) > 0
+		saved.NoCommit, saved.unmade = plan.obstacle, plan
 		return nil
 	}
 	saved.Commit, err = before.commit(plan, cmp.Or(options.Subject, subject), options)

@@ -156,7 +156,7 @@ func (s *scene) printSaved(saved *recovery.Saved) {
 		skipped = saved.Checkpoint.Skipped
 	}
 	printSkipped(skipped)
-	printTheirs("Left uncommitted:", saved.Theirs, "commits")
+	printTheirs("Left uncommitted:", saved.Theirs(), "commits")
 	s.printHomeNote()
 }
 

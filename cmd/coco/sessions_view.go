@@ -59,7 +59,7 @@ func stateTint(row roster.Row) func(string) styled {
 
 func (s *scene) sessionFacts(row roster.Row, all bool) []string {
 	where := agentTitle(row.Agent)
-	if all || row.Worktree != s.ws.Root {
+	if row.Worktree != "" && (all || row.Worktree != s.ws.Root) {
 		where += " in " + text.Path(filepath.Base(row.Worktree))
 	}
 	if row.Branch != "" {
@@ -114,7 +114,7 @@ type sessionRowJSON struct {
 	Session        string        `json:"session"`
 	Agent          string        `json:"agent"`
 	Repository     *string       `json:"repository"`
-	Worktree       string        `json:"worktree"`
+	Worktree       *string       `json:"worktree"`
 	Branch         *string       `json:"branch"`
 	Task           *string       `json:"task"`
 	State          session.State `json:"state"`
@@ -131,7 +131,7 @@ func newSessionsJSON(rows []roster.Row) sessionsJSON {
 	list := []sessionRowJSON{}
 	for _, row := range rows {
 		list = append(list, sessionRowJSON{
-			Session: row.ID, Agent: row.Agent, Repository: orNull(row.Repository), Worktree: row.Worktree, Branch: orNull(row.Branch),
+			Session: row.ID, Agent: row.Agent, Repository: orNull(row.Repository), Worktree: orNull(row.Worktree), Branch: orNull(row.Branch),
 			Task: orNull(row.Task), State: row.State, Utilization: orNull(row.Utilization), Level: row.Level,
 			LastActive: row.LastActive.UTC(), ContextLevel: row.Context, Uncommitted: row.Uncommitted, Needs: orNull(row.Need()), FromTranscript: row.FromTranscript,
 		})

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -31,8 +32,9 @@ type transcript struct {
 	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified"`
 	// ID is "" if the file is no main session's. Dir is where that began.
-	ID  string `json:"id,omitempty"`
-	Dir string `json:"dir,omitempty"`
+	ID    string `json:"id,omitempty"`
+	Dir   string `json:"dir,omitempty"`
+	Agent string `json:"agent,omitempty"`
 	// Row is set once the whole file has been read.
 	Row    *Row     `json:"row,omitempty"`
 	Edited []string `json:"edited,omitempty"`
@@ -49,6 +51,9 @@ func (r *Roster) fromTranscripts(wholeMachine bool, stored []Row) []Row {
 			file = earlier
 		} else {
 			file.peek()
+		}
+		if file.ID != "" && file.Dir == "" {
+			r.locate(file)
 		}
 		known = append(known, file)
 		if file.ID == "" || seen[file.ID] || len(wanted) == maxReplayed || (!wholeMachine && !r.isHere(file.Dir)) {
@@ -98,9 +103,9 @@ func (t *transcript) peek() {
 	}
 	defer file.Close()
 	for size := int64(firstPeek); size <= lastPeek; size *= 16 {
-		streamed, _ := registry.Replay(io.NewSectionReader(file, 0, size), func(_ agent.Adapter, event agent.Event) {
+		streamed, _ := registry.Replay(io.NewSectionReader(file, 0, size), func(adapter agent.Adapter, event agent.Event) {
 			if t.ID == "" || t.Dir == "" {
-				t.ID, t.Dir = strings.Clone(event.SessionID), strings.Clone(event.Dir)
+				t.Agent, t.ID, t.Dir = adapter.Name(), strings.Clone(event.SessionID), strings.Clone(event.Dir)
 			}
 		})
 		if streamed.SubAgent {
@@ -109,6 +114,20 @@ func (t *transcript) peek() {
 		}
 		if t.ID != "" || size >= t.Size {
 			return
+		}
+	}
+}
+
+// locate is for a transcript that names no folder. Its client files it under
+// one, which may be one of these work trees.
+func (r *Roster) locate(file *transcript) {
+	adapter, err := registry.Named(file.Agent)
+	if err != nil {
+		return
+	}
+	for _, tree := range r.Here.WorkTrees() {
+		if slices.Contains(adapter.Transcripts(tree.Root, os.Getenv), file.Path) {
+			file.Dir, file.Row = tree.Root, nil
 		}
 	}
 }
@@ -156,13 +175,17 @@ func (r *Roster) summarise(file *transcript, record *session.Record) {
 	if record.LastActive.IsZero() {
 		record.LastActive = file.Modified
 	}
-	began, tree := filepath.FromSlash(record.Root), r.treeAround(record.Root)
+	began := filepath.FromSlash(cmp.Or(record.Root, file.Dir))
+	tree := r.treeAround(began)
 	record.ID, record.Root = file.ID, tree.Root
 	row := r.rowOf(record)
 	row.FromTranscript, file.Row, file.Edited = true, &row, nil
 	// The record names files from the folder that the session began in.
 	for _, name := range row.edited {
-		if name, inside := tree.Rel(filepath.Join(began, name)); inside {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(began, name)
+		}
+		if name, inside := tree.Rel(name); inside {
 			file.Edited = append(file.Edited, name)
 		}
 	}
