@@ -151,3 +151,26 @@ func (a *Assessment) StateLines() [3]string {
 	}
 	return [3]string{"Uncommitted changes: " + changes, "Recent phase commits: " + commits, "Checkpoint: " + checkpoint}
 }
+
+// SeenState is StateLines without git, from what the session's hooks saw.
+func (s Site) SeenState() [3]string {
+	lines := (&Assessment{State: State{RecentCommit: true, Checkpoint: s.hasCheckpoint()}}).StateLines()
+	unknown := (*Assessment)(nil).StateLines()
+	committed := 0
+	if commits := s.Session.CommitList(); len(commits) > 0 {
+		committed = commits[len(commits)-1].Revision
+	} else {
+		lines[1] = unknown[1]
+	}
+	edited := 0
+	for _, edit := range s.Session.Ledger().Edits() {
+		if edit.Revision > committed && !edit.Elsewhere {
+			edited++
+		}
+	}
+	lines[0] = unknown[0] + " (this session has changed no file since its start or its last commit)"
+	if edited > 0 {
+		lines[0] = "Uncommitted changes: Y (" + text.Count(edited, "file") + " that this session changed and has not committed)"
+	}
+	return lines
+}

@@ -24,13 +24,17 @@ func AdvisoryNotice(gauge Gauge) checks.Notice {
 // CriticalNotice gives the recovery matrix's advice. A nil assessment means that
 // git did not answer in time.
 func CriticalNotice(gauge Gauge, assessment *recovery.Assessment) checks.Notice {
+	return criticalNotice(gauge, assessment, assessment.StateLines())
+}
+
+func criticalNotice(gauge Gauge, assessment *recovery.Assessment, state [3]string) checks.Notice {
 	lines := []string{gauge.criticalLine()}
 	recommendation, step := "unknown (git did not answer in time)", "coco recover"
 	if assessment != nil {
 		recommendation, step = assessment.Action.Title(), assessment.Next()
 	}
 	lines = append(lines, "Recovery recommendation: "+recommendation, "Your state:")
-	for _, line := range assessment.StateLines() {
+	for _, line := range state {
 		lines = append(lines, "  "+line)
 	}
 	facts := strings.Join(lines, "\n") + "\nRecommended next step: "
@@ -62,7 +66,7 @@ func (g Gauge) percent() string {
 
 func (g Gauge) figures() string {
 	figures := text.Number(g.Tokens) + " of " + text.Number(g.Window.Size) + " tokens"
-	if g.Window.Source == agent.Assumed || g.Window.Source == agent.Inferred {
+	if g.Window.Source == agent.Assumed || g.Window.Source == agent.Inferred || g.Window.Source == agent.Learned {
 		figures += ", window " + string(g.Window.Source)
 	}
 	return figures

@@ -29,6 +29,10 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 		return nil, nil
 	}
 	gauge, err := MeasureSession(step.World.WorkTree(), meter, settings)
+	if meter.Rewound && gauge.Tokens > 0 {
+		meter.Rewound = false
+		rearmAbove(step, gauge)
+	}
 	if (gauge.Level != Advisory && gauge.Level != Critical) || (step.Event.Kind != agent.AfterTool && step.Event.Kind != agent.Prompt) {
 		return nil, err
 	}
@@ -62,6 +66,19 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 	return notices, err
 }
 
+// rearmAbove lets the levels that a rewind has gone back below be announced again.
+func rearmAbove(step *engine.Step, gauge Gauge) {
+	if gauge.Level != Critical {
+		step.Rearm(engine.AtCompaction, criticalKey)
+	}
+	if gauge.Tokens < gauge.AdvisoryAt {
+		step.Rearm(engine.AtCompaction, advisoryKey)
+	}
+	if !gauge.OverLimit {
+		step.Rearm(engine.AtCompaction, limitKey)
+	}
+}
+
 func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err error) {
 	text = engine.Text(AdvisoryNotice(gauge))
 	switch ws := step.World.WorkTree(); {
@@ -73,6 +90,9 @@ func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err e
 		var assessment *recovery.Assessment
 		assessment, err = site.Assess()
 		text = engine.Text(CriticalNotice(gauge, assessment))
+		if assessment == nil {
+			text = engine.Text(criticalNotice(gauge, nil, site.SeenState()))
+		}
 	}
 	if !step.Settings.Health.TellsModel() {
 		text.Model = ""

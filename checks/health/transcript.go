@@ -13,6 +13,8 @@ type Replay struct {
 	agent.Streamed
 	SessionID string
 	Meter     session.Meter
+	// SubAgent is set for a sub-agent's own transcript.
+	SubAgent bool
 }
 
 // ReplayTranscript reads a whole transcript. env stands in for the client's
@@ -34,6 +36,7 @@ func replayWith(transcript io.Reader, projectDir string, env agent.Env, also fun
 		replay.Meter.Take(event, requests)
 		also(event)
 	})
+	replay.SubAgent = replay.Streamed.SubAgent
 	if replay.Adapter != nil {
 		replay.Meter.Window = replay.Adapter.Window(replay.Meter.Seen(), projectDir, env)
 	}

@@ -1,6 +1,8 @@
 package health
 
 import (
+	"cmp"
+
 	"coco/internal/agent"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -8,24 +10,20 @@ import (
 
 const assumedWindow = 200_000
 
+// workingWindow starts from the client's rule, and corrects it by what the client was seen to do.
 func workingWindow(meter *session.Meter, file session.MeterFile, reading Reading, setting int) agent.Window {
-	window := meter.Window
-	if shown := meter.Shown; shown.Size > 0 && shown.Size != window.Size {
-		window = shown
-	}
-	peak := meter.Peak
+	window := statedWindow(meter, file, reading)
+	peak, survived, compactedAt := meter.Peak, meter.Survived, meter.CompactedAt
 	if reading.Source == fromMeter {
 		peak = reading.Tokens
 	}
-	if file.Window > 0 && (reading.Source == fromMeter || window.Size == 0 || window.Source == agent.FromModel) {
-		window = agent.Window{Size: file.Window, Nominal: file.Window, Source: agent.FromReported}
-	}
-	if window.Size == 0 {
-		window = agent.Window{Size: assumedWindow, Nominal: assumedWindow, Source: agent.Assumed}
-	}
-	survived := meter.Survived
 	if meter.Shown.Size > 0 {
 		survived = min(survived, meter.Tokens) // the status line is newer than what an earlier context got away with
+	} else if compactedAt == 0 {
+		compactedAt, peak, survived = meter.Lesson.CompactedAt, max(peak, meter.Lesson.Outgrew), max(survived, meter.Lesson.Outgrew)
+	}
+	if setting == 0 && survived <= compactedAt && contradicts(compactedAt, window) {
+		return windowCompactingAt(compactedAt, window.Nominal)
 	}
 	if survived > window.CompactAt {
 		window.CompactAt = 0 // the client went past it
@@ -45,6 +43,41 @@ func workingWindow(meter *session.Meter, file session.MeterFile, reading Reading
 		window = agent.Window{Size: size, Nominal: max(size, window.Nominal), Source: agent.Inferred}
 	}
 	return window
+}
+
+func statedWindow(meter *session.Meter, file session.MeterFile, reading Reading) agent.Window {
+	window := meter.Window
+	if shown := meter.Shown; shown.Size > 0 && shown.Size != window.Size {
+		window = shown
+	}
+	if file.Window > 0 && (reading.Source == fromMeter || window.Size == 0 || window.Source == agent.FromModel) {
+		window = agent.Window{Size: file.Window, Nominal: file.Window, Source: agent.FromReported}
+	}
+	if window.Size == 0 {
+		window = agent.Window{Size: assumedWindow, Nominal: assumedWindow, Source: agent.Assumed}
+	}
+	return window
+}
+
+// contradicts reports whether an automatic compaction came well before a
+// window's point, or beyond all that one large result could explain.
+func contradicts(compactedAt int, window agent.Window) bool {
+	const leastCredible = 20_000
+	point := cmp.Or(window.CompactAt, window.Size)
+	return compactedAt >= leastCredible && (compactedAt < point*8/10 || compactedAt > window.Size*13/10)
+}
+
+// windowCompactingAt finds the round size that a client compacts a little below.
+// The figure that it gives overshoots its point by the last call's result.
+func windowCompactingAt(tokens, nominal int) agent.Window {
+	const reserve, round = 33_000, 100_000
+	size, point := (tokens+reserve+round/2)/round*round, tokens
+	if off := size - reserve - tokens; off > -20_000 && off < 15_000 {
+		point = min(tokens, size-reserve)
+	} else {
+		size = (tokens + min(tokens/5, reserve) + 5_000) / 10_000 * 10_000
+	}
+	return agent.Window{Size: size, Nominal: max(size, nominal), CompactAt: point, Source: agent.Learned}
 }
 
 func nextKnownSize(tokens int) int {
@@ -72,6 +105,8 @@ func (g Gauge) WindowOrigin() string {
 		return "reported by the client"
 	case agent.FromModel:
 		return "the model's size"
+	case agent.Learned:
+		return "learned from where the client compacted"
 	case agent.Inferred:
 		return "inferred: the readings outgrew a smaller one"
 	default:

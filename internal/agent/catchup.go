@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // CatchUp turns one hook event into all that really happened, oldest first,
@@ -89,7 +88,7 @@ func (f *follower) readTranscript() error {
 
 func (f *follower) takeContext(row *Row) {
 	if row.Usage.Tokens > 0 {
-		f.memo.Compacted = 0
+		f.memo.Compacted, f.memo.Tokens = 0, row.Usage.Tokens
 	}
 	last := len(f.events) - 1
 	if row.Usage != (Usage{}) && (last < 0 || f.events[last].Usage != row.Usage) {
@@ -97,6 +96,10 @@ func (f *follower) takeContext(row *Row) {
 	}
 	if row.Kind == Compacted {
 		automatic := row.Automatic || (!row.Manual && (f.memo.Automatic || (f.memo.InTurn && row.Restates)))
+		if !row.Automatic && row.TokensBefore == 0 { // a client that names no trigger gives no size either
+			row.TokensBefore = f.memo.Tokens
+		}
+		f.memo.Tokens = 0
 		f.add(Event{Kind: f.compaction(fromRow), Automatic: automatic, TokensBefore: row.TokensBefore, Time: row.Time})
 	}
 }
@@ -119,7 +122,7 @@ func (f *follower) takeTalk(row *Row) {
 		f.add(f.memo.refuse(row)...)
 	case Said:
 		words := wordsOf(row.Answer)
-		if words != f.memo.Said && (f.hook.Kind != TurnEnd || words != wordsOf(f.hook.Answer)) {
+		if words != f.memo.Said {
 			f.add(Event{Kind: Said, Answer: row.Answer, Time: row.Time})
 		}
 		f.memo.Said = words
@@ -177,64 +180,4 @@ func (f *follower) takeCalls(row *Row, calls *joiner) {
 func (f *follower) findRequest(id string) Call {
 	part, _ := FindPart(f.adapter, f.position.Transcript, id, func(part Part) bool { return part.Role == Request })
 	return part.Call
-}
-
-// FindPart returns the latest fitting part of a call near a transcript's end.
-func FindPart(adapter Adapter, path, id string, fits func(Part) bool) (part Part, found bool) {
-	SearchBackward(path, func(line string) bool {
-		if !strings.Contains(line, id) {
-			return false
-		}
-		parts := readRow(adapter, line).Parts
-		if at := slices.IndexFunc(parts, func(part Part) bool { return part.ID == id && fits(part) }); at >= 0 {
-			part, found = parts[at], true
-		}
-		return found
-	})
-	return part, found
-}
-
-func (f *follower) takeHook() {
-	event, memo := f.hook, f.memo
-	event.Reach = Reach{}
-	if event.Kind == AfterTool {
-		event.Calls = memo.newCalls(event)
-		if len(event.Calls) == 0 && !event.Batch {
-			return
-		}
-		if len(event.Calls) == 0 {
-			event.Kind = Measured
-		}
-	}
-	if !event.SubAgent {
-		f.follow(&event)
-	}
-	f.events = append(f.events, event)
-	if event.Kind == BeforeCompact && event.LastWordOnCompaction {
-		f.add(Event{Kind: Compacted, Automatic: event.Automatic})
-	}
-}
-
-// follow keeps up with the main agent's turn.
-func (f *follower) follow(event *Event) {
-	memo := f.memo
-	switch event.Kind {
-	case SessionStart:
-		memo.Inherits = event.Start == Resumed || event.Start == Forked
-	case Prompt:
-		memo.await(event)
-		memo.Compacted, memo.Open = 0, 0
-	case AfterTool:
-		memo.Compacted, memo.Automatic = 0, false
-	case TurnEnd, Interrupt:
-		memo.InTurn, memo.Open, memo.Automatic = false, 0, false
-		if event.Answer != "" {
-			memo.Said = wordsOf(event.Answer)
-		}
-	case BeforeCompact:
-		memo.Compacted, memo.Automatic = 0, event.Automatic
-	case Compacted:
-		event.Kind, event.Automatic = f.compaction(fromHook), memo.Automatic
-	default:
-	}
 }

@@ -103,8 +103,15 @@ func (m *Memo) newCalls(event Event) (calls []Call) {
 // replyOf prefers the batch event, as Claude Code's transcript lags behind a quick call.
 func (m *Memo) replyOf(event Event) string {
 	isAsked := func(call Call) bool { return call.Reply == LatestReply || slices.Contains(m.Asked, Digest(call.ID)) }
+	first := event.Calls[0]
 	switch {
 	case m.Open != 0:
+	case first.ID == "" && first.Reply == LatestReply:
+		m.Claimed++
+		if m.Claimed > len(m.Asked) {
+			return "" // the transcript does not have its reply yet
+		}
+		return m.latestReply()
 	case slices.ContainsFunc(event.Calls, isAsked):
 		if m.Batches {
 			m.Open = m.AskedIn

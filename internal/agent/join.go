@@ -111,7 +111,7 @@ func (m *Memo) ask(id, reply string) string {
 	key := Digest(reply)
 	if len(m.Asked) == 0 || key != m.AskedBy || (reply == "" && m.Answered) {
 		m.Replies++
-		m.Asked, m.AskedBy, m.AskedIn = nil, key, m.Replies
+		m.Asked, m.AskedBy, m.AskedIn, m.Claimed = nil, key, m.Replies, 0
 	}
 	m.Asked, m.Answered = remember(m.Asked, Digest(id), maxCalls), false
 	return m.latestReply()

@@ -28,6 +28,7 @@ type Memo struct {
 	AskedIn  int      `json:"asked_in,omitempty"`
 	AskedBy  uint32   `json:"asked_by,omitempty"`
 	Answered bool     `json:"answered,omitempty"` // a result has followed them
+	Claimed  int      `json:"claimed,omitempty"`  // so many of them have been matched with calls that have no id
 	// Batches is set once the client has been seen to end its replies with a
 	// batch event. Open is the number of the reply that awaits one.
 	Batches bool `json:"batches,omitempty"`
@@ -41,6 +42,7 @@ type Memo struct {
 	InTurn      bool   `json:"in_turn,omitempty"`
 	Said        uint32 `json:"said,omitempty"` // the agent's latest words
 
+	Tokens int `json:"tokens,omitempty"` // the latest reading
 	// Automatic is the trigger of the compaction under way. Compacted says
 	// which of a compaction's two reports has come, while the other may follow.
 	Automatic bool   `json:"automatic,omitempty"`

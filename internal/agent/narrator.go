@@ -20,8 +20,7 @@ type narrator struct {
 	// isSubAgent holds while the file has had only a sub-agent's rows, or said that it is one's.
 	isSubAgent, saidSo bool
 
-	usage  Usage
-	tokens int
+	usage Usage
 	// words wait for the next row, which shows whether they ended the turn.
 	words *Event
 	// restatedAt is the time of the latest compaction that writes the kept prompts again.
@@ -98,7 +97,7 @@ func (n *narrator) takeTalk(row *Row) {
 		n.emit(withdrawn...)
 	}
 	if row.Usage != (Usage{}) && row.Usage != n.usage {
-		n.usage, n.tokens = row.Usage.cloned(), cmp.Or(row.Usage.Tokens, n.tokens)
+		n.usage, n.memo.Tokens = row.Usage.cloned(), cmp.Or(row.Usage.Tokens, n.memo.Tokens)
 		n.emit(Event{Kind: Measured, Usage: n.usage})
 	}
 	switch row.Kind {
@@ -153,8 +152,8 @@ func (n *narrator) takeCompaction(row *Row) {
 	if row.Restates {
 		n.restatedAt = row.Time
 	}
-	n.emit(Event{Kind: Compacted, Automatic: row.Automatic || (!row.Manual && n.memo.InTurn), TokensBefore: cmp.Or(row.TokensBefore, n.tokens)})
-	n.usage, n.tokens = Usage{}, 0
+	n.emit(Event{Kind: Compacted, Automatic: row.Automatic || (!row.Manual && n.memo.InTurn), TokensBefore: cmp.Or(row.TokensBefore, n.memo.Tokens)})
+	n.usage, n.memo.Tokens = Usage{}, 0
 }
 
 func (n *narrator) takeCalls(row *Row) {

@@ -21,7 +21,9 @@ func CutLastLine(s, label string) (before, value string) {
 }
 
 // IsOn reads a variable that is a switch.
-func IsOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }
+func IsOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}
 
 // IsRateLimit reports whether a client's error text is of a used-up allowance.
 func IsRateLimit(message string) bool {

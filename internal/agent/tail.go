@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"os"
 	"slices"
+	"strings"
 
 	"coco/internal/agent/rawjson"
 	"coco/internal/userfile"
@@ -109,4 +110,19 @@ func cursorAt(file *os.File, offset int64) Cursor {
 	before := make([]byte, min(offset, checkedBytes))
 	read, _ := file.ReadAt(before, offset-int64(len(before)))
 	return Cursor{Offset: offset, Check: crc32.ChecksumIEEE(before[:read])}
+}
+
+// FindPart returns the latest fitting part of a call near a transcript's end.
+func FindPart(adapter Adapter, path, id string, fits func(Part) bool) (part Part, found bool) {
+	SearchBackward(path, func(line string) bool {
+		if !strings.Contains(line, id) {
+			return false
+		}
+		parts := readRow(adapter, line).Parts
+		if at := slices.IndexFunc(parts, func(part Part) bool { return part.ID == id && fits(part) }); at >= 0 {
+			part, found = parts[at], true
+		}
+		return found
+	})
+	return part, found
 }

@@ -17,6 +17,7 @@ const (
 	FromModel    WindowSource = "model"    // the table of models
 	Assumed      WindowSource = "assumed"
 	Inferred     WindowSource = "inferred" // readings outgrew the size above
+	Learned      WindowSource = "learned"  // the client compacted by itself elsewhere than the size above implies
 )
 
 // Window is the context size that a client works to, which is often far below
@@ -50,7 +51,7 @@ func ModelWindow(model string) int {
 		names string
 		size  int
 	}{
-		{"opus-4-7 opus-5 sonnet-5 haiku-5", 1_000_000},
+		{"opus-4-7 opus-4-8 opus-5 sonnet-5 haiku-5 fable-5", 1_000_000},
 		{"claude-3 opus-4 sonnet-4 haiku-4", 200_000},
 		{"gemma-4", 256_000},
 		{"gemini-", 1_048_576},

@@ -30,6 +30,7 @@ type Health struct {
 	Window            int // 0: work it out from the client
 	MaxTokens         int // 0: no absolute advisory
 	Audience          string
+	Learn             bool // remember across sessions where the client really compacts
 }
 
 // TellsModel reports whether health notices go to the model as well as the user.
@@ -96,7 +97,7 @@ type Sessions struct {
 // Defaults returns the settings that apply when nothing is configured.
 func Defaults() *Settings {
 	return &Settings{
-		Health:   Health{Enabled: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
+		Health:   Health{Enabled: true, Learn: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
 		Brief:    Brief{Enabled: true, Summariser: true, PickUp: true},
 		Hatch:    Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true, Stuck: true, Unverified: true},
 		Ctx:      Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
@@ -124,6 +125,7 @@ func (s *Settings) table() []setting {
 		{criticalKey, (*threshold)(&s.Health.CriticalThreshold)},
 		{"health.window", (*tokens)(&s.Health.Window)},
 		{"health.max_tokens", (*tokens)(&s.Health.MaxTokens)},
+		{"health.learn", (*toggle)(&s.Health.Learn)},
 		{"health.audience", choice{&s.Health.Audience, "both user"}},
 		{"recovery.auto_snapshot", (*toggle)(&s.Recovery.AutoSnapshot)},
 		{"brief.enabled", (*toggle)(&s.Brief.Enabled)},

@@ -14,6 +14,12 @@ type Meter struct {
 	// went beyond without compacting. They show when a window was wrong.
 	Peak     int `json:"peak,omitempty"`
 	Survived int `json:"survived,omitempty"`
+	// CompactedAt is the size at which the client last compacted by itself.
+	CompactedAt int `json:"compacted_at,omitempty"`
+	// Lesson is what earlier sessions showed of this client's window, or what this one has passed on.
+	Lesson Lesson `json:"lesson,omitzero"`
+	// Rewound is set from a rewind until the notices have been re-armed.
+	Rewound bool `json:"rewound,omitempty"`
 	// Measured is set once the client has given any reading.
 	Measured bool     `json:"measured,omitempty"`
 	Trend    [][2]int `json:"trend,omitempty"` // recent readings as [call, tokens]
@@ -33,6 +39,14 @@ type Meter struct {
 	Chars int `json:"chars,omitempty"`
 	// FileBaseline is what CocoPlus's meter file held at the last compaction.
 	FileBaseline MeterFile `json:"file_baseline,omitzero"`
+}
+
+// Lesson is where a client's window turned out otherwise than its rule says.
+type Lesson struct {
+	// Subject stands for the client, its version, the model and the window that was assumed.
+	Subject     uint32 `json:"subject"`
+	CompactedAt int    `json:"compacted_at,omitempty"`
+	Outgrew     int    `json:"outgrew,omitempty"` // a reading that the client went beyond
 }
 
 // MeterFile is what coco reads of CocoPlus's meter file.
@@ -80,7 +94,9 @@ func (m *Meter) observeModel(model string) {
 }
 
 // forgetWindow drops what described another model's window.
-func (m *Meter) forgetWindow() { m.Peak, m.Survived, m.Reported, m.Shown = 0, 0, 0, agent.Window{} }
+func (m *Meter) forgetWindow() {
+	m.Peak, m.Survived, m.Reported, m.CompactedAt, m.Shown, m.Lesson = 0, 0, 0, 0, agent.Window{}, Lesson{}
+}
 
 // Seen returns what is known of the model and the client.
 func (m *Meter) Seen() agent.Usage {
@@ -91,6 +107,11 @@ func (m *Meter) Seen() agent.Usage {
 func (m *Meter) Take(event agent.Event, calls int) {
 	if event.Rewound {
 		m.forgetReading()
+		m.Rewound = m.Rewound || event.Kind == agent.Withdrawn
+	}
+	if event.Automatic && event.TokensBefore > 0 {
+		m.CompactedAt = event.TokensBefore
+		m.Survived, m.Peak = min(m.Survived, m.CompactedAt), min(m.Peak, m.CompactedAt)
 	}
 	if event.Kind == agent.Compacted {
 		m.Compact()

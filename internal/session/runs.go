@@ -36,6 +36,8 @@ type Commit struct {
 	ID      string `json:"id,omitempty"` // "" if neither its output nor git told it
 	Subject string `json:"subject,omitempty"`
 	Turn    int    `json:"turn,omitempty"`
+	// Revision is Record.Revision when it was made.
+	Revision int `json:"revision,omitempty"`
 }
 
 const (
@@ -136,7 +138,7 @@ func (r *Record) recordCommit(call Judged, disk Disk) {
 		commit = disk.LastCommit()
 	}
 	r.Commits++
-	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(commit.Subject, maxLabelChars), Turn: r.Turns}
+	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(commit.Subject, maxLabelChars), Turn: r.Turns, Revision: r.Revision}
 	commits := commitsSection.Of(r)
 	*commits = Latest(append(*commits, commit), maxCommits)
 }

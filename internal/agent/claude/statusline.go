@@ -31,7 +31,7 @@ func DecodeStatusLine(payload string) (agent.StatusLine, bool) {
 	if size := impliedWindow(status.Usage, context.Get("used_percentage").Num); size > 0 {
 		status.Window = agent.Window{Size: size, Nominal: max(size, status.Usage.Window), Source: agent.FromClient}
 		if size < status.Usage.Window { // it narrows the window only in order to compact there
-			status.Window.CompactAt = max(size-claudeReserve, 0)
+			status.Window.CompactAt = max(size-replyRoom-margin, 0)
 		}
 	}
 	return status, status.SessionID != ""

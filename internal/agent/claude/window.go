@@ -1,106 +1,89 @@
 package claude
 
 import (
-	"bytes"
-	"path/filepath"
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"coco/internal/agent"
-	"coco/internal/agent/rawjson"
-	"coco/internal/userfile"
 )
 
+// These rules are those of the real client, which the end-to-end tests ask over a matrix of cases.
 const (
-	claudeStandardWindow = 200_000
-	claudeLeastWindow    = 100_000 // it raises a smaller override to this
-	claudeAutoWindow     = 400_000 // what the client works to on a larger model
-	claudeReserve        = 33_000  // it compacts this far below its working window
-	claudeReplyRoom      = 20_000  // a percentage override counts from this far below
-	// claudeLastFullWindow is the newest client known to use a large model's whole window.
-	claudeLastFullWindow = "2.1.296"
+	standardWindow = 200_000
+	largeWindow    = 1_000_000
+	leastWindow    = 100_000 // of an override
+	autoWindow     = 400_000 // what the client works to on a natively large model
+	replyRoom      = 20_000  // it keeps this much of its window for the reply,
+	margin         = 13_000  // and compacts this far below the rest
+
+	// lastFullWindow is the newest client known to use a large model's whole
+	// window, and to compact ahead of time on every model.
+	lastFullWindow = "2.1.296"
+	// firstNativeWindow is the first that knew of a large model without the [1m] suffix.
+	firstNativeWindow = "2.1.117"
 )
 
+// Window errs towards the smaller size: readings that outgrow it correct it,
+// whereas a window too large would never warn.
 func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.Window {
-	window := agent.NominalWindow(seen)
-	if seen.Window == 0 && agent.IsOn(env("CLAUDE_CODE_DISABLE_1M_CONTEXT")) {
-		window = agent.Window{Size: claudeStandardWindow, Nominal: claudeStandardWindow, Source: agent.FromClient}
-	}
-	own := readClaudeOverrides(projectDir, env)
+	model := strings.ReplaceAll(strings.ToLower(seen.Model), ".", "-")
+	window, own := modelWindow(seen, model, env), readOverrides(seen.Model, projectDir, env)
+	isRecent := seen.ClientVersion == "" || agent.CompareVersions(seen.ClientVersion, lastFullWindow) > 0
 	switch {
 	case own.neverCompacts:
 		return window
 	case own.window > 0 && (window.Size == 0 || own.window <= window.Size):
 		window.Size, window.Nominal, window.Source = own.window, max(own.window, window.Nominal), agent.FromClient
-	case window.Size == 0, own.percent == 0 && strings.Contains(seen.Model, "sonnet-4-5"): // compacts only when the API refuses
+	case own.window > 0:
+	case window.Size == 0, isRecent && compactsOnlyWhenRefused(model, window.Size):
 		return window
-	case own.window == 0 && own.percent == 0 && claudeNarrows(seen):
-		window.Size = min(window.Size, claudeAutoWindow)
+	case isRecent && own.percent == 0 && (model == "" || isNativelyLarge(model)):
+		window.Size = min(window.Size, autoWindow)
 	}
-	window.CompactAt = max(window.Size-claudeReserve, 0)
+	usable := window.Size - own.replyRoom
+	window.CompactAt = max(usable-margin, 0)
 	if own.percent > 0 {
-		window.CompactAt = min(window.CompactAt, int(float64(window.Size-claudeReplyRoom)*own.percent/100))
+		window.CompactAt = max(min(window.CompactAt, int(float64(usable)*own.percent/100)), 0)
 	}
 	return window
 }
 
-// claudeNarrows errs towards the smaller window: readings that outgrow it
-// correct it, whereas a window too large would never warn.
-func claudeNarrows(seen agent.Usage) bool {
-	return seen.ClientVersion == "" || agent.CompareVersions(seen.ClientVersion, claudeLastFullWindow) > 0
+// modelWindow is what the client takes the model to hold.
+func modelWindow(seen agent.Usage, model string, env agent.Env) agent.Window {
+	sized := func(size int, source agent.WindowSource) agent.Window {
+		return agent.Window{Size: size, Nominal: size, Source: source}
+	}
+	stated := tokensIn(env("CLAUDE_CODE_MAX_CONTEXT_TOKENS"))
+	isOwn := isNativelyLarge(model) || isOlder(model)
+	switch {
+	case seen.Window > 0:
+		return agent.NominalWindow(seen)
+	case stated > 0 && (!isOwn || agent.IsOn(env("DISABLE_COMPACT"))):
+		return sized(stated, agent.FromClient)
+	case agent.IsOn(env("CLAUDE_CODE_DISABLE_1M_CONTEXT")):
+		return sized(standardWindow, agent.FromClient)
+	case strings.Contains(model, "[1m]"):
+		return sized(largeWindow, agent.FromModel)
+	case !isOwn:
+		return agent.Window{} // the client has one size for every model behind a gateway, which has changed between versions
+	case isOlder(model), seen.ClientVersion != "" && agent.CompareVersions(seen.ClientVersion, firstNativeWindow) < 0:
+		return sized(standardWindow, agent.FromModel)
+	default:
+		return sized(largeWindow, agent.FromModel)
+	}
 }
 
-type claudeOverrides struct {
-	window        int
-	percent       float64
-	neverCompacts bool
+func isNativelyLarge(model string) bool {
+	return agent.ModelWindow(strings.TrimSuffix(model, "[1m]")) == largeWindow
 }
 
-func readClaudeOverrides(projectDir string, env agent.Env) claudeOverrides {
-	var own claudeOverrides
-	for _, path := range settingsFiles(projectDir, env) {
-		// This runs on every call, and few people set these keys.
-		if data, _ := userfile.ReadBytes(path); !bytes.Contains(data, []byte("autoCompact")) {
-			continue
-		}
-		settings, _ := userfile.ReadJSON(path)
-		if window := rawjson.Count(gjson.Get(settings, "autoCompactWindow")); window > 0 {
-			own.window = window
-		}
-		if enabled := gjson.Get(settings, "autoCompactEnabled"); enabled.Exists() {
-			own.neverCompacts = !enabled.Bool()
-		}
-	}
-	if window, err := strconv.Atoi(env("CLAUDE_CODE_AUTO_COMPACT_WINDOW")); err == nil && window > 0 {
-		own.window = window
-	}
-	if percent, err := strconv.ParseFloat(env("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"), 64); err == nil && percent > 0 && percent <= 100 {
-		own.percent = percent
-	}
-	if own.window > 0 {
-		own.window = max(own.window, claudeLeastWindow)
-	}
-	own.neverCompacts = own.neverCompacts || agent.IsOn(env("DISABLE_AUTO_COMPACT")) || agent.IsOn(env("DISABLE_COMPACT"))
-	return own
+func isOlder(model string) bool {
+	return agent.ModelWindow(strings.TrimSuffix(model, "[1m]")) == standardWindow
 }
 
-// settingsFiles lists the client's settings, weakest first.
-func settingsFiles(projectDir string, env agent.Env) []string {
-	var paths []string
-	if dir := configDir(env); dir != "" {
-		paths = append(paths, filepath.Join(dir, "settings.json"))
+// compactsOnlyWhenRefused reports whether the client waits for the API to say that the prompt is too long.
+func compactsOnlyWhenRefused(model string, size int) bool {
+	if isNativelyLarge(model) {
+		return false
 	}
-	if projectDir != "" {
-		paths = append(paths, filepath.Join(projectDir, ".claude", "settings.json"), filepath.Join(projectDir, ".claude", "settings.local.json"))
-	}
-	return paths
-}
-
-func configDir(env agent.Env) string {
-	if dir := env("CLAUDE_CONFIG_DIR"); dir != "" {
-		return dir
-	}
-	return agent.InHome(env, ".claude")
+	return strings.Contains(model, "[1m]") || (isOlder(model) && (size > standardWindow || !strings.Contains(model, "-4-6")))
 }

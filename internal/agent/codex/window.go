@@ -11,26 +11,26 @@ import (
 )
 
 const (
-	codexUsablePercent  = 95 // of the model's size; this is the window that it reports
-	codexCompactPercent = 90
+	usablePercent  = 95 // of the model's size; this is the window that it reports
+	compactPercent = 90
 )
 
 func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.Window {
 	window := agent.NominalWindow(seen)
 	if window.Source == agent.FromReported {
-		window.Nominal = window.Size * 100 / codexUsablePercent
+		window.Nominal = window.Size * 100 / usablePercent
 	} else {
-		window.Size = window.Nominal * codexUsablePercent / 100
+		window.Size = window.Nominal * usablePercent / 100
 	}
-	window.CompactAt = window.Nominal * codexCompactPercent / 100
-	if limit := codexCompactLimit(projectDir, env); limit > 0 && (window.Size == 0 || limit < window.CompactAt) {
+	window.CompactAt = window.Nominal * compactPercent / 100
+	if limit := compactLimit(projectDir, env); limit > 0 && (window.Size == 0 || limit < window.CompactAt) {
 		return agent.Window{Size: limit, Nominal: max(limit, window.Nominal), CompactAt: limit, Source: agent.FromClient}
 	}
 	return window
 }
 
-// codexCompactLimit reads model_auto_compact_token_limit; 0 if it is not set.
-func codexCompactLimit(projectDir string, env agent.Env) (limit int) {
+// compactLimit reads model_auto_compact_token_limit; 0 if it is not set.
+func compactLimit(projectDir string, env agent.Env) (limit int) {
 	for _, path := range agent.SettingsFiles(configDir(env), projectDir, ".codex", "config.toml") {
 		content, _, err := userfile.Read(path)
 		if err != nil || !strings.Contains(content, "model_auto_compact_token_limit") || userfile.CheckNesting(path, content) != nil {
