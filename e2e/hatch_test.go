@@ -49,6 +49,24 @@ func TestHatchTellsOfAnOutsideChangeAndAThirdFailure(t *testing.T) {
 	}
 }
 
+func TestHatchTellsOfATestThatStaysRedBehindAPipe(t *testing.T) {
+	for _, client := range []*rig.Client{rig.Claude, rig.Codex, rig.Gemini} {
+		t.Run(client.String(), func(t *testing.T) {
+			p := hatchProject(t, client)
+			p.Write("test.sh", "echo \"FAIL: got $(cat mine.txt)\"; exit 1\n")
+			var steps []rig.Step
+			for _, guess := range []string{"a", "b", "c", "d", "e", "f"} {
+				steps = append(steps, rig.Step{Call: rig.Shell("echo " + guess + " > mine.txt")}, rig.Step{Call: rig.Shell("sh test.sh | tail -3")})
+			}
+			got := p.Run(client, rig.Session{Steps: append(steps, rig.Step{Text: "All tests pass now."})})
+			wantToldTimes(t, got, map[string]int{"This work looks stuck": 1, "Attempt 4 changed mine.txt": 1, "coco restore": 0, "This turn changed code": 0})
+			if report := p.Coco("report", "--json"); !strings.Contains(report, `"unverified"`) {
+				t.Errorf("the user was not told that the turn ended red:\n%s", report)
+			}
+		})
+	}
+}
+
 func TestHatchCountsEditsThatDoNotMatch(t *testing.T) {
 	p := hatchProject(t, rig.Claude)
 	mismatch := func(text string) rig.Step { return rig.Step{Call: rig.EditFile(p.Path("mine.txt"), text, "new")} }

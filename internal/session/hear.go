@@ -148,6 +148,7 @@ func (r *Record) withdraw(id int) {
 		*voiceSection.Of(r) = voice{}
 	}
 	number := talk.Turns[at].Number
+	r.forgetReport(number)
 	talk.Turns = slices.Delete(talk.Turns, at, at+1)
 	talk.Rules = slices.DeleteFunc(talk.Rules, func(rule Rule) bool { return rule.Turn == number })
 	talk.Plans = slices.DeleteFunc(talk.Plans, func(plan Plan) bool { return plan.Turn == number })

@@ -46,6 +46,9 @@ func judge(call agent.Call, root string) Judged {
 		judged.Shell = shell.Parse(call.Command)
 		// Not the whole input: a model words its description of a command anew each time.
 		judged.Effect, judged.key = judged.Shell.Effect, digest(judged.Shell.Text)
+		if strings.HasSuffix(judged.Shell.Text, "…") { // two long scripts often open alike
+			judged.key = digest(call.Command)
+		}
 	} else {
 		judged.Effect, judged.key = EffectOf(call), digest(call.Tool, call.Input)
 	}

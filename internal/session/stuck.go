@@ -31,7 +31,7 @@ type Stretch struct {
 	Call int `json:"call,omitempty"`
 	// Count is of attempts, of calls or of compactions, by the sign.
 	Count int `json:"count,omitempty"`
-	// Grace is how many of them are only to be expected.
+	// Grace is how many of them do not count towards its depth.
 	Grace    int       `json:"grace,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"` // the latest ones, oldest first
 }

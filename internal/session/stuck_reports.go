@@ -72,11 +72,21 @@ func (r *Record) addReport(this report) {
 		if state.Count == 0 {
 			state.Stretch = Stretch{Sign: Reported, Turn: fix.turn, Call: r.Calls - fix.did.Calls}
 		}
+		if state.Confirmed && !same && !reworked {
+			state.Grace++ // it may be other trouble, and so makes nothing worse
+		}
 		state.add(fix.Attempt)
 		state.Trouble = keepLine(this.Words)
 	}
 	state.Confirmed = state.Confirmed || state.Count > 1 && (same || reworked) || state.Count >= unrelatedLimit
 	state.Recent = Latest(append(state.Recent, this), maxReports)
+}
+
+// forgetReport drops a stretch that quotes a prompt which was then withdrawn.
+func (r *Record) forgetReport(turn int) {
+	if !reportsSection.IsEmpty(r) && slices.ContainsFunc(reportsSection.Of(r).Recent, func(given report) bool { return given.Turn == turn }) {
+		reportsSection.clear(r)
+	}
 }
 
 func (r report) echoes(earlier report) bool {

@@ -28,8 +28,11 @@ type Result struct {
 // with no match has not failed, nor has a poll of something pending. A check
 // that prints a failure has, even if a pipe hid its exit status.
 func (c Command) Result(exitedBadly bool, output, root string) Result {
-	lines := linesOf(output)
 	var result Result
+	if !exitedBadly && c.Check == "" && !c.Commits && !c.hidesCrash() && len(output) >= shortOutput {
+		return result // most of the bytes that commands print need no reading
+	}
+	lines := linesOf(output)
 	if c.failed(exitedBadly, lines) {
 		result = failure(lines, root)
 	}

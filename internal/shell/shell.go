@@ -45,9 +45,9 @@ type Command struct {
 	InPlace bool
 	// Background is set if part of it goes on after the call has ended.
 	Background bool
-	// Waits is set if it only pauses, and Polls if it pauses or asks after a job elsewhere.
-	Waits, Polls bool
-	Commits      bool
+	// Polls is set if it pauses, or asks after a job that is running elsewhere.
+	Polls   bool
+	Commits bool
 	// Destroys is set if it is known to discard uncommitted work.
 	Destroys bool
 
@@ -76,10 +76,8 @@ func Parse(line string) Command {
 	command.Background = found.background
 	command.Writes = found.written
 	command.programs = found.programs
-	command.Waits = len(found.programs) > 0
 	for _, p := range found.programs {
 		command.Effect = max(command.Effect, p.effect())
-		command.Waits = command.Waits && among(p.name, "sleep wait")
 		command.Polls = command.Polls || p.polls()
 		command.Commits = command.Commits || p.commits()
 		command.Destroys = command.Destroys || p.destroys()
@@ -97,7 +95,11 @@ func Parse(line string) Command {
 	return command
 }
 
+// oneLine leaves out the comment that a model puts first, and words anew each time.
 func oneLine(line string) string {
+	for strings.HasPrefix(line, "#") && strings.Contains(line, "\n") {
+		_, line, _ = strings.Cut(line, "\n")
+	}
 	line = text.ClipWords(line, 8*maxTextChars)
 	line = strings.NewReplacer(" 2>&1", "", "\\\n", " ").Replace(line)
 	return text.ClipWords(text.Line(line), maxTextChars)

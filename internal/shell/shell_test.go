@@ -46,7 +46,6 @@ func TestFlags(t *testing.T) {
 			[]string{"npm run watch &", "(make gen &) ; ls", "make gen >log 2>&1 & sleep 1"},
 			[]string{"make a && make b &> log", "curl 'http://a/?b=1&c=2'"},
 		},
-		"Waits":   {func(c Command) bool { return c.Waits }, []string{"sleep 5", "sleep 1; wait"}, []string{"", "sleep 5 && make"}},
 		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
 		"Polls":   {func(c Command) bool { return c.Polls }, []string{"sleep 5 && curl a", "gh pr checks 7", "tail -3 log"}, []string{"go test | tail -3", "gh pr view"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},
@@ -98,6 +97,12 @@ func TestName(t *testing.T) {
 		if got := Parse(line).Name; got != want {
 			t.Errorf("%q is named %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestTextIsEqualForTheSameCommand(t *testing.T) {
+	if got := Parse("# Once more\ngo  test \\\n  ./... 2>&1 | tail").Text; got != "go test ./... | tail" {
+		t.Errorf("got %q", got)
 	}
 }
 

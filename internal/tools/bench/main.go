@@ -49,6 +49,7 @@ func run(coco string, wanted []string) (err error) {
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
 		{"git", "Work that runs git", 25, gitCases},
 		{"brief", "Keeping and handing on the conversation", 50, briefCases},
+		{"stuck", "Failing runs and reports of trouble", 50, stuckCases},
 		{"timeline", "Reading a whole transcript", 5, timelineCases},
 		{"sessions", "Many sessions", 50, sessionCases},
 		{"huge", "The hook's deadline at 100,000 files", 7, hugeCases},
