@@ -96,6 +96,7 @@ func (s Site) unfinishedAmong(threads []thread) (thread, bool) {
 	if err != nil || at < 0 {
 		return thread{}, false
 	}
+	s.catchUp(threads[at])
 	return threads[at], true
 }
 

@@ -130,6 +130,7 @@ func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 
 func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 	chosen := threads[at]
+	s.catchUp(chosen)
 	resumption := s.resumption(chosen, true)
 	resumption.Fault = fault
 	for i, other := range threads {
@@ -142,7 +143,6 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 }
 
 func (s Site) resumption(t thread, asked bool) *Resumption {
-	s.catchUp(t)
 	gathered := s.briefOf(t, asked)
 	resumption := &Resumption{Brief: gathered.Text(brief.OnRequest, nil), Session: t.id, Story: t.story(), gathered: gathered}
 	if saved := s.checkpointOf(t); saved != nil {

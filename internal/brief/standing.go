@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"coco/internal/agent"
-	"coco/internal/prompt"
 	"coco/internal/session"
 	"coco/internal/text"
 )
@@ -45,51 +44,6 @@ func describeTurn(turn session.Turn) string {
 	default:
 		return "The agent is part way through the latest message, with " + after + " so far."
 	}
-}
-
-func lastWords(said string) item {
-	return item{rank: essential, label: "- The agent's latest words: ", words: said, short: 500, long: 1500, cut: prompt.Outline}
-}
-
-// addSteps adds the agent's latest words and calls, in the order in which they came.
-func (b *Brief) addSteps(l *layout, turn session.Turn) {
-	const stepsShown = 10
-	steps := slices.DeleteFunc(slices.Clone(b.steps), func(step session.Call) bool { return step.Turn != turn.Number })
-	if !turn.IsUnfinished() || len(b.remarks) == 0 {
-		l.add(lastWords(turn.Said))
-	}
-	if !turn.IsUnfinished() {
-		return
-	}
-	steps = session.Latest(steps, stepsShown)
-	next := 0
-	addRemarks := func(calls int) {
-		for ; next < len(b.remarks) && b.remarks[next].Calls <= calls; next++ {
-			entry := item{rank: useful, label: agentSaid, words: b.remarks[next].Text, short: 250, long: 700, cut: prompt.Outline}
-			if next == len(b.remarks)-1 {
-				entry = lastWords(entry.words)
-			} else if next >= len(b.remarks)-3 {
-				entry.rank = important
-			}
-			l.add(entry)
-		}
-	}
-	for i, step := range steps {
-		later := len(steps) - 1 - i
-		addRemarks(b.calls - later - 1)
-		entry := item{rank: useful, label: "- Call: ", words: step.Label, short: 120, cut: onOneLine}
-		if later < 4 {
-			entry.rank, entry.short = vital, 200
-		}
-		if step.Failed {
-			entry.label = "- Call, failed: "
-		}
-		if step.Failed && step.Line != "" {
-			entry.words, entry.short = step.Label+" → "+step.Line, 2*entry.short
-		}
-		l.add(entry)
-	}
-	addRemarks(b.calls)
 }
 
 func (b *Brief) addTodos(l *layout) {

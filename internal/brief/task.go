@@ -3,6 +3,7 @@ package brief
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"coco/internal/prompt"
 	"coco/internal/session"
@@ -42,7 +43,7 @@ func (b *Brief) addTask(l *layout) {
 		request.label, request.words = "Implement the following plan: ", plan
 	}
 	l.add(request)
-	addFollowUps(l, before, turns)
+	addFollowUps(l, before, withoutRetries(turns))
 }
 
 func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
@@ -55,24 +56,25 @@ func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
 	}
 	for i, turn := range turns {
 		typed := prompt.Read(turn.Words)
-		said := item{rank: background, label: saidLabel(before), words: before.Said, short: 200, long: 300, cut: typed.Answered}
+		said := item{rank: background, label: saidLabel(before), words: before.Said, short: 200, long: 200, cut: closing}
 		words := item{rank: useful, label: "- Then the user: ", words: cmp.Or(turn.Words, noWords), short: 200, cut: prompt.Excerpt}
+		before = turn
 		isShort := prompt.Length(turn.Words) <= shortWords
 		switch {
 		case i >= latest:
 			words.rank, words.short, words.long = essential, 600, 2400
-			said.rank, said.short, said.long = vital, 400, 800
+			said.rank, said.short, said.long, said.cut = vital, 400, 800, typed.Answered
 			if isShort || typed.Answers() {
 				said.rank, said.short, said.long = essential, 700, 1600
 			}
 		case i >= latest-2:
 			words.rank = important
-			said.rank, said.short, said.long = useful, 250, 500
+			said.rank, said.short, said.long, said.cut = useful, 300, 600, typed.Answered
 			if isShort {
 				said.rank = important
 			}
 		case typed.Bare():
-			words.rank = background
+			continue // without all of what it answered it says nothing
 		}
 		if i == len(turns)-1 {
 			words.label = "- The user's latest message: "
@@ -81,8 +83,23 @@ func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
 			l.add(said)
 			l.add(words)
 		}
-		before = turn
 	}
+}
+
+// closing is the last line of a message, where an agent puts its question.
+func closing(message string, limit int) string {
+	return onOneLine(message[strings.LastIndex(message, "\n")+1:], limit)
+}
+
+// withoutRetries leaves out each prompt that the next says again, as after an interruption.
+func withoutRetries(turns []session.Turn) []session.Turn {
+	var kept []session.Turn
+	for i, turn := range turns {
+		if i+1 == len(turns) || !turn.IsUnfinished() || turn.Did.Edits > 0 || !strings.HasPrefix(turns[i+1].Words, turn.Words) {
+			kept = append(kept, turn)
+		}
+	}
+	return kept
 }
 
 // saidLabel introduces a turn's last words with what the turn did.
@@ -104,7 +121,7 @@ func saidLabel(turn session.Turn) string {
 func (b *Brief) addEarlier(l *layout) {
 	const offered = 15
 	l.section("Earlier requests, before this task, oldest first")
-	turns := slices.DeleteFunc(slices.Clone(b.task.Before), session.Turn.IsAside)
+	turns := withoutRetries(slices.DeleteFunc(slices.Clone(b.task.Before), session.Turn.IsAside))
 	if len(turns) == 0 {
 		return
 	}

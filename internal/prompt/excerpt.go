@@ -34,7 +34,7 @@ func Excerpt(words string, limit int) string {
 		weights := make([]weight, len(lines))
 		inCode, errors := false, 0
 		for i, line := range lines {
-			fence := strings.HasPrefix(strings.TrimSpace(line), "```")
+			fence := isFence(line)
 			pasted := inCode || fence || isPasted(line)
 			inCode = inCode != fence
 			lower := strings.ToLower(line)
@@ -67,7 +67,7 @@ func (p Prompt) Answered(message string, limit int) string {
 		weights := make([]weight, len(lines))
 		inCode, chosen := false, false
 		for i, line := range lines {
-			fence := strings.HasPrefix(strings.TrimSpace(line), "```")
+			fence := isFence(line)
 			inCode = inCode != fence
 			label := labelOf(line)
 			if label != "" || strings.HasPrefix(line, "#") {
@@ -131,22 +131,34 @@ func pickLines(whole string, limit int, weigh func(lines []string) []weight) str
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(int(weights[b]-weights[a]), depth(a)-depth(b)) })
 
 	kept, room := make([]string, len(lines)), limit-len(gap)
-	for _, share := range []int{limit / 3, limit} { // at first no one line may crowd out the rest
+	for _, share := range []int{max(limit/3, 140), limit + 1} { // at first no one line may crowd out the rest
 		for _, i := range order {
 			had := cost(kept[i])
 			allowed := min(share, room+had-cost("."))
 			length := utf8.RuneCountInString(lines[i])
-			if (weights[i] == filler && share < limit) || (length > allowed && (allowed < 60 || weights[i] == filler)) || allowed < had {
+			fits := length <= allowed || (allowed >= max(had, 60) && weights[i] > filler)
+			if !fits || isFence(lines[i]) || (weights[i] == filler && share <= limit) { // half a fence would swallow what follows
 				continue
 			}
-			kept[i] = text.ClipMiddle(lines[i], allowed)
+			kept[i] = clipLine(lines[i], allowed, i == len(lines)-1 || length > 2*limit)
 			room -= cost(kept[i]) - had
 		}
 	}
-	for i := range kept {
-		kept[i] = cmp.Or(kept[i], gap)
+	var out []string
+	for i, line := range kept {
+		if !isFence(lines[i]) {
+			out = append(out, cmp.Or(line, gap))
+		}
 	}
-	return text.ClipMiddle(strings.Join(slices.Compact(kept), "\n"), limit)
+	return text.ClipMiddle(strings.Join(slices.Compact(out), "\n"), limit)
+}
+
+// clipLine keeps a line's start, or both ends of one that may close with a question or a condition.
+func clipLine(line string, limit int, bothEnds bool) string {
+	if bothEnds {
+		return text.ClipMiddle(line, limit)
+	}
+	return text.ClipWords(line, limit)
 }
 
 // cost allows for the line's end, and for half a mark of a gap: most lines are kept in runs.
@@ -167,7 +179,7 @@ func distinctLines(whole string) []string {
 	seen := map[string]bool{}
 	for line := range strings.Lines(whole) {
 		line = strings.TrimRight(line, " \t\r\n")
-		if strings.Trim(line, " \t-=─|:") != "" && (!seen[line] || strings.Contains(line, "```")) {
+		if strings.Trim(line, " \t-=─|:") != "" && (!seen[line] || isFence(line)) {
 			lines = append(lines, line)
 			seen[line] = true
 		}

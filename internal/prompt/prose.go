@@ -17,7 +17,7 @@ func Prose(words string) []string {
 	var lines []string
 	inCode := false
 	for line := range strings.Lines(text.ClipMiddle(words, readChars)) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
+		if isFence(line) {
 			inCode = !inCode
 		} else if !inCode && !isPasted(line) {
 			lines = append(lines, strings.TrimSpace(line))
@@ -25,6 +25,8 @@ func Prose(words string) []string {
 	}
 	return lines
 }
+
+func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "```") }
 
 func isPasted(line string) bool {
 	const logWords text.Words = "ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error:"

@@ -22,6 +22,9 @@ type Call struct {
 	Line   string `json:"line,omitempty"`  // a failure's telling line
 	Check  string `json:"check,omitempty"` // the test or build that it ran
 
+	Planning bool  `json:"planning,omitempty"` // it only kept the agent's to-do list
+	Ended    int64 `json:"ended,omitempty"`    // in Unix milliseconds
+
 	Reply    int `json:"reply"`              // numbers the model's replies; equal for calls sent together
 	Turn     int `json:"turn,omitempty"`     // Record.Turns then
 	Revision int `json:"revision,omitempty"` // Record.Revision after it
@@ -66,6 +69,7 @@ func (r *Record) recordCall(call Judged, world World) {
 	entry := Call{
 		Key: call.key, Target: call.key, Failed: call.Result.Failed, Erred: call.Result.Erred, Label: call.Tool,
 		Line: keep(call.Result.Line, maxLabelChars), Check: keep(call.Shell.Check, maxLabelChars), Turn: r.Turns, Revision: r.Revision,
+		Planning: isPlanning(call.Call), Ended: world.Now().UnixMilli(),
 	}
 	switch {
 	case call.Command != "":

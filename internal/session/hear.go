@@ -35,13 +35,13 @@ func (r *Record) hear(event agent.Event, now time.Time) {
 			r.followPrompt(typed)
 		}
 	case agent.Said:
-		r.remark(event.Answer)
+		r.remark(event.Answer, r.callsBefore(event.Time))
 	case agent.TurnEnd:
 		if event.Cutoff != "" {
 			r.endTurn(Ending(event.Cutoff)) // its text is the client's, not the agent's
 			return
 		}
-		r.remark(event.Answer)
+		r.remark(event.Answer, r.Calls)
 		r.endTurn(Answered)
 	case agent.Interrupt:
 		r.hearCalls(event.Calls)
@@ -88,7 +88,19 @@ func (r *Record) beginTurn(typed prompt.Prompt, id int, now time.Time) {
 	talk.shrink()
 }
 
-func (r *Record) remark(message string) {
+// callsBefore counts the calls that had ended by a time. A client writes its
+// transcript late, so that a quick call is seen before the words that led to it.
+func (r *Record) callsBefore(when time.Time) int {
+	count := r.Calls
+	for _, call := range r.RecentCalls() {
+		if !when.IsZero() && call.Turn == r.Turns && call.Ended > when.UnixMilli() {
+			count--
+		}
+	}
+	return count
+}
+
+func (r *Record) remark(message string, calls int) {
 	message = prompt.Outline(strings.TrimSpace(message), maxSaidChars)
 	voice := voiceSection.Of(r)
 	// A turn's last message comes both from its hook and from the transcript.
@@ -98,7 +110,15 @@ func (r *Record) remark(message string) {
 	if count := len(voice.Remarks); count > 0 {
 		voice.Remarks[count-1].Text = prompt.Outline(voice.Remarks[count-1].Text, maxRemarkChars)
 	}
-	voice.Remarks = Latest(append(voice.Remarks, Remark{message, r.Calls}), maxRemarks)
+	voice.Remarks = append(voice.Remarks, Remark{message, calls})
+	if len(voice.Remarks) > maxRemarks {
+		// The longest of the older ones is most likely the turn's findings or its plan.
+		drop := 0
+		if len(voice.Remarks[0].Text) > len(voice.Remarks[1].Text) {
+			drop = 1
+		}
+		voice.Remarks = slices.Delete(voice.Remarks, drop, drop+1)
+	}
 }
 
 func (r *Record) endTurn(ending Ending) {

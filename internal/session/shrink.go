@@ -13,7 +13,7 @@ const (
 	maxSaidChars   = 5000 // until the next prompt shows which part of it counts
 	answeredChars  = 1600
 	maxRemarkChars = 700
-	maxRemarks     = 5
+	maxRemarks     = 7
 
 	wholeTurns   = 4  // the latest ones keep all their words
 	recentTurns  = 12 // and these a paragraph from each side

@@ -1,0 +1,93 @@
+package brief
+
+import (
+	"slices"
+
+	"coco/internal/prompt"
+	"coco/internal/session"
+	"coco/internal/text"
+)
+
+const stepsShown = 10
+
+// step is a call, or a run of equal ones with no words between.
+type step struct {
+	session.Call
+	before int // the session's calls before it
+	times  int
+}
+
+// addSteps adds the agent's latest words and calls, in the order in which they came.
+func (b *Brief) addSteps(l *layout, turn session.Turn) {
+	if !turn.IsUnfinished() || len(b.remarks) == 0 {
+		l.add(lastWords(turn.Said))
+	}
+	if !turn.IsUnfinished() {
+		return
+	}
+	steps, next := session.Latest(b.stepsOf(turn), stepsShown), 0
+	for i, step := range steps {
+		for ; next < len(b.remarks) && b.remarks[next].Calls <= step.before; next++ {
+			l.add(b.remarkItem(next))
+		}
+		entry := step.item(len(steps) - i)
+		if i == 0 && next > 0 && step.before > b.remarks[next-1].Calls {
+			entry.label = "- (" + text.Count(step.before-b.remarks[next-1].Calls, "call") + " left out)\n" + entry.label
+		}
+		l.add(entry)
+	}
+	for ; next < len(b.remarks); next++ {
+		l.add(b.remarkItem(next))
+	}
+}
+
+func (b *Brief) stepsOf(turn session.Turn) []step {
+	var steps []step
+	for i, call := range b.steps {
+		if call.Turn != turn.Number || call.Planning {
+			continue
+		}
+		before, last := b.calls-len(b.steps)+i, len(steps)-1
+		followsWords := slices.ContainsFunc(b.remarks, func(remark session.Remark) bool { return remark.Calls == before })
+		if last >= 0 && steps[last].Label == call.Label && steps[last].Failed == call.Failed && !followsWords {
+			steps[last].Call = call
+			steps[last].times++
+		} else {
+			steps = append(steps, step{call, before, 1})
+		}
+	}
+	return steps
+}
+
+func (s step) item(fromEnd int) item {
+	entry := item{rank: useful, label: "- Call", words: s.Label, short: 120, cut: onOneLine}
+	if fromEnd <= 4 {
+		entry.rank, entry.short = vital, 200
+	}
+	if s.times > 1 {
+		entry.label += ", " + text.Count(s.times, "time")
+	}
+	if s.Failed {
+		entry.label += ", failed"
+	}
+	if s.Failed && s.Line != "" {
+		entry.words, entry.short = s.Label+" → "+s.Line, 2*entry.short
+	}
+	entry.label += ": "
+	return entry
+}
+
+func (b *Brief) remarkItem(at int) item {
+	entry := item{rank: useful, label: agentSaid, words: b.remarks[at].Text, short: 300, long: 700, cut: prompt.Outline}
+	switch fromEnd := len(b.remarks) - at; {
+	case fromEnd == 1:
+		return lastWords(entry.words)
+	case fromEnd <= 3 || at == 0:
+		entry.rank = important
+	}
+	return entry
+}
+
+func lastWords(said string) item {
+	return item{rank: essential, label: "- The agent's latest words: ", words: said, short: 500, long: 1500, cut: prompt.Outline}
+}
