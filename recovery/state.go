@@ -172,11 +172,6 @@ func differing[V any](a, b map[string]V, same func(V, V) bool) []string {
 
 func sortedKeys[V any](set map[string]V) []string { return slices.Sorted(maps.Keys(set)) }
 
-func sortedEntries(entries []git.IndexEntry) []git.IndexEntry {
-	slices.SortFunc(entries, func(a, b git.IndexEntry) int { return strings.Compare(a.Path, b.Path) })
-	return entries
-}
-
 // within reports whether a set holds a path or a folder above it.
 func within(set map[string]bool, path string) bool {
 	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {

@@ -109,10 +109,11 @@ func (r Repo) mayHaveAttributes(conventions Conventions, paths []string) bool {
 	}
 	folders := map[string]bool{".": true}
 	for _, name := range paths {
-		if path.Base(name) == ".gitattributes" {
+		folder, base := path.Split(name)
+		if base == ".gitattributes" {
 			return true
 		}
-		for folder := path.Dir(name); !folders[folder]; folder = path.Dir(folder) {
+		for folder = cmp.Or(strings.TrimSuffix(folder, "/"), "."); !folders[folder]; folder = path.Dir(folder) {
 			folders[folder] = true
 			files = append(files, r.ws.Abs(folder+"/.gitattributes"))
 		}

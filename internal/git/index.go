@@ -37,6 +37,9 @@ type IndexEntry struct {
 
 // IndexEntries lists the index.
 func (r Repo) IndexEntries() ([]IndexEntry, error) {
+	if info, err := os.Stat(filepath.Join(r.ws.GitDir, "index")); err == nil {
+		r.outputHint = int(info.Size())
+	}
 	output, err := r.Run("ls-files", "-z", "--stage", "-v")
 	if err != nil {
 		return nil, err

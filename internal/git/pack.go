@@ -13,6 +13,7 @@ import (
 	"hash"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -51,7 +52,13 @@ type Pack struct {
 	buffered    *bufio.Writer
 	deflater    *zlib.Writer
 	added       map[string]bool
-	err         error // the first that Add met
+	folders     map[string]addedFolder // by path, from the latest tree that has it
+	err         error                  // the first that Add met
+}
+
+type addedFolder struct {
+	files []IndexEntry
+	id    string
 }
 
 // NewPack starts a pack in a scratch folder.
@@ -62,7 +69,7 @@ func (r Repo) NewPack(conventions Conventions, scratch string) (*Pack, error) {
 	}
 	// git compresses each object again as it stores it.
 	deflater, err := zlib.NewWriterLevel(nil, zlib.NoCompression)
-	return &Pack{r, conventions, file, bufio.NewWriterSize(file, 64<<10), deflater, map[string]bool{}, nil}, err
+	return &Pack{r, conventions, file, bufio.NewWriterSize(file, 64<<10), deflater, map[string]bool{}, map[string]addedFolder{}, nil}, err
 }
 
 // Close drops what has not been stored.
@@ -123,7 +130,7 @@ func (p *Pack) AddTree(files []IndexEntry) string { return p.addFolder(files, 0)
 
 // addFolder is given the files of one folder, whose path takes up so many bytes of theirs.
 func (p *Pack) addFolder(files []IndexEntry, depth int) string {
-	var tree []byte
+	tree := make([]byte, 0, 48*min(len(files), 128))
 	for len(files) > 0 {
 		name, _, inFolder := strings.Cut(files[0].Path[depth:], "/")
 		entry, count := files[0].Entry, 1
@@ -132,7 +139,10 @@ func (p *Pack) addFolder(files []IndexEntry, depth int) string {
 			for count < len(files) && strings.HasPrefix(files[count].Path, folder) {
 				count++
 			}
-			entry = Entry{"40000", p.addFolder(files[:count], len(folder))}
+			if !slices.Equal(p.folders[folder].files, files[:count]) {
+				p.folders[folder] = addedFolder{files[:count], p.addFolder(files[:count], len(folder))}
+			}
+			entry = Entry{"40000", p.folders[folder].id}
 		}
 		tree = append(append(tree, entry.Mode...), ' ')
 		tree = append(append(tree, name...), 0)

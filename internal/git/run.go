@@ -23,12 +23,13 @@ import (
 
 // Repo runs git at the top of one work tree. Its With methods return a copy.
 type Repo struct {
-	ws       *workspace.Workspace
-	ctx      context.Context
-	deadline time.Time
-	env      []string
-	config   []string
-	warnings *bytes.Buffer // receives what git says even when it succeeds
+	ws         *workspace.Workspace
+	ctx        context.Context
+	deadline   time.Time
+	env        []string
+	config     []string
+	warnings   *bytes.Buffer // receives what git says even when it succeeds
+	outputHint int           // about how many bytes git will print
 	// usersHooks is set for a command that runs the user's hooks, which may use the network.
 	usersHooks bool
 }
@@ -96,8 +97,13 @@ func (r Repo) Run(args ...string) (string, error) { return r.Feed("", args...) }
 
 // Feed is Run with standard input.
 func (r Repo) Feed(input string, args ...string) (string, error) {
-	var output bytes.Buffer
-	err := r.stream(strings.NewReader(input), &output, args...)
+	var stdin io.Reader
+	if input != "" {
+		stdin = strings.NewReader(input)
+	}
+	var output strings.Builder
+	output.Grow(r.outputHint)
+	err := r.stream(stdin, &output, args...)
 	return strings.TrimSuffix(output.String(), "\n"), err
 }
 

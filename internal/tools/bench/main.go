@@ -3,7 +3,7 @@
 //
 //	bench COCO [GROUP...]
 //
-// The groups are call, hook, git, brief, timeline, sessions and huge. All run by default.
+// The groups are call, hook, git, checkpoint, undo, brief, timeline, sessions and huge. All run by default.
 package main
 
 import (
@@ -23,7 +23,7 @@ type group struct {
 
 func main() {
 	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|brief|timeline|sessions|huge]...")
+		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|checkpoint|undo|brief|timeline|sessions|huge]...")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2:]); err != nil {
@@ -50,6 +50,8 @@ func run(coco string, wanted []string) (err error) {
 		{"git", "Work that runs git", 25, gitCases},
 		{"brief", "Keeping and handing on the conversation", 50, briefCases},
 		{"stuck", "Failing runs and reports of trouble", 50, stuckCases},
+		{"checkpoint", "A checkpoint beside git status, 10,000 files", 25, checkpointCases},
+		{"undo", "A commit and its undo, 30,000 new files", 3, undoCases},
 		{"timeline", "Reading a whole transcript", 5, timelineCases},
 		{"sessions", "Many sessions", 50, sessionCases},
 		{"huge", "The hook's deadline at 100,000 files", 7, hugeCases},
