@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,28 +10,40 @@ import (
 	"testing"
 )
 
-// killingGit kills coco, its parent, at the given one of its calls: either
-// before git runs, or after git has run and part of its output has been read.
-const killingGit = `#!/bin/sh
+// interruptingGit runs a script at the given one of coco's calls, before git
+// itself. It does not count the calls that only list: coco changes nothing
+// between one of those and the next call, so they are no different as moments.
+const interruptingGit = `#!/bin/sh
+git=%s
+case " $* " in *" status "*|*" config "*|*" for-each-ref "*|*" ls-tree "*|*" check-attr "*|*" diff-index "*) exec $git "$@";; esac
 n=1; while ! mkdir "$CALLS/$n" 2>/dev/null; do n=$((n + 1)); done
-[ "$n" = "$KILL_AT" ] || exec %[1]s "$@"
-if [ "$KILL_WHEN" = after ]; then %[1]s "$@" >"$CALLS/out"; head -c 120 "$CALLS/out"; sleep 0.02; fi
-kill -9 $PPID
+[ "$n" = "$AT" ] && eval "$SCRIPT"
+exec $git "$@"
 `
 
-// killedAt runs coco until its step'th call of git, and reports whether it got that far.
-func (r *testTree) killedAt(step int, when string, args ...string) bool {
+// atGitCall runs coco, and a script at its step'th call of git.
+func (r *testTree) atGitCall(step int, script string, args ...string) (string, error) {
 	git, err := exec.LookPath("git")
-	bin, calls := filepath.Join(r.work, "killer"), filepath.Join(r.work, "calls")
 	r.check(err)
-	r.check(os.Mkdir(bin, 0o755))
-	r.check(os.Mkdir(calls, 0o755))
+	calls, err := os.MkdirTemp(r.work, "calls")
+	r.check(err)
 	// The shell writes the script, or a parallel test's fork could hold it open for writing.
-	r.check(r.command(fmt.Sprintf(killingGit, git), "sh", "-c", `cat >"$0" && chmod +x "$0"`, filepath.Join(bin, "git")).Run())
+	r.check(r.command(fmt.Sprintf(interruptingGit, git), "sh", "-c", `cat >"$0" && chmod +x "$0"`, filepath.Join(calls, "git")).Run())
 	cmd := r.command("", binary, args...)
-	cmd.Env = append(cmd.Env, "PATH="+bin+":/usr/bin:/bin", "CALLS="+calls, fmt.Sprint("KILL_AT=", step), "KILL_WHEN="+when)
+	cmd.Env = append(cmd.Env, "PATH="+calls+":/usr/bin:/bin", "CALLS="+calls, fmt.Sprint("AT=", step), "SCRIPT="+script)
 	output, err := cmd.CombinedOutput()
-	if err != nil && cmd.ProcessState.Exited() {
+	return string(output), err
+}
+
+// killedAt kills coco at its step'th call of git, and reports whether it got that
+// far: either before git runs, or after git has run and part of its output has been read.
+func (r *testTree) killedAt(step int, when string, args ...string) bool {
+	script := `kill -9 $PPID; exit`
+	if when == "after" {
+		script = `$git "$@" >"$CALLS/out"; head -c 120 "$CALLS/out"; sleep 0.02; ` + script
+	}
+	output, err := r.atGitCall(step, script, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.Exited()) {
 		r.t.Fatalf("coco %q failed: %s", args, output)
 	}
 	return err != nil
@@ -63,7 +76,7 @@ func eachKill(t *testing.T, scenario func(t *testing.T, step int, when string, f
 			for ; scenario(t, step, when, (step+turn)%2 == 0); step++ {
 				t.Log("killed at call", step)
 			}
-			if step < 10 {
+			if step < 6 {
 				t.Fatalf("coco was killed at only %d points", step-1)
 			}
 		})

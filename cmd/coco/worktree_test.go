@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -89,6 +91,16 @@ func (r *testTree) write(name, content string, mode fs.FileMode) {
 // files describes every byte and mode outside git's and coco's folders.
 func (r *testTree) files() string {
 	var out bytes.Buffer
+	disk := r.disk()
+	for _, name := range slices.Sorted(maps.Keys(disk)) {
+		fmt.Fprintf(&out, "%q %q\n", name, disk[name])
+	}
+	return out.String()
+}
+
+// disk returns the mode and content of each of those files.
+func (r *testTree) disk() map[string]string {
+	files := map[string]string{}
 	r.check(filepath.WalkDir(r.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -106,10 +118,10 @@ func (r *testTree) files() string {
 			data, err = os.ReadFile(path)
 			content = string(data)
 		}
-		fmt.Fprintf(&out, "%q %s %q\n", strings.TrimPrefix(path, r.dir), info.Mode(), content)
+		files[strings.TrimPrefix(path, r.dir+"/")] = info.Mode().String() + " " + content
 		return err
 	}))
-	return out.String()
+	return files
 }
 
 // state is the files, the staging and HEAD.
