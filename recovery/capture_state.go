@@ -22,7 +22,8 @@ func (c *capture) withheld() map[string]bool {
 		secrets[skip.Path] = skip.secret
 	}
 	for _, change := range c.Changes {
-		if change.IsNew() && change.Staged == 'A' && (secrets[change.Path] || workspace.IsPrivate(change.Path)) {
+		isPrivate := change.IsNew() && workspace.IsPrivate(change.Path)
+		if change.Staged != '.' && change.InIndex[0].Mode != "" && (secrets[change.Path] || isPrivate) {
 			withheld[change.Path] = true
 		}
 	}
@@ -33,7 +34,7 @@ func (c *capture) withheld() map[string]bool {
 func (c *capture) state() *state {
 	st := &state{head: c.Head, inProgress: c.InProgress, held: c.held, skipped: c.skipped(), withheld: c.withheld(), unusual: map[string]snapshot.Staging{}}
 	for path, staging := range c.Staging {
-		if staging != snapshot.Staged(staging.Stages[0]) {
+		if staging != snapshot.Staged(staging.Stages[0]) && !st.withheld[path] {
 			st.unusual[path] = staging
 		}
 	}
@@ -43,7 +44,13 @@ func (c *capture) state() *state {
 			unstorable = append(unstorable, path)
 		}
 	}
-	st.staged = splice(c.Index, unstorable, nil)
+	var committed []git.IndexEntry // in place of a withheld change
+	for _, change := range c.Changes {
+		if st.withheld[change.Path] {
+			committed = append(committed, snapshot.Staged(change.InHead).Entries(change.Path)...)
+		}
+	}
+	st.staged = splice(c.Index, unstorable, committed)
 	st.work = workEntries(st.staged, c.held)
 	return st
 }

@@ -24,6 +24,8 @@ type Checkpoint struct {
 	Skipped    []Skipped
 	Document   string // the work-tree name of checkpoint.md; "" if left to CocoPlus
 	HasTask    bool   // the brief knows the task
+	// Loss is set when the work tree has been wiped since the checkpoint before this one.
+	Loss *Loss
 	// NoTask says why the brief could not be saved, if it could not.
 	NoTask string
 	// Pending is set when the next hook will save what is missing.
@@ -59,7 +61,7 @@ func (s Site) checkpoint(folder *workspace.Folder, tree *workTree, options Optio
 	state := notes.ReadSessionState(s.Workspace.Root)
 	task := brief.Headline(cmp.Or(saved.Story.Talk.Task().Request, state.Task))
 	result := &Checkpoint{HasTask: task != ""}
-	snapshot, snapshotErr := s.snapshot(tree, checkpointKind, options.Note, options.Include)
+	snapshot, snapshotErr := s.checkpointFiles(result, tree, options)
 	saved.Snapshot, saved.Checkpointed = "", s.Now
 	if snapshotErr == nil {
 		result.Snapshot, result.Skipped, saved.Snapshot = snapshot, snapshot.Skipped, snapshot.ID
@@ -97,6 +99,20 @@ func (s Site) correctTask(task string) {
 	if s.Session != nil {
 		_ = session.NewStore(s.Workspace).Update(s.Session.ID, func(state *session.Record) { state.CorrectTask(task) })
 	}
+}
+
+func (s Site) checkpointFiles(result *Checkpoint, tree *workTree, options Options) (_ *Snapshot, err error) {
+	if tree == nil {
+		if tree, err = s.lookToCapture(); err != nil {
+			return nil, err
+		}
+	}
+	// This one becomes the latest, so nothing will point to the way back after it.
+	changes := s.counted(tree.Changes)
+	if len(changes) == 0 || isMassDeletion(changes) {
+		result.Loss = tree.findLoss()
+	}
+	return tree.snapshot(checkpointKind, options.Note, options.Include)
 }
 
 func unfinished(err error, snapshot *Snapshot) error {

@@ -57,7 +57,7 @@ func (c *capture) commit(plan *commitPlan, subject string, options Options) (*Co
 	if err := s.record(op); err != nil {
 		return nil, err
 	}
-	refusal := draft.Commit(subject+"\n", op.Before, options.NoVerify)
+	refusal := c.commitDraft(draft, op, options.NoVerify)
 	head, err := s.git().Head()
 	if err != nil {
 		return nil, s.halfway(err)

@@ -2,12 +2,9 @@ package recovery
 
 import (
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"coco/internal/git"
-	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
@@ -110,44 +107,3 @@ func (w *workTree) isSymlink(path string) bool {
 }
 
 const nothingToCommit = "there is nothing to commit"
-
-// stage builds the commit in a draft index, and returns how that differs from HEAD.
-func (c *capture) stage(plan *commitPlan, draft git.Repo) ([]git.Difference, error) {
-	var inHead []git.IndexEntry
-	for path, entry := range plan.held {
-		inHead = append(inHead, snapshot.Staged(entry).Entries(path)...)
-	}
-	if err := draft.SetIndex(sortedKeys(plan.held), inHead); err != nil {
-		return nil, err
-	}
-	// git gives up on a file that changes while it reads it.
-	for {
-		err := draft.Stage(plan.present, plan.gone)
-		if err == nil {
-			return draft.Staged(c.Head.Commit)
-		}
-		if !c.dropChanging(plan) {
-			return nil, err
-		}
-		_ = os.Remove(filepath.Join(c.scratch, draftIndex+".lock")) // left by a git that died
-	}
-}
-
-const draftIndex = "commit-index"
-
-// dropChanging takes the files that have changed since the capture out of the plan, if there are any.
-func (c *capture) dropChanging(plan *commitPlan) bool {
-	disk := snapshot.InFolder(c.site.Workspace.Root, c.Conventions)
-	if disk.Read(plan.present, nil) != nil {
-		return false
-	}
-	count := len(plan.present)
-	plan.present = slices.DeleteFunc(plan.present, func(path string) bool {
-		isChanging := disk.Files[path].ID != c.held[path].ID && !slices.Contains(plan.keptStaged, path)
-		if isChanging {
-			plan.skipped = append(plan.skipped, Skipped{Path: path, Reason: string(snapshot.Changing)})
-		}
-		return isChanging
-	})
-	return len(plan.present) < count
-}

@@ -1,10 +1,8 @@
 package recovery
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -82,8 +80,7 @@ func (w *workTree) guard(include Include) ([]Skipped, error) {
 			fresh = append(fresh, change)
 		}
 	}
-	skipped := w.screen(pathsOf(fresh))
-	skipped, err := w.screenStaged(fresh, skipped)
+	skipped, err := w.screenStaged(include, w.screen(pathsOf(fresh)))
 	if err != nil {
 		return nil, err
 	}
@@ -131,53 +128,6 @@ func (w *workTree) screen(paths []string) []Skipped {
 		}
 	}
 	return skipped
-}
-
-// screenStaged adds the secrets that are staged and no longer on the disk.
-func (w *workTree) screenStaged(fresh []git.Change, skipped []Skipped) ([]Skipped, error) {
-	places := make(map[string]int, len(skipped))
-	for i, skip := range skipped {
-		places[skip.Path] = i
-	}
-	stop := func(path, reason string) {
-		if at, isSkipped := places[path]; isSkipped {
-			skipped[at].secret = true
-		} else {
-			skipped = append(skipped, Skipped{Path: path, Reason: reason, Includable: true, secret: true, stagingOnly: true})
-		}
-	}
-	var paths, ids []string
-	for _, change := range fresh {
-		staged := change.InIndex[0]
-		_, isSkipped := places[change.Path]
-		switch {
-		case change.Staged != 'A' || staged.Mode == git.Symlink || (change.Unstaged == '.' && !isSkipped):
-		case secret.InName(change.Path):
-			stop(change.Path, namedLikeSecret)
-		default:
-			paths, ids = append(paths, change.Path), append(ids, staged.ID)
-		}
-	}
-	err := w.site.git().EachBlob(ids, func(i int, blob io.Reader) error {
-		content, err := io.ReadAll(io.LimitReader(blob, maxFileBytes))
-		if reason := secretIn(content); reason != "" {
-			stop(paths[i], "has a staged version that "+reason)
-		}
-		return err
-	})
-	return skipped, err
-}
-
-func secretIn(content []byte) (reason string) {
-	kind := secret.InContent(string(content))
-	if kind == "" && bytes.Count(content, []byte{0}) > len(content)/3 {
-		// Tokens are ASCII, which in UTF-16 only has zeros between.
-		kind = secret.InContent(strings.ReplaceAll(string(content), "\x00", ""))
-	}
-	if kind == "" {
-		return ""
-	}
-	return "seems to hold " + kind
 }
 
 // rankNewFiles puts first what the agent wrote, then files from sparse folders,

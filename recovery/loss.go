@@ -136,9 +136,14 @@ func (s Site) uncommittedIn(saved *Snapshot) (held map[string]string, deleted ma
 func (w *workTree) keptElsewhere(saved *Snapshot, held map[string]string) (map[string]bool, error) {
 	const maxCompared = 200
 	repo, elsewhere := w.site.git(), map[string]bool{}
+	moved := map[string]bool{} // by id
 	var tips []string
 	if w.Head.Commit != saved.Head && w.Head.Commit != "" {
 		tips = append(tips, w.Head.Commit)
+		committed, _ := repo.Differing(saved.Head, w.Head.Commit) // the log below meets any fault too
+		for _, difference := range committed {
+			moved[difference.To.ID] = difference.Status == 'A'
+		}
 	}
 	stashes, err := repo.Refs("refs/stash")
 	if err != nil {
@@ -171,12 +176,11 @@ func (w *workTree) keptElsewhere(saved *Snapshot, held map[string]string) (map[s
 	}
 	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
 	err = disk.Read(fresh, nil)
-	moved := map[string]bool{}
 	for _, file := range disk.Files {
-		moved[file.ID] = !git.IsEmptyBlob(file.ID)
+		moved[file.ID] = true
 	}
 	for path, id := range held {
-		elsewhere[path] = elsewhere[path] || moved[id]
+		elsewhere[path] = elsewhere[path] || (moved[id] && !git.IsEmptyBlob(id))
 	}
 	return elsewhere, err
 }

@@ -58,16 +58,15 @@ func (s *Snapshot) SkippedPaths() []string {
 
 // AutoSnapshot takes the snapshot that the auto_snapshot setting asks for.
 func (s Site) AutoSnapshot(note string) (*Snapshot, error) {
-	return s.snapshot(nil, automaticKind, note, nil)
+	tree, err := s.lookToCapture()
+	if err != nil {
+		return nil, err
+	}
+	return tree.snapshot(automaticKind, note, nil)
 }
 
-func (s Site) snapshot(tree *workTree, kind Kind, note string, include Include) (_ *Snapshot, err error) {
-	if tree == nil {
-		if tree, err = s.lookToCapture(); err != nil {
-			return nil, err
-		}
-	}
-	c, err := tree.capture(include)
+func (w *workTree) snapshot(kind Kind, note string, include Include) (*Snapshot, error) {
+	c, err := w.capture(include)
 	if err != nil {
 		return nil, err
 	}

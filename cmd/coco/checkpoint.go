@@ -43,6 +43,7 @@ func runCheckpoint(c *cli.Context) error {
 	printCheckpoint(checkpoint)
 	printSkipped(checkpoint.Skipped)
 	s.printHomeNote()
+	printLoss(checkpoint.Loss)
 	if c.Bool("full") && !s.byAgent {
 		say("")
 		s.printWatchSummary()

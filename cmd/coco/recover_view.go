@@ -42,6 +42,9 @@ func (s *scene) printHomeNote() {
 
 func (s *scene) printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
 	printLoss(assessment.Loss)
+	if assessment.Loss != nil {
+		say("  If that was meant, a new %s ends this notice.", inline("coco checkpoint"))
+	}
 	say("\n%s would:", inline(applyCommand))
 	size := text.Count(len(preview.Paths), "file") + " (" + text.Count(assessment.LinesIn(preview.Paths), "changed line") + ")"
 	switch {

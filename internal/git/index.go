@@ -160,7 +160,15 @@ func (r Repo) Flag(assumeUnchanged, skipWorktree []string) error {
 
 // RefreshIndex updates the index's record of the files' times, so that the next
 // status need not read them. It is only an optimisation.
-func (r Repo) RefreshIndex() { _, _ = r.Run("update-index", "-q", "--unmerged", "--refresh") }
+func (r Repo) RefreshIndex() {
+	if r.IndexLock() != "" {
+		return
+	}
+	_, err := r.Run("update-index", "-q", "--unmerged", "--refresh")
+	if ExitedWith(err, -1) {
+		_ = os.Remove(r.IndexLock()) // it died holding the lock, which would block the user's git
+	}
+}
 
 // IndexLock returns the path of the index's lock file if it is held, or "".
 func (r Repo) IndexLock() string {

@@ -178,6 +178,13 @@ func ExitedWith(err error, code int) bool {
 	return ok && failure.ExitCode == code
 }
 
+// DiedReading reports whether git may have failed on a file that shrank under
+// it. It maps files into memory, so that can kill it before it drops its locks.
+func DiedReading(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && (failure.ExitCode == -1 || strings.Contains(failure.Stderr, "short read"))
+}
+
 // records splits git's -z output.
 func records(output string) []string {
 	if output == "" {

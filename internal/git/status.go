@@ -56,8 +56,7 @@ func (r Repo) ReadStatus(withIgnored bool) (Status, error) {
 	r.warnings = new(bytes.Buffer)
 	r = r.withEnv("LANGUAGE=en")
 	output, err := r.Run(args...)
-	// git dies on a tracked file that shrinks while it is being read.
-	for retries := 3; retries > 0 && (ExitedWith(err, -1) || strings.Contains(r.warnings.String(), "short read")); retries-- {
+	for retries := 3; retries > 0 && DiedReading(err); retries-- {
 		r.warnings.Reset()
 		output, err = r.Run(args...)
 	}
