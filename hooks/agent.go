@@ -66,7 +66,7 @@ func (m *moment) later(work func() (engine.Text, error)) {
 
 // site is the work tree for recovery, with git held to the hook's deadline.
 func (m *moment) site() recovery.Site {
-	return recovery.Site{Workspace: m.ws, Session: m.state, Now: m.now, Deadline: m.call.due}
+	return recovery.Site{Workspace: m.ws, Session: m.state, Now: m.now, Context: clock.Until(m.call.due)}
 }
 
 func runAgent(call *invocation, name string, stdin io.Reader) error {

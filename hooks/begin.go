@@ -31,7 +31,7 @@ func (m *moment) enter() (err error) {
 	m.sessions.Enter(m.state, func() string {
 		var head git.Head
 		if m.ws.InGit() {
-			head, err = git.Open(m.ws).WithDeadline(m.call.started.Add(clock.Limit(gitBudget))).Head()
+			head, err = git.Open(m.ws).WithContext(clock.Until(m.call.started.Add(clock.Limit(gitBudget)))).Head()
 		}
 		return head.Commit
 	})

@@ -112,8 +112,9 @@ func (m *moment) mayHaveCleared(other *session.Record) bool {
 // siteWithin is the site with at most so long for git.
 func (m *moment) siteWithin(budget time.Duration) recovery.Site {
 	site := m.site()
-	if limit := time.Now().Add(clock.Limit(budget)); limit.Before(site.Deadline) {
-		site.Deadline = limit
+	limit := time.Now().Add(clock.Limit(budget))
+	if limit.Before(m.call.due) {
+		site.Context = clock.Until(limit)
 	}
 	return site
 }

@@ -36,7 +36,7 @@ func runGit(call *invocation, args []string) error {
 	if len(args) == 0 {
 		return errors.New("no git hook was named; the hook should run `coco hook git <name>`")
 	}
-	hook := &gitHook{call: call, ws: ws, repo: git.Open(ws).WithDeadline(call.due), settings: config.Load(ws), now: clock.Now()}
+	hook := &gitHook{call: call, ws: ws, repo: git.Open(ws).WithContext(clock.Until(call.due)), settings: config.Load(ws), now: clock.Now()}
 	if operation := hook.repo.InProgress(); operation == "rebase" || operation == "git am" || os.Getenv("COCO_COMMITTING") != "" {
 		return nil
 	}

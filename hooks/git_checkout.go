@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"coco/install"
+	"coco/internal/clock"
 	"coco/internal/session"
 	"coco/recovery"
 )
@@ -87,5 +88,5 @@ func (h *gitHook) nameCheckpoint(sameCommit bool) error {
 }
 
 func (h *gitHook) site() recovery.Site {
-	return recovery.Site{Workspace: h.ws, Now: h.now, Deadline: h.call.due}
+	return recovery.Site{Workspace: h.ws, Now: h.now, Context: clock.Until(h.call.due)}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/git"
 	"coco/internal/program"
 	"coco/internal/workspace"
@@ -81,7 +82,7 @@ func shellRun(command, variable string) program.Run {
 // lineReachesCoco runs a git hook's line for coco, asking for the version in place of the hook.
 func lineReachesCoco(ws *workspace.Workspace, line, hook string) bool {
 	command := "exec 2>&1; " + strings.Replace(line, gitHookCall(hook), "--version", 1)
-	output, _ := git.Open(ws).WithDeadline(time.Now().Add(probeTimeout)).Run(inGitShell(command)...)
+	output, _ := git.Open(ws).WithContext(clock.Until(time.Now().Add(probeTimeout))).Run(inGitShell(command)...)
 	return strings.HasPrefix(output, "coco version ")
 }
 

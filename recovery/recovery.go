@@ -8,6 +8,8 @@
 package recovery
 
 import (
+	"cmp"
+	"context"
 	"time"
 
 	"coco/internal/git"
@@ -20,11 +22,13 @@ type Site struct {
 	Workspace *workspace.Workspace
 	Session   *session.Record // nil when there is none
 	Now       time.Time
-	// Deadline ends any git that is still running; the zero time never does.
-	Deadline time.Time
+	// Context ends any git and any reading of files that is still under way. It may be nil.
+	Context context.Context
 }
 
-func (s Site) git() git.Repo { return git.Open(s.Workspace).WithDeadline(s.Deadline) }
+func (s Site) git() git.Repo {
+	return git.Open(s.Workspace).WithContext(cmp.Or(s.Context, context.Background()))
+}
 
 // since is the start of "recent": the session's start, or a day ago without one.
 // Commits and checkpoint notes are dated in whole seconds.

@@ -86,7 +86,7 @@ func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err e
 	case ws == nil:
 		text = engine.Text{User: gauge.criticalLine(), Model: gauge.criticalLine() + " The work can go on."}
 	default:
-		site := recovery.Site{Workspace: ws, Session: step.Record, Now: step.World.Now(), Deadline: time.Now().Add(clock.Limit(gitBudget))}
+		site := recovery.Site{Workspace: ws, Session: step.Record, Now: step.World.Now(), Context: clock.Until(time.Now().Add(clock.Limit(gitBudget)))}
 		var assessment *recovery.Assessment
 		assessment, err = site.Assess()
 		text = engine.Text(CriticalNotice(gauge, assessment))

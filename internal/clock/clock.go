@@ -3,6 +3,7 @@
 package clock
 
 import (
+	"context"
 	"os"
 	"time"
 )
@@ -25,6 +26,16 @@ func Limit(limit time.Duration) time.Duration {
 		return 10 * limit
 	}
 	return limit
+}
+
+// Until returns a context that ends at a time by the real clock, or never for the zero time.
+func Until(deadline time.Time) context.Context {
+	if deadline.IsZero() {
+		return context.Background()
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	context.AfterFunc(ctx, cancel) // coco ends sooner than ending it early would matter
+	return ctx
 }
 
 // Stamp formats t as every coco file does: UTC, whole seconds.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/git"
 	"coco/internal/session"
 	"coco/internal/workspace"
@@ -71,7 +72,7 @@ func (w *Live) GitMovedFiles(mark string) bool { return git.Open(w.Workspace).Mo
 
 // LastCommit is the commit at HEAD.
 func (w *Live) LastCommit() session.Commit {
-	repo := git.Open(w.Workspace).WithDeadline(w.Due)
+	repo := git.Open(w.Workspace).WithContext(clock.Until(w.Due))
 	head, err := repo.Head()
 	if err != nil || head.Commit == "" {
 		return session.Commit{}

@@ -25,7 +25,6 @@ import (
 type Repo struct {
 	ws         *workspace.Workspace
 	ctx        context.Context
-	deadline   time.Time
 	env        []string
 	config     []string
 	warnings   *bytes.Buffer // receives what git says even when it succeeds
@@ -47,18 +46,7 @@ func (r Repo) WithContext(ctx context.Context) Repo {
 }
 
 // Err is not nil once the time for git is up, so that other long work can stop too.
-func (r Repo) Err() error {
-	if !r.deadline.IsZero() && time.Now().After(r.deadline) {
-		return context.DeadlineExceeded
-	}
-	return r.ctx.Err()
-}
-
-// WithDeadline ends any git that is still running at the deadline.
-func (r Repo) WithDeadline(deadline time.Time) Repo {
-	r.deadline = deadline
-	return r
-}
+func (r Repo) Err() error { return r.ctx.Err() }
 
 // WithIndex uses another index file; "" means the work tree's own. The caller's
 // GIT_INDEX_FILE is never inherited: in a git hook it is the commit being made.
@@ -112,11 +100,6 @@ func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
 		return fmt.Errorf("%s is %w", r.ws.Root, workspace.ErrNoRepository)
 	}
 	ctx := r.ctx
-	if !r.deadline.IsZero() {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, r.deadline)
-		defer cancel()
-	}
 	stderr := cmp.Or(r.warnings, new(bytes.Buffer))
 	var options []string
 	for _, setting := range r.config {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"coco/internal/clock"
 	"coco/internal/git"
 	"coco/internal/workspace"
 )
@@ -35,7 +36,7 @@ func CountUncommitted(rows []Row, deadline time.Time) {
 	for _, tree := range trees {
 		turns <- struct{}{}
 		group.Go(func() {
-			countIn(git.Open(tree).WithDeadline(deadline), byTree[tree.Root])
+			countIn(git.Open(tree).WithContext(clock.Until(deadline)), byTree[tree.Root])
 			<-turns
 		})
 	}
