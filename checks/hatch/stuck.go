@@ -30,9 +30,9 @@ func stuck(s Subject, step *engine.Step) []engine.Notice {
 	}
 	isTold := func(stretch session.Stretch) bool { return s.Session.HasSaid(stuckKey(stretch)) }
 	stretch := stretches[max(slices.IndexFunc(stretches, isTold), 0)]
-	wayOut := s.wayOut(stretch, step)
+	advice := wayOut(stretch, step)
 	notices := toBoth(step, "stuck", stuckKey(stretch), func() string { return stuckToModel(stretch) }, func() string {
-		return "The agent looks stuck: " + stretch.Describe() + ". " + wayOut
+		return "The agent looks stuck: " + stretch.Describe() + ". " + advice
 	})
 	notices[0].Covers = append(notices[0].Covers, levelKey(Yellow))
 	notices[0].Given = func() { s.Session.Noticed = true } // so that the brief follows a /clear
@@ -63,12 +63,16 @@ func stuckToModel(stretch session.Stretch) string {
 }
 
 // wayOut is for the user alone: restoring is their decision.
-func (s Subject) wayOut(stretch session.Stretch, step *engine.Step) string {
-	const afresh = "start afresh with the brief"
-	id := shell.Quote(session.ShortID(s.Session.ID))
+func wayOut(stretch session.Stretch, step *engine.Step) string {
+	const afresh = "To start afresh with the brief: `coco resume` in a new session."
 	changedFiles := slices.ContainsFunc(stretch.Attempts, func(attempt session.Attempt) bool { return len(attempt.Files) > 0 })
-	if !changedFiles || stretch.Turn == 0 || step.World.WorkTree() == nil {
-		return "To " + afresh + ": `coco resume` in a new session."
+	if !changedFiles || !step.Settings.History.Enabled || step.World.WorkTree() == nil {
+		return afresh
 	}
-	return "To go back to before the first attempt: `coco restore --before-turn " + strconv.Itoa(stretch.Turn) + " --session " + id + "`. To " + afresh + ": `coco resume` in a new session."
+	moment := "--before-call " + strconv.Itoa(stretch.Call+1)
+	if stretch.Sign == session.Reported {
+		moment = "--before-turn " + strconv.Itoa(stretch.Turn)
+	}
+	id := shell.Quote(session.ShortID(step.Record.ID))
+	return "To go back to before the first attempt: `coco restore " + moment + " --session " + id + "`. " + afresh
 }

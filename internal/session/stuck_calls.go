@@ -73,9 +73,6 @@ func (r *Record) failedAgain(run red, result shell.Result) red {
 				attempt.Idea = remark.Text
 			}
 		}
-		if run.Count == 0 {
-			run.Turn = r.Turns
-		}
 		run.add(attempt)
 	}
 	return run

@@ -11,15 +11,26 @@ import (
 // `go test ./...` does `go test ./api -run Login`.
 func Includes(wide, narrow string) bool {
 	const everything text.Words = "./... . --workspace --all"
+	if wide == "" || narrow == "" {
+		return false
+	}
 	for _, narrowWords := range partsOf(narrow) {
 		includes := func(wideWords []string) bool {
+			if isTestTask(wideWords) && !runners.Has(narrowWords[0]) && kindOf(narrowWords) == tests {
+				return true
+			}
 			return !slices.ContainsFunc(wideWords, func(word string) bool { return !everything.Has(word) && !slices.Contains(narrowWords, word) })
 		}
 		if !slices.ContainsFunc(partsOf(wide), includes) {
 			return false
 		}
 	}
-	return wide != ""
+	return true
+}
+
+// isTestTask recognises a project's own task for all its tests, such as `make test`.
+func isTestTask(words []string) bool {
+	return len(words) > 1 && runners.Has(words[0]) && among(strings.Join(words[1:], "-"), "test run-test")
 }
 
 // Alike reports whether a Check proves as much as an earlier one, or as the part
@@ -68,7 +79,7 @@ func kindOf(words []string) kind {
 		case strings.Contains(word, "/"):
 		case containsAny(word, "test spec e2e jest mocha pest unit playwright cypress"):
 			return tests
-		case containsAny(word, "lint ruff biome flake8 rubocop prettier black fmt format clippy shellcheck staticcheck"):
+		case containsAny(word, "lint ruff biome flake8 rubocop prettier black fmt format clippy analyze shellcheck staticcheck"):
 			return lints
 		case containsAny(word, "build compile assemble tsc type mypy pyright vet"):
 			return compiles

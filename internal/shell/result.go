@@ -69,7 +69,7 @@ func (c Command) failed(exitedBadly bool, lines []string) bool {
 		return true
 	case c.hidesCrash() && endsInCrash(lines), c.Check != "" && slices.ContainsFunc(lines, isNotFound):
 		return true
-	case !exitedBadly, isPending(lines):
+	case !exitedBadly, isPending(lines), len(lines) > 0 && strings.HasSuffix(lines[len(lines)-1], "^C"):
 		return false
 	case !c.mayAnswerNo():
 		return true

@@ -68,6 +68,7 @@ func TestExitStatus(t *testing.T) {
 		{"git diff --exit-code", "-a\n+b", true, false},
 		{"go test ./... | grep FAIL", "", true, false},
 		{"gh pr checks 7", "build\tpending\t0", true, false},
+		{"./serve", "listening ^C", true, false},
 		{"cat old.log", "--- FAIL: TestA", false, false},
 		{"gh pr checks 7", "build\tpending\nlint\tfail", true, true},
 		{"grep a missing", "grep: missing: No such file or directory", true, true},
@@ -126,6 +127,8 @@ func TestComparingChecks(t *testing.T) {
 		{"npm run build", "npm test", false, false},
 		{"eslint tests/", "tsc", false, false},
 		{"npm run lint", "npm test && npm run lint", false, true},
+		{"make test", "go test ./api", true, true},
+		{"npm test", "npm run test:e2e", false, true},
 		{"", "make", false, false},
 	} {
 		if Includes(c.later, c.earlier) != c.includes || Alike(c.later, c.earlier) != c.alike {
