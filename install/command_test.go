@@ -127,7 +127,7 @@ func (l launch) run(t *testing.T, command string, env ...string) string {
 	// The usual folders may hold this machine's own coco.
 	command = strings.ReplaceAll(command, ":/usr/local/bin:/opt/homebrew/bin", "")
 	run := exec.Command(shell, "-c", command)
-	run.Env = append(env, "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
+	run.Env = append([]string{"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off"}, env...)
 	run.Stdin = strings.NewReader(input)
 	output, err := run.CombinedOutput()
 	if err != nil {

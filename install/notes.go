@@ -14,7 +14,7 @@ import (
 // noteHistory says what coco is about to keep without being asked each time.
 func (p *planner) noteHistory(settings *config.Settings) {
 	dir, err := workspace.StateDir()
-	if err != nil {
+	if err != nil || !settings.History.Enabled {
 		return
 	}
 	p.notef("coco keeps an automatic history of your files in %s, for `coco undo`. It is private and is never pushed, "+
