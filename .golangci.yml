@@ -25,6 +25,12 @@ linters:
               desc: the root package doubles the start-up time
             - pkg: github.com/go-git/go-git/v5/plumbing/object
               desc: it adds two thirds of an empty program to every start
+  exclusions:
+    rules:
+      # The interface documents them.
+      - path: internal/agent/
+        linters: [revive]
+        text: exported method Adapter\.
 formatters:
   enable: [gofmt]
 issues:

@@ -64,7 +64,7 @@ func TestCodexsRefusedPromptAndRateLimitAreSeen(t *testing.T) {
 	p.Coco("install", "--agent", "codex")
 	p.Run(rig.Codex, rig.Session{Prompt: invoiceTask, Steps: []rig.Step{{Call: rig.WriteFile("export.go", "package main\n")}, {RateLimited: true}, {RateLimited: true}}, MayFail: true})
 	p.Run(rig.Codex, rig.Session{Prompt: "Always use CUSTOMER 1", Resume: true, MayFail: true})
-	if brief := p.Coco("resume"); !strings.Contains(brief, invoiceTask) || !strings.Contains(brief, "limit") || strings.Contains(brief, "CUSTOMER") {
+	if brief := p.Coco("resume"); !strings.Contains(brief, invoiceTask) || !strings.Contains(brief, "rate limit") || strings.Contains(brief, "CUSTOMER") {
 		t.Errorf("want the task and its rate limit, and not the refused prompt:\n%s", brief)
 	}
 }

@@ -100,7 +100,8 @@ func growth(trend [][2]int) int {
 		return 0
 	}
 	first, last := trend[0], trend[len(trend)-1]
-	if calls := last[0] - first[0]; calls > 0 {
+	calls := last[0] - first[0]
+	if calls > 0 {
 		return max((last[1]-first[1])/calls, 0)
 	}
 	return 0

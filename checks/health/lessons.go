@@ -59,7 +59,8 @@ func Learn(record *session.Record) error {
 	}
 	isSame := func(lesson storedLesson) bool { return lesson.Subject == subject }
 	if !teaches {
-		if at := slices.IndexFunc(known.Lessons, isSame); at >= 0 {
+		at := slices.IndexFunc(known.Lessons, isSame)
+		if at >= 0 {
 			meter.Lesson = known.Lessons[at].Lesson
 		}
 		return nil

@@ -81,7 +81,8 @@ func rearmAbove(step *engine.Step, gauge Gauge) {
 
 func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err error) {
 	text = engine.Text(AdvisoryNotice(gauge))
-	switch ws := step.World.WorkTree(); {
+	ws := step.World.WorkTree()
+	switch {
 	case level != Critical:
 	case ws == nil:
 		text = engine.Text{User: gauge.criticalLine(), Model: gauge.criticalLine() + " The work can go on."}

@@ -53,12 +53,14 @@ func (t *Timeline) add(event agent.Event) {
 	if event.Kind == agent.Compacted {
 		t.reading = 0
 		t.Usage.forgetReads()
-		if last := len(t.Points) - 1; last >= 0 {
+		last := len(t.Points) - 1
+		if last >= 0 {
 			t.Points[last].Compaction = true
 		}
 	}
 	// One request is written as several rows with the same figure.
-	if tokens := event.Usage.Tokens; tokens > 0 && tokens != t.reading {
+	tokens := event.Usage.Tokens
+	if tokens > 0 && tokens != t.reading {
 		t.reading = tokens
 		t.addRequest(tokens)
 	}
@@ -88,10 +90,12 @@ func (t *Timeline) addRequest(tokens int) {
 }
 
 func (t *Timeline) addFailure() {
-	if t.failuresInARow++; t.failuresInARow == streakLength {
+	t.failuresInARow++
+	if t.failuresInARow == streakLength {
 		t.Streaks++
 	}
-	if last := len(t.Points) - 1; last >= 0 && t.failuresInARow >= streakLength {
+	last := len(t.Points) - 1
+	if last >= 0 && t.failuresInARow >= streakLength {
 		t.Points[last].ErrorStreak = true
 	}
 }
@@ -103,7 +107,8 @@ func Resample(points []Point, count int) []Point {
 	}
 	merged := make([]Point, 0, count)
 	for i, point := range points {
-		if column := i * count / len(points); column == len(merged) {
+		column := i * count / len(points)
+		if column == len(merged) {
 			merged = append(merged, point)
 		} else {
 			merged[column] = merged[column].merge(point)

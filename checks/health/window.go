@@ -47,7 +47,8 @@ func workingWindow(meter *session.Meter, file session.MeterFile, reading Reading
 
 func statedWindow(meter *session.Meter, file session.MeterFile, reading Reading) agent.Window {
 	window := meter.Window
-	if shown := meter.Shown; shown.Size > 0 && shown.Size != window.Size {
+	shown := meter.Shown
+	if shown.Size > 0 && shown.Size != window.Size {
 		window = shown
 	}
 	if file.Window > 0 && (reading.Source == fromMeter || window.Size == 0 || window.Source == agent.FromModel) {
@@ -72,7 +73,8 @@ func contradicts(compactedAt int, window agent.Window) bool {
 func windowCompactingAt(tokens, nominal int) agent.Window {
 	const reserve, round = 33_000, 100_000
 	size, point := (tokens+reserve+round/2)/round*round, tokens
-	if off := size - reserve - tokens; off > -20_000 && off < 15_000 {
+	off := size - reserve - tokens
+	if off > -20_000 && off < 15_000 {
 		point = min(tokens, size-reserve)
 	} else {
 		size = (tokens + min(tokens/5, reserve) + 5_000) / 10_000 * 10_000

@@ -24,7 +24,8 @@ func CatchUp(adapter Adapter, position *Position, event Event) ([]Event, error) 
 	if event.Kind != Ignored && !f.memo.isEcho(event, rested) {
 		f.takeHook()
 	}
-	if last := len(f.events) - 1; last >= 0 {
+	last := len(f.events) - 1
+	if last >= 0 {
 		f.events[last].Reach = event.Reach
 	}
 	return f.events, err

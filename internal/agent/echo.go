@@ -39,7 +39,8 @@ func (m *Memo) isEcho(event Event, transcriptRested bool) bool {
 		this, other = other, this
 	case OwnEntry:
 	}
-	if at := slices.Index(*other, digest); at >= 0 {
+	at := slices.Index(*other, digest)
+	if at >= 0 {
 		*other = slices.Delete(*other, at, at+1)
 		return true
 	}

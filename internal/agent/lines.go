@@ -12,7 +12,8 @@ import (
 const (
 	maxLine   = 64 << 20 // a longer transcript line is skipped
 	chunkSize = 32 << 10
-	LineHead  = 512 // enough of a line to tell what kind it is
+	// LineHead is enough of a line to tell what kind it is.
+	LineHead = 512
 )
 
 // eachLineBackward visits the lines between two offsets, last first, until
@@ -23,7 +24,8 @@ func eachLineBackward(file io.ReaderAt, from, to int64, skim func(head string) b
 	lineEnd := to
 	emit := func(start int64, inChunk []byte) (more bool, err error) {
 		var line string
-		switch length := lineEnd - start; {
+		length := lineEnd - start
+		switch {
 		case length == 0:
 			return true, nil
 		case length <= int64(len(inChunk)):
@@ -91,7 +93,8 @@ func eachLine(stream io.Reader, visit func(line string)) (skipped int, err error
 		var long []string
 		length := len(part)
 		for errors.Is(err, bufio.ErrBufferFull) {
-			if long = append(long, string(part)); length > maxLine {
+			long = append(long, string(part))
+			if length > maxLine {
 				long = nil
 			}
 			part, err = reader.ReadSlice('\n')
@@ -100,11 +103,12 @@ func eachLine(stream io.Reader, visit func(line string)) (skipped int, err error
 		if err != nil && !errors.Is(err, io.EOF) {
 			return skipped, err
 		}
-		if length > maxLine+1 || (length > maxLine && err != nil) { // the line break does not count
+		switch {
+		case length > maxLine+1 || (length > maxLine && err != nil): // the line break does not count
 			skipped++
-		} else if long != nil {
+		case long != nil:
 			visit(strings.Join(append(long, string(part)), ""))
-		} else if length > 0 {
+		case length > 0:
 			visit(string(part))
 		}
 		if err != nil {

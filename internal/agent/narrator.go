@@ -72,7 +72,8 @@ func (n *narrator) locate(row *Row) {
 		n.place.SessionID = strings.Clone(row.SessionID)
 	}
 	if row.Dir != "" && (!row.SubAgent || n.place.Dir == "") {
-		if dir := cleanPath(row.Dir); dir != n.place.Dir {
+		dir := cleanPath(row.Dir)
+		if dir != n.place.Dir {
 			n.place.Dir = strings.Clone(dir)
 			n.place.ProjectDir = cmp.Or(n.place.ProjectDir, n.place.Dir)
 		}
@@ -92,7 +93,8 @@ func (n *narrator) start(row *Row) {
 }
 
 func (n *narrator) takeTalk(row *Row) {
-	if withdrawn := n.memo.rewind(row); withdrawn != nil {
+	withdrawn := n.memo.rewind(row)
+	if withdrawn != nil {
 		n.endTurn()
 		n.emit(withdrawn...)
 	}
@@ -104,7 +106,8 @@ func (n *narrator) takeTalk(row *Row) {
 	case Prompt:
 		n.takePrompt(row)
 	case Said:
-		if words := wordsOf(row.Answer); words != n.memo.Said {
+		words := wordsOf(row.Answer)
+		if words != n.memo.Said {
 			n.say()
 			n.words = &Event{Kind: Said, Answer: strings.Clone(row.Answer), Time: row.Time}
 			n.memo.Said, n.memo.InTurn = words, true
@@ -119,7 +122,8 @@ func (n *narrator) takeTalk(row *Row) {
 
 func (n *narrator) takePrompt(row *Row) {
 	if !n.restatedAt.IsZero() && row.Time.Sub(n.restatedAt) < time.Second {
-		if words := wordsOf(row.Prompt); n.memo.find(func(p mark) bool { return p.Words == words }) >= 0 {
+		words := wordsOf(row.Prompt)
+		if n.memo.find(func(p mark) bool { return p.Words == words }) >= 0 {
 			return
 		}
 	}

@@ -40,7 +40,8 @@ func URLPath(location string) string {
 	if parsed, err := url.Parse(location); err == nil && parsed.Scheme == "file" {
 		location = parsed.Path
 	}
-	if drive := strings.TrimPrefix(location, "/"); hasDrive(drive) {
+	drive := strings.TrimPrefix(location, "/")
+	if hasDrive(drive) {
 		return cleanPath(drive)
 	}
 	return location
@@ -61,7 +62,8 @@ func PatchPaths(patch, dir string) []string {
 		if !strings.HasPrefix(line, "*** ") {
 			continue
 		}
-		switch verb, path, _ := strings.Cut(line[len("*** "):], ": "); verb {
+		verb, path, _ := strings.Cut(line[len("*** "):], ": ")
+		switch verb {
 		case "Add File", "Update File", "Delete File", "Move to":
 			paths = append(paths, Absolute(dir, strings.TrimSpace(path))...)
 		}
@@ -72,7 +74,8 @@ func PatchPaths(patch, dir string) []string {
 // InHome returns a path in the user's home, or "" without one.
 func InHome(env Env, name string) string {
 	for _, variable := range []string{"HOME", "USERPROFILE"} {
-		if home := env(variable); home != "" {
+		home := env(variable)
+		if home != "" {
 			return filepath.Join(home, name)
 		}
 	}

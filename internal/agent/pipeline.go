@@ -25,7 +25,8 @@ type batch struct {
 func (p *pipeline) add(text string) {
 	const lineCost = 512 // what a decoded line takes, however short
 	p.filling.texts = append(p.filling.texts, text)
-	if p.filling.bytes += len(text) + lineCost; p.filling.bytes >= batchBytes {
+	p.filling.bytes += len(text) + lineCost
+	if p.filling.bytes >= batchBytes {
 		p.start()
 		p.visitDownTo(aheadBytes)
 	}

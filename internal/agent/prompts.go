@@ -84,7 +84,8 @@ func (m *Memo) confirm(row *Row) []Event {
 }
 
 func (m *Memo) confirmUnmatched(row *Row, words uint32) []Event {
-	if at := m.find(func(p mark) bool { return p.Words == words && p.State == missing }); at >= 0 {
+	at := m.find(func(p mark) bool { return p.Words == words && p.State == missing })
+	if at >= 0 {
 		m.Prompts[at].confirm(row) // its row was only late
 		return []Event{{Kind: Prompt, Prompt: row.Prompt, PromptID: m.Prompts[at].ID, Time: row.Time}}
 	}
@@ -93,7 +94,8 @@ func (m *Memo) confirmUnmatched(row *Row, words uint32) []Event {
 	}
 	// The client has reworded it, as it does a pasted image. It is most likely the latest.
 	for at := len(m.Prompts) - 1; at >= 0; at-- {
-		if state := m.Prompts[at].State; state == awaited || (state == queued && !row.Queued) {
+		state := m.Prompts[at].State
+		if state == awaited || (state == queued && !row.Queued) {
 			m.trustAwaited()
 			m.Prompts[at].confirm(row)
 			return nil
@@ -164,7 +166,8 @@ func (m *Memo) rewind(row *Row) []Event {
 
 func (m *Memo) withdraw(rewound bool, gone func(at int, p mark) bool) (events []Event) {
 	for at := len(m.Prompts) - 1; at >= 0; at-- {
-		if p := m.Prompts[at]; gone(at, p) {
+		p := m.Prompts[at]
+		if gone(at, p) {
 			events = append(events, Event{Kind: Withdrawn, PromptID: p.ID, Rewound: rewound})
 			m.Prompts = slices.Delete(m.Prompts, at, at+1)
 		}

@@ -90,7 +90,8 @@ func decodeLine(adapter Adapter, text string) decodedLine {
 
 func unzipped(file io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(file)
-	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+	magic, _ := buffered.Peek(2)
+	if bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		return gzip.NewReader(buffered)
 	}
 	return buffered, nil

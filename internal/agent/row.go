@@ -59,7 +59,8 @@ const (
 
 // Says makes the row the agent's words, if there are any.
 func (r *Row) Says(words string) {
-	if words = strings.TrimSpace(words); words != "" {
+	words = strings.TrimSpace(words)
+	if words != "" {
 		r.Kind, r.Answer = Said, words
 	}
 }

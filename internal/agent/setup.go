@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// setupTimeout, in seconds, outlasts the longest that a hook allows itself.
+// SetupTimeout is in seconds, and outlasts the longest that a hook allows itself.
 const SetupTimeout = 10
 
 // Setup is what the installer must know of one agent. Paths are slash-separated

@@ -119,7 +119,8 @@ func FindPart(adapter Adapter, path, id string, fits func(Part) bool) (part Part
 			return false
 		}
 		parts := readRow(adapter, line).Parts
-		if at := slices.IndexFunc(parts, func(part Part) bool { return part.ID == id && fits(part) }); at >= 0 {
+		at := slices.IndexFunc(parts, func(part Part) bool { return part.ID == id && fits(part) })
+		if at >= 0 {
 			part, found = parts[at], true
 		}
 		return found

@@ -34,7 +34,8 @@ func NominalWindow(seen Usage) Window {
 	if seen.Window > 0 {
 		return Window{Size: seen.Window, Nominal: seen.Window, Source: FromReported}
 	}
-	if size := ModelWindow(seen.Model); size > 0 {
+	size := ModelWindow(seen.Model)
+	if size > 0 {
 		return Window{Size: size, Nominal: size, Source: FromModel}
 	}
 	return Window{}

@@ -82,3 +82,26 @@ func TestStatusLine(t *testing.T) {
 		same(t, other, ok, false)
 	}
 }
+
+func TestClaudesWindowForOtherModelsAndVersions(t *testing.T) {
+	for _, test := range []struct {
+		model, version, env string
+		reported            int
+		size, compactAt     int
+	}{
+		{model: "acme-coder", reported: 1_000_000, size: 1_000_000, compactAt: 967_000},
+		{model: "acme-coder", env: "CLAUDE_CODE_MAX_CONTEXT_TOKENS=64k", size: 64_000, compactAt: 31_000},
+		{model: "gpt-5.5"},
+		{model: "claude-haiku-4-5", version: "2.1.358", size: 200_000},
+		{model: "claude-haiku-4-5", version: "2.1.71", size: 200_000, compactAt: 167_000},
+		{model: "claude-opus-4-7", version: "2.1.111", size: 200_000, compactAt: 167_000},
+		{model: "claude-opus-4-8", version: "2.1.160", size: 1_000_000, compactAt: 967_000},
+		{model: "claude-opus-5-6", env: "DISABLE_AUTO_COMPACT=yes", size: 1_000_000},
+		{model: "claude-sonnet-5-6", size: 150_000, compactAt: 117_000},
+	} {
+		project := t.TempDir()
+		write(t, filepath.Join(project, ".claude/settings.json"), `{"modelSettings":{"claude-sonnet-5-6":{"autoCompactWindow":150000}}}`)
+		got := claude.Adapter{}.Window(agent.Usage{Model: test.model, ClientVersion: test.version, Window: test.reported}, project, envOf(test.env))
+		same(t, fmt.Sprint(test), [2]int{got.Size, got.CompactAt}, [2]int{test.size, test.compactAt})
+	}
+}

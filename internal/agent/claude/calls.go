@@ -79,7 +79,8 @@ func describe(call *agent.Call, response rawjson.Fields) {
 			call.Answers = append(call.Answers, agent.Answer{Question: answer.Key, Answer: gjson.Parse(answer.Raw).String()})
 		}
 	}
-	if task := response.In("task"); len(task) == 2 && task.Raw("id") != "" && task.Raw("subject") != "" { // all that TaskCreate gives
+	task := response.In("task")
+	if len(task) == 2 && task.Raw("id") != "" && task.Raw("subject") != "" { // all that TaskCreate gives
 		call.Todos = []agent.Todo{{ID: task.Get("id").String(), Text: task.Text("subject"), Status: agent.TodoOpen}}
 	}
 }

@@ -29,24 +29,28 @@ func readOverrides(model, projectDir string, env agent.Env) overrides {
 	for _, path := range settingsFiles(projectDir, env) {
 		own.takeSettings(settingsIn(path), model)
 	}
-	if given := flagValue(flags, "--settings"); strings.HasPrefix(given, "{") {
+	given := flagValue(flags, "--settings")
+	if strings.HasPrefix(given, "{") {
 		own.takeSettings(given, model)
 	} else if given != "" {
 		own.takeSettings(settingsIn(agent.Absolute(projectDir, given)[0]), model)
 	}
-	if given := flagValue(flags, "--autocompact"); given != "" {
+	given = flagValue(flags, "--autocompact")
+	if given != "" {
 		own.window = tokensIn(given)
 		if own.window <= 1000 { // the flag takes a small number for thousands
 			own.window *= 1000
 		}
 	}
-	if window := tokensIn(env("CLAUDE_CODE_AUTO_COMPACT_WINDOW")); window > 0 {
+	window := tokensIn(env("CLAUDE_CODE_AUTO_COMPACT_WINDOW"))
+	if window > 0 {
 		own.window = max(window, leastWindow)
 	}
 	if percent, err := strconv.ParseFloat(env("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"), 64); err == nil && percent > 0 && percent <= 100 {
 		own.percent = percent
 	}
-	if room := tokensIn(env("CLAUDE_CODE_MAX_OUTPUT_TOKENS")); room > 0 {
+	room := tokensIn(env("CLAUDE_CODE_MAX_OUTPUT_TOKENS"))
+	if room > 0 {
 		own.replyRoom = min(room, replyRoom)
 	}
 	own.neverCompacts = own.neverCompacts || agent.IsOn(env("DISABLE_AUTO_COMPACT")) || agent.IsOn(env("DISABLE_COMPACT"))
@@ -55,7 +59,8 @@ func readOverrides(model, projectDir string, env agent.Env) overrides {
 
 // settingsIn reads a settings file if it has a key of interest. This runs on every call, and few do.
 func settingsIn(path string) string {
-	if data, _ := userfile.ReadBytes(path); !bytes.Contains(data, []byte("autoCompact")) {
+	data, _ := userfile.ReadBytes(path)
+	if !bytes.Contains(data, []byte("autoCompact")) {
 		return ""
 	}
 	settings, _ := userfile.ReadJSON(path)
@@ -70,13 +75,15 @@ func (o *overrides) takeSettings(text, model string) {
 			o.takeWindow(gjson.Get(entry.Raw, "autoCompactWindow"))
 		}
 	}
-	if enabled := settings.Get("autoCompactEnabled"); enabled.Exists() {
+	enabled := settings.Get("autoCompactEnabled")
+	if enabled.Exists() {
 		o.neverCompacts = !enabled.Bool()
 	}
 }
 
 func (o *overrides) takeWindow(value gjson.Result) {
-	if window := rawjson.Count(value); value.Str == "auto" || (window >= leastWindow && window <= largeWindow) {
+	window := rawjson.Count(value)
+	if value.Str == "auto" || (window >= leastWindow && window <= largeWindow) {
 		o.window = window
 	}
 }
@@ -130,7 +137,8 @@ func flagValue(flags []string, name string) (value string) {
 // settingsFiles lists the client's settings, weakest first.
 func settingsFiles(projectDir string, env agent.Env) []string {
 	var paths []string
-	if dir := configDir(env); dir != "" {
+	dir := configDir(env)
+	if dir != "" {
 		paths = append(paths, filepath.Join(dir, "settings.json"))
 	}
 	if projectDir != "" {
@@ -140,7 +148,8 @@ func settingsFiles(projectDir string, env agent.Env) []string {
 }
 
 func configDir(env agent.Env) string {
-	if dir := env("CLAUDE_CONFIG_DIR"); dir != "" {
+	dir := env("CLAUDE_CONFIG_DIR")
+	if dir != "" {
 		return dir
 	}
 	return agent.InHome(env, ".claude")

@@ -28,7 +28,8 @@ func DecodeStatusLine(payload string) (agent.StatusLine, bool) {
 	}
 	// The total beside these is a running sum in older clients.
 	status.Usage.Tokens = inputTokens(context.In("current_usage"))
-	if size := impliedWindow(status.Usage, context.Get("used_percentage").Num); size > 0 {
+	size := impliedWindow(status.Usage, context.Get("used_percentage").Num)
+	if size > 0 {
 		status.Window = agent.Window{Size: size, Nominal: max(size, status.Usage.Window), Source: agent.FromClient}
 		if size < status.Usage.Window { // it narrows the window only in order to compact there
 			status.Window.CompactAt = max(size-replyRoom-margin, 0)
@@ -48,7 +49,8 @@ func impliedWindow(usage agent.Usage, percent float64) int {
 		return usage.Window
 	}
 	for _, step := range [...]int{100_000, 50_000, 10_000} {
-		if size := most / step * step; size >= least && size > 0 {
+		size := most / step * step
+		if size >= least && size > 0 {
 			if size-step >= least || (usage.Window > 0 && size > usage.Window) {
 				return 0
 			}

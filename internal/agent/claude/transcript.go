@@ -34,7 +34,8 @@ const silentTypes = " agent-color agent-name agent-setting ai-title api-request 
 // Read reads one line of a transcript.
 func (Adapter) Read(entry rawjson.Fields) agent.Row {
 	row := agent.Row{Known: true}
-	switch kind := entry.Text("type"); kind {
+	kind := entry.Text("type")
+	switch kind {
 	case "assistant":
 		readReply(&row, entry)
 	case "user":
@@ -42,7 +43,8 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 	case "system":
 		readSystem(&row, entry)
 	case "attachment":
-		if attached := entry.In("attachment"); attached.Text("type") == "queued_command" {
+		attached := entry.In("attachment")
+		if attached.Text("type") == "queued_command" {
 			row.Kind, row.Prompt = agent.Prompt, agent.ContentText(attached.Get("prompt"))
 			row.Machine = isMachineRow(attached, row.Prompt) || attached.Text("commandMode") == "task-notification"
 		}
@@ -65,7 +67,8 @@ func readReply(row *agent.Row, entry rawjson.Fields) {
 	content := message.Get("content")
 	if entry.Is("isApiErrorMessage") {
 		// After "Prompt is too long" the client compacts and goes on.
-		if words := agent.ContentText(content); !strings.HasPrefix(words, "Prompt is too long") {
+		words := agent.ContentText(content)
+		if !strings.HasPrefix(words, "Prompt is too long") {
 			row.Kind, row.Cutoff, row.Answer = agent.TurnEnd, cutoff(entry.Text("error")), words
 		}
 		return
@@ -79,7 +82,8 @@ func readReply(row *agent.Row, entry rawjson.Fields) {
 	row.Reply = message.Text("id")
 	words := content.Str
 	for _, item := range rawjson.Items(content) {
-		switch block := rawjson.Split(item); block.Text("type") {
+		block := rawjson.Split(item)
+		switch block.Text("type") {
 		case "tool_use":
 			row.Parts = append(row.Parts, agent.Part{Call: request(block.Text("id"), block.Text("name"), block.Get("input"), entry.Text("cwd"))})
 		case "text":
@@ -93,7 +97,8 @@ func readReply(row *agent.Row, entry rawjson.Fields) {
 func contextTokens(usage rawjson.Fields) int {
 	for _, item := range slices.Backward(rawjson.Items(usage.Get("iterations"))) {
 		pass := rawjson.Split(item)
-		if kind := pass.Text("type"); (kind == "message" || kind == "") && inputTokens(pass) > 0 {
+		kind := pass.Text("type")
+		if (kind == "message" || kind == "") && inputTokens(pass) > 0 {
 			return inputTokens(pass)
 		}
 	}
@@ -112,9 +117,10 @@ func readUser(row *agent.Row, entry rawjson.Fields) {
 	row.Known = content.Exists()
 	for _, item := range rawjson.Items(content) {
 		block := rawjson.Split(item)
+		last := len(row.Parts) - 1
 		if block.Text("type") == "tool_result" {
 			row.Parts = append(row.Parts, agent.Part{Role: agent.Result, Call: recordedResult(entry, block)})
-		} else if last := len(row.Parts) - 1; last >= 0 && row.Parts[last].ByPerson && row.Parts[last].Outcome != agent.Refused {
+		} else if last >= 0 && row.Parts[last].ByPerson && row.Parts[last].Outcome != agent.Refused {
 			row.Parts[last].Reasoned = true // a comment typed with an approval follows the result
 		}
 	}
@@ -151,7 +157,8 @@ func readSystem(row *agent.Row, entry rawjson.Fields) {
 	case "turn_duration", "stop_hook_summary":
 		row.Kind = agent.TurnEnd
 	case "informational":
-		if notice := entry.Text("content"); strings.HasPrefix(notice, "UserPromptSubmit operation blocked") {
+		notice := entry.Text("content")
+		if strings.HasPrefix(notice, "UserPromptSubmit operation blocked") {
 			row.Kind = agent.Withdrawn
 			_, row.Prompt, _ = strings.Cut(notice, "\nOriginal prompt: ")
 		}

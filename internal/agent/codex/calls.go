@@ -88,7 +88,8 @@ func result(id, output string) agent.Part {
 	switch {
 	case strings.HasPrefix(output, "Script failed"):
 		part.Outcome, part.Unhooked, part.Tool = agent.Failed, true, scriptTool
-		if _, cause, found := strings.Cut(output, "Script error:\n"); found {
+		_, cause, found := strings.Cut(output, "Script error:\n")
+		if found {
 			part.Output = cause
 		}
 		if strings.HasPrefix(part.Output, patchFailure) {
@@ -128,8 +129,10 @@ func shellScript(command gjson.Result) string {
 	for _, word := range command.Array() {
 		words = append(words, word.Str)
 	}
-	if last := len(words) - 1; last >= 2 {
-		if flag := words[last-1]; flag == "-lc" || flag == "-c" || flag == "-Command" {
+	last := len(words) - 1
+	if last >= 2 {
+		flag := words[last-1]
+		if flag == "-lc" || flag == "-c" || flag == "-Command" {
 			return words[last]
 		}
 	}
@@ -166,7 +169,8 @@ func finishedItem(item rawjson.Fields) agent.Call {
 	case "CommandExecution":
 		command := shellScript(item.Get("command"))
 		call = agent.Call{Tool: shellTool, Kind: agent.Shell, Command: command, Input: agent.CommandInput(command), Output: item.Text("aggregated_output")}
-		if paths := readPaths(item); len(paths) > 0 {
+		paths := readPaths(item)
+		if len(paths) > 0 {
 			call.Kind, call.Paths = agent.Read, paths
 		}
 		duration := item.Get("duration")
@@ -182,7 +186,8 @@ func finishedItem(item rawjson.Fields) agent.Call {
 		return agent.Call{}
 	}
 	call.ID, call.Outcome = item.Text("id"), agent.Succeeded
-	switch code := item.Get("exit_code").Int(); {
+	code := item.Get("exit_code").Int()
+	switch {
 	case item.Text("status") == "declined":
 		call.Outcome, call.ByPerson = agent.Refused, true
 	case code != 0:

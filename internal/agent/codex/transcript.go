@@ -25,7 +25,8 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 		row.Kind, row.SessionID, row.Dir = agent.SessionStart, payload.Text("id"), payload.Text("cwd")
 		row.Usage.ClientVersion, row.SubAgent = payload.Text("cli_version"), payload.In("source").Raw("subagent") != ""
 		// Going back to an earlier prompt starts a new file, which names the rows that it keeps.
-		if kept := payload.In("history_base").Get("end_ordinal_exclusive"); kept.Exists() {
+		kept := payload.In("history_base").Get("end_ordinal_exclusive")
+		if kept.Exists() {
 			row.ID, row.Rewinds = entry.Raw("timestamp"), func(place uint32) bool { return int64(place) >= kept.Int() }
 		}
 	case "turn_context":
@@ -66,7 +67,8 @@ func readEvent(row *agent.Row, payload rawjson.Fields) {
 		readItem(row, payload.In("item"))
 	case "task_complete":
 		row.Kind, row.Turn = agent.TurnEnd, payload.Text("turn_id")
-		if failure := payload.In("error"); failure != nil {
+		failure := payload.In("error")
+		if failure != nil {
 			readError(row, failure)
 		}
 	case "error":

@@ -23,7 +23,8 @@ func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.
 		window.Size = window.Nominal * usablePercent / 100
 	}
 	window.CompactAt = window.Nominal * compactPercent / 100
-	if limit := compactLimit(projectDir, env); limit > 0 && (window.Size == 0 || limit < window.CompactAt) {
+	limit := compactLimit(projectDir, env)
+	if limit > 0 && (window.Size == 0 || limit < window.CompactAt) {
 		return agent.Window{Size: limit, Nominal: max(limit, window.Nominal), CompactAt: limit, Source: agent.FromClient}
 	}
 	return window

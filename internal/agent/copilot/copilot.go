@@ -56,7 +56,8 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		Usage:      agent.Usage{ClientVersion: env("COPILOT_CLI_BINARY_VERSION")},
 	}
 	// Most payloads do not name the transcript.
-	if home := configDir(env); home != "" && filepath.IsLocal(event.SessionID) {
+	home := configDir(env)
+	if home != "" && filepath.IsLocal(event.SessionID) {
 		event.Transcript = filepath.Join(home, "session-state", event.SessionID, "events.jsonl")
 	}
 	switch strings.ToLower(event.Name) {
@@ -107,7 +108,8 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 		input = gjson.Parse(input.Str)
 	}
 	call := agent.PlainCall(id, tool, input, dir)
-	if patch := cmp.Or(input.Str, input.Get("input").Str); call.Kind == agent.Edit && call.Paths == nil {
+	patch := cmp.Or(input.Str, input.Get("input").Str)
+	if call.Kind == agent.Edit && call.Paths == nil {
 		call.Paths = agent.PatchPaths(patch, dir)
 	}
 	return call
@@ -130,7 +132,8 @@ func askedCall(message, dir string) agent.Call {
 func payloadCall(payload rawjson.Fields, dir string) agent.Call {
 	call := payloadRequest(payload, dir)
 	call.Reply = agent.LatestReply
-	if failure := payload.Get("error"); failure.Exists() {
+	failure := payload.Get("error")
+	if failure.Exists() {
 		return call.Ended(agent.Failed, failure.String())
 	}
 	result := rawjson.Split(payload.First("toolResult", "tool_result"))
@@ -150,9 +153,11 @@ func payloadCall(payload rawjson.Fields, dir string) agent.Call {
 // finishShell finds a failed command in a successful call that ends "<shellId: 0 completed with exit code 3>".
 func finishShell(call agent.Call) agent.Call {
 	output, status := agent.CutLastLine("\n"+call.Output, "<")
-	if _, figure, found := strings.Cut(status, "with exit code "); found {
+	_, figure, found := strings.Cut(status, "with exit code ")
+	if found {
 		call.Output = strings.TrimPrefix(output, "\n")
-		if code, _ := strconv.Atoi(strings.TrimSuffix(figure, ">")); code != 0 {
+		code, _ := strconv.Atoi(strings.TrimSuffix(figure, ">"))
+		if code != 0 {
 			return call.Exited(code)
 		}
 	}

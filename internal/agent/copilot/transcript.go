@@ -20,11 +20,14 @@ func (Adapter) Window(seen agent.Usage, _ string, _ agent.Env) agent.Window {
 	return window
 }
 
+// families are the first words of the known types.
+const families = " abort assistant hook permission session skill subagent system tool user "
+
 // Read reads one line of a session's events.
 func (Adapter) Read(entry rawjson.Fields) agent.Row {
 	data := entry.In("data")
 	family, _, _ := strings.Cut(entry.Text("type"), ".")
-	if data == nil || !strings.Contains(" abort assistant hook permission session skill subagent system tool user ", " "+family+" ") {
+	if data == nil || !strings.Contains(families, " "+family+" ") {
 		return agent.Row{}
 	}
 	row := agent.Row{Known: true}
@@ -73,7 +76,8 @@ func conversationUsage(usage rawjson.Fields) agent.Usage {
 
 func recordedResult(id string, data rawjson.Fields) []agent.Part {
 	failure := data.In("error")
-	if code := failure.Text("code"); code == "denied" || code == "rejected" {
+	code := failure.Text("code")
+	if code == "denied" || code == "rejected" {
 		return nil // the answer's own row has ended it
 	}
 	output, _, _ := strings.Cut(data.In("result").Text("content")+failure.Text("message"), "\n\nTool \"") // what hooks added

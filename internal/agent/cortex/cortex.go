@@ -79,10 +79,12 @@ func endedCall(payload rawjson.Fields, dir string) agent.Call {
 	}
 	call, metrics := agent.PayloadCall(payload, dir).Ended(agent.Succeeded, agent.ContentText(content)), response.Get("metrics")
 	call.Duration = time.Duration(rawjson.Count(metrics.Get("duration_ms"))) * time.Millisecond
-	if code := metrics.Get("bash.exit_code").Int(); code != 0 {
+	code := metrics.Get("bash.exit_code").Int()
+	if code != 0 {
 		return call.Exited(int(code))
 	}
-	if status := response.Text("status"); status == "error" || status == "failed" {
+	status := response.Text("status")
+	if status == "error" || status == "failed" {
 		call.Outcome = agent.Failed
 	}
 	return call

@@ -86,7 +86,8 @@ func endedCall(payload rawjson.Fields, dir string) agent.Call {
 	}
 	result := rawjson.Split(gjson.Parse(call.Output))
 	call.Output = result.Text("output") + result.Text("stdout") + result.Text("stderr")
-	if code := result.Get("exitCode").Int(); code != 0 {
+	code := result.Get("exitCode").Int()
+	if code != 0 {
 		return call.Exited(int(code))
 	}
 	return call

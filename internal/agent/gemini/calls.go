@@ -33,7 +33,8 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 
 // askedCall reads a permission dialog, which describes the call without naming it.
 func askedCall(details rawjson.Fields, dir string) agent.Call {
-	switch kind := details.Text("type"); kind {
+	kind := details.Text("type")
+	switch kind {
 	case "exec":
 		command := details.Text("command")
 		return agent.Call{Tool: "run_shell_command", Kind: agent.Shell, Command: command, Input: agent.CommandInput(command)}
@@ -48,7 +49,8 @@ func payloadCall(payload, response rawjson.Fields, dir string) agent.Call {
 	input := payload.Get("tool_input")
 	call := request("", payload.Text("tool_name"), input, dir)
 	call = finish(call, agent.ContentText(response.Get("llmContent")))
-	if failure := response.Get("error"); failure.IsObject() {
+	failure := response.Get("error")
+	if failure.IsObject() {
 		call.Outcome, call.Output, call.Todos, call.ReplacesTodos = agent.Failed, failure.Get("message").Str, nil, false
 	}
 	return call
@@ -83,7 +85,8 @@ func finish(call agent.Call, output string) agent.Call {
 // output, in the order it adds them. The process ids would make equal results differ.
 func finishShell(call agent.Call) agent.Call {
 	output := strings.TrimPrefix(call.Output, "<untrusted_context>\n")
-	if at := strings.LastIndex(output, "\n</untrusted_context>"); at >= 0 {
+	at := strings.LastIndex(output, "\n</untrusted_context>")
+	if at >= 0 {
 		output = output[:at]
 	}
 	output, _ = agent.CutLastLine(output, "Process Group PGID: ")
@@ -91,7 +94,8 @@ func finishShell(call agent.Call) agent.Call {
 	output, signal := agent.CutLastLine(output, "Signal: ")
 	output, figure := agent.CutLastLine(output, "Exit Code: ")
 	call.Output = strings.TrimPrefix(output, "Output: ")
-	switch code, _ := strconv.Atoi(figure); {
+	code, _ := strconv.Atoi(figure)
+	switch {
 	case code != 0:
 		return call.Exited(code)
 	case signal != "" && signal != "(none)", strings.HasPrefix(output, "Command was automatically cancelled"):

@@ -12,7 +12,8 @@ import (
 )
 
 func configDir(env agent.Env) string {
-	if home := env("GEMINI_CLI_HOME"); home != "" {
+	home := env("GEMINI_CLI_HOME")
+	if home != "" {
 		return filepath.Join(home, ".gemini")
 	}
 	return agent.InHome(env, ".gemini")

@@ -13,7 +13,8 @@ import (
 
 // asTyped recovers what the person typed from the prompt that the model gets.
 func asTyped(payload rawjson.Fields) string {
-	if command := slashCommand(payload); command != "" {
+	command := slashCommand(payload)
+	if command != "" {
 		return command
 	}
 	return withoutContext(payload.Text("prompt"))
@@ -22,7 +23,8 @@ func asTyped(payload rawjson.Fields) string {
 // withoutContext takes off what hooks and file references add to a prompt.
 func withoutContext(prompt string) string {
 	if strings.HasPrefix(prompt, "<hook_context>") { // a headless run puts SessionStart's context first
-		if _, rest, found := strings.Cut(prompt, "</hook_context>"); found {
+		_, rest, found := strings.Cut(prompt, "</hook_context>")
+		if found {
 			prompt = strings.TrimPrefix(rest, "\n\n")
 		}
 	}
@@ -41,7 +43,8 @@ func slashCommand(payload rawjson.Fields) string {
 	var object string
 	lines := 0
 	agent.SearchBackward(filepath.Join(filepath.Dir(transcript), "..", "logs.json"), func(line string) bool {
-		if lines++; strings.TrimSpace(line) != "]" {
+		lines++
+		if strings.TrimSpace(line) != "]" {
 			object = line + object
 		}
 		return strings.TrimSpace(line) == "{" || lines > 20

@@ -25,7 +25,8 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 			row.Kind, row.SessionID, row.Time = agent.SessionStart, entry.Text("sessionId"), entry.Time("startTime")
 			row.SubAgent = entry.Text("kind") == "subagent"
 		}
-		if first := entry.Text("$rewindTo"); first != "" {
+		first := entry.Text("$rewindTo")
+		if first != "" {
 			row.Rewinds = func(place uint32) bool { return place == agent.Digest(first) }
 		}
 	default:
@@ -36,7 +37,8 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 
 func readReply(row *agent.Row, entry rawjson.Fields) {
 	row.Known, row.Reply = true, entry.Text("id")
-	if tokens := rawjson.Count(entry.In("tokens").Get("input")); tokens > 0 { // cached tokens are inside it
+	tokens := rawjson.Count(entry.In("tokens").Get("input"))
+	if tokens > 0 { // cached tokens are inside it
 		row.Usage = agent.Usage{Tokens: tokens, Model: entry.Text("model")}
 	}
 	row.Says(entry.Text("content")) // history that is written anew has a list here
@@ -53,7 +55,8 @@ func readReply(row *agent.Row, entry rawjson.Fields) {
 func readUser(row *agent.Row, entry rawjson.Fields) {
 	row.ID = entry.Text("id")
 	words := agent.ContentText(entry.First("displayContent", "content"))
-	switch bare := strings.Trim(words, " \r\n`"); {
+	bare := strings.Trim(words, " \r\n`")
+	switch {
 	case strings.HasPrefix(bare, "<state_snapshot>") || strings.HasSuffix(bare, "</state_snapshot>"):
 		// No event follows a compression: its summary just starts the history anew.
 		row.Kind, row.Restates = agent.Compacted, true
@@ -81,7 +84,8 @@ func readNotice(row *agent.Row, level, notice string) {
 func recordedCall(record rawjson.Fields) agent.Call {
 	call := request(record.Text("id"), record.Text("name"), record.Get("args"), "")
 	response := rawjson.Split(record.Get("result").Get("0.functionResponse.response"))
-	switch failure := response.Text("error"); record.Text("status") {
+	failure := response.Text("error")
+	switch record.Text("status") {
 	case "success":
 		output, _, _ := strings.Cut(response.Text("output"), "\n\n<hook_context>")
 		return finish(call, output)
@@ -106,7 +110,8 @@ func scheduledCalls(transcript, dir string) (calls []agent.Call) {
 		entry, _ := rawjson.Object(line)
 		records := rawjson.Items(entry.Get("toolCalls"))
 		for _, item := range records {
-			if record := rawjson.Split(item); recordedCall(record).Outcome == agent.Pending {
+			record := rawjson.Split(item)
+			if recordedCall(record).Outcome == agent.Pending {
 				calls = append(calls, request(record.Text("id"), record.Text("name"), record.Get("args"), dir))
 			}
 		}

@@ -23,7 +23,8 @@ func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.
 		if err != nil || !strings.Contains(settings, "compressionThreshold") {
 			continue
 		}
-		if own := gjson.Get(settings, "model.compressionThreshold").Num; own > 0 {
+		own := gjson.Get(settings, "model.compressionThreshold").Num
+		if own > 0 {
 			share, window.Source = min(own, 1), agent.FromClient
 		}
 	}

@@ -64,7 +64,8 @@ func nextValue(rest string) (value, after string) {
 		rest = rest[1:]
 	}
 	if rest != "" {
-		if end := valueEnd(rest, 0); end > 0 {
+		end := valueEnd(rest, 0)
+		if end > 0 {
 			return rest[:end], rest[end:]
 		}
 	}
@@ -87,7 +88,8 @@ func (f Fields) Get(key string) gjson.Result { return parse(f.Raw(key)) }
 // First returns the value of the first of the keys that is there.
 func (f Fields) First(keys ...string) gjson.Result {
 	for _, key := range keys {
-		if value := f.Get(key); value.Exists() {
+		value := f.Get(key)
+		if value.Exists() {
 			return value
 		}
 	}

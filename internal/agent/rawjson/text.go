@@ -28,7 +28,8 @@ func unquote(quoted string) string {
 	text.Grow(len(rest))
 	for ; at >= 0; at = strings.IndexByte(rest, '\\') {
 		text.WriteString(rest[:at])
-		switch escaped := rest[at+1]; escaped {
+		escaped := rest[at+1]
+		switch escaped {
 		case 'n':
 			text.WriteByte('\n')
 		case 't':

@@ -13,8 +13,10 @@ func IsWhole(s string) bool {
 // valueEnd returns the end of the JSON value that starts at an offset, or -1 if
 // it is cut off. It leaps over strings, which are nearly all of a large value.
 func valueEnd(s string, start int) int {
-	if first := s[start]; first != '"' && first != '{' && first != '[' {
-		if length := strings.IndexAny(s[start:], ",}] \t\r\n"); length >= 0 {
+	first := s[start]
+	if first != '"' && first != '{' && first != '[' {
+		length := strings.IndexAny(s[start:], ",}] \t\r\n")
+		if length >= 0 {
 			return start + length
 		}
 		return -1
@@ -23,7 +25,8 @@ func valueEnd(s string, start int) int {
 	for i := start; i < len(s); i++ {
 		switch s[i] {
 		case '"':
-			if i = closingQuote(s, i); i < 0 {
+			i = closingQuote(s, i)
+			if i < 0 {
 				return -1
 			}
 		case '{', '[':

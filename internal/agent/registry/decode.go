@@ -40,7 +40,8 @@ func sender(owner agent.Adapter, payload rawjson.Fields, env agent.Env) agent.Ad
 		return owner
 	}
 	// Claude Code, started by another agent, inherits that agent's variables.
-	if id, _ := owner.Caller(env); id != "" && id == payload.Text("session_id") {
+	id, _ := owner.Caller(env)
+	if id != "" && id == payload.Text("session_id") {
 		return owner
 	}
 	// Backward, because only its variables tell Cortex.
