@@ -119,6 +119,10 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 	})
 	driver := engine.Engine{Rules: m.rules(), Settings: m.settings, Guard: m.call.guard}
 	world := engine.Live{Workspace: m.ws, Began: m.call.started, Due: m.call.due, Adapter: m.adapter, ProjectDir: m.event.ProjectDir, Sessions: m.sessions}
+	if state.Root != m.ws.Root {
+		// A sub-agent has a worktree of its own. The ledger is of its parent's files.
+		world.Workspace, m.changed = workspace.At(state.Root), []string{}
+	}
 	for i, event := range events {
 		if i == len(events)-1 { // the look was taken after all the others
 			world.ChangedFiles = m.changed

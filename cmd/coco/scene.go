@@ -133,7 +133,7 @@ func (s *scene) catchUp() {
 // recheckFiles finds what has changed on the disk since the session's last hook.
 // Only the copy in memory changes.
 func (s *scene) recheckFiles() []session.Change {
-	if s.session == nil || s.isReplay() {
+	if s.session == nil || s.isReplay() || s.session.Root != s.ws.Root {
 		return nil
 	}
 	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: s.sessions})

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"coco/checks/suite"
 	"coco/checks/hatch"
 	"coco/checks/health"
+	"coco/checks/suite"
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/roster"
@@ -39,7 +39,7 @@ func sessionsCommand() *cli.Command {
 }
 
 func runSessions(c *cli.Context) error {
-	ws, err := workspace.Find(".")
+	ws, err := findFolder()
 	if errors.Is(err, workspace.ErrNoRepository) {
 		ws, err = workspace.Plain("."), nil
 	}

@@ -48,8 +48,8 @@ type Row struct {
 	Uncommitted    *int
 	FromTranscript bool
 
-	tree   *workspace.Workspace
-	edited []string
+	tree       *workspace.Workspace
+	edited     []string
 	transcript string
 }
 
@@ -85,9 +85,7 @@ type Roster struct {
 	Measure Measure
 	// Rules are what a transcript is put to, as its hooks would have been.
 	Rules []engine.Rule
-	Now     time.Time
-
-	trees map[string]*workspace.Workspace
+	Now   time.Time
 }
 
 // Stored lists the sessions that hooks have seen since a time: those of this
@@ -114,7 +112,7 @@ func (r *Roster) Stored(wholeMachine bool, since time.Time) ([]Row, error) {
 }
 
 func (r *Roster) rowOf(record *session.Record) Row {
-	tree := r.treeAt(record.Root)
+	tree := workspace.At(record.Root)
 	vitals := r.Measure(tree, record) // first, as it catches up with the transcript
 	row := Row{
 		Vitals: vitals, ID: record.ID, Agent: record.Agent, Task: session.Headline(record.Task(), taskChars), State: record.State(r.Now), LastActive: record.LastActive,
@@ -130,22 +128,6 @@ func (r *Row) place(tree *workspace.Workspace) {
 		head, _ := git.Open(tree).Head() // without it the branch is unknown
 		r.Repository, r.Branch = tree.MainRoot, head.Branch
 	}
-}
-
-// treeAt returns the work tree whose top is root. One that is gone is a plain folder.
-func (r *Roster) treeAt(root string) *workspace.Workspace {
-	if tree, known := r.trees[root]; known {
-		return tree
-	}
-	tree, err := workspace.Find(root)
-	if err != nil || tree.Root != root {
-		tree = &workspace.Workspace{Root: root, MainRoot: root}
-	}
-	if r.trees == nil {
-		r.trees = map[string]*workspace.Workspace{}
-	}
-	r.trees[root] = tree
-	return tree
 }
 
 // sortRows puts first what needs the user, and within each kind the last active.

@@ -73,7 +73,7 @@ func (r *Roster) fromTranscripts(wholeMachine bool, stored []Row) []Row {
 		if file.Row != nil {
 			row := *file.Row
 			row.edited = slices.Clone(file.Edited)
-			row.place(r.treeAt(row.Worktree))
+			row.place(workspace.At(row.Worktree))
 			rows = append(rows, row)
 		}
 	}
@@ -153,7 +153,7 @@ func (r *Roster) replay(files []*transcript) []*session.Record {
 			continue
 		}
 		turns <- struct{}{}
-		settings := config.Load(r.treeAround(wanted.Dir))
+		settings := config.Load(treeAround(wanted.Dir))
 		group.Go(func() {
 			defer func() { <-turns }()
 			file, err := os.Open(wanted.Path)
@@ -176,7 +176,7 @@ func (r *Roster) summarise(file *transcript, record *session.Record) {
 		record.LastActive = file.Modified
 	}
 	began := filepath.FromSlash(cmp.Or(record.Root, file.Dir))
-	tree := r.treeAround(began)
+	tree := treeAround(began)
 	record.ID, record.Root = file.ID, tree.Root
 	row := r.rowOf(record)
 	row.FromTranscript, file.Row, file.Edited = true, &row, nil
@@ -192,9 +192,9 @@ func (r *Roster) summarise(file *transcript, record *session.Record) {
 }
 
 // treeAround returns the work tree that holds a folder, or else the folder.
-func (r *Roster) treeAround(dir string) *workspace.Workspace {
+func treeAround(dir string) *workspace.Workspace {
 	if tree, err := workspace.Find(dir); err == nil && filepath.IsAbs(dir) {
-		return r.treeAt(tree.Root)
+		return tree
 	}
-	return r.treeAt(dir)
+	return workspace.At(dir)
 }

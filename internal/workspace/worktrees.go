@@ -60,5 +60,13 @@ func Plain(dir string) *Workspace {
 	return &Workspace{Root: root, MainRoot: root}
 }
 
+// At returns the work tree whose top is root. Where there is none, or it is gone, that is a plain folder.
+func At(root string) *Workspace {
+	if tree, err := Find(root); err == nil && tree.Root == root {
+		return tree
+	}
+	return &Workspace{Root: root, MainRoot: root}
+}
+
 // InGit is false for a Plain folder.
 func (w *Workspace) InGit() bool { return w.GitDir != "" }
