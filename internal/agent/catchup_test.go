@@ -172,3 +172,10 @@ func TestMemoIsBounded(t *testing.T) {
 		t.Errorf("the memo is %s", stored)
 	}
 }
+
+func TestCallsWithoutIdsAreNotPutInAReplyThatIsFull(t *testing.T) {
+	session := follow(t, "copilot", "").grow(`{"type":"tool.execution_start","data":{"toolCallId":"a","toolName":"bash","turnId":"0"}}`)
+	for _, want := range []string{"1", "", ""} { // the transcript lags behind the later ones
+		same(t, "the reply", callsIn(session.hook("PostToolUse", `"tool_name":"bash"`))[0].Reply, want)
+	}
+}

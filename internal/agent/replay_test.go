@@ -55,6 +55,9 @@ func TestReplayedStories(t *testing.T) {
 			`{"cwd":"c:\\app",` + asks("m", "t1", "Read", `{"file_path":"src\\a.go"}`)[1:], asks("m", "t2", "Edit", `{"file_path":"C:\\app\\b.go"}`),
 			gets("t1", "no such file", true, ""), gets("t2", "<tool_use_error>Sibling tool call errored</tool_use_error>", true, ""),
 		}, "reply 1: read failed C:/app/src/a.go|reply 1: edit cancelled C:/app/b.go"},
+		"output that only looks like a refusal": {[]string{
+			asks("m", "t", "Grep", `{}`), gets("t", "PreToolUse: see the manual", false, ""),
+		}, "reply 1: other succeeded"},
 		"a sub-agent's own file": {[]string{
 			`{"isSidechain":true,` + typed("1", "a", "look")[1:], `{"isSidechain":true,` + answered("Seen.")[1:],
 		}, `prompt 1 "look" machine|end Seen.`},

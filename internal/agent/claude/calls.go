@@ -50,7 +50,7 @@ func result(id, text string, isError bool) agent.Call {
 		if agent.HasAnyPrefix(failure, "Sibling tool call errored", "Cancelled: parallel tool call") {
 			call.Outcome = agent.Cancelled
 		}
-	case isRefusal(text):
+	case strings.HasPrefix(text, refusal), isError && isRefusal(text):
 		call.Outcome = agent.Refused
 		_, call.Reason, call.Reasoned = strings.Cut(text, "the user said:\n")
 		call.Reason, _, _ = strings.Cut(call.Reason, "\n\nNote: The user's next message")
@@ -62,8 +62,10 @@ func result(id, text string, isError bool) agent.Call {
 	return call
 }
 
+const refusal = "The user doesn't want to "
+
 func isRefusal(text string) bool {
-	return agent.HasAnyPrefix(text, "The user doesn't want to ", "User rejected ", "User chose to stay in plan mode",
+	return agent.HasAnyPrefix(text, refusal, "User rejected ", "User chose to stay in plan mode",
 		"Permission to use ", "Permission for this ", "Claude requested permissions ",
 		"This command requires approval", "This Bash command contains multiple operations", "PreToolUse:", "Hook PreToolUse")
 }
@@ -129,7 +131,8 @@ func batchCalls(batch gjson.Result, dir string) (calls []agent.Call) {
 	for _, item := range rawjson.Items(batch) {
 		entry := rawjson.Split(item)
 		call := payloadRequest(entry, dir)
-		call = call.EndedBy(result(call.ID, agent.ContentText(entry.Get("tool_response")), false))
+		text := agent.ContentText(entry.Get("tool_response"))
+		call = call.EndedBy(result(call.ID, text, isRefusal(text))) // a batch has no error flag
 		// Without an id, a call that ran cannot be told from the one that its own hook reported.
 		if call.ID != "" || call.Outcome != agent.Succeeded {
 			calls = append(calls, call)

@@ -103,10 +103,12 @@ func result(id, output string) agent.Part {
 		part.Outcome = agent.Stopped
 	case agent.HasAnyPrefix(output, "Chunk ID:", "Exit code:", "Wall time:"):
 		// The header's chunk id and timing would make equal results differ.
-		header, body, _ := strings.Cut(output, "\nOutput:\n")
+		header, body, divided := strings.Cut(output, "\nOutput:\n")
 		_, process, _ := strings.Cut(header, "Process running with session ID ")
 		part.Process, _, _ = strings.Cut(process, "\n")
-		part.Output = body
+		if divided {
+			part.Output = body
+		}
 	case strings.HasPrefix(output, `{"output":`): // the form of the first clients
 		part.Output, code = gjson.Get(output, "output").Str, int(gjson.Get(output, "metadata.exit_code").Int())
 	case strings.HasPrefix(output, `{"answers":`):

@@ -41,7 +41,8 @@ func hookCases(l *lab) []*benchCase {
 		{name: "edit with a 1 MB payload", prepare: func() process { return large.edit(large.calls%20, 1e6) }},
 		{name: "shell command, 2 MB transcript line", prepare: func() process { return large.shell(2e6) }},
 		{name: "the batch event that follows a call", quiet: true, prepare: func() process {
-			return s.event("PostToolBatch", `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"`+filler(600)+`"}]`)
+			s.send(s.shell(600))
+			return s.event("PostToolBatch", `"tool_calls":[{"tool_use_id":"toolu_`+strconv.Itoa(s.calls)+`","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"`+filler(600)+`"}]`)
 		}},
 		{name: "shell command, through the installed entry", quiet: true, prepare: func() process {
 			p := s.shell(600)
