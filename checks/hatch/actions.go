@@ -58,7 +58,8 @@ func refreshSteps(task string, changed, modified []string) []string {
 	if task != "" {
 		steps[0] = `Re-read the task and its acceptance criteria: "` + excerpt(task, taskChars) + `"`
 	}
-	if files := slices.Concat(changed, slices.DeleteFunc(modified, func(name string) bool { return slices.Contains(changed, name) })); len(files) > 0 {
+	files := slices.Concat(changed, slices.DeleteFunc(modified, func(name string) bool { return slices.Contains(changed, name) }))
+	if len(files) > 0 {
 		steps = append(steps, "Re-read "+text.Paths(files, namesInAction)+".")
 	}
 	return append(steps, "Sum up the work that is done.", "Plan the remaining steps afresh.")

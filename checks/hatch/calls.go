@@ -69,7 +69,8 @@ func (s Subject) cycling() (name string, returns int) {
 // right, for the cause that has most, or the latest of those.
 func (t trail) streak() (failures trail) {
 	for _, candidate := range t.recent() {
-		if same := t.recent().unresolved(candidate); len(same) >= len(failures) {
+		same := t.recent().unresolved(candidate)
+		if len(same) >= len(failures) {
 			failures = same
 		}
 	}

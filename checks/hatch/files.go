@@ -11,7 +11,8 @@ import (
 
 func (s Subject) files(notes.SessionState) Check {
 	ledger, profile := s.Session.Ledger(), s.profile()
-	if stale := ledger.Stale(); len(stale) > 0 {
+	stale := ledger.Stale()
+	if len(stale) > 0 {
 		return symptom(func() string { return "changed by someone else: " + text.Paths(staleNames(stale), namesShown) })
 	}
 	old := slices.DeleteFunc(ledger.Written(), func(file session.File) bool { return s.Session.Turns-file.ReadTurn <= profile.FileStaleness })

@@ -58,23 +58,27 @@ func (s Subject) recall(notes.SessionState) Check {
 }
 
 func (s Subject) progress(recorded notes.SessionState) Check {
-	if stretches := s.stretches(); len(stretches) > 0 {
+	stretches := s.stretches()
+	if len(stretches) > 0 {
 		check := symptom(stretches[0].Describe)
 		check.depth = stretches[0].Depth()
 		return check
 	}
 	t := s.trail()
-	if repeated, count := t.mostRepeated(); count >= repeatLimit {
+	repeated, count := t.mostRepeated()
+	if count >= repeatLimit {
 		return symptom(func() string {
 			return fmt.Sprintf("%s gave the same result %d times with no edit between", quoteCall(repeated), count)
 		})
 	}
-	if name, returns := s.cycling(); name != "" {
+	name, returns := s.cycling()
+	if name != "" {
 		return symptom(func() string { return fmt.Sprintf("%s returned to earlier content %d times", text.Path(name), returns) })
 	}
-	if count, exceeded := ctx.HypothesisBudgetExceeded(recorded); exceeded {
+	hypotheses, exceeded := ctx.HypothesisBudgetExceeded(recorded)
+	if exceeded {
 		return symptom(func() string {
-			return fmt.Sprintf("%d failed hypotheses in %s (CTX-2)", count, strings.Join(recorded.Sources, " and "))
+			return fmt.Sprintf("%d failed hypotheses in %s (CTX-2)", hypotheses, strings.Join(recorded.Sources, " and "))
 		})
 	}
 	if len(t) == 0 {
@@ -88,7 +92,8 @@ func (s Subject) errors(notes.SessionState) Check {
 	if len(t) == 0 {
 		return verdict(Unassessed, "no tool call seen")
 	}
-	if failures := t.streak(); len(failures) >= repeatLimit {
+	failures := t.streak()
+	if len(failures) >= repeatLimit {
 		return symptom(func() string { return describeStreak(failures) })
 	}
 	all, failed, stuck := t.failureCounts()

@@ -90,7 +90,8 @@ func (s Subject) staleAssumptions(recorded notes.SessionState) Signal {
 			continue
 		}
 		judged++
-		if names = slices.DeleteFunc(names, func(name string) bool { return !s.changedSince(name, date) }); len(names) > 0 {
+		names = slices.DeleteFunc(names, func(name string) bool { return !s.changedSince(name, date) })
+		if len(names) > 0 {
 			stale = append(stale, text.Paths(names, 3)+` changed after "`+excerpt(decision, 100)+`"`)
 		}
 	}
@@ -116,7 +117,8 @@ func (s Subject) changedSince(name string, date time.Time) bool {
 		return false
 	}
 	repo := git.Open(s.Workspace)
-	if status, _ := repo.Run("--literal-pathspecs", "status", "--porcelain", "--", name); status != "" {
+	status, _ := repo.Run("--literal-pathspecs", "status", "--porcelain", "--", name)
+	if status != "" {
 		return true
 	}
 	commit, _ := repo.Run("--literal-pathspecs", "rev-list", "-1", "--max-age="+strconv.FormatInt(date.Unix(), 10), "HEAD", "--", name)

@@ -57,7 +57,8 @@ func resolveProfile(settings config.Hatch, window agent.Window, sessionModel str
 		size, source = agent.ModelWindow(hatch3r.Model(settings.Model)), "model"
 	}
 	var profile Profile
-	switch model := cmp.Or(settings.Model, sessionModel); {
+	model := cmp.Or(settings.Model, sessionModel)
+	switch {
 	case settings.Tier != "":
 		profile, source = profileOf(settings.Tier), "settings"
 	case size > 0:

@@ -44,7 +44,8 @@ func (s Subject) Report(answers Answers) Report {
 	report.Poisoning = s.poisoning(recorded, answers.Contradictions)
 	report.Actions = s.actions(report.Level, task, answers)
 	report.Questions = questions(report.Level, task, answers)
-	if past := *pastSection.Of(s.Session); past.Level != "" {
+	past := *pastSection.Of(s.Session)
+	if past.Level != "" {
 		report.Previous = &past
 	}
 	return report
@@ -68,7 +69,8 @@ func (r Report) Verified() (verified, applies bool) {
 // since the last assessment.
 func (r Report) Changes() (recovered, worsened []string) {
 	for _, check := range r.Checks {
-		switch was := r.Previous != nil && slices.Contains(r.Previous.Degraded, check.Name); {
+		was := r.Previous != nil && slices.Contains(r.Previous.Degraded, check.Name)
+		switch {
 		case was && check.Status == Healthy:
 			recovered = append(recovered, check.Name)
 		case !was && check.Status == Degraded:

@@ -53,7 +53,8 @@ func (s *scene) hatchComparison(r hatch.Report) string {
 	if len(worsened) > 0 {
 		parts = append(parts, "newly degraded: "+strings.Join(worsened, ", "))
 	}
-	switch verified, applies := r.Verified(); {
+	verified, applies := r.Verified()
+	switch {
 	case verified:
 		parts = append(parts, "the correction is verified")
 	case applies:
@@ -124,7 +125,8 @@ func (s *scene) hatchJSON(r hatch.Report) hatchReportJSON {
 	for _, check := range r.Checks {
 		encoded.Checks[check.Name] = hatchCheckJSON{check.Status, check.Evidence()}
 	}
-	if verified, applies := r.Verified(); applies {
+	verified, applies := r.Verified()
+	if applies {
 		encoded.Verified = &verified
 	}
 	return encoded

@@ -173,7 +173,8 @@ func errorAt(line string) int {
 		return -1 // source code
 	}
 	for mark := range strings.SplitSeq(string(errorMarks), "|") {
-		if at := strings.Index(line, mark); at >= 0 {
+		at := strings.Index(line, mark)
+		if at >= 0 {
 			return at
 		}
 	}

@@ -48,7 +48,8 @@ func (r *Record) followRun(call Judged) {
 	if call.Shell.Check != "" && !shell.RunsTests(call.Shell.Check) {
 		run.Grace = 1 // a compiler shows its errors a few at a time
 	}
-	if at := slices.IndexFunc(*reds, func(other red) bool { return other.Trouble == name }); at >= 0 {
+	at := slices.IndexFunc(*reds, func(other red) bool { return other.Trouble == name })
+	if at >= 0 {
 		run = r.failedAgain((*reds)[at], call.Result)
 		*reds = slices.Delete(*reds, at, at+1)
 	}

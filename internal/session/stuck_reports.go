@@ -50,7 +50,7 @@ func (r *Record) followPrompt(typed prompt.Prompt) {
 		reportsSection.clear(r)
 	}
 	this := report{Complaint: complaint, Words: keep(typed.Words, maxReportChars), Turn: r.Turns, Revision: r.Revision}
-	// Straight after a report, so is the same log again, a "no" or a bare screenshot.
+	// Straight after a report, the same log, a "no" or a bare screenshot is another.
 	last := Latest(r.reportsWithin(1), 1)
 	isFollowUp := len(last) > 0 && last[0].Reports && (this.echoes(last[0]) || complaint.Objects || typed.Words == "")
 	if complaint.Reports || isFollowUp {

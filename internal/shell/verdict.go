@@ -59,7 +59,8 @@ func countsFailures(line string) bool {
 		return false
 	}
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(",;|/=", r) }) {
-		if open := strings.Index(clause, " ("); open >= 0 && strings.Contains(clause[:open], "problem") {
+		open := strings.Index(clause, " (")
+		if open >= 0 && strings.Contains(clause[:open], "problem") {
 			clause = clause[open+2:]
 		}
 		words := slices.DeleteFunc(strings.Fields(strings.TrimRight(clause, ". ")), leading.Has)
