@@ -128,7 +128,7 @@ func (p program) destroys() bool {
 	switch p.name {
 	case "git":
 		return p.gitDestroys()
-	case "rm", "shred", "truncate", "unlink":
+	case "rm", "shred", "truncate", "unlink", "Remove-Item", "del", "rd":
 		return true
 	case "find":
 		return p.has("-delete") || slices.Contains(p.args, "rm")

@@ -13,6 +13,7 @@ func TestCheck(t *testing.T) {
 		"mvn -q clean install":                                                "mvn clean install",
 		`bash -lc "cargo +nightly clippy"`:                                    "cargo +nightly clippy",
 		"./scripts/run_tests.sh":                                              "run_tests.sh",
+		`dotnet build src\App.sln`:                                            `dotnet build src\App.sln`,
 		"make":                                                                "make",
 	} {
 		if got := Parse(line).Check; got != want {
@@ -40,7 +41,7 @@ func TestAPrintedFailureCountsBehindAPipe(t *testing.T) {
 		`error: script "test" exited with code 1`, " ELIFECYCLE  Command failed.", "error: Recipe `test` failed on line 2",
 		"BUILD FAILED in 3s", "[INFO] BUILD FAILURE", "[ERROR] Tests run: 4, Failures: 1, Errors: 0", "12 tests completed, 1 failed",
 		"A.cs(3,5): error CS1002: ; expected", "    2 Error(s)", "Failed!  - Failed: 1, Passed: 3", "a.c:3:1: error: expected", "7 examples, 1 failure",
-		"sh: 1: vitest: not found", "Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 0",
+		"❌ Failed: 10", "sh: 1: vitest: not found", "Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 0",
 	} {
 		if !check.Result(false, output, "").Failed {
 			t.Errorf("%q was taken for a pass", output)

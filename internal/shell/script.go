@@ -2,6 +2,7 @@ package shell
 
 import (
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -176,7 +177,7 @@ func writePart(out *strings.Builder, part syntax.WordPart, quoted bool) {
 	switch part := part.(type) {
 	case *syntax.Lit:
 		for i := 0; i < len(part.Value); i++ {
-			escapes := part.Value[i] == '\\' && i+1 < len(part.Value)
+			escapes := part.Value[i] == '\\' && i+1 < len(part.Value) && !isWindowsPath(out.String(), part.Value[i+1])
 			if escapes && (!quoted || strings.IndexByte("\"\\$`", part.Value[i+1]) >= 0) {
 				i++
 			}
@@ -197,4 +198,9 @@ func writePart(out *strings.Builder, part syntax.WordPart, quoted bool) {
 	default:
 		out.WriteString(expansion)
 	}
+}
+
+// isWindowsPath reports whether a backslash between these divides a path. Nobody escapes a letter but to hide a flag.
+func isWindowsPath(before string, next byte) bool {
+	return before != "" && before[0] != '-' && unicode.IsLetter(rune(next))
 }

@@ -20,7 +20,7 @@ func TestEffect(t *testing.T) {
 			"go test >out.txt", ">dir/ls", "npm install test", "python3 fmt.py", "git -C sub checkout x", "git -C", "gh pr checkout 7", "git commit -m x",
 			`echo "$(make)"`, `echo \"; make; echo \"`, `echo "it's" > a`, "ls # don't\nmake # it's", "cat <<EOF\n$(make)\nEOF", "diff <(make) a", "echo `make`",
 			"git add .", "git stash", "git stash -m list", "git branch -m new", "git diff --output=a", "git -c core.pager=make log", "git fetch", "GIT_EXTERNAL_DIFF=x git diff",
-			"sort -o a a", "sort -uo a a", "sort --output=a a", "uniq a b", "tree -o a", "find . -delete", `find . -exec rm {} \;`, "find . $ACTION", "find . -{delete,print}",
+			"sort -o a a", "sort -uo a a", "sort --output=a a", "uniq a b", "tree -o a", "find . -delete", `find . -exec rm {} \;`, "find . $ACTION", `find . -\delete`, "find . -{delete,print}",
 			"sed -n -i 1p a.go", "sed -ni 1p a", "sed -n '1w b' a", "sed 's/a/b/w c' a", "sed 's/a/b/e' a", "sed -f script a", `sed -n "$script" a`, "sed 's/[/]/p/w b' a",
 			`awk '{print > "b"}' a`, `awk 'BEGIN{system("make")}'`, "awk -i inplace 1 a", "ls | xargs rm", "ls | xargs sed -n 1p", "ls | tee a", "rg --pre make a",
 			"ls >> a", "ls &> a", "ls >| a", "ls >&a", "cat <> a", "{ ls; } > a", "./ls", "PATH=. ls", "env PATH=. ls", "$EDITOR a", "ls() { make; }; ls", "eval ls", "npx ls",

@@ -34,7 +34,7 @@ func hasFailureMark(line string) bool {
 	case strings.HasPrefix(line, "make"):
 		return strings.Contains(line, ": *** ")
 	case strings.HasPrefix(line, "error: "):
-		return hasAnyPrefix(line[len("error: "):], "could not compile", "test failed", "Recipe `") || strings.Contains(line, `" exited with code `)
+		return hasAnyPrefix(line[len("error: "):], "could not compile", "test failed", "Recipe `", "Script not found") || strings.Contains(line, `" exited with code `)
 	case strings.HasPrefix(line, "not ok "):
 		return !strings.Contains(line, "# TODO")
 	}
@@ -53,7 +53,7 @@ func hasFailureMark(line string) bool {
 func countsFailures(line string) bool {
 	const (
 		failures text.Words = "failed failing fail failure failures error errors error(s) issues: offense offenses"
-		leading  text.Words = "tests test files suites found summary: result: tests: suites: ✖ ✗ ×"
+		leading  text.Words = "tests test files suites found summary: result: tests: suites: ✖ ✗ × ❌"
 	)
 	if len(line) > 160 || !containsAny(line, "ail rror issues: offense") {
 		return false

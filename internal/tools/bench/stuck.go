@@ -11,7 +11,9 @@ func stuckCases(l *lab) []*benchCase {
 	run := func(command, output string) process {
 		return s.afterTool("Bash", fmt.Sprintf(`{"command":%q}`, command), fmt.Sprintf(`{"stdout":"%s","stderr":""}`, output), 600)
 	}
-	heredoc := func(size int) string { return "cat > /dev/null <<'EOF'\n" + strings.Repeat("a line of text\n", size/15) + "EOF" }
+	heredoc := func(size int) string {
+		return "cat > /dev/null <<'EOF'\n" + strings.Repeat("a line of text\n", size/15) + "EOF"
+	}
 	return []*benchCase{
 		{name: "a red run behind a pipe, 30 KB of output", prepare: func() process {
 			s.send(s.edit(1, 1200))
