@@ -17,10 +17,9 @@ import (
 // payloads are what coco was sent, one for each process.
 type payloads []gjson.Result
 
-// count takes "" for any tool.
-func (ps payloads) count(event, tool string) (count int) {
+func (ps payloads) count(event string) (count int) {
 	for _, payload := range ps {
-		if payload.Get("hook_event_name").Str == event && (tool == "" || payload.Get("tool_name").Str == tool) {
+		if payload.Get("hook_event_name").Str == event {
 			count++
 		}
 	}
@@ -82,7 +81,7 @@ func TestBeforeToolEventComesForCommandsAndEditsOnly(t *testing.T) {
 				{Call: looking}, {Call: rig.Shell("touch a.txt")}, {Call: rig.WriteFile(p.Path("b.txt"), "b\n")}, {Text: "All finished."},
 			}})
 
-			if got := events().count(event, ""); got != 2 {
+			if got := events().count(event); got != 2 {
 				t.Errorf("%s came %d times, want 2", event, got)
 			}
 		})
@@ -100,7 +99,7 @@ func TestCopilotIsNotBlockedByClaudeEntries(t *testing.T) {
 			p.Run(rig.Copilot, rig.Session{Steps: []rig.Step{{Call: rig.Shell("touch ran")}, {Text: "All finished."}}})
 
 			p.Sh("test -e ran")
-			if name == "working" && events().count("PreToolUse", "") != 1 {
+			if name == "working" && events().count("PreToolUse") != 1 {
 				t.Errorf("Copilot did not run the before-tool entry once: %v", events())
 			}
 		})

@@ -57,7 +57,7 @@ func TestUserAndProjectEntriesCountAnEventOnce(t *testing.T) {
 				slowStep(agent.window * 62 / 100), same, same, {Call: rig.ReadFile(p.Path("README.md"))}, {Text: "All finished."},
 			}})
 
-			if prompts := events().count("UserPromptSubmit", "") + events().count("BeforeAgent", ""); prompts != 2 {
+			if prompts := events().count("UserPromptSubmit") + events().count("BeforeAgent"); prompts != 2 {
 				t.Fatalf("the prompt came through %d entries", prompts)
 			}
 			wantTold(t, got.Requests.Of(rig.Turn).Last(), advisoryWords, 1)

@@ -17,13 +17,15 @@ func (d *doctor) checkHistory() {
 		return // there is none yet, or checkFolder has said why there cannot be
 	}
 	health, err := h.Health()
-	if damage, ok := errors.AsType[history.DamageError](err); ok {
+	damage, damaged := errors.AsType[history.DamageError](err)
+	switch {
+	case damaged:
 		d.add(Note, "the next hook starts it over; `coco history --purge` deletes it", "the history is damaged: %s", damage.Path)
-	} else if err != nil {
+	case err != nil:
 		d.faultf("put the cause right", "the history cannot be read: %v", err)
-	} else if health.Full {
+	case health.Full:
 		d.faultf("free some space", "history stores no more files, as the disk of %s is nearly full", h.Dir())
-	} else {
+	default:
 		d.okf("history has %s", text.Count(health.Steps, "step"))
 	}
 	if health.Sparing != "" {
