@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"coco/internal/history"
 	"coco/internal/report"
 )
 
@@ -38,17 +39,22 @@ func runReport(c *cli.Context) error {
 	}
 	gauge := s.gauge()
 	digest := report.Of(s.session)
+	var losses []history.Loss
+	if !s.isReplay() {
+		losses = s.losses()
+	}
 	if !c.Bool("json") {
-		s.printReport(digest, gauge, c.Bool("all"))
+		s.printReport(digest, gauge, losses, c.Bool("all"))
 		return nil
 	}
 	return printJSON(struct {
 		Session *string `json:"session"`
 		Agent   string  `json:"agent"`
 		report.Report
-		Task        *string  `json:"task"`
-		Utilization *float64 `json:"utilization"`
-		Transcript  *string  `json:"transcript"`
-		UnknownRows int      `json:"unknown_rows"`
-	}{orNull(s.session.ID), s.session.Agent, digest, orNull(digest.Task), utilizationJSON(gauge), orNull(s.session.Transcript), s.replayed.Unknown})
+		Task        *string         `json:"task"`
+		Utilization *float64        `json:"utilization"`
+		Transcript  *string         `json:"transcript"`
+		UnknownRows int             `json:"unknown_rows"`
+		Discarded   []discardedJSON `json:"discarded"`
+	}{orNull(s.session.ID), s.session.Agent, digest, orNull(digest.Task), utilizationJSON(gauge), orNull(s.session.Transcript), s.replayed.Unknown, newDiscardedJSON(losses)})
 }

@@ -9,6 +9,7 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/report"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -30,7 +31,7 @@ type reportView struct {
 	width    int
 }
 
-func (s *scene) printReport(digest report.Report, gauge health.Gauge, all bool) {
+func (s *scene) printReport(digest report.Report, gauge health.Gauge, losses []history.Loss, all bool) {
 	view := reportView{Report: digest, all: all, width: screenWidth()}
 	field("Session", "%s", s.sessionLine())
 	totals := text.Count(digest.Turns, "turn") + ", " + text.Count(digest.Calls, "call")
@@ -39,6 +40,7 @@ func (s *scene) printReport(digest report.Report, gauge health.Gauge, all bool) 
 	}
 	field("Activity", "%s", totals)
 	field("Context", "%s", view.contextLine(gauge))
+	printLosses(losses, s.now)
 	view.printTurns()
 	view.printWork()
 	view.printNotices(s.isReplay())

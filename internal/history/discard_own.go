@@ -1,7 +1,9 @@
 package history
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
@@ -89,14 +91,14 @@ func (s *Step) sourceOf(change survey.Change) snapshot.Path {
 func (q *inquiry) ownBusiness(suspects []suspect, origins map[snapshot.Path]origin) func(suspect) bool {
 	var sweptBytes int64
 	for _, file := range suspects {
-		if origins[file.Path].authored && !q.call.mentions(file.Path) && !looksLikeScratch(string(file.Path)) {
+		if origins[file.Path].authored && !q.call.picksOut(file.Path) && !looksLikeScratch(string(file.Path)) {
 			sweptBytes += file.Before.Size
 		}
 	}
 	sparesCommitted := !slices.ContainsFunc(q.step.Files, func(c survey.Change) bool { return c.Before.Committed && !c.After.Exists() })
 	return func(file suspect) bool {
 		from, command := origins[file.Path], q.call.shell
-		named := q.step.call == nil || q.call.mentions(file.Path)
+		named := q.step.call == nil || q.call.picksOut(file.Path)
 		aimed := named || (sparesCommitted && q.covers(q.call, command.Removes, file.Path))
 		switch {
 		case !from.own:
@@ -112,9 +114,17 @@ func (q *inquiry) ownBusiness(suspects []suspect, origins map[snapshot.Path]orig
 		case from.created && file.fate == deleted:
 			return named || (aimed && sweptBytes <= maxScratchBytes)
 		default:
-			return file.fate == reverted && !command.Destroys && (named || command.InPlace || q.uncommittedLines(file) <= maxRetractedLines)
+			return file.fate == reverted && !command.Destroys && (command.InPlace || q.uncommittedLines(file) <= maxRetractedLines)
 		}
 	}
+}
+
+// picksOut reports whether the call names a file, or removes it by a pattern that spells the start of its name.
+func (c *call) picksOut(file snapshot.Path) bool {
+	return c.mentions(file) || slices.ContainsFunc(c.shell.Removes, func(pattern string) bool {
+		matches, _ := path.Match(path.Base(pattern), path.Base(string(file)))
+		return matches && strings.IndexAny(path.Base(pattern), "*?[") >= 3
+	})
 }
 
 func (q *inquiry) uncommittedLines(file suspect) int {
