@@ -46,7 +46,7 @@ type Health struct {
 
 // Health takes no look, and changes nothing.
 func (h *History) Health() (Health, error) {
-	health := Health{Sparing: h.Sparing(), Full: spareBytes(h.dir) <= 0}
+	health := Health{Sparing: h.sparing(day), Full: spareBytes(h.dir) <= 0}
 	err := h.load()
 	switch {
 	case errors.Is(err, survey.ErrDamaged):

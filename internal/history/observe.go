@@ -96,7 +96,7 @@ func (h *History) Observe(ctx context.Context, concern *Concern, agentName strin
 		at.kind = agent.Prompt // nothing ran, and the person has the floor
 	}
 	var outcome Outcome
-	spared := len(calls) > 0 && !concern.Destroys && h.Sparing() != ""
+	spared := len(calls) > 0 && !concern.Destroys && h.sparing(retryAfter) != ""
 	if !spared {
 		outcome, err = h.lookInTime(ctx, at)
 	}

@@ -2,6 +2,7 @@ package history
 
 import (
 	"os"
+	"time"
 
 	"coco/internal/text"
 )
@@ -12,14 +13,17 @@ const (
 	// lateFile has a byte for each look in a row that missed its hook's deadline.
 	lateFile = "late"
 	maxLate  = 3
+	// The machine may only have been busy, so a look is tried again after this.
+	retryAfter = time.Minute
 )
 
-// Sparing returns why only turn boundaries and commands known to destroy get a look, or "".
-func (h *History) Sparing() string {
+// sparing returns why only turn boundaries and commands known to destroy get a look, or "".
+// Missed deadlines count for so long after the last of them.
+func (h *History) sparing(patience time.Duration) string {
 	if _, err := os.Lstat(h.folder.Path(largeFile)); err == nil {
 		return "the work tree has over " + text.Count(h.settings.LargeTree, "file") + " (history.large_tree)"
 	}
-	if info, err := os.Lstat(h.folder.Path(lateFile)); err == nil && info.Size() >= maxLate {
+	if info, err := os.Lstat(h.folder.Path(lateFile)); err == nil && info.Size() >= maxLate && time.Since(info.ModTime()) < patience {
 		return "its last " + text.Count(int(info.Size()), "step") + " missed the hook's deadline"
 	}
 	return ""

@@ -276,7 +276,9 @@ func (h *History) giveBack(ids []string, scratch string) error {
 		return err
 	}
 	defer pack.Close()
-	err = h.blobs.source(ids, func(i int, content io.Reader) error { return pack.AddBlob(ids[i], sizeOf(h.blobs.path(ids[i])), content) })
+	err = h.blobs.source(ids, func(i int, content io.Reader) error {
+		return pack.AddBlob(ids[i], sizeOf(h.blobs.path(ids[i])), content)
+	})
 	if err != nil {
 		return err
 	}

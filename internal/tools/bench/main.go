@@ -3,7 +3,7 @@
 //
 //	bench COCO [GROUP...]
 //
-// The groups are call, hook, git, checkpoint, undo, brief, timeline, sessions and huge. All run by default.
+// The groups are call, hook, git, checkpoint, undo, history, steps, brief, timeline, sessions and huge. All run by default.
 package main
 
 import (
@@ -23,7 +23,7 @@ type group struct {
 
 func main() {
 	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|checkpoint|undo|brief|timeline|sessions|huge]...")
+		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|checkpoint|undo|history|steps|brief|timeline|sessions|huge]...")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2:]); err != nil {
@@ -48,6 +48,8 @@ func run(coco string, wanted []string) (err error) {
 		{"call", "All that Claude Code waits for around one call, 500 files tracked", 150, callCases},
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
 		{"git", "Work that runs git", 25, gitCases},
+		{"history", "All the hooks around a call that may write, 10,000 files", 40, historyCases},
+		{"steps", "A history that grows, 500 files tracked", 100, stepCases},
 		{"brief", "Keeping and handing on the conversation", 50, briefCases},
 		{"stuck", "Failing runs and reports of trouble", 50, stuckCases},
 		{"checkpoint", "A checkpoint beside git status, 10,000 files", 25, checkpointCases},

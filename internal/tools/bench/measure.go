@@ -19,6 +19,8 @@ type benchCase struct {
 	// expect is text that the run must print; with quiet, it must print nothing.
 	expect string
 	quiet  bool
+	// note, if set, ends the case's row.
+	note func() string
 
 	times  []time.Duration
 	peakKB int
@@ -105,6 +107,10 @@ func report(g group, cases []*benchCase) {
 			peak = fmt.Sprintf("%.1f", float64(c.peakKB)*1024/1e6)
 		}
 		median := c.percentile(0.5)
-		fmt.Printf("%-46s %9.2f %9.2f %7.2f %7s\n", c.name, median, c.percentile(0.95), median/cases[0].percentile(0.5), peak)
+		fmt.Printf("%-46s %9.2f %9.2f %7.2f %7s", c.name, median, c.percentile(0.95), median/cases[0].percentile(0.5), peak)
+		if c.note != nil {
+			fmt.Print("  ", c.note())
+		}
+		fmt.Println()
 	}
 }
