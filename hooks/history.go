@@ -3,6 +3,7 @@ package hooks
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"time"
 
 	"coco/internal/agent"
@@ -31,6 +32,7 @@ func (m *moment) look() error {
 	if concern.Destroys && m.event.Kind == agent.BeforeTool {
 		m.call.allowSnapshot()
 	}
+	debug.SetGCPercent(400) // a large tree's rows would start a collection that frees nothing
 	h, err := history.Open(m.ws, m.settings.History, m.now)
 	if err != nil {
 		return err

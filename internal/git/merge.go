@@ -14,7 +14,8 @@ import (
 
 // inScratch runs git in a temporary folder, away from any repository's settings and hooks.
 func inScratch(dir string) Repo {
-	return Open(&workspace.Workspace{Root: dir}).Unwatched().withEnv("GIT_DIR=" + filepath.Join(dir, "git"))
+	gitDir := filepath.Join(dir, "git")
+	return Open(&workspace.Workspace{Root: dir, GitDir: gitDir, CommonDir: gitDir}).Unwatched().withEnv("GIT_DIR=" + gitDir)
 }
 
 // Merge applies to ours what changed from base to theirs. It fails to be clean on

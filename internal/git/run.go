@@ -109,8 +109,11 @@ func (r Repo) stream(input io.Reader, output io.Writer, args ...string) error {
 	cmd.Dir = r.ws.Root
 	cmd.Env = r.environment()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, output, stderr
-	if ctx.Done() != nil {
-		cmd.WaitDelay = 20 * time.Millisecond // a killed git's children may still hold its pipes
+	cmd.Cancel = func() error {
+		// A killed git's children may still hold its pipes. Set any earlier, this
+		// would also fail a git that has ended well, whenever the machine is busy.
+		cmd.WaitDelay = 20 * time.Millisecond
+		return cmd.Process.Kill()
 	}
 	err := cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)

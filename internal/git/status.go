@@ -35,24 +35,22 @@ func (c Change) IsNew() bool {
 type Status struct {
 	Changes []Change
 	Closed  []string // folders that git could not look into, which it only warns of
-	Ignored []string // files, outside ignored folders
 }
 
 // Status lists every change, untracked files one by one, without touching the
 // index. A rename is a deletion and an addition.
 func (r Repo) Status() ([]Change, error) {
-	status, err := r.ReadStatus(false)
+	status, err := r.ReadStatus()
 	return status.Changes, err
 }
 
-// ReadStatus is Status with all that goes with it.
-func (r Repo) ReadStatus(withIgnored bool) (Status, error) {
+// ReadStatus is Status with all that goes with it, of some paths or of all.
+func (r Repo) ReadStatus(paths ...string) (Status, error) {
 	args := []string{"status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"}
 	if r.ws.IsHome() {
 		args = append(args, "--untracked-files=no") // or all that the user owns would be new work
-	} else if withIgnored {
-		args = append(args, "--ignored=matching")
 	}
+	args = slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--"}, paths)
 	r.warnings = new(bytes.Buffer)
 	r = r.withEnv("LANGUAGE=en")
 	output, err := r.Run(args...)
@@ -67,8 +65,6 @@ func (r Repo) ReadStatus(withIgnored bool) (Status, error) {
 	for _, record := range records(output) {
 		if change, ok := parseStatus(record); ok {
 			status.Changes = append(status.Changes, change)
-		} else if strings.HasPrefix(record, "! ") && !strings.HasSuffix(record, "/") {
-			status.Ignored = append(status.Ignored, record[2:])
 		}
 	}
 	for _, warning := range strings.Split(r.warnings.String(), "could not open directory '")[1:] {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"coco/internal/history/survey"
@@ -77,12 +78,22 @@ func (h *History) inquire(step *Step) error {
 	} else if err := q.findDroppedStashes(discard); err != nil {
 		return err
 	}
-	slices.Sort(discard.Files)
+	slices.SortFunc(discard.Files, dotfilesLast)
 	discard.Files = slices.Compact(discard.Files)
 	if len(discard.Files)+len(discard.NotHeld)+len(discard.Commits) > 0 {
 		step.Discard = discard
 	}
 	return nil
+}
+
+// dotfilesLast puts the work first, as a notice has room for only a few names.
+func dotfilesLast(a, b snapshot.Path) int {
+	if (a[0] == '.') == (b[0] == '.') {
+		return cmp.Compare(a, b)
+	} else if a[0] == '.' {
+		return 1
+	}
+	return -1
 }
 
 func (q *inquiry) lostFiles() ([]suspect, error) {

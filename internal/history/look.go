@@ -77,6 +77,7 @@ func (h *History) survey(edits []*edit) (*survey.Result, error) {
 		}
 	}
 	err := h.load()
+	options.Recheck = h.now.Sub(h.state.Looked) > day/2
 	h.blobs.limit = max(h.settings.MaxBytes-h.state.Bytes, 1)
 	if err == nil && h.tree != nil && (h.state.Keeping || !h.settings.Enabled) {
 		var found *survey.Result

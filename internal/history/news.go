@@ -111,12 +111,16 @@ func describeCommits(commits []Commit) string {
 }
 
 // tellOfRewrite lets the live sessions know that the user has changed files under them.
-func (h *History) tellOfRewrite(command string, paths []string) {
+func (h *History) tellOfRewrite(by Who, paths []string) {
 	if h.abandoned || len(paths) == 0 {
 		return
 	}
-	item := news{Model: fmt.Sprintf("coco: `%s` changed %s (%s). What was read of them before is out of date.",
-		command, text.Count(len(paths), "file"), text.Paths(paths, 20))}
+	what := "An undo"
+	if by == ByRestore {
+		what = "A restore"
+	}
+	item := news{Model: fmt.Sprintf("coco: %s changed %s (%s). What was read of them before is out of date.",
+		what, text.Count(len(paths), "file"), text.Paths(paths, 20))}
 	records, _ := h.sessions().List(h.now)
 	for i, record := range records {
 		if record.IsLive(h.now) || i == 0 { // the latest may be resumed

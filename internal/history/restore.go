@@ -108,6 +108,13 @@ func (h *History) Restore(moment Moment, paths []string, dryRun bool) (Rewritten
 		if err != nil {
 			return err
 		}
+		held := slices.Collect(maps.Keys(was.files))
+		for path := range h.tree.All() {
+			held = append(held, path)
+		}
+		if err := checkHeld(moment.ID, paths, held); err != nil {
+			return err
+		}
 		p.files, p.folders = was.files, was.folders
 		// Logs and coco's own notes go on, unless they are asked for.
 		maps.DeleteFunc(p.files, func(path string, version survey.Version) bool {

@@ -241,7 +241,7 @@ func (h *History) carryOut(p *plan, edits []snapshot.Edit, own *Step) error {
 	}
 	_, err = h.look(occasion{own: own})
 	p.done.Step = own.ID
-	h.tellOfRewrite(own.Summary, slices.Concat(done.Written, done.Deleted))
+	h.tellOfRewrite(own.By, slices.Concat(done.Written, done.Deleted))
 	if stagingErr != nil {
 		return fmt.Errorf("the files are back, but not the staging: %w", stagingErr)
 	}

@@ -110,11 +110,12 @@ func (s *Step) Paths() []string {
 	return slices.Compact(paths)
 }
 
-// isByProduct recognises coco's own notes, and ignored files other than settings and notes.
+// isByProduct recognises coco's own files, and ignored files other than settings and notes.
 // They are kept and brought back, but are not what anyone means by "the files that changed".
 func isByProduct(change survey.Change) bool {
 	path := string(change.Path)
-	return strings.HasPrefix(path, workspace.FolderName+"/") || ((change.Before.Ignored || change.After.Ignored) && !isHandWritten(path))
+	isCocos := strings.HasPrefix(path, workspace.FolderName+"/") || (change.Before.Ignored && strings.Contains(path, "/skills/coco-"))
+	return isCocos || ((change.Before.Ignored || change.After.Ignored) && !isHandWritten(path))
 }
 
 // Strings returns stored paths as plain ones.

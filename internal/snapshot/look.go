@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -13,10 +12,10 @@ import (
 
 // Options adjust a Look.
 type Options struct {
-	// Ignored also lists the ignored files that are outside ignored folders.
-	Ignored bool
-	// Memo is used, and brought up to date by Look and Read. It may be nil.
-	Memo *Memo
+	// Paths limits the status to some files. With none it covers the whole work tree.
+	Paths []string
+	// Index spares listing the index again, if the caller has just done so.
+	Index []git.IndexEntry
 	// Meanwhile runs while git is still finding the status, once Head,
 	// Conventions and Index are known.
 	Meanwhile func(*Reading) error
@@ -28,8 +27,7 @@ type Reading struct {
 	InProgress  string // a merge or the like
 	Conventions git.Conventions
 	Changes     []git.Change
-	Ignored     []string
-	// Index is the whole index, sorted. It is nil when a Memo made reading it needless.
+	// Index is the whole index, sorted.
 	Index []git.IndexEntry
 	// Staging holds the paths at which the index differs from HEAD or has a flag.
 	Staging map[string]Staging
@@ -42,8 +40,11 @@ type Reading struct {
 	root    string
 	flagged []flaggedEntry
 	folders map[string]bool // whether each is a real folder, reached through real folders
-	memo    *Memo
-	known   map[string]knownFile
+}
+
+type flaggedEntry struct {
+	Path    Path
+	Staging Staging
 }
 
 // InFolder is a Reading of any folder, which starts no git and knows of no
@@ -51,18 +52,18 @@ type Reading struct {
 func InFolder(root string, conventions git.Conventions) *Reading {
 	return &Reading{
 		Conventions: conventions, Staging: map[string]Staging{}, Files: map[string]File{}, Odd: map[string]LeftOut{},
-		repo: git.Open(&workspace.Workspace{Root: root}), root: root, folders: map[string]bool{}, memo: new(Memo),
+		repo: git.Open(&workspace.Workspace{Root: root}), root: root, folders: map[string]bool{},
 	}
 }
 
 // Look finds what differs from HEAD. It reads no file's content, and writes nothing.
 func Look(repo git.Repo, options Options) (*Reading, error) {
 	r := InFolder(repo.Workspace().Root, git.Conventions{})
-	r.repo, r.InProgress, r.memo = repo, repo.InProgress(), cmp.Or(options.Memo, r.memo)
+	r.repo, r.InProgress, r.Index = repo, repo.InProgress(), options.Index
 	var status git.Status
 	var headErr, statusErr error
 	var running sync.WaitGroup
-	running.Go(func() { status, statusErr = repo.ReadStatus(options.Ignored) })
+	running.Go(func() { status, statusErr = repo.ReadStatus(options.Paths...) })
 	r.Head, headErr = repo.Head()
 	indexErr := r.readIndex()
 	if indexErr == nil && options.Meanwhile != nil {
@@ -72,8 +73,7 @@ func Look(repo git.Repo, options Options) (*Reading, error) {
 	if err := cmp.Or(statusErr, headErr, indexErr); err != nil {
 		return nil, err
 	}
-	r.known = r.memo.takeFiles()
-	r.Changes, r.Ignored = status.Changes, status.Ignored
+	r.Changes = status.Changes
 	for _, folder := range status.Closed {
 		r.Odd[folder] = Unreadable
 	}
@@ -85,24 +85,20 @@ func Look(repo git.Repo, options Options) (*Reading, error) {
 
 // readIndex finds git's settings, and the entries that `git status` passes over.
 func (r *Reading) readIndex() error {
-	index, settled := settledStamp(filepath.Join(r.repo.Workspace().GitDir, "index"))
-	if settled && index == r.memo.Index {
-		r.Conventions, r.flagged = r.memo.Conventions, r.memo.Flagged
-		return nil
-	}
 	var err error
 	if r.Conventions, err = r.repo.Conventions(); err != nil {
 		return err
 	}
-	if r.Index, err = r.repo.IndexEntries(); err != nil {
-		return err
+	if r.Index == nil {
+		if r.Index, err = r.repo.IndexEntries(); err != nil {
+			return err
+		}
 	}
 	for _, entry := range r.Index {
 		if (entry.AssumeUnchanged || entry.SkipWorktree) && !r.OutsideCheckout(entry) {
 			r.flagged = append(r.flagged, flaggedEntry{Path(entry.Path), StagingOf(entry)})
 		}
 	}
-	r.memo.Index, r.memo.Conventions, r.memo.Flagged = index, r.Conventions, r.flagged
 	return nil
 }
 

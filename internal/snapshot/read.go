@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"coco/internal/git"
 )
@@ -76,7 +75,6 @@ func (r *Reading) indexedModes() map[string]git.Mode {
 
 func (r *Reading) readPath(name string, indexed git.Mode, keep Keep) (File, error) {
 	for attempt := 1; ; attempt++ {
-		now := time.Now()
 		info, err := os.Lstat(r.abs(name))
 		switch {
 		case errors.Is(err, fs.ErrPermission):
@@ -84,19 +82,20 @@ func (r *Reading) readPath(name string, indexed git.Mode, keep Keep) (File, erro
 		case err != nil || info.IsDir() || !r.isFolder(path.Dir(name)):
 			return File{}, nil
 		}
-		seen := knownFile{Path(name), stampOf(info), File{}}
-		if known := r.known[name]; known.Stamp == seen.Stamp {
-			r.memo.Files = append(r.memo.Files, known)
-			return known.File, nil
-		}
-		seen.File, err = r.readFile(r.abs(name), info, Content{Path: name, File: r.describe(info, indexed)}, keep)
-		if err == nil && seen.Stamp.settled(now) {
-			r.memo.Files = append(r.memo.Files, seen)
-		}
+		file, err := r.readFile(r.abs(name), info, Content{Path: name, File: r.describe(info, indexed)}, keep)
 		if !errors.Is(err, Changing) || attempt == readAttempts {
-			return seen.File, err
+			return file, err
 		}
 	}
+}
+
+// stamp is a file's inode, size, and times of modification and of change. No
+// program can set the last, so `cp -p` and `touch` do not hide a write.
+type stamp [4]int64
+
+func stampOf(info fs.FileInfo) stamp {
+	inode, changed := inodeOf(info)
+	return stamp{inode, info.Size(), info.ModTime().UnixNano(), changed}
 }
 
 // describe gives all of a File but its id.

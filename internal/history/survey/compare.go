@@ -86,7 +86,7 @@ func (s *survey) compareFiles(old, now *folder, prefix string, wasClosed, isClos
 			}
 			file.unchanged = !lastIndex.has(file.path)
 		}
-		if !known || s.dirty != nil {
+		if !known || s.status.covers(file.path) {
 			if err := s.placeInGit(file.path, &file.entry.Version); err != nil {
 				return err
 			}
@@ -103,7 +103,7 @@ func (s *survey) compareFiles(old, now *folder, prefix string, wasClosed, isClos
 		}
 		change := Change{Path: snapshot.Path(path), Before: previous.Version}
 		change.After.Base, change.After.Staged = previous.Base, previous.Staged
-		if s.dirty != nil {
+		if s.status.covers(path) {
 			if err := s.placeInGit(path, &change.After); err != nil {
 				return err
 			}
@@ -126,17 +126,12 @@ func (s *survey) placeInGit(path string, version *Version) error {
 	if staged := row.Staging.Stages[0].ID; staged != row.Base {
 		version.Staged = staged
 	}
-	version.Committed = version.ID != "" && (version.ID == row.Base || (version.InCommit == "" && s.isClean(path, row.Base)))
+	version.Committed = version.ID != "" && (version.ID == row.Base || (version.InCommit == "" && s.status.isClean(path, row.Base)))
 	if version.InCommit != "" {
 		version.InCommit = ""
-		if version.Committed && s.isClean(path, row.Base) {
+		if version.Committed && s.status.isClean(path, row.Base) {
 			version.InCommit = s.Tree.Head.Commit
 		}
 	}
 	return err
-}
-
-// isClean reports whether git has just said that a file is as in HEAD.
-func (s *survey) isClean(path, base string) bool {
-	return s.dirty != nil && base != "" && !s.dirty[path]
 }

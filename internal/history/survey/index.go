@@ -3,7 +3,6 @@ package survey
 import (
 	"encoding/json"
 	"fmt"
-	"hash/fnv"
 	"io"
 	"slices"
 	"strings"
@@ -27,7 +26,8 @@ type indexRow struct {
 
 const modeLength = len(git.Regular)
 
-func newIndex(reading *snapshot.Reading) index {
+// updated returns the index with new lines for the paths that a status covers.
+func (x index) updated(reading *snapshot.Reading, asked *status) index {
 	bases := map[string]string{}
 	for _, change := range reading.Changes {
 		if change.Conflicted {
@@ -37,12 +37,20 @@ func newIndex(reading *snapshot.Reading) index {
 		}
 	}
 	lines := make(index, 0, len(reading.Index))
+	for _, line := range x {
+		if !asked.covers(line.path) {
+			lines = append(lines, line)
+		}
+	}
 	for _, entry := range reading.Index {
-		if _, differs := reading.Staging[entry.Path]; !differs {
+		if _, differs := reading.Staging[entry.Path]; !differs && asked.covers(entry.Path) {
 			lines = append(lines, indexLine{entry.Path, string(entry.Mode) + entry.ID})
 		}
 	}
 	for path, staging := range reading.Staging {
+		if !asked.covers(path) {
+			continue
+		}
 		base, listed := bases[path]
 		if !listed {
 			base = staging.Stages[0].ID // only a flag sets it apart
@@ -52,6 +60,36 @@ func newIndex(reading *snapshot.Reading) index {
 	}
 	slices.SortFunc(lines, func(a, b indexLine) int { return strings.Compare(a.path, b.path) })
 	return lines
+}
+
+// differsFrom lists the paths at which git's index may have become another.
+func (x index) differsFrom(entries []git.IndexEntry, sparse bool) (paths []string) {
+	for len(x) > 0 || len(entries) > 0 {
+		switch {
+		case len(entries) == 0 || (len(x) > 0 && x[0].path < entries[0].Path):
+			if x[0].decode().Staging != (snapshot.Staging{}) {
+				paths = append(paths, x[0].path)
+			}
+			x = x[1:]
+		case len(x) == 0 || entries[0].Path < x[0].path:
+			paths, entries = append(paths, entries[0].Path), entries[1:]
+		default:
+			if !x[0].matches(entries[0], sparse) {
+				paths = append(paths, x[0].path)
+			}
+			x, entries = x[1:], entries[1:]
+		}
+	}
+	return paths
+}
+
+// matches is false for a conflict and for `git add -N`, which take a status to tell.
+func (l indexLine) matches(entry git.IndexEntry, sparse bool) bool {
+	if !l.isPlain() {
+		return l.decode().Staging == snapshot.StagingOf(entry)
+	}
+	isFlagged := entry.AssumeUnchanged || (entry.SkipWorktree && !sparse)
+	return entry.Stage == 0 && !isFlagged && l.row[:modeLength] == string(entry.Mode) && l.row[modeLength:] == entry.ID
 }
 
 func (x index) search(path string) (int, bool) {
@@ -158,21 +196,9 @@ func (t *Tree) Staging(read func() ([]byte, error)) (at func(path string) snapsh
 	return func(path string) snapshot.Staging { return lines.at(path).Staging }, lines.stagedBlobs(), err
 }
 
-// sumOf tells an index with other entries from one that git has only refreshed.
-func sumOf(entries []git.IndexEntry) uint64 {
-	sum := fnv.New64a()
-	var line []byte
-	for _, entry := range entries {
-		line = appendText(appendText(appendText(line[:0], entry.Path), entry.Mode), entry.ID)
-		line = append(line, byte(entry.Stage), byte(flag(entry.AssumeUnchanged, 1)|flag(entry.SkipWorktree, 2)))
-		sum.Write(line)
-	}
-	return sum.Sum64()
-}
-
 // keepStaged copies the staged blobs, which `git gc` deletes once they are unstaged.
 func (s *survey) keepStaged() error {
-	if s.Keep == nil || s.dirty == nil {
+	if s.Keep == nil || s.status == nil {
 		return nil
 	}
 	lines, err := s.index()

@@ -1,10 +1,13 @@
 package survey
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -25,7 +28,6 @@ type Marks struct {
 	IndexName   string          `json:"index"`
 
 	IndexStamp   uint64 `json:"index_stamp"`
-	IndexSum     uint64 `json:"index_sum"`
 	ExcludeStamp uint64 `json:"exclude_stamp"`
 }
 
@@ -47,22 +49,52 @@ func (s *survey) readGit() (recheck bool, err error) {
 	if marks.Head, err = s.repo.Head(); err != nil {
 		return false, err
 	}
-	moved := s.first || marks.Head.Commit != s.last.Head.Commit
-	if !moved && marks.IndexStamp != s.last.IndexStamp {
-		entries, err := s.repo.IndexEntries()
-		if err != nil {
-			return false, err
-		}
-		moved = sumOf(entries) != s.last.IndexSum
+	recheck = s.Recheck || marks.ExcludeStamp != s.last.ExcludeStamp
+	switch {
+	case s.first:
+		return true, s.readStatus(snapshot.Options{})
+	case marks.Head.Commit == s.last.Head.Commit && marks.IndexStamp == s.last.IndexStamp:
+		return recheck, nil
 	}
-	if !moved {
-		return marks.ExcludeStamp != s.last.ExcludeStamp, nil
+	entries, paths, all, err := s.movedInGit()
+	switch {
+	case err != nil || (len(paths) == 0 && !all):
+		return recheck, err
+	case all:
+		return true, s.readStatus(snapshot.Options{Index: entries})
+	default:
+		return recheck, s.readStatus(snapshot.Options{Index: entries, Paths: paths})
 	}
-	return true, s.readStatus()
 }
 
-func (s *survey) readStatus() error {
-	reading, err := snapshot.Look(s.repo, snapshot.Options{})
+// movedInGit lists the paths at which HEAD or the index has changed, unless they are
+// so many that the status of all is as quick. After most commands they are few.
+func (s *survey) movedInGit() (entries []git.IndexEntry, paths []string, all bool, err error) {
+	const maxPaths, maxPathBytes = 100, 16 << 10
+	from, to := s.last.Head.Commit, s.Tree.Head.Commit
+	var committed []git.Difference
+	var comparing sync.WaitGroup
+	if from != to {
+		comparing.Go(func() {
+			var err error
+			committed, err = s.repo.Differing(from, to)
+			all = err != nil // one of them is no commit yet, or no longer
+		})
+	}
+	entries, err = s.repo.IndexEntries()
+	last, lastErr := s.lastIndex()
+	comparing.Wait()
+	paths = last.differsFrom(entries, s.last.Conventions.Sparse)
+	for _, difference := range committed {
+		paths = append(paths, difference.Path)
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	return entries, paths, all || len(paths) > maxPaths || len(strings.Join(paths, " ")) > maxPathBytes, cmp.Or(err, lastErr)
+}
+
+func (s *survey) readStatus(options snapshot.Options) error {
+	reading, err := snapshot.Look(s.repo, options)
 	if err != nil {
 		return err
 	}
@@ -70,17 +102,55 @@ func (s *survey) readStatus() error {
 	if err != nil {
 		return err
 	}
-	lines := newIndex(reading)
+	s.status = &status{paths: options.Paths, dirty: reading.Dirty()}
+	lines := last.updated(reading, s.status)
 	s.index = func() (index, error) { return lines, nil }
-	s.dirty = map[string]bool{}
-	for _, path := range reading.Dirty() {
-		s.dirty[path] = true
-	}
 	if !s.first {
 		s.Staging = lines.since(last)
 	}
 	s.Index = lines.encode()
-	s.Tree.Head, s.Tree.Conventions = reading.Head, reading.Conventions
-	s.Tree.IndexName, s.Tree.IndexSum = indexName(s.Index), sumOf(reading.Index)
+	s.Tree.Conventions, s.Tree.IndexName = reading.Conventions, indexName(s.Index)
 	return nil
+}
+
+// status is what git has said in this look.
+type status struct {
+	// paths are those that it was asked about; none means all. Both lists are sorted.
+	paths, dirty []string
+}
+
+func (s *status) covers(path string) bool {
+	if s == nil {
+		return false
+	}
+	_, asked := slices.BinarySearch(s.paths, path)
+	return asked || len(s.paths) == 0
+}
+
+// isClean reports whether git has said that a file is as in HEAD, where its blob is base.
+func (s *status) isClean(path, base string) bool {
+	if base == "" || !s.covers(path) {
+		return false
+	}
+	_, dirty := slices.BinarySearch(s.dirty, path)
+	return !dirty
+}
+
+// revisit has the walk take up the few files that git was asked about. It reports
+// whether one has joined or left the index in a way that changes what is watched.
+func (s *survey) revisit() (recheck bool) {
+	if s.status == nil {
+		return false
+	}
+	last, _ := s.lastIndex() // readStatus has loaded both
+	now, _ := s.index()
+	for _, path := range s.status.paths {
+		file, known := s.last.find(path)
+		joined, left := now.has(path) && !last.has(path), last.has(path) && !now.has(path)
+		recheck = recheck || (joined && (file.Ignored || !s.last.wouldWatch(path))) || (left && !isGone(s.abs(path)))
+		if known {
+			s.last.folderOf(path).found.note(file.name, stampAt(s.abs(path)))
+		}
+	}
+	return recheck
 }

@@ -37,7 +37,7 @@ func (s *survey) readStale() error {
 		seen := file.entry.stamp
 		now.File, now.Size, now.InCommit, now.LeftOut = describe(seen.mode), seen.size, "", ""
 		// A write after git began might have come after git looked at the file.
-		now.Committed = s.isClean(file.path, now.Base) && !seen.unsettled
+		now.Committed = s.status.isClean(file.path, now.Base) && !seen.unsettled
 		tooLarge := seen.size > s.MaxFileBytes || (now.Ignored && seen.size > MaxIgnoredBytes)
 		switch {
 		case now.Committed && (s.first || tooLarge || len(s.stale) > maxCommittedReads):

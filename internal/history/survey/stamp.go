@@ -91,15 +91,18 @@ func (f *folder) probe(abs string) {
 	for rows := (reader{f.rows}); rows.rest != ""; {
 		name, recorded, _ := rows.row()
 		now := dir.stamp(name)
-		if recorded.stands(now) {
-			continue
+		if !recorded.stands(now) {
+			f.found.note(name, now)
 		}
-		if f.found.moved == nil {
-			f.found.moved = map[string]stamp{}
-		}
-		f.found.moved[name] = now
-		f.found.relist = f.found.relist || now.sum == 0
 	}
+}
+
+func (f *findings) note(name string, now stamp) {
+	if f.moved == nil {
+		f.moved = map[string]stamp{}
+	}
+	f.moved[name] = now
+	f.relist = f.relist || now.sum == 0
 }
 
 func (s *survey) abs(path string) string { return filepath.Join(s.root, filepath.FromSlash(path)) }

@@ -84,6 +84,8 @@ type Options struct {
 	Skip string
 	// Also lists files that may have come and gone since the last look, for Result.Covers.
 	Also []string
+	// Recheck asks again what is ignored, as git's settings may have changed.
+	Recheck bool
 	// TrackedOnly is for a home folder that is a repository of dotfiles.
 	TrackedOnly bool
 	// NoGit is set when the repository is gone.
@@ -116,10 +118,9 @@ type survey struct {
 
 	lastIndex func() (index, error)
 	index     func() (index, error)
-	// dirty is nil unless git was asked for the status.
-	dirty   map[string]bool
-	ignores *git.Ignores
-	stale   []staleFile
+	status    *status // nil unless git was asked
+	ignores   *git.Ignores
+	stale     []staleFile
 }
 
 // Take looks at a work tree. With no last Tree it reports no change.
@@ -141,7 +142,7 @@ func Take(repo git.Repo, last *Tree, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	top := place{recheck: recheck}
+	top := place{recheck: s.revisit() || recheck}
 	if s.TrackedOnly {
 		top.closed = untracked
 	}

@@ -99,13 +99,17 @@ func (f *folder) each(prefix string, visit func(prefix string, f *folder) bool) 
 	return true
 }
 
-func (t *Tree) find(path string) (entry, bool) {
+func (t *Tree) folderOf(path string) *folder {
 	names := strings.Split(path, "/")
 	at := t.top
 	for _, name := range names[:len(names)-1] {
 		at = at.subfolder(name)
 	}
-	return at.file(names[len(names)-1])
+	return at
+}
+
+func (t *Tree) find(path string) (entry, bool) {
+	return t.folderOf(path).file(path[strings.LastIndexByte(path, '/')+1:])
 }
 
 // wouldWatch reports whether no folder above a path is closed.
