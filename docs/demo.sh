@@ -61,6 +61,16 @@ call 40000 PostToolUse '"tool_name":"TaskCreate","tool_input":{"subject":"Quote 
 write 120000 export.go 'package invoice\n\nfunc exportCSV() {}\n'
 hook UserPromptSubmit '"prompt":"Use semicolons, not commas."'
 
+narrate "The agent wipes the work tree. The user sees:"
+wipe='git reset -q --hard; git clean -qfd'
+hook PreToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$wipe\"}"
+sh -c "$wipe"
+call 130000 PostToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$wipe\"}"
+part systemMessage
+show coco history
+show coco undo
+show cat export.go
+
 narrate "The context passes 60%. The user sees:"
 write 245000 export_test.go 'package invoice\n'
 part systemMessage

@@ -125,7 +125,7 @@ func inherit(ws *workspace.Workspace, dir string) bool {
 		}
 		calls, _ := h.pending()
 		h.folder.Close()
-		if slices.ContainsFunc(calls, func(c *call) bool { return time.Since(c.Began) < abandonedAfter && !c.Background }) {
+		if slices.ContainsFunc(calls, func(c *call) bool { return time.Since(c.Began) < abandonedAfter && !c.Background && len(c.Found) == 0 }) {
 			return os.MkdirAll(filepath.Dir(dir), 0o700) == nil && os.Rename(other.dir, dir) == nil
 		}
 	}
