@@ -110,8 +110,10 @@ func (r drawnTree) checkCommit() {
 				r.t.Fatalf("the commit left out %q", name)
 			}
 		}
-		if left := r.git("diff", "HEAD", "--raw"); left != "" {
-			r.t.Fatalf("the commit left out\n%s", left)
+		for name := range strings.SplitSeq(r.git("diff", "HEAD", "--name-only", "-z"), "\x00") {
+			if name != "" && !committed.skipWorktree[name] && !committed.assumeUnchanged[name] {
+				r.t.Fatalf("the commit left out a change to %q", name)
+			}
 		}
 		r.coco("recover", "undo")
 	}

@@ -124,21 +124,22 @@ func (r Repo) IntendToAdd(paths map[string]Mode, scratch string) error {
 	return err
 }
 
-// Intents returns the paths that were added with `git add -N` and that a commit does not have.
-func (r Repo) Intents(commit string) (map[string]bool, error) {
-	commit, err := r.orEmptyTree(commit)
+// Intents returns the paths that were added with `git add -N`. They are those
+// of the index that a first commit would leave out.
+func (r Repo) Intents() (map[string]bool, error) {
+	nothing, err := r.orEmptyTree("")
 	if err != nil {
 		return nil, err
 	}
-	all, err := r.differences("diff-index", "--cached", "--ita-visible-in-index", commit)
+	all, err := r.differences("diff-index", "--cached", "--ita-visible-in-index", "--ignore-submodules=none", nothing)
 	if err != nil {
 		return nil, err
 	}
 	intents := map[string]bool{}
 	for _, difference := range all {
-		intents[difference.Path] = difference.Status == 'A'
+		intents[difference.Path] = true
 	}
-	staged, err := r.Staged(commit)
+	staged, err := r.Staged(nothing)
 	for _, difference := range staged {
 		delete(intents, difference.Path)
 	}

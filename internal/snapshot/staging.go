@@ -44,46 +44,46 @@ func (s Staging) Entries(path string) []git.IndexEntry {
 }
 
 func (r *Reading) readStaging() error {
-	var emptyAndGone []git.Change
+	// Status shows a path added with `git add -N` like an empty file, or not at
+	// all, once the file is deleted or the path has a flag.
+	mayBeIntents := map[string]git.Mode{}
 	for _, change := range r.Changes {
 		switch {
 		case change.Untracked:
-		case change.Conflicted:
-			r.Staging[change.Path] = Staging{Stages: change.InIndex}
-		case change.Unstaged == 'A':
+		case change.Unstaged == 'A' && !change.Conflicted:
 			r.Staging[change.Path] = Staging{Intent: change.OnDisk}
-		case change.Unstaged == 'D' && change.Staged != 'A' && git.IsEmptyBlob(change.InIndex[0].ID):
-			emptyAndGone = append(emptyAndGone, change)
 		case change.Staged != '.':
 			r.Staging[change.Path] = Staging{Stages: change.InIndex}
 		}
-	}
-	if err := r.findDeletedIntents(emptyAndGone); err != nil {
-		return err
+		if change.Unstaged == 'D' && git.IsEmptyBlob(change.InIndex[0].ID) {
+			mayBeIntents[change.Path] = change.InIndex[0].Mode
+		}
 	}
 	for _, entry := range r.flagged {
-		staging, differs := r.Staging[string(entry.Path)]
-		if !differs {
+		path, indexed := string(entry.Path), entry.Staging.Stages[0]
+		staging := r.Staging[path]
+		if staging == (Staging{}) {
 			staging = entry.Staging
 		}
 		staging.AssumeUnchanged, staging.SkipWorktree = entry.Staging.AssumeUnchanged, entry.Staging.SkipWorktree
-		r.Staging[string(entry.Path)] = staging
+		r.Staging[path] = staging
+		if git.IsEmptyBlob(indexed.ID) {
+			mayBeIntents[path] = indexed.Mode
+		}
 	}
-	return nil
+	return r.findIntents(mayBeIntents)
 }
 
-// findDeletedIntents tells paths added with `git add -N` from staged empty
-// files. Once the file is deleted, status shows the two alike.
-func (r *Reading) findDeletedIntents(changes []git.Change) error {
-	if len(changes) == 0 {
+func (r *Reading) findIntents(candidates map[string]git.Mode) error {
+	if len(candidates) == 0 {
 		return nil
 	}
-	intents, err := r.repo.Intents(r.Head.Commit)
-	for _, change := range changes {
-		if intents[change.Path] {
-			r.Staging[change.Path] = Staging{Intent: change.InIndex[0].Mode}
-		} else if change.Staged != '.' {
-			r.Staging[change.Path] = Staging{Stages: change.InIndex}
+	intents, err := r.repo.Intents()
+	for path, mode := range candidates {
+		if intents[path] {
+			staging := r.Staging[path]
+			staging.Stages, staging.Intent = [4]git.Entry{}, mode
+			r.Staging[path] = staging
 		}
 	}
 	for i, change := range r.Changes {
