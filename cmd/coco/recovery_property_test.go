@@ -127,7 +127,7 @@ func (r drawnTree) checkWriter(args ...string) {
 	late, content := filepath.Join(r.work, "late"), fmt.Sprintf("late %x", r.observe().fingerprint())
 	r.check(os.WriteFile(late, []byte(content), 0o644))
 	r.must("touch", "-t", "202001010000", late)
-	output, _ := r.atGitCall(rapid.IntRange(1, 5).Draw(r.rapid, "call"), fmt.Sprintf("mv %q %q", late, name), args...)
+	output, _ := r.atGitCall(rapid.IntRange(1, 5).Draw(r.rapid, "call"), fmt.Sprintf("mv %q %q", late, r.path(name)), args...)
 	if _, err := os.Lstat(late); err == nil {
 		return // the command needed fewer calls
 	}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -51,7 +52,7 @@ func (r *Reading) readStaging() error {
 		switch {
 		case change.Untracked:
 		case change.Unstaged == 'A' && !change.Conflicted:
-			r.Staging[change.Path] = Staging{Intent: change.OnDisk}
+			r.Staging[change.Path] = Staging{Intent: cmp.Or(r.Indexed(change.Path).Mode, change.OnDisk)}
 		case change.Staged != '.':
 			r.Staging[change.Path] = Staging{Stages: change.InIndex}
 		}
