@@ -43,7 +43,7 @@ var hints = sync.OnceValue(func() []hint {
 
 		// Flags. A short one means a password only to some programs.
 		{cues: "mysql mariadb", pattern: lazy(`\b(?:mysql|mariadb)[a-z-]*` + sameCommand + `-p` + value)},
-		{cues: "sshpass mongo cqlsh mosquitto login", pattern: lazy(`(?:\b(?:sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|mosquitto_[ps]ub)|\b[a-z]+ login)` + sameCommand + `-p ?` + value), shortest: 4},
+		{cues: "sshpass mongo cqlsh login", pattern: lazy(`(?:\b(?:sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh)|\b[a-z]+ login)` + sameCommand + `-p ?` + value), shortest: 4},
 		{cues: "redis- valkey-", pattern: lazy(`\b(?:redis|valkey)-cli` + sameCommand + `-a +` + value)},
 		{cues: "sqlcmd bcp zip ipmitool", pattern: lazy(`\b(?:sqlcmd|bcp|zip|unzip|ipmitool)` + sameCommand + `-P +` + value), shortest: 4},
 		{cues: "ldap", pattern: lazy(`\bldap[a-z]+` + sameCommand + `-w +` + value)},
