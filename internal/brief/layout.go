@@ -37,6 +37,8 @@ type section struct {
 	title   string
 	items   []*item
 	omitted int // entries that were never offered
+	// inOrder is set if the entries tell of events, so that the last must not seem to be followed by more.
+	inOrder bool
 }
 
 // layout collects a brief's items and fits them to a size.
@@ -45,6 +47,11 @@ type layout struct {
 }
 
 func (l *layout) section(title string) { l.sections = append(l.sections, &section{title: title}) }
+
+// chronicle begins a section whose entries are in the order of time.
+func (l *layout) chronicle(title string) {
+	l.sections = append(l.sections, &section{title: title, inOrder: true})
+}
 
 func (l *layout) omit(count int) { l.sections[len(l.sections)-1].omitted += count }
 
@@ -102,7 +109,7 @@ func (entry *item) within(limit int) string {
 			line = "**" + strings.TrimPrefix(title, "# ") + "**"
 		}
 		if strings.TrimSpace(line) != "" {
-			lines = append(lines, "> "+line)
+			lines = append(lines, "> "+strings.TrimRight(line, " \t"))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -174,7 +181,10 @@ func (l *layout) render(heading string, limit int) string {
 		if len(lines) == 0 {
 			continue
 		}
-		if omitted := part.omitted + len(part.items) - len(lines); omitted > 0 {
+		omitted := part.omitted + len(part.items) - len(lines)
+		if omitted > 0 && part.inOrder {
+			lines = append(lines, "("+text.Number(omitted)+" more left out, from before the last of these)")
+		} else if omitted > 0 {
 			lines = append(lines, "("+text.Number(omitted)+" more left out)")
 		}
 		out.WriteString("\n## " + part.title + "\n" + strings.Join(lines, "\n") + "\n")

@@ -46,7 +46,14 @@ func (b *Brief) addRuns(l *layout) {
 	l.section("Tests and builds, as last run")
 	checks := session.Latest(b.checks(), 6)
 	for i, check := range checks {
-		entry := "`" + onOneLine(Masked(check.Command), 140) + "` " + describeCheck(check)
+		if i < len(checks)-2 && check.Edited && b.task.IsEarlier(check.Turn, false) {
+			continue
+		}
+		command := check.Command
+		if len(command) > 100 {
+			command = check.Name // the rest is a script round it
+		}
+		entry := "`" + onOneLine(Masked(command), 140) + "` " + describeCheck(check)
 		switch isLatest := i >= len(checks)-2; {
 		case check.Failed && isLatest:
 			l.line(vital, entry+": "+check.Gist, 420)

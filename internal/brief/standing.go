@@ -10,7 +10,7 @@ import (
 
 // addStanding adds how the latest turn stands, what the agent said and did in it, and the files that it changed.
 func (b *Brief) addStanding(l *layout) {
-	l.section("Where the work stands")
+	l.chronicle("Where the work stands")
 	turn, found := b.task.Latest()
 	if found {
 		l.add(item{rank: essential, words: describeTurn(turn), short: 200})

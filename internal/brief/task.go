@@ -19,7 +19,7 @@ const (
 
 // addTask adds the request, and the exchange that followed it.
 func (b *Brief) addTask(l *layout) {
-	l.section("Task")
+	l.chronicle("Task")
 	turns := slices.DeleteFunc(slices.Clone(b.task.Turns), session.Turn.IsAside)
 	request := item{rank: essential, words: b.Task(), short: 700, long: 3000, cut: prompt.Excerpt}
 	switch {
@@ -114,54 +114,4 @@ func saidLabel(turn session.Turn) string {
 	default:
 		return agentSaid
 	}
-}
-
-// addEarlier gives the requests before the task a line each. The last also has
-// the agent's answer, which a new request often builds on.
-func (b *Brief) addEarlier(l *layout) {
-	const offered = 15
-	l.section("Earlier requests, before this task, oldest first")
-	turns := withoutRetries(slices.DeleteFunc(slices.Clone(b.task.Before), session.Turn.IsAside))
-	if len(turns) == 0 {
-		return
-	}
-	last := turns[len(turns)-1]
-	turns = slices.DeleteFunc(turns, func(turn session.Turn) bool {
-		return turn != last && turn.Role != session.Opens && prompt.Length(turn.Words) <= 4
-	})
-	l.omit(b.story.Talk.Dropped + max(len(turns)-offered, 0))
-	var first session.Turn // it often names the larger effort
-	if at := slices.IndexFunc(turns, session.Turn.BeganWork); at >= 0 {
-		first = turns[at]
-	}
-	turns = session.Latest(turns, offered)
-	if first.Words != "" && !slices.Contains(turns, first) {
-		turns[0] = first
-	}
-	for i, turn := range turns {
-		entry := item{rank: background, label: "- Earlier: ", words: turn.Words, short: 120, long: 240, cut: opening}
-		switch {
-		case turn == first || i >= len(turns)-2:
-			entry.rank, entry.short, entry.long = important, 200, 400
-		case i >= len(turns)-5:
-			entry.rank = useful
-		}
-		l.add(entry)
-	}
-	answer := item{rank: useful, label: saidLabel(last), words: last.Said, short: 300, long: 500, cut: prompt.Read(b.task.Request).Answered}
-	if len(b.task.Turns) == 1 {
-		answer.rank, answer.short, answer.long = important, 400, 800
-		if prompt.Length(b.task.Request) <= shortWords {
-			answer.rank, answer.long = vital, 1200
-		}
-	}
-	l.add(answer)
-}
-
-// opening is the start of a request, on one line.
-func opening(words string, limit int) string {
-	if prompt.Read(words).Plan() != "" {
-		words = "Implement the following plan: " + Headline(words)
-	}
-	return text.ClipWords(text.Line(words), limit)
 }

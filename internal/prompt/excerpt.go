@@ -1,29 +1,8 @@
 package prompt
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"coco/internal/secret"
-	"coco/internal/text"
-)
-
-const (
-	gap = "[…]"
-	// excerptSource is the most of a text that an excerpt is picked from.
-	excerptSource = 40000
-)
-
-// weight orders the lines of a text; the heaviest are kept first.
-type weight int
-
-const (
-	filler weight = iota
-	plain
-	telling
-	central
 )
 
 // Excerpt cuts a prompt to limit characters. It keeps what the person wrote
@@ -41,6 +20,8 @@ func Excerpt(words string, limit int) string {
 			switch {
 			case i == 0 || (!pasted && (i == 1 || i == len(lines)-1)):
 				weights[i] = central
+			case !pasted && isHeading(line):
+				weights[i] = heading
 			case errors < 4 && trouble.some(func(word string) bool { return strings.Contains(lower, word) }):
 				weights[i] = telling
 				errors++
@@ -74,7 +55,7 @@ func (p Prompt) Answered(message string, limit int) string {
 				chosen = slices.Contains(choices, label)
 			}
 			switch {
-			case inCode || fence:
+			case inCode || fence || strings.ContainsAny(line, "│┌└├"):
 			case i == len(lines)-1 || (chosen && label != ""):
 				weights[i] = central
 			case chosen || i == 0 || i >= len(lines)-4 || (len(choices) == 0 && (label != "" || isItem(line))):
@@ -113,76 +94,7 @@ func labelOf(line string) string {
 
 // isItem recognises a heading, or a numbered step that is not nested.
 func isItem(line string) bool {
-	return hasPrefix(line, "# ", "## ", "### ", "**") || labelOf(line) != ""
+	return isHeading(line) || strings.HasPrefix(line, "**") || labelOf(line) != ""
 }
 
-// pickLines keeps the heaviest lines that fit, in their order, and marks the gaps.
-func pickLines(whole string, limit int, weigh func(lines []string) []weight) string {
-	if utf8.RuneCountInString(whole) <= limit {
-		return whole
-	}
-	lines := distinctLines(whole)
-	weights, order := weigh(lines), make([]int, len(lines))
-	for i := range order {
-		order[i] = i
-	}
-	// Among equals those near either end come first.
-	depth := func(i int) int { return min(i, len(lines)-1-i) }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(int(weights[b]-weights[a]), depth(a)-depth(b)) })
-
-	kept, room := make([]string, len(lines)), limit-len(gap)
-	for _, share := range []int{max(limit/3, 140), limit + 1} { // at first no one line may crowd out the rest
-		for _, i := range order {
-			had := cost(kept[i])
-			allowed := min(share, room+had-cost("."))
-			length := utf8.RuneCountInString(lines[i])
-			fits := length <= allowed || (allowed >= max(had, 60) && weights[i] > filler)
-			if !fits || isFence(lines[i]) || (weights[i] == filler && share <= limit) { // half a fence would swallow what follows
-				continue
-			}
-			kept[i] = clipLine(lines[i], allowed, i == len(lines)-1 || length > 2*limit)
-			room -= cost(kept[i]) - had
-		}
-	}
-	var out []string
-	for i, line := range kept {
-		if !isFence(lines[i]) {
-			out = append(out, cmp.Or(line, gap))
-		}
-	}
-	return text.ClipMiddle(strings.Join(slices.Compact(out), "\n"), limit)
-}
-
-// clipLine keeps a line's start, or both ends of one that may close with a question or a condition.
-func clipLine(line string, limit int, bothEnds bool) string {
-	if bothEnds {
-		return text.ClipMiddle(line, limit)
-	}
-	return text.ClipWords(line, limit)
-}
-
-// cost allows for the line's end, and for half a mark of a gap: most lines are kept in runs.
-func cost(line string) int {
-	if line == "" {
-		return 0
-	}
-	return utf8.RuneCountInString(line) + 3
-}
-
-// distinctLines leaves out blank lines, and the repeats of which logs are made.
-func distinctLines(whole string) []string {
-	whole = text.ClipMiddle(whole, excerptSource)
-	if strings.Contains(whole, "PRIVATE KEY") {
-		whole = secret.Mask(whole) // its lines could not be recognised without its first
-	}
-	var lines []string
-	seen := map[string]bool{}
-	for line := range strings.Lines(whole) {
-		line = strings.TrimRight(line, " \t\r\n")
-		if strings.Trim(line, " \t-=─|:") != "" && (!seen[line] || isFence(line)) {
-			lines = append(lines, line)
-			seen[line] = true
-		}
-	}
-	return lines
-}
+func isHeading(line string) bool { return hasPrefix(line, "# ", "## ", "### ") }

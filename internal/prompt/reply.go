@@ -76,7 +76,7 @@ func isOnly(phrase, s string) bool {
 	return found && polite.some(func(ending string) bool { return ending == strings.TrimSpace(rest) })
 }
 
-// Asks reports whether an agent's message ends by putting a question or a choice to the person.
+// Asks reports whether a message ends by putting a question or a choice.
 func Asks(message string) bool {
 	const offers phrases = "let me know|if you want|if you'd like|want me to|say the word|tell me which|必要なら|请确认|告诉我"
 	lines := strings.Split(strings.TrimSpace(message), "\n")

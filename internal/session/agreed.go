@@ -51,37 +51,8 @@ func (t *Talk) addAnswer(answer Answer) {
 }
 
 func (t *Talk) addPlan(approved agent.ApprovedPlan, turn int) {
-	t.Plans = Latest(append(t.Plans, Plan{Path: approved.Path, Outline: outline(approved.Text), Turn: turn}), 2)
-}
-
-// outline is all of a short plan. Of a long one it keeps the headings and numbered steps, or failing that the headings.
-func outline(plan string) string {
-	plan = strings.TrimSpace(plan)
-	var steps, headings []string
-	inCode := false
-	for line := range strings.Lines(plan) {
-		mark, rest, _ := strings.Cut(line, " ")
-		entry := text.ClipWords(text.Line(rest), 140)
-		switch {
-		case strings.HasPrefix(strings.TrimSpace(line), "```"):
-			inCode = !inCode
-		case inCode || mark == "":
-		case strings.Trim(mark, "#") == "":
-			headings = append(headings, entry)
-			steps = append(steps, entry)
-		case mark[0] >= '1' && mark[0] <= '9' && strings.HasSuffix(mark, "."):
-			steps = append(steps, "  "+mark+" "+entry)
-		}
-	}
-	for _, lines := range [][]string{{plan}, steps, headings} {
-		if kept := strings.Join(lines, "\n"); len([]rune(kept)) <= maxOutlineChars && (kept == plan || len(lines) > 2) {
-			return kept
-		}
-	}
-	if len(steps) > 2 {
-		plan = strings.Join(steps, "\n")
-	}
-	return prompt.Excerpt(plan, maxOutlineChars)
+	outline := prompt.Excerpt(strings.TrimSpace(approved.Text), maxOutlineChars)
+	t.Plans = Latest(append(t.Plans, Plan{Path: approved.Path, Outline: outline, Turn: turn}), 2)
 }
 
 // IsEarlier reports whether something agreed in a turn belongs to work before the task.

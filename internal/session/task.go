@@ -144,7 +144,7 @@ func (t Task) isFollowedBy(typed prompt.Prompt, now time.Time) bool {
 	case last.Number == 0 || (isRecent && last.IsUnfinished()):
 		return typed.IsNextStep() || (isRecent && length <= shortReply && !typed.Requests())
 	case last.Did.Edits == 0 && isRecent:
-		return (asked && !typed.Requests()) || typed.Echoes(last.Said) // they are still talking it over
+		return (asked && !typed.Requests()) || (length <= shortReply && prompt.Asks(typed.Words)) || typed.Echoes(last.Said) // they are still talking it over
 	default:
 		return asked && length <= shortReply && !typed.Requests()
 	}
