@@ -77,6 +77,8 @@ type Event struct {
 	TokensBefore int
 	// Cutoff is why a TurnEnd came before the agent had finished.
 	Cutoff Cutoff
+	// MayGoUnseen is set where the client takes a reply for the user, and has been seen to drop it.
+	MayGoUnseen bool
 
 	PromptID int // numbers the session's prompts, from 1
 	Prompt   string

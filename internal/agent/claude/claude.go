@@ -53,7 +53,7 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		// Context given here would force another model call.
 		event.Kind, event.Reach, event.Answer = agent.TurnEnd, agent.Reach{User: true}, payload.Text("last_assistant_message")
 		if event.Name == "StopFailure" {
-			event.Cutoff = cutoff(payload.Text("error"))
+			event.Cutoff, event.MayGoUnseen = cutoff(payload.Text("error")), true
 		}
 	case "PreCompact":
 		event.Kind, event.Reach, event.Automatic = agent.BeforeCompact, agent.Reach{Summariser: true}, payload.Text("trigger") == "auto"

@@ -1,0 +1,57 @@
+package hooks
+
+import (
+	"os/exec"
+
+	"coco/internal/agent"
+	"coco/internal/agent/registry"
+	"coco/internal/engine"
+	"coco/internal/session"
+)
+
+// rateLimit lasts from the turn that a limit cut off until the agent works again.
+type rateLimit struct {
+	Holds bool `json:"holds,omitempty"`
+}
+
+const limitSection session.Section[rateLimit] = "rate-limit"
+
+// The notice has a key of its own where it may go unseen, so that it comes again at the user's next try.
+const (
+	limitKey       = "rate-limit"
+	unseenLimitKey = "rate-limit/unseen"
+)
+
+// followRateLimit tells the user how to move the task.
+func (m *moment) followRateLimit() {
+	if m.event.Cutoff == agent.RateLimited && m.settings.Brief.PickUp && m.state.Task() != "" {
+		limitSection.Of(m.state).Holds = true
+	}
+	if limitSection.IsEmpty(m.state) || !limitSection.Of(m.state).Holds {
+		return
+	}
+	if m.event.Kind == agent.AfterTool || (m.event.Kind == agent.TurnEnd && m.event.Cutoff == "") {
+		limitSection.Of(m.state).Holds = false
+		m.step.Rearm(engine.Never, limitKey, unseenLimitKey)
+		return
+	}
+	notice := engine.Notice{Key: limitKey, Covers: []string{unseenLimitKey}, Audience: engine.User, Words: func() (engine.Text, error) {
+		return engine.Text{User: "coco: A rate limit stopped the work. `coco resume --in " + m.otherAgent() + "` carries the task on in another agent."}, nil
+	}}
+	if m.event.MayGoUnseen {
+		notice.Key = unseenLimitKey
+	}
+	m.notices = append(m.notices, notice)
+}
+
+// otherAgent names an agent that this machine has, other than the session's own.
+func (m *moment) otherAgent() string {
+	for _, other := range registry.All() {
+		if args := other.StartArgs(""); len(args) > 0 && other.Name() != m.adapter.Name() {
+			if _, err := exec.LookPath(args[0]); err == nil {
+				return other.Name()
+			}
+		}
+	}
+	return "AGENT"
+}
