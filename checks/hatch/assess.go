@@ -67,8 +67,10 @@ type Check struct {
 	evidence func() string
 	// symptom is set when something went wrong, rather than the session being long.
 	symptom bool
-	// aged is set when only the number of turns has degraded it, and full when the context is past its limit.
-	aged, full bool
+	// aged is set when only the number of turns has degraded it.
+	aged bool
+	// full is set when the context is nearer to its end than to its limit, which is trouble by itself.
+	full bool
 	// depth is that of the stretch that the session is stuck in.
 	depth int
 }

@@ -29,9 +29,9 @@ func (s Subject) isNewlyFull() bool {
 
 func (s Subject) recall(notes.SessionState) Check {
 	profile, compactions := s.profile(), s.Session.Meter.Compactions
-	full := s.Gauge.Tokens > profile.tokenLimit()
+	isPastLimit := s.Gauge.Tokens > profile.tokenLimit()
 	var passed []string
-	if full {
+	if isPastLimit {
 		passed = append(passed, s.tokens()+", past the limit of "+text.Number(profile.tokenLimit()))
 	}
 	if s.Session.TurnsInEpoch > profile.TurnLimit {
@@ -43,7 +43,8 @@ func (s Subject) recall(notes.SessionState) Check {
 	switch {
 	case len(passed) > 0:
 		check := verdict(Degraded, strings.Join(passed, "; "))
-		check.full, check.aged = full, !full && compactions < compactionLimit
+		check.aged = !isPastLimit && compactions < compactionLimit
+		check.full = s.Gauge.Tokens > (profile.tokenLimit()+profile.Window)/2
 		return check
 	case s.Gauge.Tokens == 0 && s.Session.Turns == 0:
 		return verdict(Unassessed, "no turn or token reading seen")
