@@ -151,8 +151,10 @@ func TestWhatIsADiscard(t *testing.T) {
 		"take back an edit":         {steps: []string{"sed -i s/clean1/probe/ clean.txt", "sed -i s/probe/clean1/ clean.txt"}},
 		"generated files":           {steps: []string{"!echo 'mkdir gen; seq 9 >gen/a' >../gen.sh", "sh ../gen.sh", "rm -r gen"}},
 		"logs and build output":     {steps: []string{"!echo x >run.log && mkdir build && echo y >build/z", "rm -r run.log build"}},
+		"a repository that it made": {steps: []string{"git init -q inner", "rm -rf inner"}},
 		"the person's own reset":    {steps: []string{"!git reset -q --hard", "echo more >>clean.txt"}},
 
+		"a repository inside":       {steps: []string{"!git init -q inner", "rm -rf inner"}, told: "no copy of inner"},
 		"an earlier turn's file":    {steps: []string{"+export.py", newTurn, "rm export.py"}, told: "export.py"},
 		"its own new files, swept":  {steps: []string{commit, "+export.py", "git clean -qfd"}, told: "export.py"},
 		"its own new folder":        {steps: []string{"+pkg/a.py", "+pkg/b.py", "rm -rf pkg"}, told: "pkg/a.py"},

@@ -50,8 +50,8 @@ func (b *blame) steps(edits []*edit) []*Step {
 		step := stepOf(b.owner(change, destroyed))
 		step.Files = append(step.Files, change)
 	}
-	// The index, HEAD and the stash have no times, and go together as a deletion would.
-	main := stepOf(b.owner(survey.Change{}, destroyed))
+	// The index, HEAD and the stash go together as a deletion would.
+	main := stepOf(b.owner(survey.Change{Time: b.found.IndexTime}, destroyed))
 	last, now := b.tree.Marks, b.found.Tree.Marks
 	main.Staging, main.Folders, main.To = b.found.Staging, b.found.Folders, now.Head
 	main.Stashed, main.Unstashed = without(now.Stashes, last.Stashes), without(last.Stashes, now.Stashes)
@@ -90,76 +90,6 @@ func (s *Step) noteUnnamed() {
 func without(all, some []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(some, id) })
 }
-
-// replay makes steps of the edits that were noted, and returns the changes that they leave unexplained.
-func (b *blame) replay(edits []*edit) (steps []*Step, rest []survey.Change) {
-	current := map[string]survey.Change{}
-	for _, e := range edits {
-		step := b.newStep(b.callBefore(e))
-		if e.By != "" {
-			step.Author = e.Author
-		}
-		step.Time = e.Time
-		for _, noted := range e.Files {
-			path := string(noted.Path)
-			known, covered := b.found.Covers[path]
-			if !covered || noted.Written.Before(known.Time) {
-				continue
-			}
-			if earlier, seen := current[path]; seen {
-				known = earlier
-			}
-			version := survey.Version{File: noted.File, Size: noted.Size, Base: known.Before.Base, Staged: known.Before.Staged, Ignored: known.Before.Ignored || known.After.Ignored}
-			version.Committed = version.Exists() && version.ID == version.Base
-			if e.By == "" && noted.Written.Equal(known.Time) && (known.Before.InCommit != "" || known.Before.LeftOut != "") {
-				version.Committed = known.Before.Committed // the same file, read for the first time
-			} else if known.Before.Same(version) {
-				version = known.Before
-			} else {
-				step.Files = append(step.Files, survey.Change{Path: noted.Path, Before: known.Before, After: version})
-			}
-			known.Before = version
-			current[path] = known
-		}
-		if !step.isEmpty() {
-			sortChanges(step.Files)
-			steps = append(steps, step)
-		}
-	}
-	for _, change := range b.found.Files {
-		if _, replayed := current[string(change.Path)]; !replayed {
-			rest = append(rest, change)
-		} else {
-			change.Before = current[string(change.Path)].Before
-			current[string(change.Path)] = change
-		}
-	}
-	for _, change := range current {
-		tooLargeToHold := change.After.Ignored && change.After.LeftOut != "" && change.After.Size == change.Before.Size
-		if !change.Before.Same(change.After) && !tooLargeToHold {
-			rest = append(rest, change)
-		}
-	}
-	sortChanges(rest)
-	return steps, rest
-}
-
-func sortChanges(changes []survey.Change) {
-	slices.SortFunc(changes, func(a, b survey.Change) int { return cmp.Compare(a.Path, b.Path) })
-}
-
-// callBefore is the call that may have changed a file before an edit tool came to it.
-func (b *blame) callBefore(e *edit) *call {
-	if e.By != "" || len(e.Files) == 0 {
-		return nil
-	}
-	return latest(slices.Concat(b.open, b.at.ending), func(c *call) bool {
-		return (c.Ended || b.at.ends(c)) && c.Began.Add(-clockTick).Before(e.Files[0].Written) && c.Began.Before(e.Noted)
-	})
-}
-
-// clockTick is how far a file's time may lag behind the clock.
-const clockTick = 10 * time.Millisecond
 
 // owner returns the call that made a change, or nil. destroyed is whether the look found anything destroyed.
 func (b *blame) owner(change survey.Change, destroyed bool) *call {
@@ -219,9 +149,9 @@ func (b *blame) isRunning(c *call) bool {
 	}
 }
 
-// startedAfter reports whether a file was written while the call waited for permission, or earlier.
+// startedAfter reports whether a file was changed while the call waited for permission, or earlier.
 func (c *call) startedAfter(change survey.Change) bool {
-	return !c.ran.IsZero() && change.After.Exists() && change.Time.Before(c.ran.Add(-hookDelay))
+	return !c.ran.IsZero() && !change.Time.IsZero() && change.Time.Before(c.ran.Add(-hookDelay))
 }
 
 // canHaveMade rules out what was written too early, and edits during a long run of tests.
@@ -246,7 +176,7 @@ func (b *blame) settle(steps []*Step) []string {
 	for _, step := range steps {
 		claimed[step.call] = true
 		for _, change := range step.Files {
-			if change.Before.Ignored || change.After.Ignored {
+			if change.Before.Ignored || change.After.Ignored || change.Before.IsFolder() || change.After.IsFolder() {
 				continue
 			}
 			if step.call != nil {

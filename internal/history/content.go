@@ -131,7 +131,9 @@ func looksLikeScratch(file string) bool {
 // isLitter recognises what programs leave behind, and nobody writes.
 func isLitter(file string) bool {
 	const endings text.Words = "log orig rej pid swp pyc o class prof lock lockb tsbuildinfo ds_store"
-	return endings.Has(strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))) || strings.HasSuffix(file, "-lock.json")
+	const folders text.Words = "node_modules __pycache__ .venv venv .pytest_cache .next target dist"
+	return endings.Has(strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))) || strings.HasSuffix(file, "-lock.json") ||
+		folders.HasAny(strings.Split(file, "/"))
 }
 
 func nameParts(name string) []string {

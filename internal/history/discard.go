@@ -121,7 +121,7 @@ func (q *inquiry) suspects() ([]suspect, error) {
 	var changes []survey.Change
 	var bases []string
 	for _, change := range q.step.Files {
-		isWork := change.Before.Exists() && !change.Before.Committed && (change.Before.Size > 0 || change.Before.Base != "")
+		isWork := change.Before.Exists() && !change.Before.Committed && (change.Before.Size > 0 || change.Before.Base != "" || change.Before.IsFolder())
 		if !isWork || change.Before.SameBytes(change.After) || isByProduct(change) || workspace.IsBookkeeping(string(change.Path)) {
 			continue
 		}

@@ -61,7 +61,7 @@ func (q *inquiry) dropCommitted(suspects []suspect) ([]suspect, error) {
 		return suspects, nil
 	}
 	recent, err := q.repo.RecentBlobs(q.tree.Stashes, maxSearchedCommits)
-	if _, failed := err.(*git.Error); err != nil && !failed { //nolint:errorlint // git's own error is never wrapped
+	if err != nil && !git.ExitedWith(err, 128) { // as it does for a broken ref, which holds nothing
 		return nil, err
 	}
 	held := map[string]bool{}

@@ -2,36 +2,10 @@ package history
 
 import (
 	"errors"
-	"slices"
-	"time"
 
-	"coco/internal/config"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
-	"coco/internal/workspace"
 )
-
-// Losses lists a work tree's discards that have not been undone, newest first:
-// a session's own, and anyone's of the last day.
-func Losses(ws *workspace.Workspace, settings config.History, sessionID string, now time.Time) []Loss {
-	if !settings.Enabled || !ws.InGit() {
-		return nil
-	}
-	h, err := Find(ws, settings, now)
-	if err != nil {
-		return nil
-	}
-	// A command that deleted the hook entries, or that the client did not outlive, has not been looked into.
-	calls, _ := h.pending()
-	if slices.ContainsFunc(calls, func(c *call) bool { return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > runningFor) }) {
-		_ = h.Refresh() // the last look will do
-	}
-	last, _ := peek(h.dir)
-	slices.Reverse(last.Losses)
-	return slices.DeleteFunc(last.Losses, func(loss Loss) bool {
-		return h.isExpired(loss.Time) || (loss.Session != sessionID && now.Sub(loss.Time) > day)
-	})
-}
 
 // Health is how a history is doing.
 type Health struct {

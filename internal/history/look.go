@@ -85,11 +85,12 @@ func (h *History) survey(edits []*edit) (*survey.Result, error) {
 			return found, nil
 		}
 	}
-	if errors.Is(err, survey.ErrDamaged) && !h.abandoned {
-		h.ws.LogError(workspace.HookError{Time: h.now, Hook: "history", Message: err.Error() + "; it starts over, and earlier steps can still be undone"})
-	} else if errors.Is(err, survey.ErrDamaged) {
+	switch {
+	case errors.Is(err, survey.ErrDamaged) && h.abandoned:
 		return nil, DamageError{h.folder.Path(stateFile)}
-	} else if err != nil {
+	case errors.Is(err, survey.ErrDamaged):
+		h.ws.LogError(workspace.HookError{Time: h.now, Hook: "history", Message: err.Error() + "; it starts over, and earlier steps can still be undone"})
+	case err != nil:
 		return nil, err
 	}
 	h.startOver()

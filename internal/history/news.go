@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"coco/internal/engine"
 	"coco/internal/git"
 	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/snapshot"
 	"coco/internal/text"
 )
 
@@ -21,12 +19,9 @@ type news struct {
 	Model string `json:"model,omitempty"`
 }
 
-const (
-	newsSection  session.Section[[]news] = "history"
-	maxNews                              = 5
-	maxLosses                            = 10
-	maxLostFiles                         = 200
-)
+const newsSection session.Section[[]news] = "history"
+
+const maxNews = 5
 
 func (h *History) tell(sessionID string, item news) error {
 	return h.sessions().Update(sessionID, func(record *session.Record) {
@@ -86,13 +81,15 @@ func discardNews(step *Step) news {
 	}
 	fact := "coco: `" + step.Describe(80) + "` " + strings.Join(facts, " and ") + "."
 	item := news{Kind: "discarded", User: fact, Model: fact}
-	if discard.Undo != "" {
-		item.User += " `coco undo " + discard.Undo + "` brings it back."
-		item.Model += " coco has a copy, and has told the user."
-	}
+	back, copied := "it back", "a copy"
 	if len(discard.NotHeld) > 0 {
 		missing := " The history has no copy of " + describePaths(Strings(discard.NotHeld)) + "."
 		item.User, item.Model = item.User+missing, item.Model+missing
+		back, copied = "back the rest", "the rest"
+	}
+	if discard.Undo != "" {
+		item.User += " `coco undo " + discard.Undo + "` brings " + back + "."
+		item.Model += " coco has " + copied + ", and has told the user."
 	}
 	item.Model += " Whether to restore anything is the user's decision."
 	return item
@@ -127,57 +124,4 @@ func (h *History) tellOfRewrite(by Who, paths []string) {
 			_ = h.tell(record.ID, item) // the files are right whether or not the agent hears
 		}
 	}
-}
-
-// Loss is a discard that has not been undone.
-type Loss struct {
-	// Step discarded the files, and undoing Undo brings them back.
-	Step    string    `json:"step"`
-	Undo    string    `json:"undo"`
-	Time    time.Time `json:"time"`
-	Session string    `json:"session"`
-	Summary string    `json:"summary"`
-	// Count is the number of files, of which Files has the first.
-	Count int        `json:"count"`
-	Files []LostFile `json:"files"`
-}
-
-// LostFile is a path and the id of the bytes that it lost.
-type LostFile struct {
-	Path snapshot.Path `json:"path"`
-	ID   string        `json:"id,omitempty"`
-}
-
-// Paths names the files that are still lost.
-func (l Loss) Paths() []string {
-	paths := make([]string, len(l.Files))
-	for i, file := range l.Files {
-		paths[i] = string(file.Path)
-	}
-	return paths
-}
-
-// trackLosses notes what a step discarded, and forgets what it brought back.
-func (h *History) trackLosses(step *Step) {
-	var open []Loss
-	for _, loss := range h.state.Losses {
-		left := slices.DeleteFunc(slices.Clone(loss.Files), func(file LostFile) bool {
-			change, changed := step.change(file.Path)
-			return changed && change.After.Exists() && (change.After.ID == file.ID || step.By == ByUndo || step.By == ByRestore)
-		})
-		loss.Count -= len(loss.Files) - len(left)
-		loss.Files = left
-		if len(left) > 0 && !slices.Contains(step.Undoes, loss.Undo) {
-			open = append(open, loss)
-		}
-	}
-	if discard := step.Discard; discard != nil && discard.Undo != "" {
-		loss := Loss{Step: step.ID, Undo: discard.Undo, Time: step.Time, Session: step.Session, Summary: step.Describe(80), Count: len(discard.Files)}
-		for _, path := range discard.Files[:min(len(discard.Files), maxLostFiles)] {
-			change, _ := step.change(path)
-			loss.Files = append(loss.Files, LostFile{path, change.Before.ID})
-		}
-		open = append(open, loss)
-	}
-	h.state.Losses = session.Latest(open, maxLosses)
 }

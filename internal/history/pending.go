@@ -52,6 +52,8 @@ type edit struct {
 	// Noted is Time by the real clock.
 	Noted time.Time   `json:"noted"`
 	Files []notedFile `json:"files"`
+	// Stored is what it added to the size of the history.
+	Stored int64 `json:"stored,omitempty"`
 
 	name string
 }
@@ -153,6 +155,7 @@ func (h *History) noteEdit(paths []string, author Author) (emptied bool, err err
 	if len(note.Files) == 0 {
 		return false, nil
 	}
+	note.Stored, h.blobs.added = h.blobs.added, 0
 	return emptied, leave(h, editName(), &note)
 }
 

@@ -4,8 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 
+	"coco/internal/git"
 	"coco/internal/snapshot"
 )
 
@@ -26,6 +30,9 @@ func (s *survey) compareAll() error { return s.compare(s.last.top, s.Tree.top, "
 func (s *survey) compare(old, now *folder, prefix string, wasClosed, isClosed bool) error {
 	if old == now {
 		return nil
+	}
+	if !wasClosed && !isClosed {
+		s.compareLeftOut(old, now, prefix)
 	}
 	if old != nil {
 		wasClosed = old.closed != ""
@@ -53,6 +60,32 @@ func (s *survey) compare(old, now *folder, prefix string, wasClosed, isClosed bo
 		}
 	}
 	return nil
+}
+
+// compareLeftOut notes that a repository or a crowded folder has come or gone, so that its loss can be told.
+func (s *survey) compareLeftOut(old, now *folder, prefix string) {
+	whole := func(f *folder) (version Version) {
+		if f != nil && (f.closed == snapshot.Repository || f.closed == TooMany) {
+			version.Mode, version.LeftOut = git.Submodule, f.closed
+		}
+		return version
+	}
+	change := Change{Path: snapshot.Path(strings.TrimSuffix(prefix, "/")), Before: whole(old), After: whole(now)}
+	_, wasFile := s.last.find(string(change.Path))
+	_, isFile := s.Tree.find(string(change.Path))
+	if (old == nil || now == nil) && change.Before != change.After && !wasFile && !isFile {
+		s.Files = append(s.Files, change)
+	}
+}
+
+// deletedBy is the latest at which a folder's file can have gone: when the nearest folder that is left last changed.
+func (s *survey) deletedBy(prefix string) time.Time {
+	for _, parent := range slices.Backward(append([]string{"."}, snapshot.Parents(prefix)...)) {
+		if found := stampAt(s.abs(parent)); found.sum != 0 {
+			return time.Unix(0, found.changed)
+		}
+	}
+	return time.Time{}
 }
 
 func (s *survey) compareFolder(old, now *folder, prefix string, isClosed bool) {
@@ -96,12 +129,13 @@ func (s *survey) compareFiles(old, now *folder, prefix string, wasClosed, isClos
 			s.stale = append(s.stale, file)
 		}
 	}
+	deleted := sync.OnceValue(func() time.Time { return s.deletedBy(prefix) })
 	for _, previous := range old.files() {
 		path := prefix + previous.name
 		if _, stays := now.file(previous.name); stays || !previous.Exists() || (isClosed && !isGone(s.abs(path))) {
 			continue
 		}
-		change := Change{Path: snapshot.Path(path), Before: previous.Version}
+		change := Change{Path: snapshot.Path(path), Before: previous.Version, Time: deleted()}
 		change.After.Base, change.After.Staged = previous.Base, previous.Staged
 		if s.status.covers(path) {
 			if err := s.placeInGit(path, &change.After); err != nil {

@@ -3,6 +3,7 @@
 package survey
 
 import (
+	"errors"
 	"io/fs"
 
 	"golang.org/x/sys/unix"
@@ -23,7 +24,7 @@ func (d dir) own() stamp { return d.stamp(".") }
 func (d dir) stamp(name string) stamp {
 	var stat unix.Stat_t
 	err := unix.Fstatat(int(d), name, &stat, unix.AT_SYMLINK_NOFOLLOW)
-	for err == unix.EINTR { //nolint:errorlint // a system call returns the bare number
+	for errors.Is(err, unix.EINTR) {
 		err = unix.Fstatat(int(d), name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -224,7 +225,7 @@ func Copy(repo git.Repo, ids []string, maxBytes int64, keep snapshot.Keep) error
 	}
 	return repo.EachBlob(wanted, func(i int, content io.Reader) error {
 		err := keep(snapshot.Content{Reader: content, File: snapshot.File{Entry: git.Entry{Mode: git.Regular, ID: wanted[i]}}, Size: wantedSizes[i]})
-		if err == NoRoom { //nolint:errorlint // a Keep returns the reason as it is
+		if errors.Is(err, NoRoom) {
 			return nil
 		}
 		return err

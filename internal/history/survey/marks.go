@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -42,7 +43,11 @@ func (s *survey) readGit() (recheck bool, err error) {
 		return false, nil
 	}
 	marks, ws := &s.Tree.Marks, s.repo.Workspace()
-	marks.IndexStamp = stampAt(filepath.Join(ws.GitDir, "index")).sum
+	index := stampAt(filepath.Join(ws.GitDir, "index"))
+	marks.IndexStamp = index.sum
+	if index.sum != s.last.IndexStamp && index.sum != 0 {
+		s.IndexTime = time.Unix(0, index.changed)
+	}
 	marks.ExcludeStamp = stampAt(ws.ExcludeFile()).sum
 	marks.Operation = s.repo.InProgress()
 	marks.Stashes = s.repo.Stashes()

@@ -24,6 +24,12 @@ const (
 
 // readStale finds the version of every file that may have changed.
 func (s *survey) readStale() error {
+	// A copied work tree or a `touch` of everything changes stamps, and git knows which files are as they were.
+	if askedAll := s.status != nil && len(s.status.paths) == 0; len(s.stale) > maxCommittedReads && !askedAll && !s.NoGit {
+		if err := s.readStatus(snapshot.Options{}); err != nil {
+			return err
+		}
+	}
 	// If there are too many, edits come before new files, and those near the top before deep ones.
 	slices.SortStableFunc(s.stale, func(a, b staleFile) int { return cmp.Compare(a.rank(), b.rank()) })
 	reading := snapshot.InFolder(s.root, s.Tree.Conventions)
@@ -44,7 +50,7 @@ func (s *survey) readStale() error {
 			now.ID, now.InCommit = now.Base, s.Tree.Head.Commit
 		case tooLarge:
 			now.LeftOut = TooLarge
-		case reads >= s.MaxFiles:
+		case reads >= s.MaxFiles && now.Base == "":
 			now.LeftOut = TooMany
 		case s.Keep != nil && !s.Fits(seen.size) && (!file.untouched || file.before.ID == ""):
 			now.LeftOut, file.entry.stamp.unsettled = NoRoom, true

@@ -41,12 +41,15 @@ func (v Version) SameBytes(other Version) bool {
 	return v.ID == other.ID && v.LeftOut == "" && other.LeftOut == "" && (v.Mode == git.Symlink) == (other.Mode == git.Symlink)
 }
 
+// IsFolder is true of a whole folder that was left out.
+func (v Version) IsFolder() bool { return v.Mode == git.Submodule }
+
 // Change is a file that was made, changed or deleted.
 type Change struct {
 	Path   snapshot.Path `json:"path"`
 	Before Version       `json:"before,omitzero"`
 	After  Version       `json:"after,omitzero"`
-	// Time is when the file was last written; zero if it is gone.
+	// Time is when the file was last written, or the latest at which it can have been deleted.
 	Time time.Time `json:"-"`
 }
 
@@ -78,7 +81,7 @@ type Options struct {
 	LastIndex func() ([]byte, error)
 
 	MaxFileBytes int64
-	// MaxFiles bounds the files that one look reads, and those in one untracked folder.
+	// MaxFiles bounds the new files that one look reads, and those in one untracked folder.
 	MaxFiles int
 	// Skip is a folder in the work tree to pass over.
 	Skip string
@@ -100,6 +103,8 @@ type Result struct {
 	Folders []FolderChange
 	// Covers has each of Options.Also that is watched, with the Time that the last look knew.
 	Covers map[string]Change
+	// IndexTime is when the index was written, if that was since the last look.
+	IndexTime time.Time
 	// Index is the index, to be stored under Tree.IndexName; nil if it is as before.
 	Index []byte
 	// WorthSaving is false if the last Tree will do as well for the next look.
@@ -158,7 +163,7 @@ func Take(repo git.Repo, last *Tree, options Options) (*Result, error) {
 	if s.first {
 		s.Files, s.Staging = nil, nil
 	}
-	s.WorthSaving = s.WorthSaving || s.first || s.ignores.Asked() || len(s.Files)+len(s.Folders) > 0 || !s.Tree.Marks.equal(s.last.Marks)
+	s.WorthSaving = s.WorthSaving || s.first || s.ignores.Asked() || len(s.Files)+len(s.Folders) > 0 || !s.Tree.equal(s.last.Marks)
 	return &s.Result, nil
 }
 

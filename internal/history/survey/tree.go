@@ -21,6 +21,7 @@ const (
 	TooMany   snapshot.LeftOut = "is over the limit on the count of files"
 	NoRoom    snapshot.LeftOut = "found no room on the disk or under history.max_size"
 	ignored   snapshot.LeftOut = "is ignored"
+	linked    snapshot.LeftOut = "is a submodule or another worktree"
 	untracked snapshot.LeftOut = "is a home folder, of which only the tracked files are held"
 )
 

@@ -109,8 +109,8 @@ func (s *survey) list(old *folder, at place) (*folder, error) {
 	if err != nil {
 		return unlisted(at, err), nil
 	}
-	if at.prefix != "" && slices.ContainsFunc(items, func(item fs.DirEntry) bool { return item.Name() == ".git" }) {
-		at.closed = cmp.Or(at.closed, snapshot.Repository)
+	if at.prefix != "" {
+		at.closed = cmp.Or(at.closed, repositoryIn(items))
 	}
 	if s.isCrowded(len(items), at) {
 		at.closed = TooMany
@@ -144,6 +144,18 @@ func (s *survey) list(old *folder, at place) (*folder, error) {
 		}
 	}
 	return now, nil
+}
+
+func repositoryIn(items []fs.DirEntry) snapshot.LeftOut {
+	at := slices.IndexFunc(items, func(item fs.DirEntry) bool { return item.Name() == ".git" })
+	switch {
+	case at < 0:
+		return ""
+	case items[at].IsDir():
+		return snapshot.Repository
+	default:
+		return linked
+	}
 }
 
 // unlisted stands for a folder that cannot be listed. Its zero stamp has the next look try again.
