@@ -62,7 +62,7 @@ const isBugFix = "the task is a bug fix"
 func missingBriefExemption(facts Facts) string {
 	switch {
 	case facts.Task.Brief != "":
-		return "a brief came with the task (" + facts.Task.Brief + ")"
+		return "a codebase map came with the task (" + facts.Task.Brief + ")"
 	case facts.State.CitesScoutRun():
 		return "Current Context refers to an earlier scout run"
 	case facts.Task.kind() == prompt.BugFix:
@@ -77,7 +77,7 @@ func recordedBrief(root string, state notes.SessionState) string {
 		return "Current Context names " + text.Paths(paths, 2)
 	}
 	if brief, found := notes.FindBrief(root, state); found {
-		return "the codebase brief is " + text.Path(brief.Name)
+		return "the codebase map is " + text.Path(brief.Name)
 	}
 	return ""
 }
@@ -88,9 +88,9 @@ func (t *Task) AttachBrief(path string) error {
 	content, _, err := userfile.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("the brief %q does not exist; check the path", path)
+		return fmt.Errorf("the codebase map %q does not exist; check the path", path)
 	case err == nil && strings.TrimSpace(content) == "":
-		return fmt.Errorf("the brief %q is empty; list the files that the task touches in it", path)
+		return fmt.Errorf("the codebase map %q is empty; list the files that the task touches in it", path)
 	}
 	return err
 }

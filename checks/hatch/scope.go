@@ -87,7 +87,7 @@ func (s Subject) scope(recorded notes.SessionState) Check {
 	globs, matches := Scope(s.Session), inGlob
 	label := text.Paths(globs, 3)
 	if len(globs) == 0 && s.Workspace != nil {
-		globs, matches, label = notes.BriefPaths(s.Workspace.Root, recorded), inBrief, "the codebase brief"
+		globs, matches, label = notes.BriefPaths(s.Workspace.Root, recorded), inBrief, "the codebase map"
 	}
 	if len(globs) == 0 {
 		return verdict(Unassessed, "no scope given; `coco hatch scope GLOB...` sets one")

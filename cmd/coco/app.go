@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"github.com/xrash/smetrics"
 
 	"coco/internal/agent/registry"
 )
@@ -30,15 +29,18 @@ func newApp() *cli.App {
 		Name:    "coco",
 		Usage:   "keep long AI coding sessions from failing silently",
 		Version: versionName(),
-		Description: "Run `coco install` once in a repository. With no command, coco shows how the\n" +
-			"session is doing and what to do next.",
+		Description: "coco watches your agent through its hooks. It can undo what the agent destroys,\n" +
+			"hands the task on when the context fills, and says when the work is stuck.\n\n" +
+			"Start with `coco install`, or try `coco report` on a session that you already\n" +
+			"have. `coco COMMAND --help` says more of each command, with an example.",
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			[]*cli.Command{statusCommand(), reportCommand(), sessionsCommand(), healthCommand(), timelineCommand()},
-			historyCommands(), recoveryCommands(),
-			hatchCommands(), ctxCommands(), watchCommands(),
-			installCommands(),
-			[]*cli.Command{configCommand(), statusLineCommand(), completionCommand(), hookCommand()},
+			job("See how a session is going", statusCommand(), reportCommand(), sessionsCommand(), healthCommand(), timelineCommand()),
+			job("Take back what the agent did", historyCommands()...),
+			job("Save the work, and hand the task on", checkpointCommand(), resumeCommand(), recoverCommand()),
+			job("Check the way of working", slices.Concat(hatchCommands(), ctxCommands(), watchCommands())...),
+			job("Set coco up", installCommand(), doctorCommand(), configCommand(), completionCommand(), uninstallCommand()),
+			job("For agents and git to run", statusLineCommand(), hookCommand()),
 		),
 		// A path may hold a comma.
 		DisableSliceFlagSeparator: true,
@@ -58,13 +60,22 @@ func newApp() *cli.App {
 	return app
 }
 
+// job puts commands under one heading of the help.
+func job(heading string, commands ...*cli.Command) []*cli.Command {
+	for _, command := range commands {
+		command.Category = heading
+	}
+	return commands
+}
+
 // harden gives every command the same handling of wrong usage. A command takes
 // arguments only if its ArgsUsage says so.
 func harden(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError, command.HideHelpCommand = onUsageError, true
 		harden(command.Subcommands)
-		if action := command.Action; action != nil && command.ArgsUsage == "" {
+		action := command.Action
+		if action != nil && command.ArgsUsage == "" {
 			command.Action = func(c *cli.Context) error {
 				if c.Args().Present() {
 					return unknownWord(c, command.Subcommands)
@@ -73,28 +84,6 @@ func harden(commands []*cli.Command) {
 			}
 		}
 	}
-}
-
-func onUsageError(c *cli.Context, err error, _ bool) error {
-	message := strings.NewReplacer(
-		"flag provided but not defined: -", "unknown flag --",
-		"flag needs an argument: -", "no value follows --",
-		" for -", " for --", ": parse error", "",
-	).Replace(err.Error())
-	return usagef("%s; see `%s --help`", message, c.Command.HelpName)
-}
-
-func unknownWord(c *cli.Context, commands []*cli.Command) error {
-	word := c.Args().First()
-	for _, command := range commands {
-		if command.Name != "help" && smetrics.JaroWinkler(word, command.Name, 0.7, 4) > 0.92 {
-			return usagef("unknown command %q; did you mean `%s %s`?", word, c.Command.HelpName, command.Name)
-		}
-	}
-	if len(commands) == 0 {
-		return usagef("unexpected argument %q; see `%s --help`", word, c.Command.HelpName)
-	}
-	return usagef("unknown command %q; `%s --help` lists the commands", word, c.Command.HelpName)
 }
 
 // run returns the exit status.
@@ -109,7 +98,8 @@ func run(args []string) int {
 		complain("coco: " + err.Error())
 	}
 	_, wrongUsage := errors.AsType[usageError](err)
-	if exit, ok := errors.AsType[cli.ExitCoder](err); wrongUsage || (ok && exit.ExitCode() == unknownHelpTopic) {
+	exit, hasStatus := errors.AsType[cli.ExitCoder](err)
+	if wrongUsage || (hasStatus && exit.ExitCode() == unknownHelpTopic) {
 		return 2
 	}
 	return 1
@@ -129,7 +119,7 @@ func versionName() string {
 func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "hook",
-		Usage:     "the entry point that agents and git call",
+		Usage:     "take one event from an agent or from git",
 		ArgsUsage: "<agent> | git <name> [args]",
 		Description: "`coco install` writes the entries that run this. It reads one event on standard\n" +
 			"input, always exits 0, and leaves any fault for `coco doctor` to show.\n\n" +

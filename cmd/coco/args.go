@@ -13,7 +13,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 	var words, flags, rest []string
 	command := &cli.Command{Flags: app.Flags, Subcommands: app.Commands}
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
+		arg := args[i]
+		switch {
 		case arg == "--":
 			rest, i = append(rest, args[i+1:]...), len(args)
 		case looksLikeFlag(arg):
@@ -21,7 +22,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 			if !takesValue(command, strings.TrimLeft(arg, "-")) {
 				continue
 			}
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return append(words, flags...) // the library reports the missing value
 			}
 			flags = append(flags, args[i])

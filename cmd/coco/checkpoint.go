@@ -10,12 +10,15 @@ import (
 
 func checkpointCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "checkpoint",
-		Usage: "save the work and the task, and change nothing else",
+		Name:      "checkpoint",
+		Usage:     "save your uncommitted files and the task, without a commit",
+		ArgsUsage: "[NOTE]",
 		Description: "Takes a snapshot of the files and the staging, writes checkpoint.md, and saves the\n" +
-			"brief. HEAD, the index and your files stay as they are.\n\n" +
-			"Example: coco checkpoint --note \"parser done, tests next\"",
+			"brief for the next context. HEAD, the index and your files stay as they are.\n" +
+			"`coco recover list` lists the checkpoints, and `coco restore ID` brings one back.\n\n" +
+			"Example: coco checkpoint \"parser done, tests next\"",
 		Flags:  append(saveFlags(), &cli.StringFlag{Name: "task", Usage: "correct the task to `TEXT`"}, switchFlag("full", "also show the watch summary")),
+		Before: argumentsAsNote,
 		Action: runCheckpoint,
 	}
 }

@@ -1,34 +1,63 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/config"
 	"coco/internal/workspace"
 )
 
+const notSet = "(not set)"
+
 func configCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "config",
-		Usage: "show each setting and where it comes from",
-		Description: "Settings live in .cocoplus/config.toml, your own coco/config.toml, and COCO_* variables.\n\n" +
-			"Example: COCO_HEALTH_WINDOW=300k coco config",
+		Name: "config", Usage: "show the settings, and where each comes from", ArgsUsage: "[KEY | SECTION]",
+		Description: "With a KEY it prints only that value. To change a setting, edit\n" +
+			".cocoplus/config.toml or your own coco/config.toml, or set its COCO_* variable.\n\n" +
+			"Example: COCO_HEALTH_WINDOW=300k coco config health.window",
 		Flags:  []cli.Flag{jsonFlag()},
 		Action: runConfig,
 	}
 }
 
+// configName is the key or section in the arguments, which may start with git's or npm's verb.
+func configName(args []string) (name string, toChange bool) {
+	if len(args) > 0 && slices.Contains([]string{"get", "list", "show", "set", "unset", "edit"}, args[0]) {
+		toChange = slices.Contains([]string{"set", "unset", "edit"}, args[0])
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return "", toChange
+	}
+	name, _, hasValue := strings.Cut(args[0], "=")
+	return name, toChange || hasValue || len(args) > 1
+}
+
 func runConfig(c *cli.Context) error {
 	ws, _ := workspace.Find(".") // outside a repository the user's own settings still apply
 	settings := config.Load(ws)
-	if c.Bool("json") {
-		return printConfigJSON(settings)
+	name, toChange := configName(c.Args().Slice())
+	entries, err := settings.Select(name)
+	switch {
+	case err != nil:
+		return usageError{err}
+	case toChange:
+		return usagef("config changes nothing; %s", config.WhereToSet(name))
+	case c.Bool("json"):
+		return printConfigJSON(entries, settings.Problems)
+	case entries[0].Key == name:
+		warnOfProblems(settings)
+		say("%s", cmp.Or(gjson.Parse(entries[0].Value).String(), notSet))
+		return nil
 	}
-	for _, entry := range settings.Entries() {
-		value, source := strings.Replace(entry.Value, "null", "(not set)", 1), typed(entry.Source)
+	for _, entry := range entries {
+		value, source := strings.Replace(entry.Value, "null", notSet, 1), typed(entry.Source)
 		if entry.Source == "default" {
 			source = faint(entry.Source)
 		}
@@ -43,7 +72,7 @@ func runConfig(c *cli.Context) error {
 	return nil
 }
 
-func printConfigJSON(settings *config.Settings) error {
+func printConfigJSON(entries []config.Entry, problems []config.Problem) error {
 	type setting struct {
 		Value  json.RawMessage `json:"value"`
 		Source string          `json:"source"`
@@ -51,8 +80,8 @@ func printConfigJSON(settings *config.Settings) error {
 	report := struct {
 		Settings map[string]setting `json:"settings"`
 		Problems []config.Problem   `json:"problems"`
-	}{map[string]setting{}, orEmpty(settings.Problems)}
-	for _, entry := range settings.Entries() {
+	}{map[string]setting{}, orEmpty(problems)}
+	for _, entry := range entries {
 		report.Settings[entry.Key] = setting{json.RawMessage(entry.Value), entry.Source}
 	}
 	return printJSON(report)

@@ -14,15 +14,15 @@ import (
 func ctxCommands() []*cli.Command {
 	return []*cli.Command{{
 		Name:  "ctx",
-		Usage: "check the three session-hygiene rules",
+		Usage: "check that the agent's notes in .agent/ are fit for the task",
 		Description: "CTX-1 asks for session state under a day old, CTX-2 for a pause after three\n" +
-			"failed hypotheses, and CTX-3 for a codebase brief before a new module. The\n" +
+			"failed hypotheses, and CTX-3 for a codebase map before a new module. The\n" +
 			"task is the session's prompt or current-task unless --task gives one.\n\n" +
 			`Example: coco ctx --task "add a billing service"`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "task", Usage: "the work that is about to start, as `TEXT`"},
 			switchFlag("fresh", "the developer has said to start fresh"),
-			&cli.StringFlag{Name: "brief", Usage: "a `FILE` that maps the code for this task"},
+			&cli.StringFlag{Name: "brief", Usage: "the codebase map for this task, as a `FILE`"},
 			&cli.StringFlag{Name: "minutes", Usage: "the task is scoped to `N` minutes"},
 			switchFlag("staged", "judge the staged change alone"),
 			&cli.StringFlag{Name: "format", Usage: "print as `NAME`: text, json or ccc"},

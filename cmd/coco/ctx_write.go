@@ -39,7 +39,7 @@ func ctxWriteCommands() []*cli.Command {
 		Flags:  []cli.Flag{onlyFlag(), sessionFlag()},
 		Action: runCtxPause,
 	}, {
-		Name: "brief", Usage: "record the files that the task touches", ArgsUsage: "PATH...",
+		Name: "brief", Usage: "write the codebase map: the files that the task touches", ArgsUsage: "PATH...",
 		Description: "Adds files and folders under Current Context, which satisfies CTX-3.\n\n" +
 			"Example: coco ctx brief src/auth docs/tokens.md",
 		Flags:  []cli.Flag{onlyFlag(), sessionFlag()},

@@ -11,7 +11,7 @@ import (
 func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
-		Usage: "prove that coco is installed and working",
+		Usage: "test that the install works, and say how to fix it if not",
 		Description: "Sends a test event through each installed command, and checks git hooks, trust,\n" +
 			"settings and recent hook errors. It exits 1 on a fault, and gives the fix.\n\n" +
 			"Example: coco doctor --json",

@@ -16,7 +16,7 @@ import (
 func hatchCommands() []*cli.Command {
 	return []*cli.Command{{
 		Name:  "hatch",
-		Usage: "show whether the session is degrading, and what corrects it",
+		Usage: "check whether the agent is stuck, drifting or forgetting",
 		Description: "Five checks (recall, progress, errors, files, scope) rest on what the hooks\n" +
 			"saw. An answer given by flag holds for this run, and the worse one wins.\n" +
 			"--then applies at Orange and Red, and --issue and --no-post when stopping.\n\n" +
@@ -27,6 +27,7 @@ func hatchCommands() []*cli.Command {
 			&cli.StringFlag{Name: "then", Usage: "the `CHOICE`: delegate or stop"},
 			issueFlag("add the step to post on issue `N`"),
 			switchFlag("no-post", "leave out the step to post"),
+			&cli.StringFlag{Name: "format", Usage: "print as `NAME`: text, or hatch3r, which an agent gets and which adds its sub-agent line"},
 			transcriptFlag(), sessionFlag(), jsonFlag(), strictFlag(),
 		),
 		Subcommands: []*cli.Command{hatchScopeCommand(), hatchHandoffCommand(), hatchGateCommand(), hatchPostCommand()},
@@ -86,7 +87,7 @@ func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
 	if err != nil {
 		return nil, answers, err
 	}
-	if !slices.ContainsFunc(c.Command.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == "transcript" }) {
+	if !hasFlag(c.Command, "transcript") {
 		s, err := openFolderScene(c)
 		return s, answers, err
 	}
@@ -106,13 +107,11 @@ func (s *scene) hatchSubject() hatch.Subject {
 	return subject
 }
 
-// hatchSummary is the level, "unknown" without evidence, and the degraded checks. It records nothing.
-func (s *scene) hatchSummary() (level string, degraded []string) {
-	assessment := s.hatchSubject().Assess(hatch.Answers{})
-	return string(assessment.Level), assessment.Degraded()
-}
-
 func runHatch(c *cli.Context) error {
+	format := strings.ToLower(c.String("format"))
+	if format != "" && format != "text" && format != "hatch3r" {
+		return usagef("unknown format %q; use text or hatch3r", format)
+	}
 	s, answers, err := openHatch(c)
 	if err != nil {
 		return err
@@ -122,6 +121,9 @@ func runHatch(c *cli.Context) error {
 		err = printJSON(s.hatchJSON(report))
 	} else {
 		s.printHatch(report)
+		if format == "hatch3r" || (format == "" && s.byAgent) {
+			printSubAgents(report.SubAgents)
+		}
 	}
 	if s.session != nil && !s.isReplay() && report.Level != hatch.Unknown {
 		if err := updateSession(s, errand.Assessment, report.Assessment, func(state *session.Record) { hatch.Remember(state, report.Assessment, s.now) }); err != nil {

@@ -51,7 +51,7 @@ func runHatchScope(c *cli.Context) error {
 	}
 	field("Session", "%s", s.sessionLine())
 	if len(globs) == 0 {
-		field("Scope", "none; the codebase brief applies, if there is one")
+		field("Scope", "none; the codebase map applies, if there is one")
 	}
 	label := "Scope"
 	for _, glob := range globs {

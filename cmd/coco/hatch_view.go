@@ -40,8 +40,12 @@ func (s *scene) printHatch(r hatch.Report) {
 	for _, question := range r.Questions {
 		printQuestion(question)
 	}
+}
+
+// printSubAgents prints the line that hatch3r asks an agent to end with.
+func printSubAgents(spawned hatch.SubAgents) {
 	say("")
-	hanging("", 0, fmt.Sprintf("sub_agents_spawned: { count: %d, rationale: %q, task_structure: %s }", r.SubAgents.Count, r.SubAgents.Rationale, r.SubAgents.TaskStructure))
+	hanging("", 0, fmt.Sprintf("sub_agents_spawned: { count: %d, rationale: %q, task_structure: %s }", spawned.Count, spawned.Rationale, spawned.TaskStructure))
 }
 
 func (s *scene) hatchComparison(r hatch.Report) string {

@@ -19,13 +19,15 @@ import (
 
 func healthCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "health",
-		Usage: "show how full the context is",
-		Description: "With --transcript it needs no install and no repository.\n\n" +
-			"Example: coco health --transcript ~/.claude/projects/my-app/1d1cb99d.jsonl",
+		Name:      "health",
+		Usage:     "show how full the agent's context window is",
+		ArgsUsage: "[SESSION | FILE]",
+		Description: "With a transcript FILE it needs no install and no repository.\n\n" +
+			"Example: coco health ~/.claude/projects/my-app/1d1cb99d.jsonl",
 		Flags: []cli.Flag{
 			transcriptFlag(), windowFlag(), sessionFlag(), jsonFlag(), strictFlag(),
 		},
+		Before: argumentsAsSource,
 		Action: runHealth,
 	}
 }

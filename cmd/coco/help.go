@@ -11,17 +11,20 @@ import (
 
 // printHelp stands in for the library's templates, whose columns do not survive wrapping.
 func printHelp(_ io.Writer, _ string, subject any) {
-	command, ok := subject.(*cli.Command)
-	if app, isApp := subject.(*cli.App); isApp {
-		command = &cli.Command{HelpName: app.Name, Usage: app.Usage, Description: app.Description, Flags: app.Flags, Subcommands: app.Commands}
-	} else if !ok {
+	var command *cli.Command
+	switch subject := subject.(type) {
+	case *cli.Command:
+		command = subject
+	case *cli.App:
+		command = &cli.Command{HelpName: subject.Name, Usage: subject.Usage, Description: subject.Description, Flags: subject.Flags, Subcommands: subject.Commands}
+	default:
 		return
 	}
 	width := min(screenWidth(), 100) - 1
-	var commands, flags [][2]string
+	var commands, flags []helpRow
 	for _, sub := range command.VisibleCommands() {
 		if sub.Name != "help" {
-			commands = append(commands, [2]string{sub.Name, sub.Usage})
+			commands = append(commands, helpRow{sub.Category, sub.Name, sub.Usage})
 		}
 	}
 	for _, flag := range command.VisibleFlags() {
@@ -44,37 +47,47 @@ func printHelp(_ io.Writer, _ string, subject any) {
 	printColumns("Options:", flags, width)
 }
 
+// helpRow is a command or a flag. Rows of one group stand under its name.
+type helpRow struct{ group, name, usage string }
+
 // describeFlag takes the name of a flag's value from the backquotes in its usage.
-func describeFlag(flag cli.Flag) [2]string {
+func describeFlag(flag cli.Flag) helpRow {
 	var names []string
 	for _, name := range flag.Names() {
-		names = append(names, strings.Repeat("-", min(len(name), 2))+name)
+		names = append(names, dashed(name))
 	}
-	row := [2]string{strings.Join(names, ", "), ""}
+	row := helpRow{name: strings.Join(names, ", ")}
 	if documented, ok := flag.(cli.DocGenerationFlag); ok {
-		row[1] = documented.GetUsage()
-		if parts := strings.SplitN(row[1], "`", 3); documented.TakesValue() && len(parts) == 3 {
-			row = [2]string{row[0] + " " + parts[1], strings.Join(parts, "")}
+		row.usage = documented.GetUsage()
+		parts := strings.SplitN(row.usage, "`", 3)
+		if documented.TakesValue() && len(parts) == 3 {
+			row.name += " " + parts[1]
+			row.usage = strings.Join(parts, "")
 		}
 	}
 	if _, repeats := flag.(*cli.StringSliceFlag); repeats {
-		row[1] += " (may be repeated)"
+		row.usage += " (may be repeated)"
 	}
 	return row
 }
 
-func printColumns(title string, rows [][2]string, width int) {
+func printColumns(title string, rows []helpRow, width int) {
 	if len(rows) == 0 {
 		return
 	}
 	left := 0
 	for _, row := range rows {
-		left = max(left, len(row[0]))
+		left = max(left, len(row.name))
 	}
 	say("\n%s", bold(title))
 	indent := strings.Repeat(" ", left+4)
+	var group string
 	for _, row := range rows {
-		wrapped := strings.ReplaceAll(text.Wrap(row[1], width-len(indent)), "\n", "\n"+indent)
-		say("  %s%s  %s", typed(row[0]), indent[:left-len(row[0])], wrapped)
+		if row.group != group {
+			group = row.group
+			say("\n%s", bold(group))
+		}
+		wrapped := strings.ReplaceAll(text.Wrap(row.usage, width-len(indent)), "\n", "\n"+indent)
+		say("  %s%s  %s", typed(row.name), indent[:left-len(row.name)], wrapped)
 	}
 }

@@ -22,7 +22,7 @@ func historyCommands() []*cli.Command {
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Usage: "list the steps that changed files, newest first", ArgsUsage: "[PATH...]",
+		Name: "history", Aliases: []string{"log"}, Usage: "list each change to your files, and who made it", ArgsUsage: "[PATH...]",
 		Description: "coco takes a step round each command and edit of the agent's, and keeps the files in\n" +
 			"a private store outside the repository. `coco diff`, `coco undo` and `coco restore`\n" +
 			"take the ids.\n\nExample: coco history src/orders.go",

@@ -17,7 +17,7 @@ import (
 
 func diffCommand() *cli.Command {
 	return &cli.Command{
-		Name: "diff", Usage: "show what the agent changed, as a unified diff", ArgsUsage: "[ID] [PATH...]",
+		Name: "diff", Usage: "show what the agent changed in its last turn", ArgsUsage: "[ID] [PATH...]",
 		Description: "The default is the latest turn that changed files; an id from `coco history` picks\n" +
 			"one step.\n\nExample: coco diff | less",
 		Flags:  []cli.Flag{switchFlag("turn", "show the step's whole turn"), sessionFlag(), jsonFlag()},

@@ -15,7 +15,7 @@ import (
 
 func historyRestoreCommand() *cli.Command {
 	return &cli.Command{
-		Name: "restore", Usage: "bring back files as they were at a step or in a checkpoint", ArgsUsage: "ID [PATH...]",
+		Name: "restore", Usage: "put files back as they were at some earlier point", ArgsUsage: "ID [PATH...]",
 		Description: "The files are as the step left them, or as it found them if it discarded work or only\n" +
 			"deleted. Unlike `coco undo`, this replaces later edits; it is a step itself, and can\n" +
 			"be undone. HEAD stays where it is.\n\nExample: coco restore kqzt42 src/orders.go --to /tmp/old",
@@ -41,7 +41,8 @@ type restoration struct {
 func runHistoryRestore(c *cli.Context) error {
 	bySession := c.IsSet("before-turn") || c.IsSet("before-call")
 	if (!bySession && c.Args().First() == "") || (c.IsSet("to") && c.String("to") == "") {
-		return usagef("restore takes the id of a step or a checkpoint; `coco history` and `coco recover list` show them")
+		return usagef("restore takes the id of a step or a checkpoint; `coco history` and `coco recover list` show them.\n" +
+			"Without an id, `coco undo` reverses the agent's last change, and `coco recover restore` brings back the latest checkpoint")
 	}
 	s, err := openHistory(c)
 	if err != nil && (!c.IsSet("to") || !history.IsID(c.Args().First()) || !errors.Is(err, workspace.ErrNoRepository)) {

@@ -15,7 +15,7 @@ import (
 
 func historyUndoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "undo", Usage: "reverse a step of the agent's, and keep later edits", ArgsUsage: "[ID] [PATH...]",
+		Name: "undo", Usage: "reverse the agent's last change, or any one, and keep later edits", ArgsUsage: "[ID] [PATH...]",
 		Description: "The default is the agent's latest step that changed files. Files and staging come\n" +
 			"back, and HEAD stays where it is. On a conflict nothing is changed. An undo is a step\n" +
 			"too: undo it by its id to redo.\n\nExample: coco undo --turn --dry-run",

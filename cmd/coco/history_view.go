@@ -179,7 +179,7 @@ func (s *scene) losses() []history.Loss {
 func printLosses(losses []history.Loss, now time.Time) {
 	label := "Discarded"
 	for _, loss := range losses[:min(len(losses), 3)] {
-		field(label, "%s %s by `%s`", bad(text.Count(loss.Count, "file")), text.Ago(loss.Time, now), text.Clip(loss.Summary, 40))
+		field(label, "%s, by `%s`, %s", bad(text.Count(loss.Count, "file")), text.Clip(loss.Summary, 40), text.Ago(loss.Time, now))
 		field("", "%s brings back %s", inline("coco undo "+loss.Undo), text.Paths(loss.Paths(), 3))
 		label = ""
 	}

@@ -12,22 +12,19 @@ import (
 	"coco/internal/workspace"
 )
 
-func installCommands() []*cli.Command {
-	return []*cli.Command{installCommand(), uninstallCommand(), doctorCommand()}
-}
-
 func dryRunFlag() cli.Flag { return switchFlag("dry-run", "list the changes and make none") }
 
 func installCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "install",
-		Usage: "set coco up for this repository, or with --user for all of yours",
+		Name:      "install",
+		Usage:     "add coco to this repository, or with --user to all of yours",
+		ArgsUsage: "[AGENT...]",
 		Description: "Adds hook entries and skills for each agent in use, two git hooks, and\n" +
 			".cocoplus/. Your own settings and hooks stay. A second run changes nothing.\n" +
 			"With --user the entries and skills go in each agent's folder in your home, and\n" +
 			"cover every repository. That writes nothing in any, and adds no git hooks.\n" +
 			"The agents are " + strings.Join(registry.Names(), ", ") + ".\n\n" +
-			"Example: coco install --agent claude --agent codex",
+			"Example: coco install claude codex",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "agent", Usage: "only the agent with this `NAME`"},
 			switchFlag("user", "install once for all your repositories"),
@@ -35,6 +32,7 @@ func installCommand() *cli.Command {
 			switchFlag("statusline", "add coco's status line if you have none"),
 			dryRunFlag(), jsonFlag(),
 		},
+		Before: argumentsAsAgents,
 		Action: runInstall,
 	}
 }

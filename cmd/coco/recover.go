@@ -14,16 +14,16 @@ import (
 
 const applyCommand = "coco recover --apply"
 
-func recoveryCommands() []*cli.Command {
-	return []*cli.Command{{
+func recoverCommand() *cli.Command {
+	return &cli.Command{
 		Name:  "recover",
-		Usage: "say how best to save the work now, and do it with --apply",
+		Usage: "advise whether to commit or checkpoint now; --apply does it",
 		Description: "Without --apply it changes nothing. Whatever commits or overwrites takes a\n" +
 			"snapshot first, and `coco recover undo` reverses it.\n\nExample: coco recover --apply",
 		Flags:       append(saveFlags(), switchFlag("apply", "carry out the recommendation"), noVerifyFlag()),
 		Action:      runRecover,
 		Subcommands: []*cli.Command{commitCommand(), checkpointCommand(), listCommand(), restoreCommand(), undoCommand()},
-	}, checkpointCommand(), resumeCommand()}
+	}
 }
 
 func includeFlag() cli.Flag {

@@ -12,24 +12,19 @@ import (
 func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "report",
-		Usage:     "show what happened in a session: prompts, files, commits, tests and notices",
-		ArgsUsage: "[FILE]",
+		Usage:     "sum up a session: prompts, files, commits, tests and notices",
+		ArgsUsage: "[SESSION | FILE]",
 		Description: "It reads the live session, or an agent's transcript FILE, and then lists the\n" +
 			"notices that coco would have given. With no session on record it takes this\n" +
 			"folder's latest transcript, so it needs no install and no repository.\n\n" +
 			"Example: coco report ~/.claude/projects/my-app/1d1cb99d.jsonl",
 		Flags:  []cli.Flag{switchFlag("all", "list everything, not one screen"), transcriptFlag(), sessionFlag(), jsonFlag()},
+		Before: argumentsAsSource,
 		Action: runReport,
 	}
 }
 
 func runReport(c *cli.Context) error {
-	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("transcript")) {
-		return usagef("report reads one transcript at a time; give one FILE")
-	}
-	if c.NArg() == 1 {
-		_ = c.Set("transcript", c.Args().First()) // the flag is this command's own
-	}
 	s, err := openSceneOrTranscript(c)
 	if err != nil {
 		return err

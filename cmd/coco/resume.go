@@ -16,11 +16,14 @@ import (
 
 func resumeCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "resume",
-		Usage: "print the brief: the task, and where the work stands",
-		Description: "Any agent can read it, so a task can move from one to another. An agent that runs\n" +
-			"this takes the task over, and gets it again after each compaction.\n\nExample: coco resume --in codex",
+		Name:      "resume",
+		Usage:     "print the task and where it stands, or start an agent on it",
+		ArgsUsage: "[AGENT] [SESSION | FILE]",
+		Description: "This is the brief, which coco also hands to the next context after a compaction.\n" +
+			"Any agent can read it, so a task can move from one to another. An agent that runs\n" +
+			"this takes the task over, and gets it again after each compaction.\n\nExample: coco resume codex",
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "in", Usage: "start `AGENT` with the brief as its first prompt"}, transcriptFlag(), sessionFlag(), jsonFlag()},
+		Before: argumentsAsSource,
 		Action: runResume,
 	}
 }
@@ -29,6 +32,9 @@ func resumeCommand() *cli.Command {
 func (s *scene) resumption(named string) (*recovery.Resumption, error) {
 	if !s.isReplay() {
 		resumption, err := s.site().Resume(named, s.own)
+		if err != nil && s.replayNamed(named) {
+			return s.site().ResumeRecorded(), nil
+		}
 		if err != nil || resumption.Brief != "" {
 			return resumption, err
 		}

@@ -173,7 +173,11 @@ func (s *scene) sessionLine() string {
 		if s.isReplay() {
 			source = describeTranscript(s.replayed)
 		}
-		line := session.ShortID(s.session.ID) + " (" + source + ", active " + text.Ago(s.session.LastActive, s.now) + ")"
+		state := ", active "
+		if s.session.Ended && !s.isReplay() {
+			state = ", ended "
+		}
+		line := session.ShortID(s.session.ID) + " (" + source + state + text.Ago(s.session.LastActive, s.now) + ")"
 		if task := session.Headline(s.session.Task(), screenWidth()-labelWidth-len(`""`)); task != "" {
 			line += "\n" + strings.Repeat(" ", labelWidth) + `"` + task + `"`
 		}

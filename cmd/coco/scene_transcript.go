@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -40,15 +42,31 @@ func openAnyFolder(c *cli.Context, sessionID string) (*scene, error) {
 	if c.IsSet("transcript") && c.IsSet("session") {
 		return nil, usagef("a transcript and --session each name a session; give one")
 	}
-	ws, err := findFolder()
-	if err != nil {
-		ws = workspace.Plain(".")
-	}
-	s := newScene(ws)
+	s := newScene(anyFolder())
 	if c.IsSet("transcript") {
 		return s, s.replay(c.String("transcript"), func(*session.Record) bool { return true })
 	}
-	return s, s.pickSession(sessionID)
+	err := s.pickSession(sessionID)
+	if errors.Is(err, session.ErrNotFound) && s.replayNamed(sessionID) {
+		return s, nil
+	}
+	return s, err
+}
+
+// anyFolder is findFolder's, or else the present folder.
+func anyFolder() *workspace.Workspace {
+	ws, err := findFolder()
+	if err != nil {
+		return workspace.Plain(".")
+	}
+	return ws
+}
+
+// replayNamed takes a session that no hook has seen from its transcript, and reports whether it found one.
+func (s *scene) replayNamed(id string) bool {
+	path := registry.TranscriptOf(os.Getenv, id)
+	isNamed := func(record *session.Record) bool { return strings.HasPrefix(record.ID, id) }
+	return path != "" && s.replay(path, isNamed) == nil && s.isReplay()
 }
 
 // latestTranscripts lists those of the present folder and of its project, the last written first.

@@ -1,24 +1,20 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"coco/checks"
-	"coco/checks/ctx"
+	"coco/checks/hatch"
 	"coco/checks/health"
 	"coco/internal/advice"
 	"coco/internal/history"
 	"coco/internal/roster"
-	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/text"
 )
 
 func statusCommand() *cli.Command {
 	return &cli.Command{
-		Name: "status", Usage: "show how the session is doing, and what to do next",
+		Name: "status", Usage: "show the session at a glance, and what to do next (the default)",
 		Description: "`coco` by itself does the same.\n\nExample: coco status --json",
 		Flags:       []cli.Flag{sessionFlag(), jsonFlag()},
 		Action:      runStatus,
@@ -30,6 +26,7 @@ type status struct {
 	health     healthReport
 	hatchLevel string
 	degraded   []string
+	evidence   string        // for the first of those
 	check      session.Check // its Name is "" if no test or build has run
 	findings   []checks.Finding
 	task       string
@@ -51,7 +48,8 @@ func runStatus(c *cli.Context) error {
 		st.task = session.Headline(s.session.Task(), jsonTaskChars)
 	}
 	if s.settings.Hatch.Enabled {
-		st.hatchLevel, st.degraded = s.hatchSummary()
+		assessment := s.hatchSubject().Assess(hatch.Answers{})
+		st.hatchLevel, st.degraded, st.evidence = string(assessment.Level), assessment.Degraded(), firstEvidence(assessment)
 	}
 	if s.session != nil {
 		st.check = s.session.StandingCheck()
@@ -72,6 +70,7 @@ func (s *scene) facts(st status) advice.Facts {
 		Interrupted: site.Interrupted() != "", Advisory: level == health.Advisory, Critical: level == health.Critical,
 		SavedSinceActive: s.session != nil && site.WasSaved() && !saved.Before(s.session.LastActive),
 		Degraded:         st.hatchLevel != "green" && st.hatchLevel != "unknown", InGit: s.ws.InGit(), OthersInNeed: len(st.others) > 0,
+		Over:         s.session != nil && !s.session.IsLive(s.now),
 		SeesSessions: s.seesSessions(), TaskWaiting: !saved.IsZero() && (s.session == nil || s.session.Task() == ""),
 	}
 	if work := st.health.assessment; work != nil {
@@ -89,101 +88,13 @@ func (s *scene) facts(st status) advice.Facts {
 	return facts
 }
 
-func (s *scene) printStatus(st status) {
-	field("Session", "%s", st.health.subject)
-	st.health.printContext()
-	if ahead := forecast(st.health.gauge); ahead != "" {
-		field("", "%s", ahead)
+func firstEvidence(assessment hatch.Assessment) string {
+	for _, check := range assessment.Checks {
+		if check.Status == hatch.Degraded {
+			return check.Evidence()
+		}
 	}
-	field("Hatch", "%s", switchedOr(s.settings.Hatch.Enabled, st.hatchLine()))
-	if len(st.findings) == 0 && s.ws.InGit() && ctx.InUse(s.ws) {
-		field("Ctx", "%s", switchedOr(s.settings.Ctx.Enabled, good("no findings")))
-	}
-	label := "Ctx"
-	for _, finding := range st.findings {
-		field(label, "%s %s", caution(finding.Rule), text.Clip(finding.Summary, screenWidth()-labelWidth-len(finding.Rule)-1))
-		label = ""
-	}
-	if st.check.Name != "" {
-		field("Checks", "%s", st.checkLine())
-	}
-	field("Work", "%s", s.workLine(st))
-	if work := st.health.assessment; work != nil && work.Loss != nil {
-		field("", "%s", bad(work.Loss.String()))
-	}
-	printLosses(st.losses, s.now)
-	printOthersInNeed(st.others)
-	say("")
-	switch {
-	case st.next.Command != "":
-		field("Next", "%s  %s", typed(st.next.Command), faint(st.next.Why))
-	case len(st.findings) > 0:
-		field("Next", "nothing urgent; %s says more of the findings", inline("coco ctx"))
-	default:
-		field("Next", "nothing to do; carry on")
-	}
-}
-
-func switchedOr(enabled bool, line styled) styled {
-	if !enabled {
-		return faint("switched off")
-	}
-	return line
-}
-
-func (st status) hatchLine() styled {
-	if st.hatchLevel == "unknown" {
-		return "unknown (nothing to assess yet)"
-	}
-	tint := bad
-	switch st.hatchLevel {
-	case "green":
-		tint = good
-	case "yellow":
-		tint = caution
-	}
-	line := tint(strings.ToUpper(st.hatchLevel[:1]) + st.hatchLevel[1:])
-	if len(st.degraded) > 0 {
-		return compose("%s (degraded: %s)", line, strings.Join(st.degraded, ", "))
-	}
-	return line
-}
-
-func (st status) checkCommand() string { return secret.Mask(text.Line(st.check.Name)) }
-
-func (st status) checkLine() styled {
-	command := text.Clip(st.checkCommand(), 34)
-	switch {
-	case st.check.Failed && st.check.Edited:
-		return compose("%s: %s", bad("last run red, changed since"), command)
-	case st.check.Failed:
-		return compose("%s: %s", bad("last run red"), command)
-	case st.check.Edited:
-		return compose("%s: %s", caution("changed since the last green run"), command)
-	default:
-		return compose("%s: %s", good("last run green"), command)
-	}
-}
-
-func (s *scene) workLine(st status) styled {
-	work := st.health.assessment
-	if !s.ws.InGit() {
-		return "not in a git repository, so there are no checkpoints or history"
-	}
-	if work == nil {
-		return "unknown (git did not answer)"
-	}
-	changes := good("nothing uncommitted")
-	if work.Files > 0 {
-		changes = compose("%s (%s)", caution(text.Count(work.Files, "uncommitted file")), text.Count(work.Lines, "line"))
-	}
-	if work.MassDeletion {
-		changes = compose("%s, %s", changes, bad(text.Number(len(work.Deleted))+" deleted"))
-	}
-	if !work.LastSaved.IsZero() {
-		return compose("%s; last saved %s", changes, text.Ago(work.LastSaved, s.now))
-	}
-	return changes + "; no checkpoint of the files"
+	return ""
 }
 
 type statusJSON struct {

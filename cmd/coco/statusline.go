@@ -17,7 +17,7 @@ import (
 
 func statusLineCommand() *cli.Command {
 	return &cli.Command{
-		Name: "statusline", Usage: "print the context gauge as one status-line segment",
+		Name: "statusline", Usage: "print how full the context is, for the agent's status line",
 		Description: "It reads the agent's status-line input if there is any, and otherwise reports on the\n" +
 			"session last active here. `coco install --statusline` sets it up.\n\nExample: coco statusline",
 		Flags:  []cli.Flag{sessionFlag(), jsonFlag()},

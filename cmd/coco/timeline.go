@@ -16,7 +16,7 @@ const topShares = 20
 
 func timelineCommand() *cli.Command {
 	return &cli.Command{
-		Name: "timeline", Usage: "draw a session's context over time, and say what filled it", ArgsUsage: "[FILE]",
+		Name: "timeline", Usage: "draw the context over time, and say what filled it", ArgsUsage: "[SESSION | FILE]",
 		Description: "With no FILE it reads this repository's latest transcript. It needs no install.\n\n" +
 			"Example: coco timeline",
 		Flags:  []cli.Flag{windowFlag(), sessionFlag(), jsonFlag()},
@@ -28,11 +28,19 @@ func runTimeline(c *cli.Context) error {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("session")) {
 		return usagef("timeline reads one transcript; give a FILE or --session, not more")
 	}
+	path := c.Args().First()
+	flag, value := sourceFlag(path)
+	switch flag {
+	case "session":
+		_ = c.Set(flag, value) // the flag is this command's own
+		path = ""
+	case "transcript":
+		path = value
+	}
 	s, err := openTranscriptScene(c)
 	if err != nil {
 		return err
 	}
-	path := c.Args().First()
 	if path == "" {
 		if path, err = findTranscript(c, s.projectDir); err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 func uninstallCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "uninstall",
-		Usage: "take coco out of this repository, or with --user out of your home",
+		Usage: "take coco out again, and leave your files as they were",
 		Description: "Gives back your files as they were, with any edits made since. Checkpoints and\n" +
 			"snapshots stay unless you pass --purge.\n\n" +
 			"Example: coco uninstall --purge --dry-run",

@@ -18,7 +18,7 @@ const listedObservations = 10
 func watchCommands() []*cli.Command {
 	return []*cli.Command{{
 		Name:  "watch",
-		Usage: "show how you have reviewed the agent's work",
+		Usage: "show how closely you have been reviewing the agent's work",
 		Description: "It describes; it never advises, blocks or sways another check. What it\n" +
 			"records stays on this machine, and holds none of your words.\n\n" +
 			"Example: coco watch --json",

@@ -15,6 +15,7 @@ type Facts struct {
 	Advisory, Critical bool // how full the context is
 	SavedSinceActive   bool // the session has done nothing since it was saved
 	HasCheckpoint      bool
+	Over               bool // the session has ended, so its context no longer matters
 	Degraded           bool // hatch has something to say
 
 	SeesSessions bool
@@ -37,7 +38,9 @@ func Next(facts Facts) Step {
 	case facts.Undo != "" && (facts.Wiped || !facts.Critical):
 		return Step{facts.Undo, "brings back the discarded work, if you want it"}
 	case facts.WayBack != "" && (facts.Wiped || !facts.Critical):
-		return Step{facts.WayBack, "brings them back"}
+		return Step{facts.WayBack, "brings back what is missing"}
+	case facts.Critical && facts.Over:
+		return Step{"coco resume", "prints the task, for a new session to carry on"}
 	case facts.Critical && !facts.InGit:
 		return Step{"/compact", "in the agent; the task comes back"}
 	case facts.Critical && facts.SavedSinceActive:

@@ -1,10 +1,14 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 )
+
+// ErrNotFound means that no stored session has an id.
+var ErrNotFound = errors.New("no session")
 
 // Find returns the session whose id is, or starts with, the given text. One of
 // this repository comes before one from elsewhere.
@@ -45,13 +49,13 @@ func (s Store) notFound(id string, now time.Time) error {
 		return err
 	}
 	if len(records) == 0 {
-		return fmt.Errorf("no session %q in this work tree, nor any other; leave out --session", id)
+		return fmt.Errorf("%w %q in this work tree, nor any other; leave out --session", ErrNotFound, id)
 	}
 	var latest []string
 	for _, record := range records[:min(len(records), 3)] {
 		latest = append(latest, record.Name())
 	}
-	return fmt.Errorf("no session %q in this work tree; the latest are %s", id, strings.Join(latest, ", "))
+	return fmt.Errorf("%w %q in this work tree; the latest are %s", ErrNotFound, id, strings.Join(latest, ", "))
 }
 
 // Choose returns a command's session: the one named, else the caller's own,

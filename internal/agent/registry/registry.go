@@ -101,6 +101,24 @@ func LatestTranscripts(env agent.Env, dirs ...string) []string {
 	return agent.NewestFirst(found)
 }
 
+// TranscriptOf returns the one transcript that is named after a session's id, or its start, or "".
+func TranscriptOf(env agent.Env, id string) string {
+	const shortest, inEveryName = 4, 8 // some clients name the file after the id's start only
+	if len(id) < shortest {
+		return ""
+	}
+	all := AllTranscripts(env)
+	for _, start := range []string{id, id[:min(len(id), inEveryName)]} {
+		named := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+			return !strings.Contains(filepath.Base(path), start) && !strings.HasPrefix(filepath.Base(filepath.Dir(path)), start)
+		})
+		if len(named) == 1 {
+			return named[0]
+		}
+	}
+	return ""
+}
+
 // AllTranscripts lists every agent's transcripts, whatever their folder, and opens none.
 func AllTranscripts(env agent.Env) (paths []string) {
 	for _, adapter := range All() {
