@@ -40,6 +40,8 @@ type moment struct {
 	// changed are the files that the look at the work tree found; nil if that is unknown.
 	changed []string
 	notices []engine.Notice
+	// held is what earlier events could not show the user.
+	held []string
 }
 
 // rules are the checks that a transcript gets too, between the observers that
@@ -112,6 +114,7 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 		m.call.guard(m.begin)
 	}
 	m.call.guard(m.enter)
+	m.held = m.takeHeld()
 	events := []agent.Event{m.event} // should reading the transcript panic
 	m.call.guard(func() (err error) {
 		events, err = agent.CatchUp(m.adapter, &state.Position, m.event)
@@ -139,7 +142,8 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.
 func (m *moment) reply(due []engine.Delivery) error {
-	var user, model, summariser []string
+	user := m.held
+	var model, summariser []string
 	var given []session.Notice
 	for _, delivery := range due {
 		m.call.guard(func() error {
@@ -154,15 +158,22 @@ func (m *moment) reply(due []engine.Delivery) error {
 			return err
 		})
 	}
-	if output := agent.Output(m.adapter, m.event, agent.Reply{User: paragraphs(user), Model: paragraphs(model), Summariser: paragraphs(summariser)}); len(output) > 0 {
+	reply := agent.Reply{User: paragraphs(user), Model: paragraphs(model), Summariser: paragraphs(summariser)}
+	if output := agent.Output(m.adapter, m.event, reply); len(output) > 0 {
 		if _, err := m.call.stdout.Write(output); err != nil {
 			return err
 		}
 	}
-	if len(given) == 0 {
+	holds := m.event.Reach.UserLater && reply.User != ""
+	if len(given) == 0 && !holds {
 		return nil
 	}
-	return m.sessions.Update(m.state.ID, func(state *session.Record) { state.LogNotices(given...) })
+	return m.sessions.Update(m.state.ID, func(state *session.Record) {
+		state.LogNotices(given...)
+		if holds {
+			hold(state, reply.User)
+		}
+	})
 }
 
 func paragraphs(texts []string) string {

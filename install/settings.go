@@ -205,7 +205,8 @@ func settingsWithout(path string, current file) (file, error) {
 		doc.Remove(doc.Root, jsonedit.Member(doc.Root, statusLineKey))
 	}
 	left := strings.Join(strings.Fields(doc.Text), "")
-	if left == "{}" || left == `{"version":1}` {
+	// Qwen Code adds its $version to any file that it reads.
+	if left == "{}" || left == `{"version":1}` || strings.TrimRight(left, "0123456789}") == `{"$version":` {
 		return file{}, nil
 	}
 	return save(doc.Text), nil

@@ -9,6 +9,7 @@
 package agent
 
 import (
+	"io"
 	"unicode/utf16"
 
 	"coco/internal/agent/rawjson"
@@ -31,7 +32,7 @@ type Adapter interface {
 	// StartArgs is the command that opens the client with a first prompt; nil if none is known.
 	StartArgs(prompt string) []string
 
-	// Sent reports whether a payload at Claude Code's entry is this client's.
+	// Sent reports whether a payload at another client's entry is this client's.
 	Sent(payload rawjson.Fields, env Env) bool
 	// Decode translates a hook payload.
 	Decode(payload rawjson.Fields, env Env) Event
@@ -45,6 +46,10 @@ type Adapter interface {
 	// Transcripts lists files of main sessions started in a folder, the latest
 	// among them. For the folder "" it lists every session's, and opens none.
 	Transcripts(dir string, env Env) []string
+	// Unpack gives lines for a session that the client exports as one document, and nil for any other file.
+	Unpack(head string, file io.Reader) io.Reader
+	// Opens claims a transcript by its first line, where another client's adapter would take it for its own.
+	Opens(line rawjson.Fields) bool
 	// Read reads one line of a transcript.
 	Read(line rawjson.Fields) Row
 	// Skips tells from a line's start that it holds nothing which hooks do not give. It spares them long lines.
@@ -69,6 +74,12 @@ func (Defaults) StartArgs(string) []string { return nil }
 
 // Transcripts finds none.
 func (Defaults) Transcripts(string, Env) []string { return nil }
+
+// Unpack knows no document.
+func (Defaults) Unpack(string, io.Reader) io.Reader { return nil }
+
+// Opens is false.
+func (Defaults) Opens(rawjson.Fields) bool { return false }
 
 // Read knows no line.
 func (Defaults) Read(rawjson.Fields) Row { return Row{} }

@@ -32,7 +32,7 @@ var roles = []struct {
 	}},
 	// Context at the end of a turn would start another, or have the reply rejected.
 	{"turn-end", false, agent.TurnEnd, func(e agent.Event) bool { return !e.Reach.Model }},
-	{"end", false, agent.SessionEnd, func(e agent.Event) bool { return !e.Cleared && e.Reach == agent.Reach{} }},
+	{"end", true, agent.SessionEnd, func(e agent.Event) bool { return !e.Cleared && e.Reach == agent.Reach{} }},
 	{"ignored", false, agent.Ignored, func(e agent.Event) bool { return e.Reach == agent.Reach{} }},
 	{"asked", true, agent.PermissionAsked, func(e agent.Event) bool {
 		return e.Calls[0].Outcome == agent.Pending && e.Calls[0].Kind != agent.OtherCall && e.Reach == agent.Reach{}
@@ -55,12 +55,16 @@ func touchesOneFile(event agent.Event, kind agent.CallKind) bool {
 // facts are what differs between clients: a variable in their agent's shell,
 // where a reply's two parts go, and the readings in their two transcripts.
 var facts = map[string]struct{ shellEnv, userKey, modelKey, readings, compacted string }{
-	"claude":  {"CLAUDECODE=1", "systemMessage", "hookSpecificOutput.additionalContext", "20000", "200000 400000 | 30000 31000"},
-	"codex":   {"CODEX_THREAD_ID=t", "systemMessage", "hookSpecificOutput.additionalContext", "10000 20000 30000 40000", "240000 246000 247000 |"},
-	"gemini":  {"GEMINI_CLI=1", "systemMessage", "hookSpecificOutput.additionalContext", "10000 20000 30000 40000", "400000 410000 500000 530000 | 9000"},
-	"copilot": {"COPILOT_CLI=1", "message", "additionalContext", "20000", "20000 100000 120000 130000 | 195000"},
-	"cortex":  {"CORTEX_SESSION_ID=s", "systemMessage", "hookSpecificOutput.additionalContext", "", ""},
-	"cursor":  {"CURSOR_AGENT=1", "user_message", "additional_context", "", ""},
+	"claude":   {"CLAUDECODE=1", "systemMessage", "hookSpecificOutput.additionalContext", "20000", "200000 400000 | 30000 31000"},
+	"codex":    {"CODEX_THREAD_ID=t", "systemMessage", "hookSpecificOutput.additionalContext", "10000 20000 30000 40000", "240000 246000 247000 |"},
+	"gemini":   {"GEMINI_CLI=1", "systemMessage", "hookSpecificOutput.additionalContext", "10000 20000 30000 40000", "400000 410000 500000 530000 | 9000"},
+	"copilot":  {"COPILOT_CLI=1", "message", "additionalContext", "20000", "20000 100000 120000 130000 | 195000"},
+	"qwen":     {"QWEN_CODE=1", "systemMessage", "hookSpecificOutput.additionalContext", "20000 23000 24000", "849000 850100 | 9000 9500"},
+	"pi":       {"PI_CODING_AGENT=true", "user", "model", "10000 11000 12000", "183500 183600 | 9000 9500"},
+	"opencode": {"OPENCODE=1", "user", "model", "", ""},
+	"vscode":   {"AI_AGENT=github_copilot_vscode_agent", "systemMessage", "hookSpecificOutput.additionalContext", "", ""},
+	"cortex":   {"CORTEX_SESSION_ID=s", "systemMessage", "hookSpecificOutput.additionalContext", "", ""},
+	"cursor":   {"CURSOR_AGENT=1", "user_message", "additional_context", "", ""},
 }
 
 func forEachAdapter(t *testing.T, test func(t *testing.T, adapter agent.Adapter, name string)) {
@@ -136,14 +140,15 @@ func TestContractBadPayloads(t *testing.T) {
 				t.Errorf("%s decoded to %+v", payload, event)
 			}
 		}
-		same(t, "an event from a later client", decoded(t, name, `{"hook_event_name":"Daydream","session_id":"s"}`).Kind, agent.Ignored)
+		same(t, "an event from a later client", decoded(t, name, `{"coco":1,"event":"daydream","hook_event_name":"Daydream","session_id":"s"}`).Kind, agent.Ignored)
 	})
 }
 
 func TestContractTranscripts(t *testing.T) {
 	forEachAdapter(t, func(t *testing.T, adapter agent.Adapter, name string) {
 		if facts[name].readings == "" {
-			same(t, "the transcript of a client that has none", decodedFixture(t, name+"/read").Transcript, "")
+			// VS Code's has no readings, and a test of its own.
+			same(t, "a transcript is named", decodedFixture(t, name+"/read").Transcript != "", name == "vscode")
 			return
 		}
 		for file, want := range map[string]string{"transcript": facts[name].readings, "compacted": facts[name].compacted} {

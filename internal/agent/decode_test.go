@@ -155,7 +155,7 @@ func TestCopilotTranscriptStaysInItsHome(t *testing.T) {
 }
 
 func TestRealSenderBehindClaudeEntry(t *testing.T) {
-	for name, env := range map[string]agent.Env{"claude": envOf(), "cursor": envOf(), "cortex": envOf(), "copilot": envOf("COPILOT_CLI=1")} {
+	for name, env := range map[string]agent.Env{"claude": envOf(), "cursor": envOf(), "cortex": envOf(), "vscode": envOf(), "copilot": envOf("COPILOT_CLI=1")} {
 		for _, path := range payloadsOf(name) {
 			adapter, _, err := registry.Decode("claude", fixture(fixtureName(path)+".json"), env)
 			if err != nil || adapter.Name() != name {
@@ -191,5 +191,5 @@ func TestCaller(t *testing.T) {
 
 func TestUnknownAgentIsToldTheKnownOnes(t *testing.T) {
 	_, _, err := registry.Decode("codec", "{}", envOf())
-	same(t, "the error", err.Error(), `unknown agent "codec"; use one of claude, codex, gemini, cortex, cursor, copilot`)
+	same(t, "the error", err.Error(), `unknown agent "codec"; use one of claude, codex, gemini, cortex, cursor, copilot, opencode, qwen, pi, vscode`)
 }

@@ -93,7 +93,9 @@ func (m *Memo) newCalls(event Event) (calls []Call) {
 	}
 	m.Batches = m.Batches || (event.Batch && len(calls) < len(event.Calls))
 	for i := range calls {
-		calls[i].Reply = m.replyOf(event)
+		if named := calls[i].Reply; named == "" || named == LatestReply {
+			calls[i].Reply = m.replyOf(event)
+		}
 	}
 	if event.Batch {
 		m.Open = 0

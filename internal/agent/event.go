@@ -67,6 +67,8 @@ type Event struct {
 	Unannounced bool
 	Cleared     bool
 	Refused     bool
+	// Idle is set on an Interrupt that only says that the client waits, and so counts only in mid-turn.
+	Idle bool
 	// Rewound is set where the context has gone back, so that its reading no longer holds.
 	Rewound bool
 	// Batch is set on the event that ends a model reply, and repeats its calls.
@@ -113,6 +115,8 @@ func CommonEvent(payload rawjson.Fields) Event {
 // that reaches its audience.
 type Reach struct {
 	User, Model bool
+	// UserLater is set where the client drops the user's part, which is then kept for an event that shows it.
+	UserLater bool
 	// Summariser is the model that is about to compact the context.
 	Summariser bool
 }
@@ -130,6 +134,7 @@ type Reply struct {
 type Usage struct {
 	Tokens        int // input of one model request, cached tokens counted once
 	Window        int // the size that the client reports
+	CompactAt     int // where it says that it will compact; read only beside a Window
 	Model         string
 	ClientVersion string
 }

@@ -8,6 +8,9 @@ import (
 func (f *follower) takeHook() {
 	event, memo := f.hook, f.memo
 	event.Reach = Reach{}
+	if event.Idle && !memo.InTurn {
+		return
+	}
 	if event.Kind == AfterTool {
 		event.Calls = memo.newCalls(event)
 		if len(event.Calls) == 0 && !event.Batch {
@@ -63,7 +66,7 @@ func (f *follower) follow(event *Event) {
 	case BeforeCompact:
 		memo.Compacted, memo.Automatic = 0, event.Automatic
 	case Compacted:
-		event.Kind, event.Automatic = f.compaction(fromHook), memo.Automatic
+		event.Kind, event.Automatic = f.compaction(fromHook), event.Automatic || memo.Automatic
 	default:
 	}
 }

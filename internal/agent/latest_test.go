@@ -34,6 +34,10 @@ func TestLatestTranscript(t *testing.T) {
 		{".gemini/tmp/my-app/chats/session-a.jsonl", "{}", true},
 		{".gemini/tmp/other/chats/session-b.jsonl", "{}", false},
 		{".copilot/session-state/a/events.jsonl", `{"data":{"context":{"cwd":` + rawjson.Quote(dir) + "}}}", true},
+		{".qwen/projects/-home-dev-my-app-v2/chats/a.jsonl", "{}", true},
+		{".qwen/projects/-home-dev-my-app-v2/subagents/a/agent-b.jsonl", "{}", false},
+		{".pi/agent/sessions/--home-dev-my app.v2--/a.jsonl", "{}", true},
+		{".pi/agent/sessions/--other--/b.jsonl", "{}", false},
 		{".codex/sessions/2025/01/01/rollout-resumed.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + "}}", true},
 	} {
 		path, at := write(t, filepath.Join(home, file.name), file.content), time.Unix(1e9+int64(i), 0)

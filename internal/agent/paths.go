@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 // Absolute resolves a tool's path argument; "" gives none.
@@ -104,4 +105,16 @@ func FilesIn(root, pattern string) []string {
 		paths[i] = filepath.Join(root, path)
 	}
 	return paths
+}
+
+// Dashed is a folder as clients name a project after it: a dash for all but letters and digits.
+func Dashed(dir string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if (unit < '0' || unit > '9') && (unit < 'a' || unit > 'z') && (unit < 'A' || unit > 'Z') {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	return string(name)
 }

@@ -31,6 +31,7 @@ func Replay(adapters []Adapter, transcript io.Reader, visit func(Adapter, Event)
 	if err != nil {
 		return Streamed{}, err
 	}
+	transcript = unpacked(adapters, transcript)
 	var streamed Streamed
 	var adapter Adapter
 	story := newNarrator(func(event Event) { visit(adapter, event) })
@@ -97,7 +98,25 @@ func unzipped(file io.Reader) (io.Reader, error) {
 	return buffered, nil
 }
 
+func unpacked(adapters []Adapter, file io.Reader) io.Reader {
+	const enough = 64
+	buffered := bufio.NewReader(file)
+	head, _ := buffered.Peek(enough) // an error comes again with the first read
+	for _, adapter := range adapters {
+		if lines := adapter.Unpack(string(head), buffered); lines != nil {
+			return lines
+		}
+	}
+	return buffered
+}
+
 func recognise(adapters []Adapter, line string) Adapter {
+	entry, _ := rawjson.Object(line)
+	for _, adapter := range adapters {
+		if adapter.Opens(entry) {
+			return adapter
+		}
+	}
 	for _, adapter := range adapters {
 		if readRow(adapter, line).Known {
 			return adapter

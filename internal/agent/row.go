@@ -65,6 +65,16 @@ func (r *Row) Says(words string) {
 	}
 }
 
+// BranchesFrom places a row under its parent. After a rewind, the next row hangs
+// from the parent of the first prompt that was taken back.
+func (r *Row) BranchesFrom(parent string) {
+	if parent == "" {
+		return
+	}
+	place := Digest(parent)
+	r.Place, r.Rewinds = place, func(earlier uint32) bool { return earlier == place }
+}
+
 // readRow reads a line, which says nothing unless it is a whole JSON object.
 func readRow(adapter Adapter, line string) Row {
 	entry, whole := rawjson.Object(line)

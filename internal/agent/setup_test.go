@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,21 +12,19 @@ import (
 )
 
 func TestSetupsMatchTheAdapters(t *testing.T) {
-	if setups, adapters := len(registry.Setups()), len(registry.All()); setups != adapters {
-		t.Errorf("%d setups for %d adapters", setups, adapters)
-	}
 	// These keys make an event that is ignored unless it has something to tell.
-	const telling = `{"notification_type":"%s","tool_name":"apply_patch","tool_calls":[{"tool_response":"<tool_use_error>"}],`
+	const telling = `{"notification_type":"%s","prompt":"go","tool_name":"apply_patch","tool_calls":[{"tool_response":"<tool_use_error>"}],`
 	for _, adapter := range registry.All() {
 		setup, err := registry.SetupNamed(adapter.Name())
-		if err != nil || setup.Title != adapter.Title() {
+		isListed := slices.ContainsFunc(registry.Setups(), func(listed agent.Setup) bool { return listed.Name == setup.Name })
+		if err != nil || !isListed || setup.Title != must(registry.Named(setup.Name)).Title() {
 			t.Fatalf("%s has the setup %q, %v", adapter.Title(), setup.Title, err)
 		}
 		start := setup.TestPayload(t.TempDir())
 		for _, event := range setup.Events {
 			payload := strings.Replace(start, gjson.Get(start, "hook_event_name").Str, event.Name, 1)
 			decoded := false
-			for _, notification := range []string{"ToolPermission", "permission_prompt"} {
+			for _, notification := range []string{"ToolPermission", "permission_prompt", "idle_prompt"} {
 				_, got, err := registry.Decode(setup.Name, strings.Replace(telling, "%s", notification, 1)+payload[1:], func(string) string { return "" })
 				decoded = decoded || (err == nil && got.Kind != agent.Ignored)
 			}

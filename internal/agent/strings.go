@@ -31,3 +31,11 @@ func IsRateLimit(message string) bool {
 	signs := []string{"usage limit", "rate limit", "rate_limit", "quota", "resource_exhausted", "too many requests"}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(message, sign) })
 }
+
+// CutoffOf tells from a client's error text why a turn ended.
+func CutoffOf(message string) Cutoff {
+	if IsRateLimit(message) {
+		return RateLimited
+	}
+	return Errored
+}

@@ -41,6 +41,14 @@ func NominalWindow(seen Usage) Window {
 	return Window{}
 }
 
+// CompactingAt gives a window the point at which the client compacts, if that lies inside it.
+func (w Window) CompactingAt(tokens int) Window {
+	if tokens > 0 && tokens <= w.Size {
+		w.CompactAt = tokens
+	}
+	return w
+}
+
 // ModelWindow returns a model's nominal size, or 0 for an unknown model.
 func ModelWindow(model string) int {
 	model = strings.ToLower(model)

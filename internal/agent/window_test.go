@@ -51,6 +51,13 @@ func TestWindows(t *testing.T) {
 
 		{agent: "copilot", seen: agent.Usage{Window: 128_000}, want: agent.Window{Size: 128_000, Nominal: 128_000, CompactAt: 102_400, Source: agent.FromReported}},
 		{agent: "copilot", seen: agent.Usage{Model: "claude-opus-5-6"}},
+		{agent: "opencode", seen: agent.Usage{Window: 200_000, CompactAt: 168_000}, want: agent.Window{Size: 200_000, Nominal: 200_000, CompactAt: 168_000, Source: agent.FromReported}},
+		{agent: "qwen", seen: million, want: agent.Window{Size: 1_000_000, Nominal: 1_000_000, CompactAt: 850_000, Source: agent.FromReported}},
+		{agent: "qwen", seen: agent.Usage{Window: 128_000}, want: agent.Window{Size: 128_000, Nominal: 128_000, CompactAt: 95_000, Source: agent.FromReported}},
+		{agent: "qwen", seen: million, file: "repo/.qwen/settings.json", content: `{"context":{"autoCompactThreshold":0.5}}`, want: agent.Window{Size: 1_000_000, Nominal: 1_000_000, CompactAt: 500_000, Source: agent.FromReported}},
+		{agent: "pi", seen: million, file: "repo/.pi/settings.json", content: `{"compaction":{"reserveTokens":100000}}`, want: agent.Window{Size: 1_000_000, Nominal: 1_000_000, CompactAt: 900_000, Source: agent.FromReported}},
+		{agent: "pi", seen: million, file: "home/.pi/agent/settings.json", content: `{"compaction":{"enabled":false}}`, want: agent.Window{Size: 1_000_000, Nominal: 1_000_000, CompactAt: 0, Source: agent.FromReported}},
+		{agent: "pi", seen: agent.Usage{Model: "own"}, file: "home/.pi/agent/models.json", content: `{"providers":{"a":{},"b":{"models":[{"id":"own","contextWindow":64000}]}}}`, want: agent.Window{Size: 64_000, Nominal: 64_000, CompactAt: 47_616, Source: agent.FromReported}},
 		{agent: "cursor", seen: agent.Usage{Model: "claude-opus-5-6"}},
 		{agent: "cursor", seen: agent.Usage{Window: 128_000}, want: agent.Window{Size: 128_000, Nominal: 128_000, CompactAt: 0, Source: agent.FromReported}},
 	} {

@@ -60,7 +60,7 @@ func Say(text Text) func() (Text, error) { return func() (Text, error) { return 
 // Reaches reports whether a reply to the step's event would be heard.
 func (s *Step) Reaches(audience Audience) bool {
 	reach := s.Event.Reach
-	return audience == Anyone || (!s.Event.SubAgent && ((audience == Model && reach.Model) || (audience == User && reach.User) ||
+	return audience == Anyone || (!s.Event.SubAgent && ((audience == Model && reach.Model) || (audience == User && (reach.User || reach.UserLater)) ||
 		(audience == Summariser && reach.Summariser)))
 }
 

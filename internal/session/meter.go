@@ -27,7 +27,8 @@ type Meter struct {
 	Model         string       `json:"model,omitempty"`
 	ClientVersion string       `json:"client_version,omitempty"`
 	Reported      int          `json:"reported,omitempty"`
-	Window        agent.Window `json:"window"` // as the adapter last worked it out
+	ReportedPoint int          `json:"reported_point,omitempty"` // where the client says that it compacts
+	Window        agent.Window `json:"window"`                   // as the adapter last worked it out
 	// Shown is the window that the client's status line last implied.
 	Shown agent.Window `json:"shown,omitzero"`
 	// NoticedIn is the largest window that a notice has been about since the last compaction.
@@ -67,7 +68,7 @@ func (m *Meter) Observe(usage agent.Usage, calls int) {
 		if m.Reported > 0 && usage.Window != m.Reported {
 			m.forgetWindow()
 		}
-		m.Reported = usage.Window
+		m.Reported, m.ReportedPoint = usage.Window, usage.CompactAt
 	}
 	if usage.ClientVersion != "" {
 		m.ClientVersion = usage.ClientVersion
@@ -100,7 +101,7 @@ func (m *Meter) forgetWindow() {
 
 // Seen returns what is known of the model and the client.
 func (m *Meter) Seen() agent.Usage {
-	return agent.Usage{Tokens: m.Tokens, Window: m.Reported, Model: m.Model, ClientVersion: m.ClientVersion}
+	return agent.Usage{Tokens: m.Tokens, Window: m.Reported, CompactAt: m.ReportedPoint, Model: m.Model, ClientVersion: m.ClientVersion}
 }
 
 // Take takes in what a main agent's event says of the context, after so many calls.

@@ -13,6 +13,7 @@ const dummyKey = "dummy-key-for-the-scripted-model"
 // Client is a real agent program at a pinned version.
 type Client struct {
 	release  release
+	runtime  release // if set, it replaces the project's program of that name
 	protocol protocol
 	// configure gives a new user's settings, and returns the environment that
 	// points the client at the model.
@@ -45,6 +46,10 @@ func (p *Project) Prepare(c *Client) {
 	}
 	executable, err := suite.installer.executable(c.release)
 	p.check(err)
+	if c.runtime != (release{}) {
+		p.check(os.Remove(filepath.Join(p.Bin, c.runtime.Program)))
+		p.Provide(c.runtime.Program, c.runtime.Package, c.runtime.Version)
+	}
 	m := &model{t: p.t, protocol: c.protocol, archive: filepath.Join(p.root, "requests", c.String())}
 	server := httptest.NewServer(m)
 	p.t.Cleanup(func() {

@@ -34,7 +34,7 @@ type Step struct {
 }
 
 // Call is tool use, spelled for each client so that one script serves them all.
-type Call struct{ claude, codex, gemini, copilot []toolUse }
+type Call struct{ claude, codex, gemini, copilot, opencode, qwen, pi []toolUse }
 
 type toolUse struct {
 	namespace, name string
@@ -51,51 +51,65 @@ func use(name string, args arguments) []toolUse {
 // Shell runs a command.
 func Shell(command string) Call {
 	return Call{
-		claude:  use("Bash", arguments{"command": command}),
-		codex:   use("exec_command", arguments{"cmd": command}),
-		gemini:  use("run_shell_command", arguments{"command": command}),
-		copilot: use("bash", arguments{"command": command, "description": "Run it"}),
+		claude:   use("Bash", arguments{"command": command}),
+		codex:    use("exec_command", arguments{"cmd": command}),
+		gemini:   use("run_shell_command", arguments{"command": command}),
+		copilot:  use("bash", arguments{"command": command, "description": "Run it"}),
+		opencode: use("bash", arguments{"command": command}),
+		qwen:     use("run_shell_command", arguments{"command": command}),
+		pi:       use("bash", arguments{"command": command}),
 	}
 }
 
 // ReadFile reads a file. Codex has no tool for that, and uses the shell.
 func ReadFile(path string) Call {
 	return Call{
-		claude:  use("Read", arguments{"file_path": path}),
-		codex:   Shell("cat '" + strings.ReplaceAll(path, "'", `'\''`) + "'").codex,
-		gemini:  use("read_file", arguments{"file_path": path}),
-		copilot: use("view", arguments{"path": path}),
+		claude:   use("Read", arguments{"file_path": path}),
+		codex:    Shell("cat '" + strings.ReplaceAll(path, "'", `'\''`) + "'").codex,
+		gemini:   use("read_file", arguments{"file_path": path}),
+		copilot:  use("view", arguments{"path": path}),
+		opencode: use("read", arguments{"filePath": path}),
+		qwen:     use("read_file", arguments{"file_path": path}),
+		pi:       use("read", arguments{"path": path}),
 	}
 }
 
 // WriteFile creates a file.
 func WriteFile(path, content string) Call {
 	return Call{
-		claude:  use("Write", arguments{"file_path": path, "content": content}),
-		codex:   patch("*** Add File: " + path + "\n" + prefixLines("+", content)),
-		gemini:  use("write_file", arguments{"file_path": path, "content": content}),
-		copilot: use("create", arguments{"path": path, "file_text": content}),
+		claude:   use("Write", arguments{"file_path": path, "content": content}),
+		codex:    patch("*** Add File: " + path + "\n" + prefixLines("+", content)),
+		gemini:   use("write_file", arguments{"file_path": path, "content": content}),
+		copilot:  use("create", arguments{"path": path, "file_text": content}),
+		opencode: use("write", arguments{"filePath": path, "content": content}),
+		qwen:     use("write_file", arguments{"file_path": path, "content": content}),
+		pi:       use("write", arguments{"path": path, "content": content}),
 	}
 }
 
 // EditFile replaces whole lines of a file. Claude Code wants it read first.
 func EditFile(path, from, to string) Call {
 	return Call{
-		claude:  use("Edit", arguments{"file_path": path, "old_string": from, "new_string": to}),
-		codex:   patch("*** Update File: " + path + "\n@@\n" + prefixLines("-", from) + prefixLines("+", to)),
-		gemini:  use("replace", arguments{"file_path": path, "old_string": from, "new_string": to, "instruction": "Edit the file."}),
-		copilot: use("edit", arguments{"path": path, "old_str": from, "new_str": to}),
+		claude:   use("Edit", arguments{"file_path": path, "old_string": from, "new_string": to}),
+		codex:    patch("*** Update File: " + path + "\n@@\n" + prefixLines("-", from) + prefixLines("+", to)),
+		gemini:   use("replace", arguments{"file_path": path, "old_string": from, "new_string": to, "instruction": "Edit the file."}),
+		copilot:  use("edit", arguments{"path": path, "old_str": from, "new_str": to}),
+		opencode: use("edit", arguments{"filePath": path, "oldString": from, "newString": to}),
+		qwen:     use("edit", arguments{"file_path": path, "old_string": from, "new_string": to}),
+		pi:       []toolUse{{name: "edit", input: `{"path":` + toJSON(path) + `,"edits":[` + toJSON(arguments{"oldText": from, "newText": to}) + `]}`}},
 	}
 }
 
 // Delegate starts a sub-agent, which plays the session's SubSteps. Codex does
-// not wait for it, so keep its main agent busy meanwhile.
+// not wait for it, so keep its main agent busy meanwhile. pi has none.
 func Delegate() Call {
 	return Call{
-		claude:  use("Agent", arguments{"subagent_type": "general-purpose", "description": "Help", "prompt": delegatedTask}),
-		codex:   []toolUse{{namespace: "multi_agent_v1", name: "spawn_agent", input: toJSON(arguments{"message": delegatedTask})}},
-		gemini:  use("invoke_agent", arguments{"agent_name": "generalist", "prompt": delegatedTask}),
-		copilot: use("task", arguments{"agent_type": "general-purpose", "name": "help", "description": "Help", "prompt": delegatedTask}),
+		claude:   use("Agent", arguments{"subagent_type": "general-purpose", "description": "Help", "prompt": delegatedTask}),
+		codex:    []toolUse{{namespace: "multi_agent_v1", name: "spawn_agent", input: toJSON(arguments{"message": delegatedTask})}},
+		gemini:   use("invoke_agent", arguments{"agent_name": "generalist", "prompt": delegatedTask}),
+		copilot:  use("task", arguments{"agent_type": "general-purpose", "name": "help", "description": "Help", "prompt": delegatedTask}),
+		opencode: use("task", arguments{"subagent_type": "general", "description": "Help", "prompt": delegatedTask}),
+		qwen:     []toolUse{{name: "agent", input: `{"subagent_type":"general-purpose","description":"Help","run_in_background":false,"prompt":"` + delegatedTask + `"}`}},
 	}
 }
 
@@ -103,7 +117,7 @@ func Delegate() Call {
 // object, or plain text for one of Codex's free-form tools.
 func Tool(name, input string) Call {
 	uses := []toolUse{{name: name, input: input}}
-	return Call{claude: uses, codex: uses, gemini: uses, copilot: uses}
+	return Call{claude: uses, codex: uses, gemini: uses, copilot: uses, opencode: uses, qwen: uses, pi: uses}
 }
 
 // Parallel makes several calls in one answer.
@@ -114,6 +128,9 @@ func Parallel(calls ...Call) Call {
 		all.codex = append(all.codex, call.codex...)
 		all.gemini = append(all.gemini, call.gemini...)
 		all.copilot = append(all.copilot, call.copilot...)
+		all.opencode = append(all.opencode, call.opencode...)
+		all.qwen = append(all.qwen, call.qwen...)
+		all.pi = append(all.pi, call.pi...)
 	}
 	return all
 }

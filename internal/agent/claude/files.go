@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"unicode/utf16"
-
 	"coco/internal/agent"
 )
 
@@ -18,15 +16,9 @@ func projectPattern(dir string) string {
 	if dir == "" {
 		return "*"
 	}
-	var name []byte
-	for _, unit := range utf16.Encode([]rune(dir)) {
-		if (unit < '0' || unit > '9') && (unit < 'a' || unit > 'z') && (unit < 'A' || unit > 'Z') {
-			unit = '-'
-		}
-		name = append(name, byte(unit))
-	}
+	name := agent.Dashed(dir)
 	if len(name) > longest {
-		return string(name[:longest]) + "-*"
+		return name[:longest] + "-*"
 	}
-	return string(name)
+	return name
 }

@@ -19,7 +19,7 @@ func readPrompt(row *agent.Row, entry rawjson.Fields, content gjson.Result) {
 	case entry.Is("isMeta") && entry.Raw("permissionMode") == "" && entry.Raw("origin") == "":
 		return // the body of a skill, or a note for the model; a scheduled prompt has a mode
 	}
-	branchFrom(row, entry.Raw("parentUuid"))
+	row.BranchesFrom(entry.Raw("parentUuid"))
 	row.Prompt = asTyped(words)
 	if row.Prompt != "" || (words == "" && strings.Contains(content.Raw, `"image"`)) {
 		row.Kind, row.Machine = agent.Prompt, isMachineRow(entry, row.Prompt)
@@ -29,16 +29,6 @@ func readPrompt(row *agent.Row, entry rawjson.Fields, content gjson.Result) {
 func isMachineRow(entry rawjson.Fields, prompt string) bool {
 	origin := entry.In("origin").Text("kind")
 	return entry.Is("isMeta") || (origin != "" && origin != "human") || isMachine(prompt)
-}
-
-// branchFrom places a row under its parent. After /rewind, the next row hangs
-// from the parent of the first prompt that was taken back.
-func branchFrom(row *agent.Row, parent string) {
-	if parent == "" {
-		return
-	}
-	place := agent.Digest(parent)
-	row.Place, row.Rewinds = place, func(earlier uint32) bool { return earlier == place }
 }
 
 // localCommands run in the client, and reach neither the prompt hook nor the model.

@@ -152,7 +152,7 @@ func readSystem(row *agent.Row, entry rawjson.Fields) {
 		row.Kind, row.TokensBefore = agent.Compacted, rawjson.Count(facts.Get("preTokens"))
 		row.Manual, row.Automatic = facts.Text("trigger") == "manual", facts.Text("trigger") == "auto"
 		if row.Manual {
-			branchFrom(row, entry.Raw("logicalParentUuid"))
+			row.BranchesFrom(entry.Raw("logicalParentUuid"))
 		}
 	case "turn_duration", "stop_hook_summary":
 		row.Kind = agent.TurnEnd

@@ -66,14 +66,14 @@ func obstacles(root, holder string, env agent.Env) []agent.Obstacle {
 		return []agent.Obstacle{{Cause: "hooksConfig.enabled is false", Fix: "remove that setting from " + file + " or " + userFile}}
 	case namesCoco(user) || namesCoco(project):
 		return []agent.Obstacle{{Cause: "hooksConfig.disabled names coco", Fix: "type `/hooks enable coco` in Gemini CLI"}}
-	case holder != userPlace(env).File && asksForTrust && distrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
+	case holder != userPlace(env).File && asksForTrust && Distrusts(cmp.Or(env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json")), root):
 		return []agent.Obstacle{{Cause: "the folder is marked as not trusted, so Gemini CLI loads no project hook", Fix: "type `/permissions` in Gemini CLI and trust it"}}
 	}
 	return nil
 }
 
-// distrusts applies the most specific rule that covers the folder. Without one the client asks.
-func distrusts(rulesFile, root string) (distrusted bool) {
+// Distrusts applies the most specific rule that covers the folder. Without one the client asks.
+func Distrusts(rulesFile, root string) (distrusted bool) {
 	rules, _ := userfile.ReadJSON(rulesFile)
 	longest := 0
 	for path, level := range gjson.Parse(rules).Map() {

@@ -9,17 +9,20 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/claude"
+	"coco/internal/agent/connect"
+	"coco/internal/agent/copilot"
 	"coco/internal/agent/rawjson"
+	"coco/internal/agent/vscode"
 )
 
 // Decode translates a payload that arrived at the named agent's
 // hook entry. It also returns the adapter of the client that really sent it.
 func Decode(name, payload string, env agent.Env) (agent.Adapter, agent.Event, error) {
-	adapter, err := Named(name)
+	object := rawjson.Split(gjson.Parse(payload))
+	adapter, err := entryAdapter(name, object)
 	if err != nil {
 		return nil, agent.Event{}, err
 	}
-	object := rawjson.Split(gjson.Parse(payload))
 	client := sender(adapter, object, env)
 	event := client.Decode(object, env)
 	if client != adapter {
@@ -34,8 +37,24 @@ func Decode(name, payload string, env agent.Env) (agent.Adapter, agent.Event, er
 	return client, event, nil
 }
 
+// entryAdapter is the adapter of an entry. Any name will do for an event in coco's own format.
+func entryAdapter(name string, payload rawjson.Fields) (agent.Adapter, error) {
+	speaks, err := connect.Speaks(payload)
+	if err != nil {
+		return nil, err
+	}
+	adapter, err := Named(name)
+	if err != nil && speaks {
+		return connect.For(name)
+	}
+	return adapter, err
+}
+
 // sender finds the client behind an entry: others run Claude Code's as well as their own.
 func sender(owner agent.Adapter, payload rawjson.Fields, env agent.Env) agent.Adapter {
+	if editor := (vscode.Adapter{}); owner == (copilot.Adapter{}) && editor.Sent(payload, env) {
+		return editor
+	}
 	if owner != (claude.Adapter{}) {
 		return owner
 	}

@@ -16,6 +16,10 @@ import (
 	"coco/internal/agent/cortex"
 	"coco/internal/agent/cursor"
 	"coco/internal/agent/gemini"
+	"coco/internal/agent/opencode"
+	"coco/internal/agent/pi"
+	"coco/internal/agent/qwen"
+	"coco/internal/agent/vscode"
 )
 
 // All returns every adapter.
@@ -27,6 +31,10 @@ func All() []agent.Adapter {
 		cortex.Adapter{},
 		cursor.Adapter{},
 		copilot.Adapter{},
+		opencode.Adapter{},
+		qwen.Adapter{},
+		pi.Adapter{},
+		vscode.Adapter{},
 	}
 }
 
@@ -49,11 +57,13 @@ func Names() []string {
 	return names
 }
 
-// Setups returns every agent's Setup.
+// Setups returns the Setup of every agent that has entries of its own.
 func Setups() []agent.Setup {
 	var setups []agent.Setup
 	for _, adapter := range All() {
-		setups = append(setups, adapter.Setup())
+		if setup := adapter.Setup(); setup.Name == adapter.Name() {
+			setups = append(setups, setup)
+		}
 	}
 	return setups
 }
