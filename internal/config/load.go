@@ -85,6 +85,7 @@ func (s *Settings) apply(key, raw string, from origin) {
 		return
 	}
 	s.refused++
+	s.Hatch.PlatformInDoubt = s.Hatch.PlatformInDoubt || s.refused > maxKeys || strings.Contains(err.Error(), "hatch.platform")
 	switch {
 	case s.refused <= maxProblems:
 		s.Problems = append(s.Problems, Problem{from(), err.Error()})
