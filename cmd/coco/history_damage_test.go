@@ -61,6 +61,7 @@ func TestDamageComesBack(t *testing.T) {
 		{command: "sh ../wipe.sh", told: "hunks.txt", setup: "echo 'git checkout -q HEAD .; rm -r notes' >../wipe.sh"},
 		{command: ": >agents.txt", told: "agents.txt"},
 		{command: "echo oops >notes/plan.md", told: "notes/plan.md"},
+		{command: "echo oops >src/link", told: "notes/plan.md", setup: "ln -s ../notes/plan.md src/link"},
 		{command: "echo X=1 >.env", told: ".env"},
 		{command: "cp clean.txt hunks.txt", told: "hunks.txt"},
 		{command: "mv tool.sh notes/plan.md", told: "notes/plan.md"},

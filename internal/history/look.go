@@ -30,7 +30,7 @@ func (at occasion) endsTurn() bool {
 // look records what has changed, and returns the names for Outcome.Changed. The caller holds the lock.
 func (h *History) look(at occasion) ([]string, error) {
 	calls, edits := h.pending()
-	found, err := h.survey(edits)
+	found, err := h.survey(edits, h.confinedTo(at, calls))
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +62,29 @@ func (at occasion) ends(c *call) bool {
 	return slices.ContainsFunc(at.ending, func(ending *call) bool { return ending.name == c.name })
 }
 
+// confinedTo lists the files of a lone call that can have changed no others, such as
+// `sed -i` or a heredoc. Its end needs no look at the rest of the work tree.
+func (h *History) confinedTo(at occasion, pending []*call) (paths []string) {
+	if len(at.ending) != 1 || !at.ending[0].shell.Confined || slices.ContainsFunc(pending, func(c *call) bool { return !at.ends(c) }) {
+		return nil
+	}
+	for _, written := range at.ending[0].shell.Writes {
+		for _, abs := range agent.Absolute(string(at.ending[0].Dir), written) {
+			name, inside := h.ws.Rel(abs)
+			if !inside {
+				return nil // it may be a link into the work tree
+			}
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
 // survey compares the disk with the last look, or starts over if there is none that can be used.
-func (h *History) survey(edits []*edit) (*survey.Result, error) {
+func (h *History) survey(edits []*edit, only []string) (*survey.Result, error) {
 	options := survey.Options{
 		Keep: h.keep(), Holds: h.blobs.holds, Fits: h.blobs.fits, LastIndex: h.readIndex,
-		MaxFileBytes: h.settings.MaxFileBytes, MaxFiles: h.settings.MaxFiles, TrackedOnly: h.ws.IsHome(), NoGit: h.abandoned,
+		MaxFileBytes: h.settings.MaxFileBytes, MaxFiles: h.settings.MaxFiles, TrackedOnly: h.ws.IsHome(), NoGit: h.abandoned, Only: only,
 	}
 	if state, err := workspace.StateDir(); err == nil {
 		options.Skip, _ = h.ws.Rel(state)

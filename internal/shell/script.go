@@ -18,10 +18,12 @@ const (
 
 // script is what a walk through a line's syntax finds.
 type script struct {
-	programs   []program
-	written    []string // by redirects
-	effect     Effect   // of the syntax itself
-	background bool
+	programs []program
+	written  []string // by redirects
+	effect   Effect   // of the syntax itself, redirects aside
+	// redirects is set if one writes a file, and unspelled if the line does not say which.
+	redirects, unspelled bool
+	background           bool
 
 	shells, statements int
 }
@@ -129,7 +131,8 @@ func (s *script) redirect(redirect *syntax.Redirect, dir string) {
 		}
 	}
 	if !isDevice(target) {
-		s.effect = Writes
+		s.redirects = true
+		s.unspelled = s.unspelled || len(addFiles(nil, dir, target)) == 0
 		s.written = addFiles(s.written, dir, target)
 	}
 }

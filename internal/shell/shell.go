@@ -41,6 +41,8 @@ type Command struct {
 	Shows, Writes []string
 	// Removes are the files and patterns that it deletes, and Moves those that it moves away.
 	Removes, Moves []string
+	// Confined is set if Writes has every file that it can change.
+	Confined bool
 	// InPlace is set if it edits the files that it writes, as sed -i does.
 	InPlace bool
 	// Background is set if part of it goes on after the call has ended.
@@ -73,6 +75,10 @@ func Parse(line string) Command {
 	}
 	command.Known = true
 	command.Effect = found.effect
+	if found.redirects {
+		command.Effect = Writes
+	}
+	command.Confined = found.effect == Looks && !found.unspelled && !found.background
 	command.Background = found.background
 	command.Writes = found.written
 	command.programs = found.programs
@@ -85,6 +91,7 @@ func Parse(line string) Command {
 		command.Writes = addFiles(command.Writes, p.dir, p.written()...)
 		command.Removes = addPatterns(command.Removes, p.dir, p.removed())
 		command.Moves = addPatterns(command.Moves, p.dir, p.moved())
+		command.Confined = command.Confined && p.isConfined() && len(command.Writes) < maxFiles
 		command.InPlace = command.InPlace || p.editsInPlace()
 	}
 	command.Name = text.Clip(nameOf(found.programs), maxNameChars)

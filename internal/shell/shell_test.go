@@ -46,6 +46,11 @@ func TestFlags(t *testing.T) {
 			[]string{"npm run watch &", "(make gen &) ; ls", "make gen >log 2>&1 & sleep 1"},
 			[]string{"make a && make b &> log", "curl 'http://a/?b=1&c=2'"},
 		},
+		"Confined": {
+			func(c Command) bool { return c.Confined },
+			[]string{"sed -i s/a/b/ a b", "cd x && cat >>a <<'EOF'\n$(b)\nEOF", "echo x | tee a"},
+			[]string{"sed -i s/a/b/ *.go", "sed -i 's/a/b/w c' a", "echo x >$F", "./gen >a", "rm a", "ls | xargs touch", "echo $(./gen) >a", "sleep 9 >a &"},
+		},
 		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
 		"Polls":   {func(c Command) bool { return c.Polls }, []string{"sleep 5 && curl a", "gh pr checks 7", "tail -3 log"}, []string{"go test | tail -3", "gh pr view"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},

@@ -4,9 +4,13 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"coco/internal/snapshot"
 )
 
 // stamp stands for a file's inode, size, mode and times. No program can set the
@@ -58,8 +62,11 @@ type findings struct {
 func (s *survey) probe() {
 	var folders []*folder
 	var prefixes []string
+	only := s.limit()
 	s.last.top.each("", func(prefix string, f *folder) bool {
-		folders, prefixes = append(folders, f), append(prefixes, prefix)
+		if only == nil || slices.ContainsFunc(only, func(path string) bool { return strings.HasPrefix(path, prefix) }) {
+			folders, prefixes = append(folders, f), append(prefixes, prefix)
+		}
 		return true
 	})
 	var next atomic.Int64
@@ -74,6 +81,22 @@ func (s *survey) probe() {
 	}
 	work()
 	helpers.Wait()
+}
+
+// limit returns the files whose folders are to be probed, or nil for all. What is
+// written through a symlink can land anywhere.
+func (s *survey) limit() []string {
+	for _, path := range s.Only {
+		for _, part := range append(snapshot.Parents(path), path) {
+			if stampAt(s.abs(part)).mode&fs.ModeSymlink != 0 {
+				return nil
+			}
+		}
+	}
+	if len(s.Only) == 0 {
+		return nil
+	}
+	return slices.Concat(s.Only, s.Also)
 }
 
 func (f *folder) probe(abs string) {

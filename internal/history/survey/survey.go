@@ -87,6 +87,9 @@ type Options struct {
 	Skip string
 	// Also lists files that may have come and gone since the last look, for Result.Covers.
 	Also []string
+	// Only limits the look to the folders above some files, and those in Also. What
+	// has changed elsewhere is left for the next look.
+	Only []string
 	// Recheck asks again what is ignored, as git's settings may have changed.
 	Recheck bool
 	// TrackedOnly is for a home folder that is a repository of dotfiles.

@@ -27,13 +27,16 @@ func historyCases(l *lab) []*benchCase {
 		}
 		cases = append(cases, c)
 	}
-	around("a command that changes a file", s.changing)
-	around("a command that makes a file", func() toolCall {
+	around("sed -i on one file", func() toolCall {
+		return shellCall(fmt.Sprintf("sed -i s/a/b%d/ %s", s.calls, sourceFile(s.calls%20)), s.change(s.calls%20))
+	})
+	around("a script that changes a file", s.changing)
+	around("a script that makes a file", func() toolCall {
 		name := fmt.Sprintf("src/p001/made%d.go", s.calls)
 		return shellCall("./generate "+name, func() { l.write(repository+"/"+name, sourceText(s.calls)) })
 	})
-	around("a command that changes nothing", func() toolCall { return shellCall(fmt.Sprint("./report ", s.calls), nil) })
-	around("a command that changes and stages a file", func() toolCall {
+	around("a script that changes nothing", func() toolCall { return shellCall(fmt.Sprint("./report ", s.calls), nil) })
+	around("a script that changes and stages a file", func() toolCall {
 		number := 100 + s.calls%500
 		return shellCall("./fix-and-add "+sourceFile(number), func() {
 			s.change(number)()
