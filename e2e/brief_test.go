@@ -28,7 +28,7 @@ func TestATaskMovesToCodexAfterARateLimit(t *testing.T) {
 	claude.Say(task + " " + rule)
 	claude.WaitFor("429|scripted limit")
 	claude.Say("try again")
-	claude.WaitFor(`coco\s+resume\s+--in\s+codex`)
+	claude.WaitFor("coco resume --in codex")
 
 	codex := p.Start(rig.Codex, rig.Session{
 		Through: []string{"coco", "resume", "--in", "codex"},

@@ -1,11 +1,10 @@
 package hooks
 
 import (
-	"os/exec"
-
 	"coco/internal/agent"
 	"coco/internal/agent/registry"
 	"coco/internal/engine"
+	"coco/internal/program"
 	"coco/internal/session"
 )
 
@@ -36,7 +35,8 @@ func (m *moment) followRateLimit() {
 		return
 	}
 	notice := engine.Notice{Key: limitKey, Covers: []string{unseenLimitKey}, Audience: engine.User, Words: func() (engine.Text, error) {
-		return engine.Text{User: "coco: A rate limit stopped the work. `coco resume --in " + m.otherAgent() + "` carries the task on in another agent."}, nil
+		// The command comes first, where no wrapping of the line breaks it.
+		return engine.Text{User: "coco: `coco resume --in " + m.otherAgent() + "` carries this task on in another agent while the rate limit lasts."}, nil
 	}}
 	if m.event.MayGoUnseen {
 		notice.Key = unseenLimitKey
@@ -47,10 +47,9 @@ func (m *moment) followRateLimit() {
 // otherAgent names an agent that this machine has, other than the session's own.
 func (m *moment) otherAgent() string {
 	for _, other := range registry.All() {
-		if args := other.StartArgs(""); len(args) > 0 && other.Name() != m.adapter.Name() {
-			if _, err := exec.LookPath(args[0]); err == nil {
-				return other.Name()
-			}
+		args := other.StartArgs("")
+		if len(args) > 0 && other.Name() != m.adapter.Name() && program.Find(args[0]) != "" {
+			return other.Name()
 		}
 	}
 	return "AGENT"

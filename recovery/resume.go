@@ -180,7 +180,7 @@ func (s Site) threads() ([]thread, error) {
 		if t.saved != nil && t.saved.Time.After(t.active) {
 			t.active = t.saved.Time
 		}
-		if t.saved != nil || state.Task() != "" || state.Edits > 0 {
+		if t.saved != nil || state.Edits > 0 || state.Task() != "" {
 			threads = append(threads, t)
 		}
 	}

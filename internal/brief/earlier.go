@@ -31,7 +31,7 @@ func (b *Brief) addEarlier(l *layout) {
 		turns[0] = first
 	}
 	for i, turn := range turns {
-		entry := item{rank: background, label: "- Earlier: ", words: cmp.Or(turn.Words, noWords), short: 120, long: 240, cut: opening}
+		entry := item{rank: background, label: "- Earlier: ", words: wordsOf(turn), short: 120, long: 240, cut: opening}
 		switch {
 		case turn == first || i >= len(turns)-2:
 			entry.rank, entry.short, entry.long = important, 200, 400

@@ -54,7 +54,8 @@ func (b *Brief) addRuns(l *layout) {
 			command = check.Name // the rest is a script round it
 		}
 		entry := "`" + onOneLine(Masked(command), 140) + "` " + describeCheck(check)
-		switch isLatest := i >= len(checks)-2; {
+		isLatest := i >= len(checks)-2
+		switch {
 		case check.Failed && isLatest:
 			l.line(vital, entry+": "+check.Gist, 420)
 		case check.Failed:

@@ -12,37 +12,62 @@ import (
 func (b *Brief) addStanding(l *layout) {
 	l.chronicle("Where the work stands")
 	turn, found := b.task.Latest()
-	if found {
-		l.add(item{rank: essential, words: describeTurn(turn), short: 200})
-	}
+	broken, isRetry := b.brokenOff()
 	turns := b.story.Talk.Turns
-	if len(turns) == 0 || turn == turns[len(turns)-1] {
-		b.addSteps(l, turn)
-	} else {
+	switch {
+	case isRetry:
+		l.add(item{rank: essential, words: describeTurn(broken, "") + " It has done nothing since.", short: 200})
+		b.addSteps(l, broken, nil) // its last words are in the task, before the retry
+	case found && turn != turns[len(turns)-1]:
+		l.add(item{rank: essential, words: describeTurn(turn, onLatest), short: 200})
 		l.add(lastWords(turn.Said))
+	default:
+		if found {
+			l.add(item{rank: essential, words: describeTurn(turn, onLatest), short: 200})
+		}
+		if !turn.IsUnfinished() || len(b.remarks) == 0 {
+			l.add(lastWords(turn.Said))
+		}
+		if turn.IsUnfinished() {
+			b.addSteps(l, turn, b.remarks)
+		}
 	}
 	files := slices.Clone(b.story.Work.TurnFiles)
 	slices.Reverse(files)
 	l.files(vital, "Files changed in this turn, latest first: ", files, 700)
 }
 
-func describeTurn(turn session.Turn) string {
-	after := text.Count(turn.Did.Calls, "call") + " and " + text.Count(turn.Did.Edits, "edit")
+// brokenOff finds an unfinished turn after which only fruitless prompts came, as at a rate limit.
+func (b *Brief) brokenOff() (turn session.Turn, found bool) {
+	for at, turn := range slices.Backward(b.task.Turns) {
+		if !isFruitless(turn) {
+			return turn, turn.IsUnfinished() && at < len(b.task.Turns)-1
+		}
+	}
+	return turn, false
+}
+
+func isFruitless(turn session.Turn) bool { return turn.Did == session.Tally{} && turn.Said == "" }
+
+const onLatest = " on the latest message"
+
+func describeTurn(turn session.Turn, which string) string {
+	after := text.Count(turn.Did.Calls, "call") + " and " + text.Count(turn.Did.Edits, "edit") + which + "."
 	switch {
 	case turn.Ending == session.Unseen:
 		return ""
 	case turn.Ending == session.Answered:
-		return "The agent has answered the latest message, after " + after + "."
+		return "The agent has given its answer, after " + after
 	case turn.Ending == session.Interrupted:
-		return "The user stopped the agent after " + after + " on the latest message."
+		return "The user stopped the agent after " + after
 	case turn.Ending == session.RateLimited:
-		return "A rate limit cut the agent off after " + after + " on the latest message."
+		return "A rate limit cut the agent off after " + after
 	case turn.Ending == session.Errored:
-		return "An error cut the agent off after " + after + " on the latest message."
-	case turn.Did == session.Tally{} && turn.Said == "":
-		return "The agent has not begun on the latest message."
+		return "An error cut the agent off after " + after
+	case isFruitless(turn):
+		return "The agent has not begun" + which + "."
 	default:
-		return "The agent is part way through the latest message, with " + after + " so far."
+		return "The agent is part way through, after " + after
 	}
 }
 

@@ -18,26 +18,20 @@ type step struct {
 }
 
 // addSteps adds the agent's latest words and calls, in the order in which they came.
-func (b *Brief) addSteps(l *layout, turn session.Turn) {
-	if !turn.IsUnfinished() || len(b.remarks) == 0 {
-		l.add(lastWords(turn.Said))
-	}
-	if !turn.IsUnfinished() {
-		return
-	}
+func (b *Brief) addSteps(l *layout, turn session.Turn, remarks []session.Remark) {
 	steps, next := session.Latest(b.stepsOf(turn), stepsShown), 0
 	for i, step := range steps {
-		for ; next < len(b.remarks) && b.remarks[next].Calls <= step.before; next++ {
-			l.add(b.remarkItem(next))
+		for ; next < len(remarks) && remarks[next].Calls <= step.before; next++ {
+			l.add(remarkItem(remarks, next))
 		}
 		entry := step.item(len(steps) - i)
-		if i == 0 && next > 0 && step.before > b.remarks[next-1].Calls {
-			entry.label = "- (" + text.Count(step.before-b.remarks[next-1].Calls, "call") + " left out)\n" + entry.label
+		if i == 0 && next > 0 && step.before > remarks[next-1].Calls {
+			entry.label = "- (" + text.Count(step.before-remarks[next-1].Calls, "call") + " left out)\n" + entry.label
 		}
 		l.add(entry)
 	}
-	for ; next < len(b.remarks); next++ {
-		l.add(b.remarkItem(next))
+	for ; next < len(remarks); next++ {
+		l.add(remarkItem(remarks, next))
 	}
 }
 
@@ -77,9 +71,10 @@ func (s step) item(fromEnd int) item {
 	return entry
 }
 
-func (b *Brief) remarkItem(at int) item {
-	entry := item{rank: useful, label: agentSaid, words: b.remarks[at].Text, short: 300, long: 700, cut: prompt.Outline}
-	switch fromEnd := len(b.remarks) - at; {
+func remarkItem(remarks []session.Remark, at int) item {
+	entry := item{rank: useful, label: agentSaid, words: remarks[at].Text, short: 300, long: 700, cut: prompt.Outline}
+	fromEnd := len(remarks) - at
+	switch {
 	case fromEnd == 1:
 		return lastWords(entry.words)
 	case fromEnd <= 3 || at == 0:

@@ -12,7 +12,6 @@ import (
 
 const (
 	agentSaid = "- The agent said: "
-	noWords   = "(an image or attachment, with no words)"
 	// shortWords is the length up to which a prompt is shown with what it answers, whatever it says.
 	shortWords = 12
 )
@@ -51,13 +50,13 @@ func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
 	l.omit(max(len(turns)-offered, 0))
 	latest := len(turns) - 1
 	// "Continue" after an interruption says less than the prompt before it.
-	for latest > 0 && prompt.Read(turns[latest].Words).Continues() && turns[latest-1].IsUnfinished() {
+	for latest > 0 && prompt.Read(turns[latest].Words).Bare() && turns[latest-1].IsUnfinished() {
 		latest--
 	}
 	for i, turn := range turns {
 		typed := prompt.Read(turn.Words)
 		said := item{rank: background, label: saidLabel(before), words: before.Said, short: 200, long: 200, cut: closing}
-		words := item{rank: useful, label: "- Then the user: ", words: cmp.Or(turn.Words, noWords), short: 200, cut: prompt.Excerpt}
+		words := item{rank: useful, label: "- Then the user: ", words: wordsOf(turn), short: 200, cut: prompt.Excerpt}
 		before = turn
 		isShort := prompt.Length(turn.Words) <= shortWords
 		switch {
@@ -84,6 +83,13 @@ func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
 			l.add(words)
 		}
 	}
+}
+
+func wordsOf(turn session.Turn) string {
+	if turn.Role == session.Aside {
+		return cmp.Or(turn.Words, "(started a new session with coco's brief, to carry on)")
+	}
+	return cmp.Or(turn.Words, "(an image or attachment, with no words)")
 }
 
 // closing is the last line of a message, where an agent puts its question.

@@ -91,7 +91,7 @@ func saysItLasts(sentence string) bool {
 	)
 	return anywhere.in(Split(sentence)) || slices.ContainsFunc(clauses(sentence), func(words []string) bool {
 		french := (words[0] == "ne" || strings.HasPrefix(words[0], "n'")) && slices.Contains(words, "jamais")
-		german := text.Words("ändere lösche benutze verwende bearbeite committe pushe fasse").Has(words[0]) && text.Words("nie niemals immer").HasAny(words)
+		german := text.Words("ändere lösche benutze verwende bearbeite pushe fasse").Has(words[0]) && text.Words("nie niemals immer").HasAny(words)
 		return french || german || (opening.open(words) && !remarks.open(words))
 	})
 }

@@ -33,7 +33,8 @@ func (t *Talk) shrink() {
 	size := 0
 	for at := range t.Turns {
 		turn := &t.Turns[at]
-		switch age := len(t.Turns) - at; {
+		age := len(t.Turns) - at
+		switch {
 		case age <= wholeTurns:
 		case at == opener:
 			turn.Said = prompt.Outline(turn.Said, recentChars)
