@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -43,6 +44,8 @@ func readTranscript(path string, read func(io.Reader) (agent.Streamed, error)) e
 		return err
 	}
 	defer file.Close()
+	debug.SetGCPercent(300) // little stays alive, so the default would collect every few milliseconds
+	debug.SetMemoryLimit(80 << 20)
 	progress := newProgress(file)
 	streamed, err := read(progress)
 	progress.finish()

@@ -25,7 +25,7 @@ func linesOf(output string) []string {
 	if len(output) > 2*endBytes {
 		output = output[:endBytes] + "\n" + output[len(output)-endBytes:]
 	}
-	var lines []string
+	lines := make([]string, 0, strings.Count(output, "\n")+1)
 	for line := range strings.Lines(output) {
 		line = line[:min(len(line), maxOutputWidth)]
 		if strings.Contains(line, "\x1b") {

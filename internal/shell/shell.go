@@ -108,7 +108,7 @@ func oneLine(line string) string {
 		_, line, _ = strings.Cut(line, "\n")
 	}
 	line = text.ClipWords(line, 8*maxTextChars)
-	line = strings.NewReplacer(" 2>&1", "", "\\\n", " ").Replace(line)
+	line = strings.ReplaceAll(strings.ReplaceAll(line, " 2>&1", ""), "\\\n", " ")
 	return text.ClipWords(text.Line(line), maxTextChars)
 }
 
@@ -150,7 +150,7 @@ func containsAny(s, parts string) bool {
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return true
 		}
 	}

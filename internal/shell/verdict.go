@@ -55,7 +55,7 @@ func countsFailures(line string) bool {
 		failures text.Words = "failed failing fail failure failures error errors error(s) issues: offense offenses"
 		leading  text.Words = "tests test files suites found summary: result: tests: suites: ✖ ✗ × ❌"
 	)
-	if len(line) > 160 || !containsAny(line, "ail rror issues: offense") {
+	if len(line) > 160 || !hasDigit(line) || !containsAny(line, "ail rror issues: offense") {
 		return false
 	}
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(",;|/=", r) }) {
@@ -79,6 +79,16 @@ func countsFailures(line string) bool {
 	return false
 }
 
+// hasDigit spares most lines the closer look.
+func hasDigit(s string) bool {
+	for i := range len(s) {
+		if s[i]-'0' < 10 {
+			return true
+		}
+	}
+	return false
+}
+
 func isCount(word string) bool {
 	count, err := strconv.Atoi(word)
 	return err == nil && count > 0
@@ -87,6 +97,9 @@ func isCount(word string) bool {
 // isDiagnostic recognises a compiler's "file:line:column: error".
 func isDiagnostic(line string) bool {
 	place, message, _ := strings.Cut(line, " ")
+	if !hasDigit(place) {
+		return false
+	}
 	form := shape(strings.TrimSuffix(place, ":"))
 	if !strings.HasSuffix(form, ":9") && !strings.HasSuffix(form, "(9,9)") {
 		return false
