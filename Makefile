@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 TAGS    := urfave_cli_no_docs
 BUILD   := CGO_ENABLED=0 go build -trimpath -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test e2e fuzz bench demo lint apidiff clean
+.PHONY: build test e2e fuzz bench demo picture lint apidiff clean
 
 build:
 	$(BUILD) -o bin/coco ./cmd/coco
@@ -28,6 +28,10 @@ bench: build
 
 demo: build
 	@sh docs/demo.sh bin/coco
+
+# The README's picture, from the demo's output.
+picture: build
+	sh docs/picture.sh bin/coco docs/demo.svg
 
 -include dist.mk
 

@@ -9,7 +9,7 @@ if [ -z "${DEMO_DIR:-}" ]; then
   trap 'rm -rf "$dir"' EXIT
   bin=$(cd "$(dirname "$1")" && pwd)
   env -i DEMO_DIR="$dir" HOME="$dir/home" PATH="$bin:$(dirname "$(command -v git)"):/usr/bin:/bin" \
-    GIT_CONFIG_NOSYSTEM=1 TERM="${TERM:-dumb}" NO_COLOR="${NO_COLOR:-}" sh "$0"
+    GIT_CONFIG_NOSYSTEM=1 COCO_NOW="${COCO_NOW:-}" TERM="${TERM:-dumb}" NO_COLOR="${NO_COLOR:-}" sh "$0"
   exit
 fi
 
@@ -24,7 +24,7 @@ hook() {
 
 # part KEY prints one string of the reply as the client would show it.
 part() {
-  found=$(printf '%s\n' "$reply" | sed -n -E "s/.*\"$1\":\"(([^\"\\\\]|\\\\.)*)\".*/\\1/p" | sed 's/\\"/"/g')
+  found=$(printf '%s\n' "$reply" | sed -n -E "s/.*\"$1\":\"(([^\"\\\\]|\\\\.)*)\".*/\\1/p" | sed 's/\\"/"/g; s/\\u0026/\&/g')
   [ -n "$found" ] || { echo "demo: the hook gave no $1" >&2; exit 1; }
   printf '%b\n' "$found"
 }
@@ -52,6 +52,8 @@ git commit -q -m 'Start the invoice module'
 
 narrate "A scratch repository, with a scratch HOME."
 show coco install --agent claude
+git add .cocoplus
+git commit -q -m 'Add coco'
 
 narrate "A session starts. The client reports a window of 1,000,000 tokens, but compacts at 367,000."
 session=demo-1
@@ -61,30 +63,38 @@ call 40000 PostToolUse '"tool_name":"TaskCreate","tool_input":{"subject":"Quote 
 write 120000 export.go 'package invoice\n\nfunc exportCSV() {}\n'
 hook UserPromptSubmit '"prompt":"Use semicolons, not commas."'
 
-narrate "The agent wipes the work tree. The user sees:"
-wipe='git reset -q --hard; git clean -qfd'
+narrate "The agent wipes the work tree. You see:"
+wipe='git reset --hard && git clean -fd'
 hook PreToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$wipe\"}"
-sh -c "$wipe"
+sh -c "$wipe" >/dev/null
 call 130000 PostToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$wipe\"}"
 part systemMessage
 show coco history
 show coco undo
 show cat export.go
 
-narrate "The context passes 60%. The user sees:"
+narrate "One fix after another leaves the test red:"
+for attempt in 0 1 2 3 4; do
+  write "14${attempt}000" export.go "package invoice\n\nfunc exportCSV() { quote($attempt) }\n"
+  call "14${attempt}500" PostToolUseFailure \
+    "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"go test ./...\"},\"error\":\"--- FAIL: TestQuoting/case_$attempt\""
+done
+part systemMessage
+
+narrate "The context passes 60%:"
 write 245000 export_test.go 'package invoice\n'
 part systemMessage
 
 narrate "It passes 70%:"
-call 285000 PostToolUseFailure '"tool_name":"Bash","tool_input":{"command":"go test ./..."},"error":"--- FAIL: TestQuoting"'
+call 285000 PostToolUse "\"tool_name\":\"Read\",\"tool_input\":{\"file_path\":\"$PWD/invoice.go\"}"
 part systemMessage
 
 show coco
 show coco recover --apply
 show coco resume
 
-narrate "After /clear, as after a compaction, the agent is handed that brief by itself:"
+narrate "After /clear, as after a compaction, the agent is handed the brief:"
 hook SessionEnd '"reason":"clear"'
 session=demo-2
 hook SessionStart '"source":"clear"'
-part additionalContext | sed -n 1,5p
+part additionalContext | sed -n 1,6p
