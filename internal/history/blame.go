@@ -119,7 +119,7 @@ func (b *blame) owner(change survey.Change, destroyed bool) *call {
 			switch {
 			case byCommand && len(c.Found) > 0:
 				return false
-			case !c.Background && (byCommand || (b.at.kind == agent.TurnEnd && c.Session == b.at.session)):
+			case !c.Background && (c.Session != b.at.session || b.at.kind == agent.TurnEnd):
 				return writes(c) || b.destroys(change)
 			default: // it may have been refused, and the person has had time to act
 				return c.shell.Destroys && b.destroys(change)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"coco/internal/git"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
 )
@@ -26,6 +27,7 @@ const onlyInGit snapshot.LeftOut = "was committed, and the repository no longer 
 // resolve finds and proves the bytes of versions. It fails if the history has lost any of its own.
 func (h *History) resolve(wanted versions) (resolved, error) {
 	r := resolved{map[string]snapshot.File{}, map[string]snapshot.LeftOut{}}
+	conversions := h.conversions(wanted)
 	var inGit, ids []string
 	for _, path := range slices.Sorted(maps.Keys(wanted)) {
 		version := wanted[path]
@@ -39,7 +41,7 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 		}
 		content, err := h.read(version.ID)
 		switch {
-		case err == nil && int64(len(content)) == version.Size:
+		case err == nil && int64(len(content)) == version.Size && conversions[path] < git.Filtered:
 		case version.InCommit != "" || version.ID == version.Base:
 			inGit, ids = append(inGit, path), append(ids, version.ID)
 			if err != nil && h.blobs.holds(version.ID) {
@@ -55,11 +57,12 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 	}
 	converted := map[string][]string{}
 	for i, path := range inGit {
-		switch version := wanted[path]; {
+		version := wanted[path]
+		switch {
 		case sizes[i] < 0:
 			delete(r.files, path)
 			r.missing[path] = onlyInGit
-		case sizes[i] != version.Size && version.InCommit != "":
+		case version.InCommit != "" && (sizes[i] != version.Size || conversions[path] >= git.Filtered):
 			converted[version.InCommit] = append(converted[version.InCommit], path)
 		}
 	}
@@ -69,6 +72,16 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 		}
 	}
 	return r, nil
+}
+
+// conversions finds the unread files that go through a filter, which may keep their size.
+func (h *History) conversions(wanted versions) map[string]git.Conversion {
+	unread := slices.DeleteFunc(slices.Collect(maps.Keys(wanted)), func(path string) bool { return wanted[path].InCommit == "" })
+	if len(unread) == 0 || len(h.state.Marks.Conventions.Filters) == 0 || h.abandoned {
+		return nil
+	}
+	found, _ := h.repo.Conversions(h.state.Marks.Conventions, unread) // the next call of git reports a fault
+	return found
 }
 
 func (h *History) sizesInGit(ids []string) ([]int64, error) {
