@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"os"
+
 	"coco/internal/brief"
 	"coco/internal/engine"
 	"coco/internal/prompt"
@@ -9,7 +11,7 @@ import (
 )
 
 func (m *moment) giveHint() {
-	if !m.settings.Brief.PickUp {
+	if !m.settings.Brief.PickUp || os.Getenv(brief.GivenVariable) != "" {
 		return
 	}
 	m.later(func() (engine.Text, error) {

@@ -144,6 +144,9 @@ func (s Site) writeRecord(saved *record) error {
 	return nil
 }
 
+// KeepTask saves the task of a session that is known only from its transcript, so that another can take it over.
+func (s Site) KeepTask() error { return s.saveBrief("") }
+
 func (s Site) saveBrief(note string) error {
 	saved, err := s.newRecord(note)
 	if err != nil {

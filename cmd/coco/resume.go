@@ -69,6 +69,11 @@ func runResume(c *cli.Context) error {
 	if resumption.Fault != nil {
 		warn(resumption.Fault)
 	}
+	if c.IsSet("in") && s.isReplay() && s.ws.InGit() {
+		if err := s.site().KeepTask(); err != nil {
+			warn(err) // the agent gets the brief all the same, though not again after a compaction
+		}
+	}
 	if c.IsSet("in") {
 		return resumeIn(c.String("in"), resumption, s.ws.Root)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/agent/registry"
+	"coco/internal/brief"
 	"coco/internal/program"
 	"coco/recovery"
 )
@@ -41,7 +42,7 @@ func resumeIn(name string, resumption *recovery.Resumption, dir string) error {
 		return errors.New("nothing to resume: this work tree has no checkpoint, and no session with a task")
 	}
 	args := adapter.StartArgs(resumption.FirstPrompt())
-	err = program.Attach(args, dir)
+	err = program.Attach(args, dir, brief.GivenVariable+"=1")
 	switch {
 	case errors.Is(err, program.ErrMissing):
 		return fmt.Errorf("%s is not on PATH; install %s, or name another agent", args[0], adapter.Title())

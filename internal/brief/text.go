@@ -16,6 +16,9 @@ const (
 	summariserLimit = 1500
 )
 
+// GivenVariable is set for a client that coco starts with a brief, which then needs no hint of it.
+const GivenVariable = "COCO_GAVE_BRIEF"
+
 // Occasion is why a brief is being given.
 type Occasion int
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Attach runs an interactive program in dir on this terminal, until it ends.
-func Attach(args []string, dir string) error {
+// Attach runs an interactive program in dir on this terminal, until it ends. env is added to this process's.
+func Attach(args []string, dir string, env ...string) error {
 	path, err := exec.LookPath(args[0])
 	if err != nil {
 		return err
@@ -23,6 +23,7 @@ func Attach(args []string, dir string) error {
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	cmd := exec.Command(path, args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, os.Stdin, os.Stdout, os.Stderr
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return cmd.Run()
 }
