@@ -64,7 +64,7 @@ func stuckToModel(stretch session.Stretch) string {
 
 // wayOut is for the user alone: restoring is their decision.
 func wayOut(stretch session.Stretch, step *engine.Step) string {
-	const afresh = "To start afresh with the brief: `coco resume` in a new session."
+	const afresh = "To start afresh and keep the task: `coco resume` in a new session."
 	changedFiles := slices.ContainsFunc(stretch.Attempts, func(attempt session.Attempt) bool { return len(attempt.Files) > 0 })
 	if !changedFiles || !step.Settings.History.Enabled || step.World.WorkTree() == nil {
 		return afresh

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -122,6 +123,9 @@ func TestStdinLeftOpen(t *testing.T) {
 		tree.check(err)
 		cmd := tree.command("", binary, "hook", "claude")
 		cmd.Stdin = reader
+		if sent != whole { // only the deadline ends this one
+			cmd.Env = append(slices.Clone(cmd.Env), "COCO_SLOWDOWN=1")
+		}
 		output, err := cmd.Output()
 		tree.check(errors.Join(err, writer.Close(), reader.Close()))
 		if warned := strings.Contains(string(output), "61% full"); warned != (sent == whole) {

@@ -45,7 +45,7 @@ const (
 )
 
 // scratchEnv is the whole environment of a test: a private HOME, a short PATH
-// with coco and git, and a clock that stands still.
+// with coco and git, a clock that stands still, and time limits that no load reaches.
 func scratchEnv(work string) ([]string, error) {
 	git, err := exec.LookPath("git")
 	if err != nil {
@@ -58,7 +58,7 @@ func scratchEnv(work string) ([]string, error) {
 	)
 	return []string{
 		"HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, ".local", "state"), "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1",
-		"COCO_NOW=" + startOfTest, "GIT_AUTHOR_DATE=" + startOfTest, "GIT_COMMITTER_DATE=" + startOfTest,
+		"COCO_NOW=" + startOfTest, "COCO_SLOWDOWN=300", "GIT_AUTHOR_DATE=" + startOfTest, "GIT_COMMITTER_DATE=" + startOfTest,
 	}, err
 }
 

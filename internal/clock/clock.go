@@ -5,6 +5,7 @@ package clock
 import (
 	"context"
 	"os"
+	"strconv"
 	"time"
 )
 
@@ -19,13 +20,24 @@ func Now() time.Time {
 	return time.Now().UTC()
 }
 
-// Limit returns a time limit, ten times longer while the clock is fixed: the
-// result of a replay should not depend on how busy the machine is.
-func Limit(limit time.Duration) time.Duration {
-	if os.Getenv("COCO_NOW") != "" {
-		return 10 * limit
+// Limit returns a time limit, ten times longer while the clock is fixed unless
+// COCO_SLOWDOWN says how much: a replay's result should not depend on how busy the machine is.
+func Limit(limit time.Duration) time.Duration { return limit * slowdown(10) }
+
+// Moments returns a span of real time within which two things count as happening
+// together. A test on a busy machine stretches it with COCO_SLOWDOWN.
+func Moments(span time.Duration) time.Duration { return span * slowdown(1) }
+
+func slowdown(byDefault time.Duration) time.Duration {
+	const most = 1000
+	if os.Getenv("COCO_NOW") == "" {
+		return 1
 	}
-	return limit
+	factor, err := strconv.Atoi(os.Getenv("COCO_SLOWDOWN"))
+	if err != nil || factor < 1 {
+		return byDefault
+	}
+	return time.Duration(min(factor, most))
 }
 
 // Until returns a context that ends at a time by the real clock, or never for the zero time.

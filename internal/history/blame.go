@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/history/survey"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
@@ -143,9 +144,9 @@ func (b *blame) isRunning(c *call) bool {
 	case c.Background || (b.at.kind == agent.Ignored && len(c.Found) > 0):
 		return false
 	case c.Session != b.at.session || c.SubAgent || b.at.subAgent:
-		return age < runningFor
+		return age < clock.Moments(runningFor)
 	default:
-		return age < sentTogether && !b.at.endsTurn()
+		return age < clock.Moments(sentTogether) && !b.at.endsTurn()
 	}
 }
 
@@ -157,7 +158,7 @@ func (c *call) startedAfter(change survey.Change) bool {
 // canHaveMade rules out what was written too early, and edits during a long run of tests.
 func (c *call) canHaveMade(change survey.Change) bool {
 	isEdit := change.Before.Exists() && change.After.Exists() && !change.After.Ignored
-	return !c.startedAfter(change) && (c.shell.Effect != shell.Builds || !isEdit || time.Since(c.Began) < hookDelay)
+	return !c.startedAfter(change) && (c.shell.Effect != shell.Builds || !isEdit || time.Since(c.Began) < clock.Moments(hookDelay))
 }
 
 func isGoneOrReverted(change survey.Change) bool {

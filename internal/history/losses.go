@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/session"
 	"coco/internal/snapshot"
@@ -77,7 +78,9 @@ func Losses(ws *workspace.Workspace, settings config.History, sessionID string, 
 	}
 	// A command that deleted the hook entries, or that the client did not outlive, has not been looked into.
 	calls, _ := h.pending()
-	if slices.ContainsFunc(calls, func(c *call) bool { return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > runningFor) }) {
+	if slices.ContainsFunc(calls, func(c *call) bool {
+		return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > clock.Moments(runningFor))
+	}) {
 		_ = h.Refresh() // the last look will do
 	}
 	last, _ := peek(h.dir)

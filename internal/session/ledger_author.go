@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/shell"
 	"coco/internal/text"
 )
@@ -119,7 +120,7 @@ func endsTurn(event agent.Event) bool {
 // and reports whether it leaves the agent with a copy that it should hear of.
 func (l *look) outsider(file File, state FileState, sum uint32) (author Author, stale bool) {
 	sinceWrite := state.Modified.Sub(time.UnixMilli(file.WrittenAt))
-	isEcho := file.WrittenAt != 0 && state.Exists() && sinceWrite >= 0 && sinceWrite <= echoDelay
+	isEcho := file.WrittenAt != 0 && state.Exists() && sinceWrite >= 0 && sinceWrite <= clock.Moments(echoDelay)
 	if isEcho && !l.echoed {
 		l.Echoes, l.echoed = l.Echoes+1, true
 	}
