@@ -69,7 +69,7 @@ func (d *doctor) tryState() error {
 	if d.sessions, err = store.List(d.now); err != nil {
 		return err
 	}
-	d.okf("sessions are kept in %s", state.Path(""))
+	d.okf("sessions are kept in %s", shown(nil, state.Path("")))
 	return nil
 }
 
