@@ -144,6 +144,7 @@ func TestWhatIsADiscard(t *testing.T) {
 		"copy, then remove":         {steps: []string{"cp tool.sh copy.sh", "rm tool.sh"}},
 		"format":                    {steps: []string{`for f in *.txt notes/*; do tr ' ' '\n' <$f >../t && cat ../t >$f; done`}},
 		"rewrite its own file":      {steps: []string{"+new.py", "seq 100 400 >new.py"}},
+		"bump a version":            {steps: []string{"!echo 7 >VERSION && echo 'echo 8 >VERSION' >../bump.sh", "sh ../bump.sh"}},
 		"remove a committed file":   {steps: []string{"git rm -q clean.txt"}},
 		"scratch file":              {steps: []string{"+check_totals.py", "rm check_totals.py"}},
 		"scratch from a command":    {steps: []string{"seq 500 >numbers.txt", "rm -f numbers.*"}},

@@ -29,6 +29,9 @@ type Commit struct {
 // Past so many files a step is a wipe whatever they held, and only ids are compared.
 const maxCompared = 300
 
+// Any edit to a file this small, such as a version number, replaces all of it.
+const wordBytes = 12
+
 type fate int
 
 const (
@@ -182,7 +185,7 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 			return reverted
 		}
 	case command.InPlace:
-	case q.replaces(change) && q.isRewritten(change, before.Base), q.isRewritten(change, ""):
+	case q.replaces(change) && q.isRewritten(change, before.Base), before.Size > wordBytes && q.isRewritten(change, ""):
 		return overwritten
 	}
 	return edited

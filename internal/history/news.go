@@ -59,7 +59,7 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 	return notices, nil
 }
 
-func describePaths(paths []string) string { return text.Paths(paths, 6) }
+func describePaths(paths []string) string { return text.Paths(paths, 10) }
 
 // Describe is the step's summary, fit to be shown.
 func (a Author) Describe(limit int) string {
