@@ -3,11 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/history"
+	"coco/internal/shell"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
 	"coco/recovery"
@@ -63,7 +66,7 @@ func runHistoryRestore(c *cli.Context) error {
 	}
 	done, err := s.restore(c, r)
 	if errors.Is(err, recovery.ErrNoSnapshot) {
-		return fmt.Errorf("there is no step or checkpoint %q; `coco history` and `coco recover list` show the ids", r.id)
+		return unknownID(r.id)
 	} else if err != nil {
 		return err
 	}
@@ -77,6 +80,15 @@ func runHistoryRestore(c *cli.Context) error {
 	}
 	printRestoration(c, r, done)
 	return failureOf(done)
+}
+
+// unknownID also answers `coco restore FILE`, which is how git is asked.
+func unknownID(word string) error {
+	_, missing := os.Lstat(word)
+	if missing == nil || strings.ContainsAny(word, "./") {
+		return fmt.Errorf("there is no step or checkpoint %q; `coco undo %[2]s` reverses the agent's last change to that file, and `coco history %[2]s` shows the ids of its earlier states", word, shell.Quote(word))
+	}
+	return fmt.Errorf("there is no step or checkpoint %q; `coco history` and `coco recover list` show the ids", word)
 }
 
 func (s historyScene) restorationBySession(c *cli.Context) (r restoration, err error) {
