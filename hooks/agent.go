@@ -159,7 +159,8 @@ func (m *moment) reply(due []engine.Delivery) error {
 		})
 	}
 	reply := agent.Reply{User: paragraphs(user), Model: paragraphs(model), Summariser: paragraphs(summariser)}
-	if output := agent.Output(m.adapter, m.event, reply); len(output) > 0 {
+	output := agent.Output(m.adapter, m.event, reply)
+	if len(output) > 0 {
 		if _, err := m.call.stdout.Write(output); err != nil {
 			return err
 		}

@@ -47,7 +47,8 @@ func (m *moment) recall() {
 		return
 	}
 	others, _ := m.sessions.List(m.now)
-	if at := slices.IndexFunc(others, func(other *session.Record) bool { return other.Talk().LastWords() == last }); at >= 0 {
+	at := slices.IndexFunc(others, func(other *session.Record) bool { return other.Talk().LastWords() == last })
+	if at >= 0 {
 		m.state.Fork(others[at])
 	}
 }

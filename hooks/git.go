@@ -37,12 +37,14 @@ func runGit(call *invocation, args []string) error {
 		return errors.New("no git hook was named; the hook should run `coco hook git <name>`")
 	}
 	hook := &gitHook{call: call, ws: ws, repo: git.Open(ws).WithContext(clock.Until(call.due)), settings: config.Load(ws), now: clock.Now()}
-	if operation := hook.repo.InProgress(); operation == "rebase" || operation == "git am" || os.Getenv("COCO_COMMITTING") != "" {
+	operation := hook.repo.InProgress()
+	if operation == "rebase" || operation == "git am" || os.Getenv("COCO_COMMITTING") != "" {
 		return nil
 	}
 	hook.sessions = session.NewStore(ws)
 	var err error
-	if hook.folder, err = ws.Private(); err != nil {
+	hook.folder, err = ws.Private()
+	if err != nil {
 		return err
 	}
 	defer hook.folder.Close()

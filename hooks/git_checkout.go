@@ -31,7 +31,8 @@ func (h *gitHook) postCheckout(args []string) error {
 		if h.settings.Hatch.Enabled {
 			err = h.markStale(from, to)
 		}
-		if line := h.site().StrandedReminder(from); line != "" {
+		line := h.site().StrandedReminder(from)
+		if line != "" {
 			h.tell("coco: " + line)
 		}
 	}
@@ -72,7 +73,8 @@ func (h *gitHook) nameCheckpoint(sameCommit bool) error {
 		return nil
 	}
 	if sameCommit { // git runs the hook for a checkout of the present branch too
-		if previous, _ := h.repo.Run("rev-parse", "--symbolic-full-name", "@{-1}"); previous == "refs/heads/"+head.Branch {
+		previous, _ := h.repo.Run("rev-parse", "--symbolic-full-name", "@{-1}")
+		if previous == "refs/heads/"+head.Branch {
 			return nil
 		}
 	}

@@ -27,7 +27,8 @@ func (h *gitHook) preCommit() error {
 	told := readLedger(h.folder, h.now)
 	paragraphs := privateFilesNotice(staged, told)
 	// What a merge, a cherry-pick or a revert stages is not this session's work.
-	if operation := h.repo.InProgress(); (operation == "" || operation == "bisect") && h.settings.Ctx.Enabled && !change.IsEmpty() {
+	operation := h.repo.InProgress()
+	if (operation == "" || operation == "bisect") && h.settings.Ctx.Enabled && !change.IsEmpty() {
 		var lines []string
 		lines, err = h.checkStaged(change, told)
 		paragraphs = append(paragraphs, lines...)
@@ -82,12 +83,14 @@ func privateFilesNotice(staged []git.Difference, told *ledger) []string {
 			continue
 		}
 		place := workspace.FolderName + "/" + workspace.WatchLog
-		if name := strings.TrimPrefix(file.Path, workspace.FolderName+"/"); strings.HasPrefix(name, workspace.RunDir+"/") {
+		name := strings.TrimPrefix(file.Path, workspace.FolderName+"/")
+		if strings.HasPrefix(name, workspace.RunDir+"/") {
 			place = workspace.FolderName + "/" + workspace.RunDir
 		} else if name != workspace.WatchLog {
 			place = "'" + workspace.FolderName + "/" + workspace.HookLog + "*'"
 		}
-		if names = append(names, file.Path); !slices.Contains(places, place) {
+		names = append(names, file.Path)
+		if !slices.Contains(places, place) {
 			places, isNew = append(places, place), told.once("private "+place) || isNew
 		}
 	}

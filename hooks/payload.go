@@ -28,7 +28,8 @@ func readPayload(stdin io.Reader) (string, error) {
 			data = append(make([]byte, 0, grown), data...)
 		}
 		read, err := stdin.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+read]; len(data) > maxPayload {
+		data = data[:len(data)+read]
+		if len(data) > maxPayload {
 			return "", errors.New("dropped a payload over 64 MiB")
 		}
 		// What has been read is never written again, and a copy would double the cost.
@@ -37,7 +38,8 @@ func readPayload(stdin io.Reader) (string, error) {
 		case read > 0 && rawjson.IsWhole(payload):
 			return payload, nil
 		case errors.Is(err, io.EOF):
-			if payload, _ = userfile.Decode(data); rawjson.IsWhole(payload) { // PowerShell pipes UTF-16
+			payload, _ = userfile.Decode(data)
+			if rawjson.IsWhole(payload) { // PowerShell pipes UTF-16
 				return payload, nil
 			}
 			return "", errors.New("dropped a payload that is not a JSON object")

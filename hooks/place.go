@@ -12,7 +12,8 @@ import (
 // dir is the agent's present folder, and projectDir the one that it was started in, if known.
 func placeOf(dir, projectDir string) *workspace.Workspace {
 	trees := treesAround(dir, projectDir)
-	if at := slices.IndexFunc(trees, (*workspace.Workspace).Installed); at >= 0 {
+	at := slices.IndexFunc(trees, (*workspace.Workspace).Installed)
+	if at >= 0 {
 		return trees[at]
 	}
 	if !workspace.UserInstalled() || config.Load(nil).Excludes(dir, projectDir) {
@@ -22,7 +23,8 @@ func placeOf(dir, projectDir string) *workspace.Workspace {
 		return workspace.Plain(cmp.Or(projectDir, dir))
 	}
 	// The agent may only have stepped into a submodule or another repository.
-	if outermost := trees[len(trees)-1]; projectDir != "" && outermost.CommonDir != trees[0].CommonDir {
+	outermost := trees[len(trees)-1]
+	if projectDir != "" && outermost.CommonDir != trees[0].CommonDir {
 		return outermost
 	}
 	return trees[0]

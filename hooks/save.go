@@ -22,7 +22,8 @@ func (m *moment) runPodCommand() (ran bool) {
 	if m.event.Machine || !strings.HasPrefix(prompt, "$pod") {
 		return false
 	}
-	switch words := strings.Fields(prompt); {
+	words := strings.Fields(prompt)
+	switch {
 	case len(words) < 2 || words[0] != "$pod":
 		return false
 	case words[1] == "checkpoint":
@@ -73,7 +74,8 @@ func checkpointNotice(site recovery.Site, options recovery.Options) (engine.Text
 
 func describeSnapshot(snapshot *recovery.Snapshot) string {
 	line := fmt.Sprintf("Snapshot %s holds %s.", snapshot.ID, text.Count(snapshot.Files, "changed file"))
-	if skipped := snapshot.SkippedPaths(); len(skipped) > 0 {
+	skipped := snapshot.SkippedPaths()
+	if len(skipped) > 0 {
 		line += " Left out: " + text.Paths(skipped, 10) + "."
 	}
 	return line

@@ -28,7 +28,8 @@ func (p *Progress) WriteHandoff(target string, force bool) (string, error) {
 	ws, folder := p.subject.Workspace, p.board.Folder+"/handoffs/active"
 	handoff := p.handoff(target)
 	if handoff.WorkItem != "" && !force {
-		if earlier := hatch3r.RecentHandoff(ws.Abs(folder), handoff.WorkItem, p.subject.Now.Add(-24*time.Hour)); earlier != "" {
+		earlier := hatch3r.RecentHandoff(ws.Abs(folder), handoff.WorkItem, p.subject.Now.Add(-24*time.Hour))
+		if earlier != "" {
 			return "", fmt.Errorf("%s has a handoff from the last 24 hours, %s/%s; use that one, or pass --force", handoff.WorkItem, folder, earlier)
 		}
 	}
@@ -67,7 +68,8 @@ func (p *Progress) handoff(target string) hatch3r.Handoff {
 	if len(p.work.Done) > 0 {
 		h.Completeness = float64(len(p.work.Done)) / float64(len(p.work.Done)+len(p.work.Remaining))
 	}
-	if edited := p.subject.edited(); len(edited) > 0 {
+	edited := p.subject.edited()
+	if len(edited) > 0 {
 		h.Done = append(slices.Clone(h.Done), "Edited "+text.Paths(edited, namesInAction)+".")
 	}
 	if len(h.Tests) == 0 {

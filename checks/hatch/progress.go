@@ -51,7 +51,8 @@ func prefixed(prefix string, texts []string) []string {
 // healthLine is the level and the checks behind it, without their evidence.
 func (p *Progress) healthLine() string {
 	line := "Context health: " + p.Level.Title()
-	if degraded := p.Degraded(); len(degraded) > 0 {
+	degraded := p.Degraded()
+	if len(degraded) > 0 {
 		line += fmt.Sprintf(" (degraded: %s)", strings.Join(degraded, ", "))
 	}
 	return line

@@ -27,7 +27,8 @@ const (
 func (o *observer) outputs() *[]output {
 	outputs := outputsSection.Of(o.Session)
 	for row := range strings.SplitSeq(o.Session.Take("watch-files"), "\t") {
-		if words := strings.SplitN(row, " ", 6); len(words) == 6 {
+		words := strings.SplitN(row, " ", 6)
+		if len(words) == 6 {
 			flags, _ := strconv.ParseUint(words[3], 16, 8)
 			*outputs = append(*outputs, output{Name: words[5], Unjudged: flags&1 != 0, Kept: flags&2 != 0})
 		}

@@ -47,7 +47,8 @@ func contentOf(folder *workspace.Folder, name string) (string, error) {
 		return "", err
 	}
 	content, _, err := userfile.Read(folder.Path(name))
-	if excess := len(content) - sharedLimit; excess > 0 {
+	excess := len(content) - sharedLimit
+	if excess > 0 {
 		_, content, _ = strings.Cut(content[excess:], "\n")
 	}
 	return content, err

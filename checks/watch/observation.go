@@ -112,10 +112,12 @@ func parseLine(line string) (seen Observation, ok bool) {
 	var hasModified, hasReasoning bool
 	seen.Modified, hasModified = parseYesNo(values["modified"])
 	seen.Reasoning, hasReasoning = parseYesNo(values["reasoning"])
-	if seen.Seconds, ok = parseSeconds(values["elapsed_seconds"]); !ok || !hasModified || !hasReasoning {
+	seen.Seconds, ok = parseSeconds(values["elapsed_seconds"])
+	if !ok || !hasModified || !hasReasoning {
 		return seen, false
 	}
-	if seen.Time, ok = parseTime(strings.Join(words[:head-1], " ")); !ok {
+	seen.Time, ok = parseTime(strings.Join(words[:head-1], " "))
+	if !ok {
 		return seen, false
 	}
 	if timed, stated := parseYesNo(values["timed"]); stated && !timed {

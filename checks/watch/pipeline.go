@@ -50,7 +50,8 @@ func (o *observer) prompted(typed string) {
 	words := strings.Fields(typed)
 	isCommand := func(name ...string) bool { return len(words) >= len(name) && slices.Equal(words[:len(name)], name) }
 	overrides, reasoned := overridesIn(typed)
-	switch declared := declaredWords(typed); {
+	declared := declaredWords(typed)
+	switch {
 	case isCommand("$pod", "init"):
 		o.startAfresh()
 	case isCommand("$ship"):

@@ -89,7 +89,8 @@ func (s Summary) notableLines() []string {
 			lines, indent = append(lines, indent+line), "    "
 		}
 	}
-	if more := len(s.Notable) - listedNotable; more > 0 {
+	more := len(s.Notable) - listedNotable
+	if more > 0 {
 		lines = append(lines, "  and "+text.Number(more)+" more, which `coco watch --json` lists")
 	}
 	return lines

@@ -46,7 +46,8 @@ func questionIn(answer string) question {
 		}
 		return false
 	}
-	if asked := findingIn(answer); asked.Finding != "" {
+	asked := findingIn(answer)
+	if asked.Finding != "" {
 		return asked
 	}
 	switch {
@@ -67,7 +68,8 @@ func questionIn(answer string) question {
 func findingIn(answer string) (asked question) {
 	for line := range strings.Lines(answer) {
 		if strings.Contains(strings.ToLower(line), "acknowledge finding") {
-			if id := cocoplus.FindingID(line); id != "" {
+			id := cocoplus.FindingID(line)
+			if id != "" {
 				asked = question{Type: TypeAck, Finding: id, Blocking: strings.Contains(line, "BLOCKING")}
 			}
 		}
@@ -79,7 +81,8 @@ func findingIn(answer string) (asked question) {
 func declaredWords(typed string) (words int) {
 	for line := range strings.Lines(typed) {
 		_, rest, uncertain := strings.Cut(strings.ToUpper(line), "UNCERTAIN:")
-		if doubt, assumption, assumes := strings.Cut(rest, "ASSUMPTION:"); uncertain && assumes {
+		doubt, assumption, assumes := strings.Cut(rest, "ASSUMPTION:")
+		if uncertain && assumes {
 			words += len(strings.Fields(strings.NewReplacer("|", " ", "*", " ").Replace(doubt + " " + assumption)))
 		}
 	}
@@ -91,7 +94,8 @@ func declaredWords(typed string) (words int) {
 func overridesIn(typed string) (count int, reasoned bool) {
 	words := strings.Fields(strings.ToLower(typed))
 	for len(words) >= 3 && words[0] == "override" {
-		if class := strings.TrimRight(words[2], ".,;:"); class != "hitl" && class != "afk" {
+		class := strings.TrimRight(words[2], ".,;:")
+		if class != "hitl" && class != "afk" {
 			break
 		}
 		count, words = count+1, words[3:]

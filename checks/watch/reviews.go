@@ -112,7 +112,8 @@ func (a ask) answer(call agent.Call, end time.Time) (seen Observation, isReview 
 
 func (o *observer) interrupted(refused bool) {
 	r := reviewsSection.Of(o.Session)
-	if last := len(r.Asks) - 1; refused && last >= 0 {
+	last := len(r.Asks) - 1
+	if refused && last >= 0 {
 		// Clients show one prompt at a time; any earlier one has been answered.
 		if seen, isReview := r.Asks[last].answer(agent.Call{Outcome: agent.Refused}, o.Now); isReview {
 			o.add(seen)
@@ -139,7 +140,8 @@ func (o *observer) interrupted(refused bool) {
 // closeTurn gives up on the answers that nothing has shown. A later call that
 // a rule allows must not be taken for one.
 func (o *observer) closeTurn() {
-	if o.settle(); o.hasAsks() {
+	o.settle()
+	if o.hasAsks() {
 		r := reviewsSection.Of(o.Session)
 		r.Asks = slices.DeleteFunc(r.Asks, func(a ask) bool { return !a.SubAgent || o.Now.Sub(a.At) > time.Hour })
 	}

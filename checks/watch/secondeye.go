@@ -56,7 +56,8 @@ func (o *observer) acknowledged(p *pipeline, words []string) {
 	report := o.reportNow()
 	var named, reason, blocking []string
 	for _, word := range words {
-		if id := cocoplus.FindingID(word); id != "" {
+		id := cocoplus.FindingID(word)
+		if id != "" {
 			named = append(named, id)
 		} else if !strings.HasPrefix(word, "--") {
 			reason = append(reason, word)

@@ -118,7 +118,8 @@ func (s *Summary) count(one Observation) {
 }
 
 func (s *Summary) delegation() Level {
-	switch unchanged, all := 100*(s.Accepted+s.Kept), s.outputs+s.Kept; {
+	unchanged, all := 100*(s.Accepted+s.Kept), s.outputs+s.Kept
+	switch {
 	case unchanged >= highPercent*all, s.Parallel && unchanged >= highParallelPercent*all:
 		return high
 	case unchanged < lowPercent*all:

@@ -72,7 +72,8 @@ func TestNotableIsBlockingQuickAndPassed(t *testing.T) {
 		Observation{Seconds: new(1), Finding: "SE-006"},
 	)
 	want := []Notable{{"r.md", "SE-001", 4}, {"r.md", "SE-002", 4}}
-	if got := summarize(seen, tally{}).Notable; !slices.Equal(got, want) {
+	got := summarize(seen, tally{}).Notable
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -104,7 +105,8 @@ func TestReadReply(t *testing.T) {
 		"yes, the key is rotated": {assents: true, Reasoned: true, Words: 5},
 		"why two tables?":         {Reasoned: true, Words: 3},
 	} {
-		if got := ReadReply(typed); got != want {
+		got := ReadReply(typed)
+		if got != want {
 			t.Errorf("%q: got %+v, want %+v", typed, got, want)
 		}
 	}

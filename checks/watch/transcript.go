@@ -56,7 +56,8 @@ func (o *observer) findComments(r *reviews, calls []agent.Call) {
 	var open []approval
 	for _, given := range r.Approvals {
 		at := slices.IndexFunc(calls, func(call agent.Call) bool { return call.ID == given.CallID && call.Outcome != agent.Pending })
-		if given.Looks++; at < 0 && given.Looks < maxLooks {
+		given.Looks++
+		if at < 0 && given.Looks < maxLooks {
 			open = append(open, given)
 		}
 		if at >= 0 && calls[at].Reasoned {

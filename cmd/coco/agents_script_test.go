@@ -22,7 +22,8 @@ func scriptSend(ts *testscript.TestScript, _ bool, args []string) {
 	file := filepath.Join(ts.Getenv("WORK"), ".payload.json")
 	ts.Check(os.WriteFile(file, []byte("{"+strings.Join(members, ",")+"}"), 0o644))
 	ts.Check(ts.Exec("sh", "-c", `exec coco hook "$1" <"$0"`, file, args[0]))
-	if stderr := ts.ReadFile("stderr"); stderr != "" {
+	stderr := ts.ReadFile("stderr")
+	if stderr != "" {
 		ts.Fatalf("the hook wrote to stderr: %s", stderr)
 	}
 }
@@ -30,7 +31,8 @@ func scriptSend(ts *testscript.TestScript, _ bool, args []string) {
 // record ROW... appends rows to $TRANSCRIPT, or to the session's transcript.
 func scriptRecord(ts *testscript.TestScript, _ bool, args []string) {
 	_, transcript := scriptSession(ts)
-	if named := ts.Getenv("TRANSCRIPT"); named != "" {
+	named := ts.Getenv("TRANSCRIPT")
+	if named != "" {
 		transcript = named
 	}
 	ts.Check(os.MkdirAll(filepath.Dir(transcript), 0o755))

@@ -109,7 +109,8 @@ func run(args []string) int {
 const unknownHelpTopic = 3
 
 func versionName() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
+	info, ok := debug.ReadBuildInfo()
+	if version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
 	return cmp.Or(version, "development")

@@ -42,7 +42,8 @@ func TestBriefOfALongSession(t *testing.T) {
 		}
 	}
 	requested := tree.coco("resume")
-	if size := max(utf8.RuneCountInString(brief), utf8.RuneCountInString(requested)); size >= 6000 || !strings.Contains(requested, "handler_59.go (new)") {
+	size := max(utf8.RuneCountInString(brief), utf8.RuneCountInString(requested))
+	if size >= 6000 || !strings.Contains(requested, "handler_59.go (new)") {
 		t.Errorf("the brief has %d characters, or lacks the latest file:\n%s", size, requested)
 	}
 }

@@ -53,7 +53,8 @@ func candidates(app *cli.App, before []string, partial string) []string {
 	command := &cli.Command{Flags: app.Flags, Subcommands: app.Commands}
 	hasArgument := false
 	for _, word := range before {
-		if sub := command.Command(word); sub != nil {
+		sub := command.Command(word)
+		if sub != nil {
 			command = sub
 			continue
 		}

@@ -51,7 +51,8 @@ func runCtx(c *cli.Context) error {
 		return err
 	}
 	facts, err := s.ctxProject(c.IsSet("session")).FactsWithChange(c.Bool("staged"))
-	if err = cmp.Or(err, applyTaskFlags(c, &facts)); err != nil {
+	err = cmp.Or(err, applyTaskFlags(c, &facts))
+	if err != nil {
 		return err
 	}
 	facts.Task.Minutes = cmp.Or(minutes, facts.Task.Minutes)

@@ -55,14 +55,16 @@ func readAnswers(c *cli.Context) (answers hatch.Answers, err error) {
 		return answers, usagef("--then cannot be %q; give delegate or stop", c.String("then"))
 	}
 	if c.IsSet("issue") {
-		if answers.Issue, err = strconv.Atoi(strings.TrimPrefix(c.String("issue"), "#")); err != nil || answers.Issue < 1 {
+		answers.Issue, err = strconv.Atoi(strings.TrimPrefix(c.String("issue"), "#"))
+		if err != nil || answers.Issue < 1 {
 			return answers, usagef("--issue cannot be %q; give the issue's number, such as 42", c.String("issue"))
 		}
 	}
 	if answers.Issue > 0 && answers.NoPost {
 		return answers, usagef("--issue and --no-post disagree; give one")
 	}
-	if answers.Degraded, err = checkNames(c, "degraded"); err == nil {
+	answers.Degraded, err = checkNames(c, "degraded")
+	if err == nil {
 		answers.Healthy, err = checkNames(c, "healthy")
 	}
 	return answers, err
@@ -72,7 +74,8 @@ func checkNames(c *cli.Context, flag string) ([]string, error) {
 	var names []string
 	for _, list := range c.StringSlice(flag) {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
-			if name = strings.TrimSpace(name); !slices.Contains(hatch.Names(), name) {
+			name = strings.TrimSpace(name)
+			if !slices.Contains(hatch.Names(), name) {
 				return nil, usagef("--%s names no check %q; the checks are %s", flag, name, strings.Join(hatch.Names(), ", "))
 			}
 			names = append(names, name)

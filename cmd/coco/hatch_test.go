@@ -25,7 +25,8 @@ func init() {
 func scriptAgent(ts *testscript.TestScript, told bool, args []string) {
 	send := func(name string, extra []string, fields ...string) {
 		scriptEvent(ts, false, append(append([]string{name}, fields...), extra...))
-		if reply := ts.ReadFile("stdout"); (reply != "") != told {
+		reply := ts.ReadFile("stdout")
+		if (reply != "") != told {
 			ts.Fatalf("want a reply: %v; got %q", told, reply)
 		}
 	}

@@ -99,7 +99,8 @@ func (s *scene) health() healthReport {
 		return report
 	}
 	var err error
-	if report.assessment, err = s.site().Assess(); err != nil {
+	report.assessment, err = s.site().Assess()
+	if err != nil {
 		warn(err)
 	}
 	return report

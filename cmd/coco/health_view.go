@@ -18,7 +18,8 @@ func (r healthReport) print() {
 	if r.gauge.Growth > 0 {
 		field("Growth", "%s per call", text.Count(r.gauge.Growth, "token"))
 	}
-	if ahead := forecast(r.gauge); ahead != "" {
+	ahead := forecast(r.gauge)
+	if ahead != "" {
 		field("", "%s", ahead)
 	}
 	if r.assessment != nil && r.gauge.Level != health.OK && r.gauge.Level != health.Unknown {
@@ -75,10 +76,12 @@ func thresholdsLine(gauge health.Gauge) string {
 // forecast says how many calls are left, or returns "".
 func forecast(gauge health.Gauge) string {
 	var ahead []string
-	if calls, _ := gauge.CallsUntil(gauge.CriticalAt); calls > 0 {
+	calls, _ := gauge.CallsUntil(gauge.CriticalAt)
+	if calls > 0 {
 		ahead = append(ahead, text.Count(calls, "call")+" until critical")
 	}
-	if calls, _ := gauge.CallsUntil(gauge.Window.CompactAt); calls > 0 {
+	calls, _ = gauge.CallsUntil(gauge.Window.CompactAt)
+	if calls > 0 {
 		ahead = append(ahead, text.Count(calls, "call")+" until compaction")
 	}
 	if len(ahead) == 0 {

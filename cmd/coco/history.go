@@ -47,7 +47,8 @@ func openHistory(c *cli.Context) (historyScene, error) {
 	s, err := openRescueScene(c)
 	if errors.Is(err, workspace.ErrNoRepository) {
 		bare := historyScene{scene: &scene{settings: config.Load(nil), now: clock.Now()}}
-		if bare.history, _ = history.FindAbandoned(".", bare.settings.History, bare.now); bare.history != nil {
+		bare.history, _ = history.FindAbandoned(".", bare.settings.History, bare.now)
+		if bare.history != nil {
 			return bare, nil
 		}
 		return bare, err

@@ -96,13 +96,15 @@ func TestDamageComesBack(t *testing.T) {
 				// The committed files' blobs went with the repository, so they cannot be staged again.
 				_, _ = a.try(binary, "undo")
 				was, _, _ = strings.Cut(was, "\nH 100644")
-				if got := a.everything(); !strings.HasPrefix(got, was) {
+				got := a.everything()
+				if !strings.HasPrefix(got, was) {
 					t.Fatalf("after undo there is\n%s\nwant\n%s", got, was)
 				}
 				return
 			}
 			a.coco("undo")
-			if got := a.everything(); got != was {
+			got := a.everything()
+			if got != was {
 				t.Fatalf("after undo there is\n%s\nwant\n%s", got, was)
 			}
 		})

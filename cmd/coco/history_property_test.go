@@ -59,7 +59,8 @@ func (w *interleaving) move() {
 	agent, name := w.agents[w.random.IntN(2)], w.file()
 	had := personsLines(w.dir)
 	isUndo := false
-	switch draw := w.random.IntN(14); {
+	draw := w.random.IntN(14)
+	switch {
 	case draw < 4:
 		content, line := w.withLine(name, "person")
 		w.log, w.typed[line] = append(w.log, "the person types "+line[:len(line)-1]+" in "+name), false
@@ -181,7 +182,8 @@ func TestKilledLook(t *testing.T) {
 			a.kill(time.Duration(random.Int64N(int64(span))), a.eventText("PostToolUse", "Bash", wipe), "hook", "claude")
 		}
 		a.coco("undo")
-		if got := a.everything(); got != was {
+		got := a.everything()
+		if got != was {
 			t.Fatalf("in round %d undo gave\n%s\nwant\n%s", round, got, was)
 		}
 	}
@@ -196,7 +198,8 @@ func TestKilledHistoryUndo(t *testing.T) {
 		id := gjson.Get(a.coco("history", "--json"), "steps.0.id").Str
 		killed = a.killedAt(step, []string{"before", "after"}[step%2], "undo")
 		a.coco("undo", id)
-		if got := a.everything(); got != was {
+		got := a.everything()
+		if got != was {
 			t.Fatalf("after a kill at git call %d, a second undo gave\n%s\nwant\n%s", step, got, was)
 		}
 		if !killed && step < 5 {

@@ -95,7 +95,8 @@ func (s historyScene) restorationBySession(c *cli.Context) (r restoration, err e
 	if s.history == nil || s.session == nil {
 		return r, history.ErrNone
 	}
-	if r.paths, err = history.Names(s.history.Root(), c.Args().Slice()); err != nil {
+	r.paths, err = history.Names(s.history.Root(), c.Args().Slice())
+	if err != nil {
 		return r, err
 	}
 	r.moment, err = s.history.MomentBefore(s.session.ID, c.Int("before-turn"), c.Int("before-call"))
@@ -113,11 +114,13 @@ func (s historyScene) restorationByID(c *cli.Context) (r restoration, err error)
 		r.paths, err = history.Names(s.ws.Root, c.Args().Tail())
 		return r, err
 	case s.history == nil || !s.history.Has(r.id):
-		if r.from, err = history.Holder(r.id, s.settings.History, s.now); err != nil {
+		r.from, err = history.Holder(r.id, s.settings.History, s.now)
+		if err != nil {
 			return r, err
 		}
 	}
-	if r.paths, err = history.Names(r.from.Root(), c.Args().Tail()); err != nil {
+	r.paths, err = history.Names(r.from.Root(), c.Args().Tail())
+	if err != nil {
 		return r, err
 	}
 	r.moment, err = r.from.MomentAt(r.id, r.paths)

@@ -63,7 +63,8 @@ func runHistoryUndo(c *cli.Context) error {
 		say("  %s", faint(text.Clip(turnHeading(placedStep{Listed: first}), screenWidth()-2)))
 	}
 	printRewrite(c, undone.Rewritten)
-	if head := undone.Head; head != nil && !undone.IsEmpty() {
+	head := undone.Head
+	if head != nil && !undone.IsEmpty() {
 		printHeadHint(*head, undone.Steps[len(undone.Steps)-1].To)
 	}
 	return failureOf(undone.Rewritten)

@@ -25,7 +25,8 @@ func (s historyScene) printHistory(steps []placedStep, more bool, others []*hist
 	}
 	var heading string
 	for _, step := range steps {
-		if next := turnHeading(step); next != heading {
+		next := turnHeading(step)
+		if next != heading {
 			if heading != "" {
 				say("")
 			}
@@ -42,7 +43,8 @@ func (s historyScene) printHistory(steps []placedStep, more bool, others []*hist
 			say("\n%s is gone. %s writes its last files.", other.Root(), inline("coco restore "+other.LastID()+" --to DIR"))
 		}
 	}
-	if leftOut := s.leftOut(); len(leftOut) > 0 {
+	leftOut := s.leftOut()
+	if len(leftOut) > 0 {
 		say("\n%s", caution("Not in the history:"))
 		printFailures(leftOut)
 	}
@@ -91,7 +93,8 @@ func printFailures(failures []snapshot.Failure) {
 	for _, failure := range failures[:min(len(failures), listedFiles)] {
 		say("    %s %s", text.Path(failure.Path), faint(failure.Reason))
 	}
-	if more := len(failures) - listedFiles; more > 0 {
+	more := len(failures) - listedFiles
+	if more > 0 {
 		say("    and %s more (--json lists them all)", text.Number(more))
 	}
 }
@@ -128,7 +131,8 @@ func newStepJSON(step placedStep) stepJSON {
 	if step.By == history.ByAgent {
 		encoded.Turn = &step.Turn
 	}
-	if discard := step.Discard; discard != nil {
+	discard := step.Discard
+	if discard != nil {
 		encoded.Discarded = &discardJSON{history.Strings(discard.Files), history.Strings(discard.NotHeld), orEmpty(discard.Commits), orNull(discard.Undo)}
 	}
 	return encoded

@@ -73,7 +73,8 @@ func TestParallelHooksGiveEachNoticeOnce(t *testing.T) {
 			t.Errorf("%q was said %d times\n%s", level.notice, notices, tree.hookErrors())
 		}
 	}
-	if brief := tree.coco("resume"); !strings.Contains(brief, "Add CSV export") || strings.Contains(tree.hookErrors(), "damaged") {
+	brief := tree.coco("resume")
+	if !strings.Contains(brief, "Add CSV export") || strings.Contains(tree.hookErrors(), "damaged") {
 		t.Errorf("the state is not whole:\n%s\n%s", brief, tree.hookErrors())
 	}
 }
@@ -99,7 +100,8 @@ func TestKilledHooksLeaveTheStateWhole(t *testing.T) {
 		_ = cmd.Wait()
 	}
 	tree.hook(tree.toolCall(1000))
-	if brief := tree.coco("resume"); !strings.Contains(brief, "## Task\nAdd CSV export") || strings.Contains(tree.hookErrors(), "damaged") {
+	brief := tree.coco("resume")
+	if !strings.Contains(brief, "## Task\nAdd CSV export") || strings.Contains(tree.hookErrors(), "damaged") {
 		t.Errorf("the state is not whole:\n%s\n%s", brief, tree.hookErrors())
 	}
 	log, err := os.ReadFile(tree.path(".cocoplus/hook-log.jsonl"))
@@ -128,7 +130,8 @@ func TestStdinLeftOpen(t *testing.T) {
 		}
 		output, err := cmd.Output()
 		tree.check(errors.Join(err, writer.Close(), reader.Close()))
-		if warned := strings.Contains(string(output), "61% full"); warned != (sent == whole) {
+		warned := strings.Contains(string(output), "61% full")
+		if warned != (sent == whole) {
 			t.Errorf("for %q the hook printed %q", sent, output)
 		}
 	}
@@ -154,14 +157,16 @@ func TestAnyPayloadExitsZero(t *testing.T) {
 		tree.payload("PostToolUse", `"tool_name":"Edit","tool_input":"x","context_window":{"context_window_size":-1e99}`),
 		tree.payload("FromTheFuture", `"x":1`),
 	} {
-		if output := tree.hook(payload); output != "" {
+		output := tree.hook(payload)
+		if output != "" {
 			t.Errorf("%.60q gave %s", payload, output)
 		}
 	}
 	for _, args := range [][]string{{"hook"}, {"hook", "nobody"}, {"hook", "--bad-flag"}, {"hook", "git"}, {"hook", "git", "post-rewrite"}} {
 		tree.coco(args...)
 	}
-	if log := tree.hookErrors(); !strings.Contains(log, "not a JSON object") || strings.Contains(log, "internal error") {
+	log := tree.hookErrors()
+	if !strings.Contains(log, "not a JSON object") || strings.Contains(log, "internal error") {
 		t.Errorf("the error log is\n%s", log)
 	}
 }
@@ -176,10 +181,12 @@ func TestPayloadLimit(t *testing.T) {
 		tree.check(os.WriteFile(file, []byte(tree.payload("PostToolUse", fmt.Sprintf(fields, strings.Repeat("x", size-len(empty))))), 0o644))
 		return tree.must("sh", "-c", `ulimit -d 400000 && exec coco hook claude <"$0"`, file)
 	}
-	if output := sized(64<<20 + 1); output != "" || !strings.Contains(tree.hookErrors(), "over 64 MiB") {
+	output := sized(64<<20 + 1)
+	if output != "" || !strings.Contains(tree.hookErrors(), "over 64 MiB") {
 		t.Errorf("past the limit the hook printed %q and logged %q", output, tree.hookErrors())
 	}
-	if output := sized(64 << 20); !strings.Contains(output, "61% full") {
+	output = sized(64 << 20)
+	if !strings.Contains(output, "61% full") {
 		t.Errorf("at the limit the hook printed %q and logged %q", output, tree.hookErrors())
 	}
 }

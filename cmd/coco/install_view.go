@@ -48,7 +48,8 @@ func printChanges(changes []install.Change, dryRun bool) {
 		longest = max(longest, len(change.Purpose))
 	}
 	for _, change := range changes {
-		if width := utf8.RuneCountInString(text.Path(change.Path)); width+longest <= room {
+		width := utf8.RuneCountInString(text.Path(change.Path))
+		if width+longest <= room {
 			column = max(column, width)
 		}
 	}
@@ -57,7 +58,8 @@ func printChanges(changes []install.Change, dryRun bool) {
 		if dryRun {
 			action = strings.TrimSuffix(action, "d")
 		}
-		if gap := column - utf8.RuneCountInString(path); gap >= 0 {
+		gap := column - utf8.RuneCountInString(path)
+		if gap >= 0 {
 			field(action, "%s%s  %s", path, strings.Repeat(" ", gap), faint(change.Purpose))
 		} else {
 			field(action, "%s", path)

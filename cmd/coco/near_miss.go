@@ -73,7 +73,8 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 }
 
 func unknownFlag(c *cli.Context, name string) error {
-	if answer := meantBy(c, dashed(name)); answer != "" {
+	answer := meantBy(c, dashed(name))
+	if answer != "" {
 		return usagef("unknown flag %s; %s", dashed(name), answer)
 	}
 	for _, flag := range c.Command.Flags {
@@ -88,7 +89,8 @@ func dashed(flag string) string { return strings.Repeat("-", min(len(flag), 2)) 
 
 func unknownWord(c *cli.Context, commands []*cli.Command) error {
 	word, path := c.Args().First(), c.Command.HelpName
-	if answer := meantBy(c, word); answer != "" {
+	answer := meantBy(c, word)
+	if answer != "" {
 		return usagef("unknown command %q; %s", word, answer)
 	}
 	for _, command := range commands {

@@ -29,7 +29,8 @@ func newProgress(file *os.File) *progress {
 
 func (p *progress) Read(buffer []byte) (int, error) {
 	read, err := p.file.Read(buffer)
-	if p.read += int64(read); p.size > 0 && time.Now().After(p.next) {
+	p.read += int64(read)
+	if p.size > 0 && time.Now().After(p.next) {
 		fmt.Fprintf(os.Stderr, "\rReading %s MB… %s", text.Number(int(p.size/1e6)), text.Percent(min(float64(p.read)/float64(p.size), 1)))
 		p.next, p.shown = time.Now().Add(50*time.Millisecond), true
 	}

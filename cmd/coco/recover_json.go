@@ -91,7 +91,8 @@ type savedJSON struct {
 
 func newSavedJSON(saved *recovery.Saved) savedJSON {
 	report := savedJSON{NoCommit: orNull(saved.NoCommit), Checkpoint: newCheckpointJSON(saved.Checkpoint), Theirs: orEmpty(saved.Theirs())}
-	if c := saved.Commit; c != nil {
+	c := saved.Commit
+	if c != nil {
 		report.Commit = &committedJSON{c.Commit, c.Subject, orNull(c.Branch), orEmpty(c.Paths), orEmpty(c.Deleted), orEmpty(c.Skipped), newSnapshotJSON(c.Before)}
 	}
 	return report

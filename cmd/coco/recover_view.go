@@ -21,7 +21,8 @@ func printRecommendation(assessment *recovery.Assessment) {
 }
 
 func printInterrupted(site recovery.Site) {
-	if advice := site.Interrupted(); advice != "" {
+	advice := site.Interrupted()
+	if advice != "" {
 		say("%s", caution(text.Wrap(advice, 79)))
 	}
 }
@@ -85,7 +86,8 @@ func printMarked(paths, deleted []string) {
 			say("    %s", text.Path(path))
 		}
 	}
-	if more := len(paths) - listedFiles; more > 0 {
+	more := len(paths) - listedFiles
+	if more > 0 {
 		say("    and %s more (--json lists them all)", text.Number(more))
 		if len(deleted) > 0 {
 			say("    %s", caution(text.Number(len(deleted))+" of all these are deleted"))
@@ -127,7 +129,8 @@ func printTheirs(heading string, files []recovery.Skipped, verb string) {
 	for _, file := range files[:min(len(files), listedFiles)] {
 		say("    %s %s", text.Path(file.Path), faint(file.Reason))
 	}
-	if more := len(files) - listedFiles; more > 0 {
+	more := len(files) - listedFiles
+	if more > 0 {
 		say("    and %d more (--json lists them all)", more)
 	}
 	say("  %s %s one all the same.", inline("--include PATH"), verb)
@@ -135,7 +138,8 @@ func printTheirs(heading string, files []recovery.Skipped, verb string) {
 
 func (s *scene) printSaved(saved *recovery.Saved) {
 	var skipped []recovery.Skipped
-	if commit := saved.Commit; commit != nil {
+	commit := saved.Commit
+	if commit != nil {
 		say("%s %s as %s, %s", good("Committed"), text.Count(len(commit.Paths), "file"), git.Short(commit.Commit), commit.Subject)
 		printMarked(commit.Paths, commit.Deleted)
 		say("  %s takes it back; snapshot %s holds the state before.", inline("coco recover undo"), commit.Before.ID)

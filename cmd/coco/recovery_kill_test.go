@@ -43,7 +43,8 @@ func (r *testTree) killedAt(step int, when string, args ...string) bool {
 		script = `$git "$@" >"$CALLS/out"; head -c 120 "$CALLS/out"; sleep 0.02; ` + script
 	}
 	output, err := r.atGitCall(step, script, args...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.Exited()) {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if err != nil && (!ok || exit.Exited()) {
 		r.t.Fatalf("coco %q failed: %s", args, output)
 	}
 	return err != nil
@@ -98,7 +99,8 @@ func TestKilledApply(t *testing.T) {
 		}
 		if finish || !changed {
 			tree.coco("recover", "--apply")
-			if left := tree.git("status", "--porcelain", "--", "edited", "staged", "deleted", "new"); left != "" {
+			left := tree.git("status", "--porcelain", "--", "edited", "staged", "deleted", "new")
+			if left != "" {
 				t.Fatalf("a second run left\n%s", left)
 			}
 		}
@@ -122,7 +124,8 @@ func TestKilledRestore(t *testing.T) {
 
 		killed := tree.killedAt(step, when, "recover", "restore")
 		now := tree.state()
-		if advice := tree.coco("recover"); now != later && now != saved && !strings.Contains(advice, "was interrupted") {
+		advice := tree.coco("recover")
+		if now != later && now != saved && !strings.Contains(advice, "was interrupted") {
 			t.Fatalf("the next run does not say how to go on:\n%s", advice)
 		}
 		if finish || now == later {
@@ -148,7 +151,8 @@ func TestKilledUndo(t *testing.T) {
 		done := tree.state()
 
 		killed := tree.killedAt(step, when, "recover", "undo")
-		if now := tree.state(); now != done && now != original && !strings.Contains(tree.coco("recover"), "An undo was interrupted") {
+		now := tree.state()
+		if now != done && now != original && !strings.Contains(tree.coco("recover"), "An undo was interrupted") {
 			t.Fatalf("the next run does not say how to go on")
 		}
 		if killed {

@@ -35,7 +35,8 @@ func (s *scene) printReport(digest report.Report, gauge health.Gauge, losses []h
 	view := reportView{Report: digest, all: all, width: screenWidth()}
 	field("Session", "%s", s.sessionLine())
 	totals := text.Count(digest.Turns, "turn") + ", " + text.Count(digest.Calls, "call")
-	if started := s.session.Started; !started.IsZero() {
+	started := s.session.Started
+	if !started.IsZero() {
 		totals += ", " + started.Local().Format("2 Jan 15:04") + " to " + s.session.LastActive.Local().Format("2 Jan 15:04")
 	}
 	field("Activity", "%s", totals)
@@ -44,7 +45,8 @@ func (s *scene) printReport(digest report.Report, gauge health.Gauge, losses []h
 	view.printTurns()
 	view.printWork()
 	view.printNotices(s.isReplay())
-	if unknown := s.replayed.Unknown; unknown > 0 {
+	unknown := s.replayed.Unknown
+	if unknown > 0 {
 		say("\n%s", faint("Skipped "+text.Count(unknown, "row")+" of a kind that coco does not know."))
 	}
 	if view.cut {
@@ -65,7 +67,8 @@ func (v *reportView) contextLine(gauge health.Gauge) string {
 		turns = append(turns, strconv.Itoa(compaction.Turn))
 	}
 	line += "; " + text.Count(v.Compactions, "compaction")
-	if turns = slices.Compact(turns); len(turns) > 0 {
+	turns = slices.Compact(turns)
+	if len(turns) > 0 {
 		line += " (turn " + text.Paths(turns, 6) + ")"
 	}
 	return line
@@ -106,7 +109,8 @@ func (v *reportView) printTurns() {
 	for _, turn := range turns {
 		v.row(faint(fmt.Sprintf("%3d  ", turn.Turn)), 5, cmp.Or(turn.Words, "(an attachment)"), outcomeOf(turn))
 	}
-	if said := turns[len(turns)-1].Said; said != "" {
+	said := turns[len(turns)-1].Said
+	if said != "" {
 		say("\n%s", bold("The agent's last words"))
 		hanging("  ", 2, text.ClipWords(text.Line(said), 220))
 	}

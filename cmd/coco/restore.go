@@ -90,7 +90,8 @@ func runRestore(c *cli.Context) error {
 	if s.namedID(c) != "" {
 		options.Session = s.namedID(c)
 	}
-	if options.Include, err = s.included(c); err != nil {
+	options.Include, err = s.included(c)
+	if err != nil {
 		return err
 	}
 	restored, err := s.site().Restore(options)

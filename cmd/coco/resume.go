@@ -91,7 +91,8 @@ func runResume(c *cli.Context) error {
 			Others   []string `json:"other_sessions"`
 		}{orNull(resumption.Session), orNull(resumption.Snapshot), orNull(resumption.Brief), orEmpty(resumption.Others)})
 	case resumption.Brief == "":
-		if saved := s.site().LatestCheckpoint(); saved != nil {
+		saved := s.site().LatestCheckpoint()
+		if saved != nil {
 			say("No task is on record here, but snapshot %s from %s holds the files.\n%s brings them back.", saved.ID, text.Ago(saved.Time, s.now), inline("coco recover restore"))
 			return nil
 		}
@@ -102,7 +103,8 @@ func runResume(c *cli.Context) error {
 	if resumption.Session != "" {
 		say("\n%s", faint(prompt.BriefSource+text.Clip(text.Line(resumption.Session), 60)+"."))
 	}
-	if others := resumption.OtherNames; len(others) > 0 {
+	others := resumption.OtherNames
+	if len(others) > 0 {
 		complain("Other sessions have other tasks; `coco resume --session ID` prints one:\n  " + strings.Join(others[:min(len(others), 3)], "\n  "))
 	}
 	return nil

@@ -108,7 +108,8 @@ func TestAnEditCountsAlikeHoweverItIsMade(t *testing.T) {
 		for _, announces := range []bool{true, false} {
 			t.Run(fmt.Sprint(name, "/announced=", announces), func(t *testing.T) {
 				t.Parallel()
-				if got := play(t, announces, command); got != byTool {
+				got := play(t, announces, command)
+				if got != byTool {
 					t.Errorf("got\n%s\nwant, as by the edit tool\n%s", got, byTool)
 				}
 			})

@@ -67,7 +67,8 @@ func openRescueScene(c *cli.Context) (*scene, error) {
 func findFolder() (*workspace.Workspace, error) {
 	ws, err := workspace.Find(".")
 	if errors.Is(err, workspace.ErrNoRepository) {
-		if plain := session.PlainFolder("."); plain != nil {
+		plain := session.PlainFolder(".")
+		if plain != nil {
 			return plain, nil
 		}
 	}
@@ -178,7 +179,8 @@ func (s *scene) sessionLine() string {
 			state = ", ended "
 		}
 		line := session.ShortID(s.session.ID) + " (" + source + state + text.Ago(s.session.LastActive, s.now) + ")"
-		if task := session.Headline(s.session.Task(), screenWidth()-labelWidth-len(`""`)); task != "" {
+		task := session.Headline(s.session.Task(), screenWidth()-labelWidth-len(`""`))
+		if task != "" {
 			line += "\n" + strings.Repeat(" ", labelWidth) + `"` + task + `"`
 		}
 		return line

@@ -131,7 +131,8 @@ func scriptEvent(ts *testscript.TestScript, _ bool, args []string) {
 	file := filepath.Join(ts.Getenv("WORK"), ".event.json")
 	ts.Check(os.WriteFile(file, encoded, 0o644))
 	ts.Check(ts.Exec("sh", "-c", `exec coco hook claude <"$0"`, file))
-	if stderr := ts.ReadFile("stderr"); stderr != "" {
+	stderr := ts.ReadFile("stderr")
+	if stderr != "" {
 		ts.Fatalf("the hook wrote to stderr: %s", stderr)
 	}
 }

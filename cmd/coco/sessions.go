@@ -56,7 +56,8 @@ func runSessions(c *cli.Context) error {
 	if err != nil {
 		warn(err)
 	}
-	if rows, err = roster.Only(rows, c.String("session")); err != nil {
+	rows, err = roster.Only(rows, c.String("session"))
+	if err != nil {
 		return err
 	}
 	roster.CountUncommitted(rows, time.Now().Add(clock.Limit(patience)))

@@ -39,7 +39,8 @@ func (s *scene) printSessions(rows []roster.Row, all bool) {
 		say("%s  %s  %s", bold(fmt.Sprintf("%-*s", idWidth, session.ShortID(row.ID))), stateTint(row)(fmt.Sprintf("%-*s", stateWidth, row.State)), task)
 		hanging("  ", 2, strings.Join(s.sessionFacts(row, all), ", "))
 	}
-	if more := len(rows) - len(shown); more > 0 {
+	more := len(rows) - len(shown)
+	if more > 0 {
 		say("... and %d more; --json lists them all.", more)
 	}
 }

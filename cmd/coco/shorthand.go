@@ -68,7 +68,8 @@ func sourceFlag(word string) (flag, value string) {
 	if namesSession(word) {
 		return "session", word
 	}
-	if path := registry.TranscriptOf(os.Getenv, word); path != "" {
+	path := registry.TranscriptOf(os.Getenv, word)
+	if path != "" {
 		return "transcript", path
 	}
 	if missing == nil || strings.ContainsAny(word, `./\`) {

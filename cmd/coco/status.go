@@ -73,7 +73,8 @@ func (s *scene) facts(st status) advice.Facts {
 		Over:         s.session != nil && !s.session.IsLive(s.now),
 		SeesSessions: s.seesSessions(), TaskWaiting: !saved.IsZero() && (s.session == nil || s.session.Task() == ""),
 	}
-	if work := st.health.assessment; work != nil {
+	work := st.health.assessment
+	if work != nil {
 		facts.HasCheckpoint, facts.Wiped = work.Checkpoint, work.IsWiped()
 		if work.Loss != nil {
 			facts.WayBack = work.Loss.Command

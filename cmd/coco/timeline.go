@@ -42,7 +42,8 @@ func runTimeline(c *cli.Context) error {
 		return err
 	}
 	if path == "" {
-		if path, err = findTranscript(c, s.projectDir); err != nil {
+		path, err = findTranscript(c, s.projectDir)
+		if err != nil {
 			return err
 		}
 	}
@@ -96,7 +97,8 @@ func findTranscript(c *cli.Context, projectDir string) (string, error) {
 			return known, nil
 		}
 	}
-	if paths := agent.NewestFirst(append(latestTranscripts(projectDir), known)); len(paths) > 0 {
+	paths := agent.NewestFirst(append(latestTranscripts(projectDir), known))
+	if len(paths) > 0 {
 		return paths[0], nil
 	}
 	return "", errors.New("no agent has a transcript for this folder yet; name one: coco timeline FILE")

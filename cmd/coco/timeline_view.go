@@ -46,7 +46,8 @@ func printTimeline(report healthReport, timeline *health.Timeline, projectDir st
 }
 
 func duration(timeline *health.Timeline) string {
-	switch span := timeline.End.Sub(timeline.Start); {
+	span := timeline.End.Sub(timeline.Start)
+	switch {
 	case span < time.Minute:
 		return ""
 	case span < 2*time.Hour:
@@ -108,7 +109,8 @@ func printAxis(timeline *health.Timeline, points []health.Point, cell int) {
 	}
 	say("%s%s", faint("     0 └"), styled(axis.String()))
 	first, last := "request 1", text.Number(timeline.Requests)
-	if gap := len(points)*cell - len(first) - len(last); gap > 0 {
+	gap := len(points)*cell - len(first) - len(last)
+	if gap > 0 {
 		say("%s", faint(strings.Repeat(" ", chartMargin)+first+strings.Repeat(" ", gap)+last))
 	}
 	say("%s%s %s   %s %s of 3 or more failed calls", strings.Repeat(" ", chartMargin),
@@ -131,7 +133,8 @@ func printShares(shares []health.Share, largest int, projectDir string) {
 
 // clipStart keeps the end of a name, which says most about a path.
 func clipStart(name string, width int) string {
-	if runes := []rune(name); len(runes) > width {
+	runes := []rune(name)
+	if len(runes) > width {
 		return "…" + string(runes[len(runes)-width+1:])
 	}
 	return name

@@ -61,7 +61,8 @@ func observationFromFlags(c *cli.Context) (watch.Observation, error) {
 		Type: c.Args().First(), Modified: c.Bool("modified"), Reasoning: words > 0, Words: words,
 		Blocking: c.Bool("blocking"), Finding: text.Clip(text.Line(c.String("finding")), 200),
 	}
-	if report := c.String("report"); report != "" {
+	report := c.String("report")
+	if report != "" {
 		seen.Report = text.Clip(text.Line(filepath.Base(report)), 200)
 	}
 	if !c.IsSet("elapsed") {

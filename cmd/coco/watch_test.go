@@ -13,7 +13,8 @@ func TestWatchSkillIsNotBlocking(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := markdown.ParseHeader(strings.ReplaceAll(string(skill), "\r", "")).Get("blocking"); got != "false" {
+	got := markdown.ParseHeader(strings.ReplaceAll(string(skill), "\r", "")).Get("blocking")
+	if got != "false" {
 		t.Errorf("the skill's frontmatter says blocking: %q, want false", got)
 	}
 }

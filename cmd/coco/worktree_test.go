@@ -132,14 +132,16 @@ func (r *testTree) state() string {
 
 func (r *testTree) wantState(want, after string) {
 	r.t.Helper()
-	if got := r.state(); got != want {
+	got := r.state()
+	if got != want {
 		r.t.Fatalf("after %s the state is\n%s\nwant\n%s", after, got, want)
 	}
 }
 
 func (r *testTree) wantSound() {
 	r.t.Helper()
-	if output := r.git("fsck", "--strict", "--no-dangling"); strings.Contains(output, "error") || strings.Contains(output, "missing") {
+	output := r.git("fsck", "--strict", "--no-dangling")
+	if strings.Contains(output, "error") || strings.Contains(output, "missing") {
 		r.t.Fatalf("git fsck: %s", output)
 	}
 }
