@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -163,7 +164,11 @@ func (x index) since(old index) []Restaging {
 }
 
 func (x index) encode() []byte {
-	data := []byte{}
+	size := 0
+	for _, line := range x {
+		size += len(line.path) + len(line.row) + 4
+	}
+	data := make([]byte, 0, size)
 	for _, line := range x {
 		data = appendText(appendText(data, line.path), line.row)
 	}
@@ -184,8 +189,9 @@ func (t *Tree) loadIndex(read func() ([]byte, error)) (index, error) {
 	if err != nil || indexName(data) != t.IndexName {
 		return nil, ErrDamaged
 	}
-	lines := make(index, 0, t.Count())
-	for r := (reader{string(data)}); r.rest != ""; {
+	lines := make(index, 0, t.Count()+t.Count()/8)
+	// The data is never written again, and a copy would cost as much as the read.
+	for r := (reader{unsafe.String(unsafe.SliceData(data), len(data))}); r.rest != ""; {
 		lines = append(lines, indexLine{r.text(), r.text()})
 	}
 	return lines, nil
