@@ -14,12 +14,18 @@ func TestChatClientsResumeWarnAndStartAnew(t *testing.T) {
 		t.Run(agent.client.String(), func(t *testing.T) {
 			p := projectFor(t, agent.client)
 			p.Coco("checkpoint", "--task", agentsTask)
+			awaitReading := func() {
+				if agent.client == rig.Qwen { // on a busy machine its transcript lags by seconds
+					p.Sh("until grep -qs promptTokenCount ~/.qwen/projects/*/chats/*.jsonl; do sleep 0.1; done")
+				}
+			}
 			term := p.Start(agent.client, rig.Session{Through: []string{"coco", "resume", "--in", agent.client.String()}, Steps: []rig.Step{
 				{Call: rig.ReadFile(p.Path("README.md")), Tokens: 122_000},
-				{Call: rig.ReadFile(p.Path("README.md"))},
+				{Call: rig.ReadFile(p.Path("README.md")), Before: awaitReading},
 				{Text: "First answer."},
 				{Text: "Second answer.", Tokens: 10_000},
 			}})
+			term.WaitFor(agentsTask)
 			term.WaitFor("First answer")
 			term.WaitFor(advisoryWords)
 			if !term.Requests().Of(rig.Turn)[0].Contains(agentsTask) {
