@@ -37,7 +37,7 @@ func apply(edits []*edit) error {
 func missingFolders(edits []*edit) []string {
 	var folders []string
 	for _, e := range edits {
-		for dir := filepath.Dir(e.path); e.after.exists() && !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(e.path); e.after.exists() && !workspace.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			folders = append(folders, dir)
 		}
 	}

@@ -48,7 +48,7 @@ type doctor struct {
 func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	d := newDoctor(ws, now)
 	installed, forUser := HasAgentEntries(ws), hasUserInstall()
-	hasSettings := ws.SettingsGone() || exists(ws.Path(workspace.ConfigFile)) || exists(ws.Main().Path(workspace.ConfigFile))
+	hasSettings := ws.SettingsGone() || workspace.Exists(ws.Path(workspace.ConfigFile)) || workspace.Exists(ws.Main().Path(workspace.ConfigFile))
 	d.userOnly = !installed && (!hasSettings || !ws.Installed())
 	if d.userOnly && !forUser {
 		d.faultf(reinstall, "not installed in this repository")

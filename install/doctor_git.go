@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"coco/internal/program"
+	"coco/internal/workspace"
 )
 
 func (d *doctor) checkGitHooks() {
@@ -58,7 +59,7 @@ func (d *doctor) checkGitHook(hooks hooksFolder, hook string) {
 		d.faultf("move coco's lines to the top", "%s ends before it gets to coco", shown(d.ws, path))
 	case !hooks.husky && missingLFSHook(&disk, path) != "":
 		d.faultf(reinstall+", then `git lfs install`", "Git LFS could not add its hooks, as %s was in the way", shown(d.ws, path))
-	case hooks.husky && !exists(first):
+	case hooks.husky && !workspace.Exists(first):
 		d.faultf("run `npx husky`", "husky is not set up in this work tree, so git runs no %s hook", hook)
 	case !isRunnable(first):
 		d.faultf("run `chmod +x "+shown(d.ws, first)+"`", "git skips %s, which is not executable", shown(d.ws, first))

@@ -45,7 +45,7 @@ func (d *doctor) checkLogFolder() {
 	}
 	if err == nil {
 		defer folder.Close()
-		if !exists(d.ws.Path(workspace.RunDir)) {
+		if !workspace.Exists(d.ws.Path(workspace.RunDir)) {
 			defer removeIfEmpty(d.ws.Path(workspace.RunDir))
 		}
 		err = tryWriting(folder, workspace.RunDir+"/"+probeFile)

@@ -60,7 +60,7 @@ func (d *doctor) checkUserInstall() {
 	switch {
 	case err != nil:
 		d.faultf("put that right", "%v", err)
-	case !exists(p.record.path):
+	case !workspace.Exists(p.record.path):
 		d.faultf(reinstallForUser, "%s is gone, so your entries act only in repositories with an install of their own", shown(nil, p.record.path))
 	default:
 		d.okf("installed for all your repositories")
@@ -84,7 +84,7 @@ func (d *doctor) checkUserAgent(setup agent.Setup) bool {
 		}
 		return recorded
 	}
-	if place.Manifest != "" && !exists(place.Manifest) {
+	if place.Manifest != "" && !workspace.Exists(place.Manifest) {
 		d.faultf(userFix(setup), "%s is gone, so the client does not load coco's hooks", shown(nil, place.Manifest))
 	}
 	d.checkFiles(setup, []string{place.File}, d.ws.Root, userFix(setup))

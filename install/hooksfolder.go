@@ -36,14 +36,14 @@ func findHooksFolder(tree *workspace.Workspace) (hooksFolder, error) {
 	hooks := hooksFolder{dir: resolved(dir)}
 	// husky rewrites its "_" folder at will, and runs the scripts above it.
 	parent := filepath.Dir(hooks.dir)
-	if filepath.Base(hooks.dir) == "_" && (filepath.Base(parent) == ".husky" || exists(filepath.Join(hooks.dir, "h"))) {
+	if filepath.Base(hooks.dir) == "_" && (filepath.Base(parent) == ".husky" || workspace.Exists(filepath.Join(hooks.dir, "h"))) {
 		hooks.dir, hooks.husky = parent, true
 	}
 	switch {
 	case configured && scope != "local" && scope != "worktree":
 		hooks.foreign = "core.hooksPath is set for all your repositories"
 	case within(resolved(tree.CommonDir), hooks.dir):
-	case exists(hooks.dir) && !isDir(hooks.dir), configured && strings.HasSuffix(answer, "\t"):
+	case workspace.Exists(hooks.dir) && !isDir(hooks.dir), configured && strings.HasSuffix(answer, "\t"):
 		hooks.foreign = "core.hooksPath names no folder, which switches git hooks off"
 	case within(tree.Root, hooks.dir) || within(tree.MainRoot, hooks.dir):
 		hooks.committable = true

@@ -140,7 +140,7 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 		p.fail(err)
 	}
 	settings := tree.Path(workspace.ConfigFile)
-	if !exists(settings) {
+	if !workspace.Exists(settings) {
 		listed, _ := git.Open(tree).Run("ls-files", "-t", "--", workspace.FolderName)
 		if strings.HasPrefix(listed, "S ") {
 			p.fail(fmt.Errorf("this sparse checkout leaves out %s, which git tracks; run `git sparse-checkout add %[1]s` first", workspace.FolderName))
@@ -158,7 +158,7 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 // planMarkerRemoval removes the marker that an uninstall left.
 func (p *planner) planMarkerRemoval(tree *workspace.Workspace) {
 	marker := tree.Path(workspace.UninstalledMarker)
-	if resolved(marker) == marker && exists(marker) {
+	if resolved(marker) == marker && workspace.Exists(marker) {
 		p.write(marker, file{}, "it kept hooks from running")
 	}
 }

@@ -27,7 +27,7 @@ func lefthookFiles(tree *workspace.Workspace, variant string) []string {
 }
 
 func firstExisting(paths []string) string {
-	i := slices.IndexFunc(paths, exists)
+	i := slices.IndexFunc(paths, workspace.Exists)
 	if i >= 0 {
 		return paths[i]
 	}

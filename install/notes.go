@@ -24,7 +24,7 @@ func (p *planner) noteHistory(settings *config.Settings) {
 // noteCocoPlus names what coco's folder and coco's name set off in CocoPlus.
 func (p *planner) noteCocoPlus() {
 	inUse := p.ws != nil && cocoplus.InUse(p.ws.Root)
-	if !inUse && !exists(agent.InHome(os.Getenv, ".snowflake/cortex/plugins/cocoplus")) {
+	if !inUse && !workspace.Exists(agent.InHome(os.Getenv, ".snowflake/cortex/plugins/cocoplus")) {
 		return
 	}
 	if p.ws != nil && !inUse {

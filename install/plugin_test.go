@@ -82,7 +82,7 @@ func TestPluginIsReplacedAndRemovedUnlessEdited(t *testing.T) {
 	wantPlugin(t, path, "run(\"\", 2)\n")
 	_, err = Uninstall(ws, UninstallOptions{})
 	must(t, err)
-	if exists(path) {
+	if workspace.Exists(path) {
 		t.Fatal("uninstall left the plugin")
 	}
 

@@ -33,7 +33,7 @@ func skillsUnder(tree *workspace.Workspace, name string) []templates.Skill {
 func (p *planner) planSkills(tree *workspace.Workspace, setup agent.Setup, hideNew bool) {
 	dir := setup.SkillsDir
 	// hatch3r 1.0 takes the common folder for its source, and copies what it finds there to every tool.
-	if setup.OwnSkillsDir != "" && exists(tree.Abs(".agents/hatch.json")) && p.planSkillsRemoval(tree, dir) {
+	if setup.OwnSkillsDir != "" && workspace.Exists(tree.Abs(".agents/hatch.json")) && p.planSkillsRemoval(tree, dir) {
 		dir = setup.OwnSkillsDir
 	}
 	for _, skill := range skillsUnder(tree, dir) {

@@ -39,14 +39,14 @@ func (p *planner) planStoredData(trees []*workspace.Workspace, purge bool) []fun
 		for _, name := range logs {
 			p.Changes = append(p.Changes, Change{"moved", shown(p.ws, tree.Path(name)), "into run/, unseen by git"})
 		}
-		if exists(tree.Path(workspace.RunDir)) || len(logs) > 0 {
+		if workspace.Exists(tree.Path(workspace.RunDir)) || len(logs) > 0 {
 			cleanups = append(cleanups, func() error { return moveLogsIntoRun(tree, logs) })
 			p.notef(keptNote)
 		}
 	}
 	if purge {
 		cleanups = append(cleanups, p.planSnapshotPurge(), p.planStatePurge())
-	} else if exists(p.ws.RepositoryDir()) {
+	} else if workspace.Exists(p.ws.RepositoryDir()) {
 		p.notef(keptNote)
 	}
 	return cleanups
@@ -87,7 +87,7 @@ func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() err
 		return fmt.Errorf("%s is your own file, which a forced restore moved aside, and may be the only copy; move or delete it, then purge again", shown(p.ws, file))
 	}))
 	names := slices.Clone(logs)
-	if exists(tree.Path(workspace.RunDir)) {
+	if workspace.Exists(tree.Path(workspace.RunDir)) {
 		names = append(names, workspace.RunDir)
 	}
 	if isOwnCheckpoint(tree.Path(workspace.CheckpointNote)) {
@@ -138,7 +138,7 @@ func (p *planner) planSnapshotPurge() func() error {
 
 func (p *planner) planStatePurge() func() error {
 	share := p.ws.RepositoryDir()
-	if !exists(share) {
+	if !workspace.Exists(share) {
 		return func() error { return nil }
 	}
 	p.Changes = append(p.Changes, Change{"removed", share, "purged, with its sessions"})

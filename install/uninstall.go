@@ -120,7 +120,7 @@ func (p *planner) removeEmptyFolders(dir string, trees []*workspace.Workspace) {
 // withoutUserInstall spares the user's own install in a home that is itself a repository.
 func (p *planner) withoutUserInstall(paths []string) []string {
 	user, err := newUserPlanner()
-	if err != nil || !exists(user.record.path) {
+	if err != nil || !workspace.Exists(user.record.path) {
 		return paths
 	}
 	p.notef("Your install for every repository still covers this one. The setting hooks.exclude keeps it out, and `coco uninstall --user` removes it.")

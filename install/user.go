@@ -48,13 +48,13 @@ func ForUser(options Options) (Outcome, error) {
 	}
 	p.Agents = p.chooseAgents(func(setup agent.Setup) bool {
 		place, ok := userPlace(setup)
-		return ok && (clientProgram(setup) != "" || setup.HasSigns(os.Getenv) || exists(filepath.Dir(place.File)))
+		return ok && (clientProgram(setup) != "" || setup.HasSigns(os.Getenv) || workspace.Exists(filepath.Dir(place.File)))
 	})
 	for _, setup := range p.Agents {
 		p.planUserAgent(setup)
 	}
 	changes := p.changes()
-	if !exists(p.record.path) && len(changes) == 0 {
+	if !workspace.Exists(p.record.path) && len(changes) == 0 {
 		// The entries came with the user's dotfiles, or the state folder was deleted.
 		p.Changes = append(p.Changes, Change{"created", shown(nil, p.record.path), "switches the entries on"})
 	}
@@ -98,7 +98,7 @@ func (p *planner) planUserAgent(setup agent.Setup) {
 	} else {
 		p.planUserEntries(setup, place, private)
 	}
-	if place.Manifest != "" && !exists(place.Manifest) {
+	if place.Manifest != "" && !workspace.Exists(place.Manifest) {
 		p.write(resolved(place.Manifest), plainFile(place.ManifestContent), setup.Title+" extension")
 	}
 	for _, skill := range skillsIn(place.SkillsDir) {
@@ -146,7 +146,7 @@ func UninstallForUser(dryRun bool) (Outcome, error) {
 		p.Changes = append(p.Changes, e.change(nil))
 	}
 	stateDir := filepath.Dir(p.record.path)
-	if exists(p.record.path) && len(changes) == 0 {
+	if workspace.Exists(p.record.path) && len(changes) == 0 {
 		p.Changes = append(p.Changes, Change{"removed", shown(nil, p.record.path), "it switched the entries on"})
 	}
 	kept, _ := os.ReadDir(stateDir)

@@ -11,6 +11,7 @@ import (
 	"coco/internal/errand"
 	"coco/internal/git"
 	"coco/internal/notes"
+	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -140,7 +141,7 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 	if withPrompts && len(saved.Story.Talk.Turns) > 0 {
 		lines = append(lines, "", "## Prompts")
 		for _, prompt := range saved.Story.Talk.Turns {
-			lines = append(lines, "", "> "+strings.ReplaceAll(brief.Masked(prompt.Words), "\n", "\n> "))
+			lines = append(lines, "", "> "+strings.ReplaceAll(secret.Shown(prompt.Words), "\n", "\n> "))
 		}
 	}
 	return strings.Join(lines, "\n")

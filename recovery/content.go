@@ -68,22 +68,12 @@ func (dir contentDir) holds(file string, content snapshot.Content) bool {
 	return stored.Read([]string{filepath.Base(file)}, nil) == nil && stored.Files[id].ID == id
 }
 
-func (dir contentDir) source(ids []string, visit func(int, io.Reader) error) error {
-	for i, id := range ids {
-		if dir == "" || strings.Trim(id, "0123456789abcdef") != "" {
-			continue
-		}
-		file, err := os.Open(filepath.Join(string(dir), id))
-		if err != nil {
-			continue
-		}
-		err = visit(i, file)
-		_ = file.Close()
-		if err != nil {
-			return err
-		}
+// pathOf is "" for what is no id.
+func (dir contentDir) pathOf(id string) string {
+	if dir == "" || strings.Trim(id, "0123456789abcdef") != "" {
+		return ""
 	}
-	return nil
+	return filepath.Join(string(dir), id)
 }
 
 // prunePrivateContent removes what none of the snapshots needs.
@@ -131,7 +121,7 @@ func (s Site) contentOf(saved *Snapshot, st *state, files map[string]snapshot.Fi
 		file.Perm = files[path].Perm
 		files[path] = file
 	}
-	return snapshot.Sources(smudgedContent.source, s.privateContent().source, s.gitContent(st)), err
+	return snapshot.Sources(snapshot.FromFiles(smudgedContent.pathOf), snapshot.FromFiles(s.privateContent().pathOf), s.gitContent(st)), err
 }
 
 // gitContent is the source of the bytes that are in git.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"coco/internal/brief"
 	"coco/internal/cocoplus"
+	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -113,7 +113,7 @@ func (s Site) newRecord(note string) (*record, error) {
 	saved := cmp.Or(s.ownRecord(), &record{})
 	head, err := s.git().Head()
 	saved.Version, saved.Session, saved.Time, saved.Branch, saved.Head = recordVersion, s.sessionID(), s.Now, head.Branch, head.Commit
-	if note = strings.TrimSpace(brief.Masked(note)); note != "" {
+	if note = strings.TrimSpace(secret.Shown(note)); note != "" {
 		saved.Note, saved.Noted = text.ClipMiddle(note, 2000), s.Now
 	}
 	if s.Session != nil && (s.Session.Task() != "" || saved.Story.Talk.Task().Request == "") {

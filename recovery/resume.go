@@ -13,6 +13,7 @@ import (
 	"coco/internal/cocoplus"
 	"coco/internal/engine"
 	"coco/internal/prompt"
+	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -194,5 +195,5 @@ func (s Site) threads() ([]thread, error) {
 // briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.
 func (s Site) briefFromNote(note cocoplus.Checkpoint, body string) string {
 	heading := prompt.BriefHeading + "\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
-	return heading + text.ClipMiddle(brief.Masked(body), brief.Limit-len(heading)) + "\n"
+	return heading + text.ClipMiddle(secret.Shown(body), brief.Limit-len(heading)) + "\n"
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"coco/internal/agent"
 	"coco/internal/agent/registry"
+	"coco/internal/text"
 )
 
 // Code that never spells an agent's name cannot branch on one.
@@ -23,7 +23,7 @@ func TestNoOtherPackageNamesAnAgent(t *testing.T) {
 	}
 	checked := 0
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || agent.HasAnyPrefix(path, exempt...) {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || text.HasAnyPrefix(path, exempt...) {
 			return err
 		}
 		checked++

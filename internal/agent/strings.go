@@ -5,11 +5,6 @@ import (
 	"strings"
 )
 
-// HasAnyPrefix reports whether s starts with one of the prefixes.
-func HasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
 // CutLastLine takes off the last of several lines if it starts with label, and
 // returns what followed the label.
 func CutLastLine(s, label string) (before, value string) {

@@ -2,6 +2,7 @@ package brief
 
 import (
 	"coco/internal/prompt"
+	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 )
@@ -44,7 +45,7 @@ func (b *Brief) addAgreed(l *layout) {
 	l.section("The user's answers")
 	for _, answer := range b.story.Talk.Answers {
 		entry := item{rank: vital, words: answer.Words, short: 250, cut: onOneLine}
-		entry.label = "To \"" + onOneLine(Masked(answer.Question), 160) + "\": "
+		entry.label = "To \"" + onOneLine(secret.Shown(answer.Question), 160) + "\": "
 		if answer.Refused != "" {
 			entry.label = "On refusing a call of " + onOneLine(answer.Refused, 60) + ": "
 		}

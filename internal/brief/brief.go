@@ -12,9 +12,7 @@ import (
 	"time"
 
 	"coco/internal/notes"
-	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/text"
 )
 
 // Brief is a task and the state of its work.
@@ -70,6 +68,3 @@ func (b *Brief) Task() string { return cmp.Or(b.task.Request, b.notes.Task) }
 // Headline is a task on one line. It is all of the person's words that a file
 // which may be committed, or a comment, gets unasked.
 func Headline(task string) string { return session.Headline(task, 120) }
-
-// Masked makes a text safe to hand on. It cleans first, as a control character in a credential would hide it from the mask.
-func Masked(content string) string { return secret.Mask(text.Clean(content)) }

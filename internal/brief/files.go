@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"coco/internal/secret"
 	"coco/internal/text"
 )
 
@@ -13,7 +14,7 @@ func (l *layout) files(rank rank, label string, names []string, short int) {
 	const offered = 80
 	shown := make([]string, min(len(names), offered))
 	for i := range shown {
-		shown[i] = Masked(text.Path(names[i]))
+		shown[i] = secret.Shown(text.Path(names[i]))
 	}
 	cut := func(_ string, limit int) string { return fileList(slices.Clone(shown), len(names), limit) }
 	l.add(item{rank: rank, label: label, words: strings.Join(shown, ", "), short: short, long: 2 * short, cut: cut})

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"coco/internal/prompt"
+	"coco/internal/secret"
 	"coco/internal/text"
 )
 
@@ -57,7 +58,7 @@ func (l *layout) omit(count int) { l.sections[len(l.sections)-1].omitted += coun
 
 // add masks before anything is cut: half a credential would no longer be recognised.
 func (l *layout) add(entry item) {
-	entry.words = strings.TrimSpace(Masked(strings.NewReplacer("\u2028", "\n", "\u2029", "\n").Replace(entry.words)))
+	entry.words = strings.TrimSpace(secret.Shown(strings.NewReplacer("\u2028", "\n", "\u2029", "\n").Replace(entry.words)))
 	if entry.words == "" {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/secret"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -51,7 +52,7 @@ func (b *Brief) Progress(withPrompts bool) Progress {
 	}
 	for _, turn := range b.story.Talk.Turns {
 		if withPrompts && turn.Words != "" {
-			p.Prompts = append(p.Prompts, text.Line(Masked(turn.Words)))
+			p.Prompts = append(p.Prompts, text.Line(secret.Shown(turn.Words)))
 		}
 	}
 	if b.tree != nil {
@@ -60,12 +61,12 @@ func (b *Brief) Progress(withPrompts bool) Progress {
 	return p
 }
 
-func entry(words string, limit int) string { return text.Clip(text.Line(Masked(words)), limit) }
+func entry(words string, limit int) string { return text.Clip(text.Line(secret.Shown(words)), limit) }
 
 func entries(label string, list []string) []string {
 	var safe []string
 	for _, words := range list {
-		safe = append(safe, label+text.Line(Masked(words)))
+		safe = append(safe, label+text.Line(secret.Shown(words)))
 	}
 	return safe
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"coco/internal/secret"
 	"coco/internal/session"
 )
 
@@ -53,7 +54,7 @@ func (b *Brief) addRuns(l *layout) {
 		if len(command) > 100 {
 			command = check.Name // the rest is a script round it
 		}
-		entry := "`" + onOneLine(Masked(command), 140) + "` " + describeCheck(check)
+		entry := "`" + onOneLine(secret.Shown(command), 140) + "` " + describeCheck(check)
 		isLatest := i >= len(checks)-2
 		switch {
 		case check.Failed && isLatest:
@@ -68,7 +69,7 @@ func (b *Brief) addRuns(l *layout) {
 	}
 	l.section("Other commands that failed on their last run")
 	for _, failure := range session.Latest(b.failures(), 2) {
-		l.line(useful, "`"+onOneLine(Masked(failure.Command), 140)+"`: "+failure.Output, 300)
+		l.line(useful, "`"+onOneLine(secret.Shown(failure.Command), 140)+"`: "+failure.Output, 300)
 	}
 }
 

@@ -98,18 +98,7 @@ const draftPrefix = "draft-"
 
 // source is a snapshot.Source.
 func (b *blobs) source(ids []string, visit func(int, io.Reader) error) error {
-	for i, id := range ids {
-		file, err := os.Open(b.path(id))
-		if err != nil {
-			continue
-		}
-		err = visit(i, file)
-		_ = file.Close()
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return snapshot.FromFiles(b.path)(ids, visit)
 }
 
 // read returns a blob's bytes, having proved them.

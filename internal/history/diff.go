@@ -37,7 +37,7 @@ func (h *History) Diff(wanted Selection) (Diff, error) {
 		for _, change := range step.Files {
 			path := string(change.Path)
 			switch {
-			case !wanted.covers(path), isByProduct(change) && !slices.Contains(wanted.Paths, path):
+			case !wanted.covers(path), isNobodysWork(change) && !slices.Contains(wanted.Paths, path):
 			case (change.Before.Ignored || change.After.Ignored) && !slices.Contains(wanted.Paths, path):
 				hidden[path] = "is ignored, and may hold secrets; name it to see it"
 			default:

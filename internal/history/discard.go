@@ -125,7 +125,7 @@ func (q *inquiry) suspects() ([]suspect, error) {
 	var bases []string
 	for _, change := range q.step.Files {
 		isWork := change.Before.Exists() && !change.Before.Committed && (change.Before.Size > 0 || change.Before.Base != "" || change.Before.IsFolder())
-		if !isWork || change.Before.SameBytes(change.After) || isByProduct(change) || workspace.IsBookkeeping(string(change.Path)) {
+		if !isWork || change.Before.SameBytes(change.After) || isNobodysWork(change) || workspace.IsBookkeeping(string(change.Path)) {
 			continue
 		}
 		changes = append(changes, change)

@@ -237,7 +237,7 @@ func (q *inquiry) makerOf(stash string) *Step {
 // blobChanges lists the uncommitted work that a step took out of the files.
 func (s *Step) blobChanges() (changes []git.BlobChange) {
 	for _, change := range s.Files {
-		if !change.Before.Committed && !isByProduct(change) {
+		if !change.Before.Committed && !isNobodysWork(change) {
 			changes = append(changes, git.BlobChange{Path: string(change.Path), From: change.Before.Base, To: change.Before.ID})
 		}
 	}

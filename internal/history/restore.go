@@ -31,7 +31,7 @@ func (h *History) MomentAt(id string, paths []string) (Moment, error) {
 		return Moment{}, err
 	}
 	wanted := Selection{Paths: paths}
-	changes := slices.DeleteFunc(slices.Clone(step.Files), func(c survey.Change) bool { return !wanted.covers(string(c.Path)) || isByProduct(c) })
+	changes := slices.DeleteFunc(slices.Clone(step.Files), func(c survey.Change) bool { return !wanted.covers(string(c.Path)) || isNobodysWork(c) })
 	onlyDeleted := len(changes) > 0 && !slices.ContainsFunc(changes, func(c survey.Change) bool { return c.After.Exists() })
 	return Moment{ID: id, Before: step.Discard != nil || onlyDeleted}, nil
 }
@@ -119,7 +119,7 @@ func (h *History) Restore(moment Moment, paths []string, dryRun bool) (Rewritten
 		// Logs and coco's own notes go on, unless they are asked for.
 		maps.DeleteFunc(p.files, func(path string, version survey.Version) bool {
 			now := h.tree.At(path)
-			return len(paths) == 0 && now.Exists() && isByProduct(survey.Change{Path: snapshot.Path(path), Before: version, After: now})
+			return len(paths) == 0 && now.Exists() && isNobodysWork(survey.Change{Path: snapshot.Path(path), Before: version, After: now})
 		})
 		if was.head.Commit == h.tree.Head.Commit {
 			p.staging = was.staging

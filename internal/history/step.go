@@ -94,7 +94,7 @@ func (s *Step) change(path snapshot.Path) (survey.Change, bool) {
 func (s *Step) Paths() []string {
 	var paths []string
 	for _, change := range s.Files {
-		if !isByProduct(change) {
+		if !isNobodysWork(change) {
 			paths = append(paths, string(change.Path))
 		}
 	}
@@ -110,9 +110,9 @@ func (s *Step) Paths() []string {
 	return slices.Compact(paths)
 }
 
-// isByProduct recognises coco's own files, and ignored files other than settings and notes.
+// isNobodysWork recognises coco's own files, and ignored files other than settings and notes.
 // They are kept and brought back, but are not what anyone means by "the files that changed".
-func isByProduct(change survey.Change) bool {
+func isNobodysWork(change survey.Change) bool {
 	path := string(change.Path)
 	isCocos := strings.HasPrefix(path, workspace.FolderName+"/") || (change.Before.Ignored && strings.Contains(path, "/skills/coco-"))
 	return isCocos || ((change.Before.Ignored || change.After.Ignored) && !isHandWritten(path))

@@ -94,7 +94,7 @@ func (h *History) reverse(p *plan, step *Step, wanted Selection) error {
 			return err
 		case clean:
 			p.files[path] = version
-		case !isByProduct(change):
+		case !isNobodysWork(change):
 			conflicts = append(conflicts, path)
 		}
 	}

@@ -169,7 +169,7 @@ func pastedErrors(words string) []uint32 {
 
 // errorAt is where in a line a program's error begins, or -1.
 func errorAt(line string) int {
-	if containsAny(line, "throw ", "raise ", "except ", "catch ", "console.", "return ") {
+	if text.ContainsAny(line, "throw ", "raise ", "except ", "catch ", "console.", "return ") {
 		return -1 // source code
 	}
 	for mark := range strings.SplitSeq(string(errorMarks), "|") {
@@ -179,8 +179,4 @@ func errorAt(line string) int {
 		}
 	}
 	return -1
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -8,7 +8,6 @@ import (
 
 	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -76,7 +75,7 @@ type Notice struct {
 // Of digests a Record.
 func Of(record *session.Record) Report {
 	r := Report{
-		Turns: record.Turns, Calls: record.Calls, Compactions: record.Meter.Compactions, Compacted: record.Compactions(), Task: safe(record.Task()),
+		Turns: record.Turns, Calls: record.Calls, Compactions: record.Meter.Compactions, Compacted: record.Compactions(), Task: secret.Shown(record.Task()),
 		Asked: []Turn{}, Files: []string{}, Commits: []Commit{}, Checks: []Check{}, Notices: []Notice{},
 		MoreFiles: record.Ledger().DroppedEdits(), MoreCommits: record.Commits - len(record.CommitList()),
 	}
@@ -89,7 +88,7 @@ func Of(record *session.Record) Report {
 		}
 	}
 	for _, commit := range record.CommitList() {
-		entry := Commit{Subject: safe(commit.Subject), Turn: commit.Turn}
+		entry := Commit{Subject: secret.Shown(commit.Subject), Turn: commit.Turn}
 		if commit.ID != "" {
 			entry.ID = &commit.ID
 		}
@@ -99,7 +98,7 @@ func Of(record *session.Record) Report {
 	var others []Check
 	for _, check := range slices.Backward(record.Checks()) {
 		stands := slices.Contains(reds, check)
-		entry := Check{safe(check.Command), safe(check.Name), !check.Failed, check.Failed && !stands, safe(check.Gist), check.Edited, check.Call, check.Turn}
+		entry := Check{secret.Shown(check.Command), secret.Shown(check.Name), !check.Failed, check.Failed && !stands, secret.Shown(check.Gist), check.Edited, check.Call, check.Turn}
 		if stands {
 			r.Checks = append(r.Checks, entry)
 		} else {
@@ -108,7 +107,7 @@ func Of(record *session.Record) Report {
 	}
 	r.Checks = append(r.Checks, others...)
 	for _, notice := range record.Notices() {
-		r.Notices = append(r.Notices, Notice{notice.Kind, notice.Call, notice.Turn, safe(notice.Text)})
+		r.Notices = append(r.Notices, Notice{notice.Kind, notice.Call, notice.Turn, secret.Shown(notice.Text)})
 	}
 	return r
 }
@@ -118,8 +117,5 @@ func newTurn(turn session.Turn) Turn {
 	if turn.Ending == session.Unended {
 		ending = "open"
 	}
-	return Turn{turn.Number, turn.Time, safe(turn.Words), turn.Did.Calls, turn.Did.Edits, turn.Did.Commits, ending, safe(turn.Said)}
+	return Turn{turn.Number, turn.Time, secret.Shown(turn.Words), turn.Did.Calls, turn.Did.Edits, turn.Did.Commits, ending, secret.Shown(turn.Said)}
 }
-
-// safe cleans first, as a control character in a credential would hide it from the mask.
-func safe(s string) string { return secret.Mask(text.Clean(s)) }

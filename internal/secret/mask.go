@@ -2,9 +2,10 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"coco/internal/text"
 )
 
 const masked = "[masked]"
@@ -59,35 +60,35 @@ var hints = sync.OnceValue(func() []hint {
 })
 
 // Mask replaces each credential in a text.
-func Mask(text string) string {
+func Mask(content string) string {
 	for _, known := range kinds() {
-		if containsAny(text, known.markers) {
-			text = hint{pattern: known.pattern}.mask(text)
+		if text.Words(known.markers).AnyIn(content) {
+			content = hint{pattern: known.pattern}.mask(content)
 		}
 	}
-	lower := strings.ToLower(text)
+	lower := strings.ToLower(content)
 	for _, likely := range hints() {
-		if containsAny(lower, likely.cues) {
-			text = likely.mask(text)
+		if text.Words(likely.cues).AnyIn(lower) {
+			content = likely.mask(content)
 		}
 	}
-	return text
+	return content
 }
 
-func containsAny(text, words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(text, word) })
-}
-
-func (h hint) mask(text string) string {
+func (h hint) mask(content string) string {
 	var out strings.Builder
 	copied := 0
-	for _, match := range h.pattern().FindAllStringSubmatchIndex(text, -1) {
-		found := text[match[2]:match[3]]
+	for _, match := range h.pattern().FindAllStringSubmatchIndex(content, -1) {
+		found := content[match[2]:match[3]]
 		isProse := h.mayBeProse && strings.Trim(found, "abcdefghijklmnopqrstuvwxyz_.,:)?-") == ""
 		if len(found) >= h.shortest && !isProse {
-			out.WriteString(text[copied:match[2]] + masked)
+			out.WriteString(content[copied:match[2]] + masked)
 			copied = match[3]
 		}
 	}
-	return out.String() + text[copied:]
+	return out.String() + content[copied:]
 }
+
+// Shown is a text fit to show. It cleans first, as a control character in a
+// credential would hide it from the mask.
+func Shown(content string) string { return Mask(text.Clean(content)) }

@@ -31,7 +31,7 @@ func EffectOf(call agent.Call) shell.Effect {
 	switch {
 	case call.Kind != agent.OtherCall, isPlanning(call), strings.HasPrefix(tool, "mcp__") && looking.HasAny(verb[:min(len(verb), 1)]):
 		return shell.Looks
-	case containsAny(tool, "mcp", "write", "edit", "exec", "shell", "patch", "delete", "move", "rename", "worktree"):
+	case text.ContainsAny(tool, "mcp", "write", "edit", "exec", "shell", "patch", "delete", "move", "rename", "worktree"):
 		return shell.Writes
 	default:
 		return shell.Looks
@@ -69,7 +69,7 @@ func (c Judged) finished() bool { return c.Outcome == agent.Succeeded || c.Outco
 
 // polls reports whether the call asks after something that is running, so that the same answer means "not yet".
 func (c Judged) polls() bool {
-	return c.Shell.Polls || c.Kind == agent.OtherCall && containsAny(strings.ToLower(c.Tool), "wait", "output", "status", "stdin", "poll", "monitor")
+	return c.Shell.Polls || c.Kind == agent.OtherCall && text.ContainsAny(strings.ToLower(c.Tool), "wait", "output", "status", "stdin", "poll", "monitor")
 }
 
 func (c Judged) ran() bool { return c.finished() || c.Outcome == agent.Stopped }
@@ -85,15 +85,6 @@ func digest(parts ...string) uint32 {
 		sum = crc32.Update(sum+1, crc32.IEEETable, []byte(part))
 	}
 	return max(sum+1, 1)
-}
-
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
 }
 
 // keep cuts a text between words, and copies it so that it holds no payload or transcript line alive.

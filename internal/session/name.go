@@ -26,7 +26,7 @@ func ShortID(id string) string {
 
 // Headline is a task's first line, or its plan's, in at most so many characters and with secrets masked.
 func Headline(task string, limit int) string {
-	task = secret.Mask(text.Clean(task)) // first, as a credential can span lines
+	task = secret.Shown(task) // first, as a credential can span lines
 	line, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(prompt.Read(task).Plan(), task)), "\n")
 	return text.Clip(text.Line(strings.TrimPrefix(line, "# ")), limit)
 }

@@ -41,7 +41,7 @@ func newProgram(words, variables []string) program {
 		}
 		p.fed = p.fed || p.name == "xargs"
 		// A project's runner may install first, and finds the project's own programs.
-		p.foreign = p.foreign || !among(p.name, "env timeout gtimeout nice command xargs") || p.name == "env" && hasAnyPrefix(p.args[0], "-")
+		p.foreign = p.foreign || !among(p.name, "env timeout gtimeout nice command xargs") || p.name == "env" && text.HasAnyPrefix(p.args[0], "-")
 	}
 	p.name = strings.ReplaceAll(p.name, expansion, "$")
 	return p
@@ -77,7 +77,7 @@ func isPython(name string) bool { return among(strings.TrimRight(name, "01234567
 
 // afterFlags drops the leading flags, and the values of those that take one.
 func afterFlags(args []string, valued text.Words) []string {
-	for len(args) > 0 && hasAnyPrefix(args[0], "-", "+") {
+	for len(args) > 0 && text.HasAnyPrefix(args[0], "-", "+") {
 		if valued.Has(args[0]) && len(args) > 1 {
 			args = args[1:]
 		}
@@ -118,7 +118,7 @@ func (p program) operands(valued text.Words) []string {
 
 // has reports whether an argument starts with any of the prefixes.
 func (p program) has(prefixes ...string) bool {
-	return slices.ContainsFunc(p.args, func(arg string) bool { return hasAnyPrefix(arg, prefixes...) })
+	return slices.ContainsFunc(p.args, func(arg string) bool { return text.HasAnyPrefix(arg, prefixes...) })
 }
 
 // hasShort reports whether any of the letters is among the short flags, which may be bundled.

@@ -89,7 +89,7 @@ func (c Command) hidesCrash() bool {
 
 // isNotFound recognises the shell's word that a program does not exist.
 func isNotFound(line string) bool {
-	return hasAnyPrefix(line, "sh:", "bash:", "/bin/bash:", "zsh:", "(eval):") && strings.Contains(line, "not found")
+	return text.HasAnyPrefix(line, "sh:", "bash:", "/bin/bash:", "zsh:", "(eval):") && strings.Contains(line, "not found")
 }
 
 // mayAnswerNo reports whether the exit status may be the answer to a question.

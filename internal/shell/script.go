@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"coco/internal/text"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -162,7 +164,7 @@ func (s *script) call(call *syntax.CallExpr, at place) {
 // redirectsPrograms recognises the variables that make a harmless program run another.
 func redirectsPrograms(name string) bool {
 	return among(name, "PATH ENV BASH_ENV PS4 RIPGREP_CONFIG_PATH") ||
-		name != "GIT_PAGER" && hasAnyPrefix(name, "GIT_", "LD_", "DYLD_")
+		name != "GIT_PAGER" && text.HasAnyPrefix(name, "GIT_", "LD_", "DYLD_")
 }
 
 func isDevice(name string) bool { return among(name, "/dev/null /dev/stdout /dev/stderr /dev/tty") }

@@ -139,20 +139,4 @@ func Quote(word string) string {
 func among(word string, list text.Words) bool { return list.Has(word) }
 
 // containsAny reports whether any of the parts, which spaces divide, is in s.
-func containsAny(s, parts string) bool {
-	for part := range strings.SplitSeq(parts, " ") {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
-}
+func containsAny(s string, parts text.Words) bool { return parts.AnyIn(s) }

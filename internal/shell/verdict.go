@@ -34,11 +34,11 @@ func hasFailureMark(line string) bool {
 	case strings.HasPrefix(line, "make"):
 		return strings.Contains(line, ": *** ")
 	case strings.HasPrefix(line, "error: "):
-		return hasAnyPrefix(line[len("error: "):], "could not compile", "test failed", "Recipe `", "Script not found") || strings.Contains(line, `" exited with code `)
+		return text.HasAnyPrefix(line[len("error: "):], "could not compile", "test failed", "Recipe `", "Script not found") || strings.Contains(line, `" exited with code `)
 	case strings.HasPrefix(line, "not ok "):
 		return !strings.Contains(line, "# TODO")
 	}
-	return line == "FAIL" || hasAnyPrefix(line,
+	return line == "FAIL" || text.HasAnyPrefix(line,
 		"--- FAIL", "FAIL\t", "FAIL ", "FAIL:", "panic: ", // Go, Jest, Vitest
 		"FAILED ", "E   ", // pytest, unittest
 		"error[E", "test result: FAILED", // Cargo
@@ -111,7 +111,7 @@ func isDiagnostic(line string) bool {
 	if strings.Contains(form, ".go:") {
 		return strings.HasSuffix(form, ":9:9") // without a column it is a test's log
 	}
-	return hasAnyPrefix(message, "error:", "error ", "fatal error:")
+	return text.HasAnyPrefix(message, "error:", "error ", "fatal error:")
 }
 
 // endsInCrash recognises an exception that ended Python or Node.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"coco/internal/workspace"
 )
 
 func (r *Reading) abs(name string) string { return filepath.Join(r.root, filepath.FromSlash(name)) }
@@ -51,7 +53,7 @@ func (r *Reading) Obstacles(name string) []string {
 	var found []string
 	top := r.abs(name)
 	_ = filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
-		if entry == nil || (entry.IsDir() && err == nil && !exists(filepath.Join(file, ".git"))) {
+		if entry == nil || (entry.IsDir() && err == nil && !workspace.Exists(filepath.Join(file, ".git"))) {
 			return nil
 		}
 		found = append(found, name+filepath.ToSlash(file[len(top):]))
@@ -61,9 +63,4 @@ func (r *Reading) Obstacles(name string) []string {
 		return nil
 	})
 	return found
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"coco/internal/git"
 )
@@ -92,6 +93,12 @@ func (r *Reading) readPath(name string, indexed git.Mode, keep Keep) (File, erro
 // stamp is a file's inode, size, and times of modification and of change. No
 // program can set the last, so `cp -p` and `touch` do not hide a write.
 type stamp [4]int64
+
+// ChangeTime is when a file's inode last changed, or its content where the system does not say.
+func ChangeTime(info fs.FileInfo) time.Time {
+	_, changed := inodeOf(info)
+	return time.Unix(0, changed)
+}
 
 func stampOf(info fs.FileInfo) stamp {
 	inode, changed := inodeOf(info)

@@ -18,7 +18,7 @@ import (
 )
 
 func draftName(folder string) string {
-	return filepath.Join(folder, workspace.DraftPrefix+strconv.FormatUint(rand.Uint64(), 36))
+	return filepath.Join(folder, workspace.DraftName())
 }
 
 // withDraft gives use a name in the drafts folder, and if that proves to be on
@@ -156,7 +156,7 @@ func moveToFreeName(from, to string) error {
 	if !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
 		return err
 	}
-	if exists(to) {
+	if workspace.Exists(to) {
 		return fs.ErrExist
 	}
 	return os.Rename(from, to)

@@ -12,6 +12,7 @@ package snapshot
 import (
 	"io"
 	"io/fs"
+	"os"
 	"strconv"
 
 	"coco/internal/git"
@@ -66,6 +67,24 @@ const (
 
 // Source hands visit the bytes of each id that it holds, and passes over the rest.
 type Source func(ids []string, visit func(i int, content io.Reader) error) error
+
+// FromFiles is a Source that has a file for each id.
+func FromFiles(pathOf func(id string) string) Source {
+	return func(ids []string, visit func(int, io.Reader) error) error {
+		for i, id := range ids {
+			file, err := os.Open(pathOf(id))
+			if err != nil {
+				continue
+			}
+			err = visit(i, file)
+			_ = file.Close()
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
 
 // Sources asks each source for what those before it lack.
 func Sources(sources ...Source) Source {

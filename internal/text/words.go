@@ -27,3 +27,28 @@ func (list Words) Has(word string) bool {
 
 // HasAny reports whether any of the words is.
 func (list Words) HasAny(words []string) bool { return slices.ContainsFunc(words, list.Has) }
+
+// AnyIn reports whether one of the list's words is part of s.
+func (list Words) AnyIn(s string) bool {
+	for word := range strings.SplitSeq(string(list), " ") {
+		if strings.Contains(s, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// ContainsAny reports whether one of the parts is in s.
+func ContainsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// HasAnyPrefix reports whether s starts with one of the prefixes, none of which is empty.
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}

@@ -31,7 +31,7 @@ func ReplaceFile(path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	defer root.Close()
-	if err := replaceIn(root, draftName(), filepath.Base(path), data, mode, true); err != nil {
+	if err := replaceIn(root, DraftName(), filepath.Base(path), data, mode, true); err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
@@ -43,7 +43,8 @@ func ReplaceFile(path string, data []byte, mode fs.FileMode) error {
 	return nil
 }
 
-func draftName() string { return DraftPrefix + strconv.FormatUint(rand.Uint64(), 36) }
+// DraftName is a new name for such a file.
+func DraftName() string { return DraftPrefix + strconv.FormatUint(rand.Uint64(), 36) }
 
 func replaceIn(root *os.Root, draft, name string, data []byte, mode fs.FileMode, durable bool) error {
 	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)

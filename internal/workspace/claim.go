@@ -21,7 +21,7 @@ func (w *Workspace) IsHome() bool {
 // checkClaim refuses a folder that lies under the work tree and is a project of its own.
 func (w *Workspace) checkClaim(dir string) error {
 	for folder := dir; folder != w.Root; folder = filepath.Dir(folder) {
-		if exists(filepath.Join(folder, ".jj")) {
+		if Exists(filepath.Join(folder, ".jj")) {
 			return fmt.Errorf("%s is a jj workspace, %w, so coco would take %s for it; use a git worktree, or colocate it with git", folder, ErrNoRepository, w.Root)
 		}
 	}

@@ -39,7 +39,7 @@ func (w *Workspace) Open() (*Folder, error) {
 
 // Create opens coco's folder, making it and its private part if need be.
 func (w *Workspace) Create() (*Folder, error) {
-	if exists(w.Path(RunDir + "/" + IgnoreFile)) {
+	if Exists(w.Path(RunDir + "/" + IgnoreFile)) {
 		return w.Open()
 	}
 	if err := os.Mkdir(w.Path(""), 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
@@ -112,7 +112,7 @@ func (f *Folder) WriteFile(name string, data []byte) error { return f.replace(na
 func (f *Folder) WriteDurable(name string, data []byte) error { return f.replace(name, data, true) }
 
 func (f *Folder) replace(name string, data []byte, durable bool) error {
-	draft := f.scratchDir() + "/" + draftName()
+	draft := f.scratchDir() + "/" + DraftName()
 	fileMode, dirMode := f.modes(name)
 	err := errors.Join(f.root.MkdirAll(f.scratchDir(), 0o700), f.root.MkdirAll(path.Dir(name), dirMode))
 	if err == nil {

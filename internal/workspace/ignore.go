@@ -33,7 +33,7 @@ func LogExclusions() []string {
 // hides them: `git stash pop` will not overwrite even an ignored file.
 func (w *Workspace) CreateForLogs() (*Folder, error) {
 	folder, err := w.Create()
-	if err != nil || exists(w.Path(IgnoreFile)) {
+	if err != nil || Exists(w.Path(IgnoreFile)) {
 		return folder, err
 	}
 	if excluded, _ := os.ReadFile(w.ExcludeFile()); !strings.Contains(string(excluded), LogExclusions()[0]) {

@@ -16,7 +16,7 @@ func UserInstallRecord() string {
 }
 
 // UserInstalled reports whether coco is installed for all of the user's repositories.
-func UserInstalled() bool { return exists(UserInstallRecord()) }
+func UserInstalled() bool { return Exists(UserInstallRecord()) }
 
 // InstallRecord is what `coco install` keeps in git's folder, out of the reach of `git clean`.
 func (w *Workspace) InstallRecord() string { return filepath.Join(w.CommonDir, "coco", "install.json") }
@@ -25,12 +25,12 @@ func (w *Workspace) InstallRecord() string { return filepath.Join(w.CommonDir, "
 // hooks may keep their logs in the work tree. A bare .cocoplus folder is not
 // enough: it may be CocoPlus's alone.
 func (w *Workspace) Installed() bool {
-	if !w.InGit() || (w.Linked() && exists(w.Main().Path(UninstalledMarker)) && !exists(w.Path(ConfigFile))) {
+	if !w.InGit() || (w.Linked() && Exists(w.Main().Path(UninstalledMarker)) && !Exists(w.Path(ConfigFile))) {
 		return false
 	}
 	// A checkpoint makes run/ too, which must not invite a user-level hook to write here.
-	here := exists(w.Path(ConfigFile)) || exists(w.InstallRecord()) || (exists(w.Path(RunDir)) && !UserInstalled())
-	return (here && !exists(w.Path(UninstalledMarker))) || (w.Linked() && w.Main().Installed())
+	here := Exists(w.Path(ConfigFile)) || Exists(w.InstallRecord()) || (Exists(w.Path(RunDir)) && !UserInstalled())
+	return (here && !Exists(w.Path(UninstalledMarker))) || (w.Linked() && w.Main().Installed())
 }
 
 // Hooked reports whether an agent's hooks act here, by either kind of install.
@@ -38,7 +38,7 @@ func (w *Workspace) Hooked() bool { return w.Installed() || UserInstalled() }
 
 // SettingsGone reports whether the config.toml that came with the install has been deleted.
 func (w *Workspace) SettingsGone() bool {
-	return w.InGit() && !exists(w.Path(ConfigFile)) && !exists(w.Main().Path(ConfigFile)) && exists(w.InstallRecord())
+	return w.InGit() && !Exists(w.Path(ConfigFile)) && !Exists(w.Main().Path(ConfigFile)) && Exists(w.InstallRecord())
 }
 
 // PinKey writes the repository's key into git's folder, so that it also holds

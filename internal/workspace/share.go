@@ -47,7 +47,7 @@ func (w *Workspace) repositoryKey() string {
 	// The repository was moved to another disk, or copied. Only an original stays behind.
 	place, _ := os.ReadFile(filepath.Join(repositoryDir(pinned), placeFile))
 	isCopy := string(place) != w.place() && pinnedKey(string(place)) == pinned
-	if isCopy || exists(repositoryDir(own)) {
+	if isCopy || Exists(repositoryDir(own)) {
 		return own
 	}
 	return pinned

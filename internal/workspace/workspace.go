@@ -64,7 +64,7 @@ func at(root string) *Workspace {
 			}
 		}
 	}
-	if ws.GitDir == "" || !exists(filepath.Join(ws.GitDir, "HEAD")) {
+	if ws.GitDir == "" || !Exists(filepath.Join(ws.GitDir, "HEAD")) {
 		return nil
 	}
 	return ws
@@ -97,7 +97,7 @@ func (w *Workspace) Main() *Workspace {
 
 // SettingsRoot is the checkout whose settings apply here.
 func (w *Workspace) SettingsRoot() string {
-	if w.Linked() && (exists(w.Main().Path(ConfigFile)) || !exists(w.Path(ConfigFile))) {
+	if w.Linked() && (Exists(w.Main().Path(ConfigFile)) || !Exists(w.Path(ConfigFile))) {
 		return w.MainRoot
 	}
 	return w.Root
@@ -140,7 +140,8 @@ func (w *Workspace) lexicalRel(path string) (string, bool) {
 	return filepath.ToSlash(name), true
 }
 
-func exists(path string) bool {
+// Exists reports whether anything has that path, a broken link included.
+func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
 func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
@@ -41,20 +42,20 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 }
 
 // result reads the text that the model is given. Some errors are known only by their words.
-func result(id, text string, isError bool) agent.Call {
-	call := agent.Call{ID: id}.Ended(agent.Succeeded, text)
-	failure, invalid := strings.CutPrefix(text, "<tool_use_error>")
+func result(id, output string, isError bool) agent.Call {
+	call := agent.Call{ID: id}.Ended(agent.Succeeded, output)
+	failure, invalid := strings.CutPrefix(output, "<tool_use_error>")
 	switch {
 	case invalid:
 		call.Outcome, call.Output = agent.Failed, strings.TrimSuffix(failure, "</tool_use_error>")
-		if agent.HasAnyPrefix(failure, "Sibling tool call errored", "Cancelled: parallel tool call") {
+		if text.HasAnyPrefix(failure, "Sibling tool call errored", "Cancelled: parallel tool call") {
 			call.Outcome = agent.Cancelled
 		}
-	case strings.HasPrefix(text, refusal), isError && isRefusal(text):
+	case strings.HasPrefix(output, refusal), isError && isRefusal(output):
 		call.Outcome = agent.Refused
-		_, call.Reason, call.Reasoned = strings.Cut(text, "the user said:\n")
+		_, call.Reason, call.Reasoned = strings.Cut(output, "the user said:\n")
 		call.Reason, _, _ = strings.Cut(call.Reason, "\n\nNote: The user's next message")
-	case isError && (strings.Contains(text, "[Request interrupted by user") || text == "Interrupted by user"):
+	case isError && (strings.Contains(output, "[Request interrupted by user") || output == "Interrupted by user"):
 		call.Outcome = agent.Stopped
 	case isError:
 		call.Outcome = agent.Failed
@@ -64,8 +65,8 @@ func result(id, text string, isError bool) agent.Call {
 
 const refusal = "The user doesn't want to "
 
-func isRefusal(text string) bool {
-	return agent.HasAnyPrefix(text, refusal, "User rejected ", "User chose to stay in plan mode",
+func isRefusal(output string) bool {
+	return text.HasAnyPrefix(output, refusal, "User rejected ", "User chose to stay in plan mode",
 		"Permission to use ", "Permission for this ", "Claude requested permissions ",
 		"This command requires approval", "This Bash command contains multiple operations", "PreToolUse:", "Hook PreToolUse")
 }

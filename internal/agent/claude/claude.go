@@ -6,6 +6,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
 // Adapter implements agent.Adapter.
@@ -72,7 +73,7 @@ func cutoff(apiError string) agent.Cutoff {
 
 // isMachine knows the wrappers of what tasks, teammates and other sessions send.
 func isMachine(prompt string) bool {
-	return agent.HasAnyPrefix(strings.TrimSpace(prompt),
+	return text.HasAnyPrefix(strings.TrimSpace(prompt),
 		"<task-notification", "<teammate-message", "<cross-session-message", "<scheduled-task", "<<autonomous-loop", "Another Claude session sent")
 }
 

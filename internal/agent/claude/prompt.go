@@ -7,6 +7,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
 // readPrompt reads a user row that holds no result.
@@ -49,7 +50,7 @@ func asTyped(words string) string {
 		_, rest, _ := strings.Cut(words, "</system-reminder>")
 		words = strings.TrimSpace(rest)
 	}
-	if agent.HasAnyPrefix(words, "<local-command", "<bash-", "Caveat: The messages below", "This session is being continued") {
+	if text.HasAnyPrefix(words, "<local-command", "<bash-", "Caveat: The messages below", "This session is being continued") {
 		return ""
 	}
 	return words

@@ -11,6 +11,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 	"coco/internal/userfile"
 )
 
@@ -95,7 +96,7 @@ func namesModel(key, model string) bool {
 		return strings.Contains(model, key+"-5")
 	}
 	_, rest, found := strings.Cut(model, key)
-	return found && (rest == "" || agent.HasAnyPrefix(rest, "[", "-20", "-v", "@"))
+	return found && (rest == "" || text.HasAnyPrefix(rest, "[", "-20", "-v", "@"))
 }
 
 // tokensIn reads 300000, 300k or 0.5m, and gives 0 for anything else.

@@ -11,6 +11,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
 const (
@@ -95,13 +96,13 @@ func result(id, output string) agent.Part {
 		if strings.HasPrefix(part.Output, patchFailure) {
 			part.Tool, part.Kind, part.Paths = patchTool, agent.Edit, failedPatchPath(part.Output)
 		}
-	case agent.HasAnyPrefix(output, patchFailure, "failed to parse function", "unsupported call"):
+	case text.HasAnyPrefix(output, patchFailure, "failed to parse function", "unsupported call"):
 		part.Outcome, part.Unhooked = agent.Failed, true
-	case agent.HasAnyPrefix(output, "exec command rejected", "patch rejected"):
+	case text.HasAnyPrefix(output, "exec command rejected", "patch rejected"):
 		part.Outcome, part.ByPerson = agent.Refused, strings.Contains(output, "by user")
 	case strings.HasPrefix(output, "aborted by user"):
 		part.Outcome = agent.Stopped
-	case agent.HasAnyPrefix(output, "Chunk ID:", "Exit code:", "Wall time:"):
+	case text.HasAnyPrefix(output, "Chunk ID:", "Exit code:", "Wall time:"):
 		// The header's chunk id and timing would make equal results differ.
 		header, body, divided := strings.Cut(output, "\nOutput:\n")
 		_, process, _ := strings.Cut(header, "Process running with session ID ")

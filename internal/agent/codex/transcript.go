@@ -8,6 +8,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
 // Skips passes over the model's reasoning and what is sent to it.
@@ -82,7 +83,7 @@ func readEvent(row *agent.Row, payload rawjson.Fields) {
 
 func readPrompt(row *agent.Row, prompt string) {
 	row.Kind, row.Prompt = agent.Prompt, prompt
-	row.Machine = agent.HasAnyPrefix(prompt, "<subagent_notification", "<heartbeat", "<hook_prompt")
+	row.Machine = text.HasAnyPrefix(prompt, "<subagent_notification", "<heartbeat", "<hook_prompt")
 }
 
 func readError(row *agent.Row, failure rawjson.Fields) {

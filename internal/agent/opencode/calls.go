@@ -5,6 +5,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
 // described completes a call that has only its tool, arguments and result.
@@ -38,7 +39,7 @@ func judged(call agent.Call) agent.Call {
 	case call.Kind == agent.Shell && strings.Contains(call.Output, "tool terminated command after exceeding timeout"):
 		call.Outcome = agent.Failed
 	case call.Outcome != agent.Failed:
-	case agent.HasAnyPrefix(call.Output, "The user rejected permission", "The user dismissed this question"):
+	case text.HasAnyPrefix(call.Output, "The user rejected permission", "The user dismissed this question"):
 		call.Outcome, call.ByPerson = agent.Refused, true
 		_, call.Reason, call.Reasoned = strings.Cut(call.Output, "with the following feedback: ")
 	case strings.HasPrefix(call.Output, "The user has specified a rule"):
