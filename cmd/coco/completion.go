@@ -129,7 +129,7 @@ func argumentCandidates(command *cli.Command) []string {
 }
 
 func sessionCandidates() []string {
-	s := newScene(anyFolder())
+	s := newSubject(anyFolder())
 	records, _ := s.sessions.List(s.now)
 	var found []string
 	for _, record := range records {
@@ -139,7 +139,7 @@ func sessionCandidates() []string {
 }
 
 func stepCandidates() []string {
-	s := newScene(anyFolder())
+	s := newSubject(anyFolder())
 	if !s.ws.InGit() {
 		return nil
 	}
@@ -156,7 +156,7 @@ func stepCandidates() []string {
 }
 
 func snapshotCandidates() []string {
-	s, err := openQuietScene("")
+	s, err := openQuietSubject("")
 	if err != nil {
 		return nil
 	}

@@ -46,7 +46,7 @@ func runCtx(c *cli.Context) error {
 	case c.IsSet("task") && strings.TrimSpace(c.String("task")) == "":
 		return usagef("--task is empty; say what the work is, or leave the flag out")
 	}
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func runCtx(c *cli.Context) error {
 }
 
 // ctxProject leaves out a session that is over, unless it was named.
-func (s *scene) ctxProject(named bool) ctx.Project {
+func (s *subject) ctxProject(named bool) ctx.Project {
 	project := ctx.Project{Workspace: s.ws, Settings: s.settings, Now: s.now}
 	if s.session != nil && (named || s.own || s.session.IsLive(s.now)) {
 		project.Session = s.session
@@ -78,7 +78,7 @@ func (s *scene) ctxProject(named bool) ctx.Project {
 }
 
 // ctxFindings is what plain `coco ctx` would report, where the rules are in use.
-func (s *scene) ctxFindings() []checks.Finding {
+func (s *subject) ctxFindings() []checks.Finding {
 	if !s.settings.Ctx.Enabled || !ctx.InUse(s.ws) {
 		return nil
 	}

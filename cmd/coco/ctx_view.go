@@ -8,7 +8,7 @@ import (
 	"coco/checks/ctx"
 )
 
-func printCtx(s *scene, report ctx.Report) {
+func printCtx(s *subject, report ctx.Report) {
 	if s.session != nil {
 		field("Session", "%s", s.sessionLine())
 	}
@@ -70,7 +70,7 @@ func newFindingJSON(f checks.Finding) findingJSON {
 	return findingJSON{f.Rule, f.Severity, f.Message(), f.Advice, f.Next, f.Path, orNull(f.Line)}
 }
 
-func printCtxJSON(s *scene, report ctx.Report) error {
+func printCtxJSON(s *subject, report ctx.Report) error {
 	type ruling struct {
 		Rule   string `json:"rule"`
 		Reason string `json:"reason"`

@@ -52,7 +52,7 @@ func onlyFlag() cli.Flag {
 }
 
 func runCtxSave(c *cli.Context) error {
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func runCtxFail(c *cli.Context) error {
 	if notes.IsBlank(hypothesis) {
 		return usagef(`no hypothesis was given; say what was ruled out, as in: coco ctx fail "The cache is stale"`)
 	}
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func runCtxFail(c *cli.Context) error {
 }
 
 func runCtxPause(c *cli.Context) error {
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func runCtxBrief(c *cli.Context) error {
 	if !c.Args().Present() {
 		return usagef("no path was given; name the files that the task touches, as in: coco ctx brief src/auth")
 	}
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func runCtxBrief(c *cli.Context) error {
 }
 
 // saveSessionFiles writes an update, says so, and returns what the files now hold.
-func (s *scene) saveSessionFiles(c *cli.Context, update notes.Update) (notes.SessionState, error) {
+func (s *subject) saveSessionFiles(c *cli.Context, update notes.Update) (notes.SessionState, error) {
 	if c.IsSet("only") {
 		update.Only = notes.AgentFolder + "/" + filepath.Base(c.String("only"))
 		if update.Only != notes.SessionFile && update.Only != notes.HandoffFile {

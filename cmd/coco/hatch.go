@@ -85,23 +85,23 @@ func checkNames(c *cli.Context, flag string) ([]string, error) {
 }
 
 // openHatch is how each hatch command that assesses begins.
-func openHatch(c *cli.Context) (*scene, hatch.Answers, error) {
+func openHatch(c *cli.Context) (*subject, hatch.Answers, error) {
 	answers, err := readAnswers(c)
 	if err != nil {
 		return nil, answers, err
 	}
 	if !hasFlag(c.Command, "transcript") {
-		s, err := openFolderScene(c)
+		s, err := openFolderSubject(c)
 		return s, answers, err
 	}
-	s, err := openSceneOrTranscript(c)
+	s, err := openSubjectOrTranscript(c)
 	if err == nil && s.session == nil {
 		_, err = findFolder()
 	}
 	return s, answers, err
 }
 
-func (s *scene) hatchSubject() hatch.Subject {
+func (s *subject) hatchSubject() hatch.Subject {
 	s.recheckFiles()
 	subject := hatch.Subject{Workspace: s.ws, Session: s.session, Settings: s.settings.Hatch, Gauge: s.gauge(), Now: s.now}
 	if s.session == nil {

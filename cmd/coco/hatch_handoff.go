@@ -29,7 +29,7 @@ func progressFlags() []cli.Flag {
 	return append(answerFlags(), taskAnswerFlag(), switchFlag("with-prompts", "include the user's prompts word for word"))
 }
 
-func openProgress(c *cli.Context) (*scene, *hatch.Progress, error) {
+func openProgress(c *cli.Context) (*subject, *hatch.Progress, error) {
 	s, answers, err := openHatch(c)
 	if err != nil {
 		return nil, nil, err

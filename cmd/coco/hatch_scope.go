@@ -30,7 +30,7 @@ func runHatchScope(c *cli.Context) error {
 	if c.Bool("clear") && c.Args().Present() {
 		return usagef("--clear takes no globs; give one or the other")
 	}
-	s, err := openFolderScene(c)
+	s, err := openFolderSubject(c)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func runHatchScope(c *cli.Context) error {
 	return nil
 }
 
-func (s *scene) setScope(typed []string) error {
+func (s *subject) setScope(typed []string) error {
 	dir, err := os.Getwd()
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)

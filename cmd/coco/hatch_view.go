@@ -8,7 +8,7 @@ import (
 	"coco/internal/text"
 )
 
-func (s *scene) printHatch(r hatch.Report) {
+func (s *subject) printHatch(r hatch.Report) {
 	say("%s", bold(r.Profile.Line()))
 	if r.Profile.Note != "" {
 		hanging("", 0, r.Profile.Note)
@@ -48,7 +48,7 @@ func printSubAgents(spawned hatch.SubAgents) {
 	hanging("", 0, fmt.Sprintf("sub_agents_spawned: { count: %d, rationale: %q, task_structure: %s }", spawned.Count, spawned.Rationale, spawned.TaskStructure))
 }
 
-func (s *scene) hatchComparison(r hatch.Report) string {
+func (s *subject) hatchComparison(r hatch.Report) string {
 	parts := []string{r.Previous.Level.Title() + ", " + text.Ago(r.Previous.Time, s.now)}
 	recovered, worsened := r.Changes()
 	if len(recovered) > 0 {
@@ -121,7 +121,7 @@ type hatchCheckJSON struct {
 	Evidence string       `json:"evidence"`
 }
 
-func (s *scene) hatchJSON(r hatch.Report) hatchReportJSON {
+func (s *subject) hatchJSON(r hatch.Report) hatchReportJSON {
 	encoded := hatchReportJSON{
 		Session: s.sessionID(), Profile: r.Profile, Level: r.Level, Checks: map[string]hatchCheckJSON{}, Poisoning: r.Poisoning,
 		Actions: orEmpty(r.Actions), Questions: orEmpty(r.Questions), SubAgents: r.SubAgents, Previous: r.Previous,

@@ -76,7 +76,7 @@ func runHealth(c *cli.Context) error {
 }
 
 func measureSession(c *cli.Context) (healthReport, error) {
-	s, err := openFolderScene(c)
+	s, err := openFolderSubject(c)
 	if errors.Is(err, workspace.ErrNoRepository) {
 		err = fmt.Errorf("%w, or pass --transcript FILE", err)
 	}
@@ -89,8 +89,8 @@ func measureSession(c *cli.Context) (healthReport, error) {
 	return s.health(), nil
 }
 
-// health measures the scene's session and assesses the work.
-func (s *scene) health() healthReport {
+// health measures the subject's session and assesses the work.
+func (s *subject) health() healthReport {
 	report := healthReport{subject: s.sessionLine(), gauge: s.gauge(), meter: new(session.Meter)}
 	if s.session != nil {
 		report.sessionID, report.agent, report.meter = s.session.ID, s.session.Agent, &s.session.Meter
@@ -106,8 +106,8 @@ func (s *scene) health() healthReport {
 	return report
 }
 
-// gauge measures the scene's session as it is now.
-func (s *scene) gauge() health.Gauge {
+// gauge measures the subject's session as it is now.
+func (s *subject) gauge() health.Gauge {
 	s.catchUp()
 	meter := new(session.Meter)
 	if s.session != nil {
@@ -125,7 +125,7 @@ func measureTranscript(c *cli.Context) (healthReport, error) {
 		return healthReport{}, usagef("--transcript and --session each name what to measure; give one")
 	}
 	path := c.String("transcript")
-	s, err := openTranscriptScene(c)
+	s, err := openFolderSettings(c)
 	if err != nil {
 		return healthReport{}, err
 	}

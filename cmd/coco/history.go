@@ -36,34 +36,34 @@ func historyCommand() *cli.Command {
 	}
 }
 
-// historyScene is a scene with its history. In a folder whose repository has
+// historySubject is a subject with its history. In a folder whose repository has
 // been deleted it has a history, and no work tree or session.
-type historyScene struct {
-	*scene
+type historySubject struct {
+	*subject
 	history *history.History // nil if there is none
 }
 
-func openHistory(c *cli.Context) (historyScene, error) {
-	s, err := openRescueScene(c)
+func openHistory(c *cli.Context) (historySubject, error) {
+	s, err := openRescueSubject(c)
 	if errors.Is(err, workspace.ErrNoRepository) {
-		bare := historyScene{scene: &scene{settings: config.Load(nil), now: clock.Now()}}
+		bare := historySubject{subject: &subject{settings: config.Load(nil), now: clock.Now()}}
 		bare.history, _ = history.FindAbandoned(".", bare.settings.History, bare.now)
 		if bare.history != nil {
 			return bare, nil
 		}
 		return bare, err
 	} else if err != nil {
-		return historyScene{}, err
+		return historySubject{}, err
 	}
 	found, err := history.Find(s.ws, s.settings.History, s.now)
 	if errors.Is(err, history.ErrNone) {
 		err = nil
 	}
-	return historyScene{s, found}, err
+	return historySubject{s, found}, err
 }
 
 // selected brings the history up to date, and reads the arguments.
-func (s historyScene) selected(c *cli.Context) (history.Selection, error) {
+func (s historySubject) selected(c *cli.Context) (history.Selection, error) {
 	err := history.ErrNone
 	if s.history != nil {
 		err = s.history.Refresh()
@@ -122,7 +122,7 @@ func runHistory(c *cli.Context) error {
 }
 
 // otherHistories are those of this repository's removed worktrees, or with --all every other.
-func (s historyScene) otherHistories(c *cli.Context) []*history.History {
+func (s historySubject) otherHistories(c *cli.Context) []*history.History {
 	ws := s.ws
 	if c.Bool("all") {
 		ws = nil
@@ -134,7 +134,7 @@ func (s historyScene) otherHistories(c *cli.Context) []*history.History {
 	})
 }
 
-func (s historyScene) gather(others []*history.History, wanted history.Selection, limit int) (steps []placedStep, more bool, damage error) {
+func (s historySubject) gather(others []*history.History, wanted history.Selection, limit int) (steps []placedStep, more bool, damage error) {
 	for _, one := range append([]*history.History{s.history}, others...) {
 		if one == nil {
 			continue
@@ -158,7 +158,7 @@ func (s historyScene) gather(others []*history.History, wanted history.Selection
 	return steps, false, damage
 }
 
-func (s historyScene) purge(c *cli.Context, others []*history.History) error {
+func (s historySubject) purge(c *cli.Context, others []*history.History) error {
 	if s.history != nil {
 		others = append([]*history.History{s.history}, others...)
 	}

@@ -91,7 +91,7 @@ func unknownID(word string) error {
 	return fmt.Errorf("there is no step or checkpoint %q; `coco history` and `coco recover list` show the ids", word)
 }
 
-func (s historyScene) restorationBySession(c *cli.Context) (r restoration, err error) {
+func (s historySubject) restorationBySession(c *cli.Context) (r restoration, err error) {
 	if s.history == nil || s.session == nil {
 		return r, history.ErrNone
 	}
@@ -104,7 +104,7 @@ func (s historyScene) restorationBySession(c *cli.Context) (r restoration, err e
 	return r, err
 }
 
-func (s historyScene) restorationByID(c *cli.Context) (r restoration, err error) {
+func (s historySubject) restorationByID(c *cli.Context) (r restoration, err error) {
 	r.id, r.from = c.Args().First(), s.history
 	switch {
 	case !history.IsID(r.id) && s.ws == nil:
@@ -128,7 +128,7 @@ func (s historyScene) restorationByID(c *cli.Context) (r restoration, err error)
 	return r, err
 }
 
-func (s historyScene) restore(c *cli.Context, r restoration) (history.Rewritten, error) {
+func (s historySubject) restore(c *cli.Context, r restoration) (history.Rewritten, error) {
 	dryRun := c.Bool("dry-run")
 	files := func(wanted func(string) bool, keep snapshot.Keep) (map[string]snapshot.File, []string, error) {
 		if r.from != nil {

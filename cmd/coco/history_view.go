@@ -13,7 +13,7 @@ import (
 	"coco/internal/text"
 )
 
-func (s historyScene) printHistory(steps []placedStep, more bool, others []*history.History) {
+func (s historySubject) printHistory(steps []placedStep, more bool, others []*history.History) {
 	switch {
 	case len(steps) > 0:
 	case !s.settings.History.Enabled:
@@ -50,7 +50,7 @@ func (s historyScene) printHistory(steps []placedStep, more bool, others []*hist
 	}
 }
 
-func (s historyScene) leftOut() []snapshot.Failure {
+func (s historySubject) leftOut() []snapshot.Failure {
 	if s.history == nil {
 		return nil
 	}
@@ -158,7 +158,7 @@ type goneJSON struct {
 	Last     string `json:"last"`
 }
 
-func (s historyScene) historyJSON(steps []placedStep, others []*history.History) historyJSON {
+func (s historySubject) historyJSON(steps []placedStep, others []*history.History) historyJSON {
 	report := historyJSON{Enabled: s.settings.History.Enabled, Steps: []stepJSON{}, LeftOut: orEmpty(s.leftOut()), Gone: []goneJSON{}}
 	for _, step := range steps {
 		report.Steps = append(report.Steps, newStepJSON(step))
@@ -172,7 +172,7 @@ func (s historyScene) historyJSON(steps []placedStep, others []*history.History)
 }
 
 // losses are the discards that the status screen and the report show.
-func (s *scene) losses() []history.Loss {
+func (s *subject) losses() []history.Loss {
 	var sessionID string
 	if s.session != nil {
 		sessionID = s.session.ID

@@ -41,7 +41,7 @@ func saveFlags() []cli.Flag {
 }
 
 // saveOptions reads the flags that the saving commands share.
-func (s *scene) saveOptions(c *cli.Context) (recovery.Options, error) {
+func (s *subject) saveOptions(c *cli.Context) (recovery.Options, error) {
 	include, err := s.included(c)
 	return recovery.Options{
 		Include: include, Note: c.String("note"), Task: strings.TrimSpace(c.String("task")), Subject: strings.TrimSpace(c.String("message")),
@@ -50,7 +50,7 @@ func (s *scene) saveOptions(c *cli.Context) (recovery.Options, error) {
 }
 
 // included turns --include paths, given from the present folder, into work-tree names.
-func (s *scene) included(c *cli.Context) (recovery.Include, error) {
+func (s *subject) included(c *cli.Context) (recovery.Include, error) {
 	var include recovery.Include
 	for _, path := range c.StringSlice("include") {
 		absolute, err := filepath.Abs(path)
@@ -66,8 +66,8 @@ func (s *scene) included(c *cli.Context) (recovery.Include, error) {
 	return include, s.site().CheckInclude(include)
 }
 
-func openSaving(c *cli.Context) (*scene, recovery.Options, error) {
-	s, err := openRescueScene(c)
+func openSaving(c *cli.Context) (*subject, recovery.Options, error) {
+	s, err := openRescueSubject(c)
 	if err != nil {
 		return nil, recovery.Options{}, err
 	}
@@ -114,7 +114,7 @@ func runRecover(c *cli.Context) error {
 	return nil
 }
 
-func (s *scene) apply(c *cli.Context, options recovery.Options) error {
+func (s *subject) apply(c *cli.Context, options recovery.Options) error {
 	assessment, saved, err := s.site().Apply(options)
 	switch {
 	case assessment == nil || (err != nil && saved.Checkpoint == nil && saved.Commit == nil):

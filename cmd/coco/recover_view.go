@@ -35,13 +35,13 @@ func printLoss(loss *recovery.Loss) {
 }
 
 // printHomeNote explains why new files are in no list.
-func (s *scene) printHomeNote() {
+func (s *subject) printHomeNote() {
 	if s.ws.IsHome() {
 		say("  This repository is your home folder, so only the files that git tracks count.")
 	}
 }
 
-func (s *scene) printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
+func (s *subject) printPreview(assessment *recovery.Assessment, preview *recovery.Preview) {
 	printLoss(assessment.Loss)
 	if assessment.Loss != nil {
 		say("  If that was meant, a new %s ends this notice.", inline("coco checkpoint"))
@@ -136,7 +136,7 @@ func printTheirs(heading string, files []recovery.Skipped, verb string) {
 	say("  %s %s one all the same.", inline("--include PATH"), verb)
 }
 
-func (s *scene) printSaved(saved *recovery.Saved) {
+func (s *subject) printSaved(saved *recovery.Saved) {
 	var skipped []recovery.Skipped
 	commit := saved.Commit
 	if commit != nil {

@@ -25,7 +25,7 @@ func reportCommand() *cli.Command {
 }
 
 func runReport(c *cli.Context) error {
-	s, err := openSceneOrTranscript(c)
+	s, err := openSubjectOrTranscript(c)
 	if err != nil {
 		return err
 	}

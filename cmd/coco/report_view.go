@@ -31,7 +31,7 @@ type reportView struct {
 	width    int
 }
 
-func (s *scene) printReport(digest report.Report, gauge health.Gauge, losses []history.Loss, all bool) {
+func (s *subject) printReport(digest report.Report, gauge health.Gauge, losses []history.Loss, all bool) {
 	view := reportView{Report: digest, all: all, width: screenWidth()}
 	field("Session", "%s", s.sessionLine())
 	totals := text.Count(digest.Turns, "turn") + ", " + text.Count(digest.Calls, "call")

@@ -21,7 +21,7 @@ func listCommand() *cli.Command {
 }
 
 func runList(c *cli.Context) error {
-	s, err := openRescueScene(c)
+	s, err := openRescueSubject(c)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func runRestore(c *cli.Context) error {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.Args().First() == "") {
 		return usagef("restore takes one snapshot id; `coco recover list` shows them")
 	}
-	s, err := openRescueScene(c)
+	s, err := openRescueSubject(c)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func runRestore(c *cli.Context) error {
 	}), incomplete(restored.Rewritten))
 }
 
-func (s *scene) printRestored(restored *recovery.Restored, options recovery.RestoreOptions) {
+func (s *subject) printRestored(restored *recovery.Restored, options recovery.RestoreOptions) {
 	saved, verb := restored.Snapshot, good("Restored")
 	unchanged := restored.Before == nil && len(restored.Written)+len(restored.Deleted)+len(restored.Failed)+restored.Staged == 0
 	switch {
@@ -176,7 +176,7 @@ func undoCommand() *cli.Command {
 }
 
 func runUndo(c *cli.Context) error {
-	s, err := openRescueScene(c)
+	s, err := openRescueSubject(c)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func resumeCommand() *cli.Command {
 }
 
 // resumption is the task on record, or else that of this folder's latest transcript.
-func (s *scene) resumption(named string) (*recovery.Resumption, error) {
+func (s *subject) resumption(named string) (*recovery.Resumption, error) {
 	if !s.isReplay() {
 		resumption, err := s.site().Resume(named, s.own)
 		if err != nil && s.replayNamed(named) {

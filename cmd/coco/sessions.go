@@ -46,7 +46,7 @@ func runSessions(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	s := &scene{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
+	s := &subject{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
 	warnOfProblems(s.settings)
 	all, patience := c.Bool("all"), repositoryPatience
 	if all {
@@ -68,19 +68,19 @@ func runSessions(c *cli.Context) error {
 	return nil
 }
 
-func (s *scene) roster() *roster.Roster {
+func (s *subject) roster() *roster.Roster {
 	settings := map[string]*config.Settings{s.ws.Root: s.settings}
 	measure := func(ws *workspace.Workspace, record *session.Record) roster.Vitals {
 		if settings[ws.Root] == nil {
 			settings[ws.Root] = config.Load(ws)
 		}
-		return (&scene{ws: ws, sessions: s.sessions, settings: settings[ws.Root], now: s.now, session: record}).vitals()
+		return (&subject{ws: ws, sessions: s.sessions, settings: settings[ws.Root], now: s.now, session: record}).vitals()
 	}
 	return &roster.Roster{Here: s.ws, Store: s.sessions, Measure: measure, Rules: suite.Rules(), Now: s.now}
 }
 
-// vitals measures the scene's session without looking at its files.
-func (s *scene) vitals() roster.Vitals {
+// vitals measures the subject's session without looking at its files.
+func (s *subject) vitals() roster.Vitals {
 	gauge := s.gauge()
 	level := hatch.Unknown
 	if s.settings.Hatch.Enabled {
@@ -93,7 +93,7 @@ func (s *scene) vitals() roster.Vitals {
 }
 
 // othersInNeed lists the repository's other sessions that need their user.
-func (s *scene) othersInNeed() []roster.Row {
+func (s *subject) othersInNeed() []roster.Row {
 	rows, _ := s.roster().Stored(false, s.now.Add(-session.LiveFor)) // choosing the session has reported any fault
 	return slices.DeleteFunc(rows, func(row roster.Row) bool {
 		return row.Need() == "" || (s.session != nil && row.ID == s.session.ID)

@@ -18,7 +18,7 @@ const (
 )
 
 // printSessions gives each session two lines: who it is, and how it stands.
-func (s *scene) printSessions(rows []roster.Row, all bool) {
+func (s *subject) printSessions(rows []roster.Row, all bool) {
 	if len(rows) == 0 {
 		if all {
 			say("No session has been active on this machine in the last week.")
@@ -58,7 +58,7 @@ func stateTint(row roster.Row) func(string) styled {
 	}
 }
 
-func (s *scene) sessionFacts(row roster.Row, all bool) []string {
+func (s *subject) sessionFacts(row roster.Row, all bool) []string {
 	where := agentTitle(row.Agent)
 	if row.Worktree != "" && (all || row.Worktree != s.ws.Root) {
 		where += " in " + text.Path(filepath.Base(row.Worktree))

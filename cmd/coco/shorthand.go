@@ -94,7 +94,7 @@ func namesSession(word string) bool {
 	if word == "" {
 		return false
 	}
-	s := newScene(anyFolder())
+	s := newSubject(anyFolder())
 	_, err := s.sessions.Find(word, s.now)
 	return !errors.Is(err, session.ErrNotFound)
 }

@@ -36,7 +36,7 @@ type status struct {
 }
 
 func runStatus(c *cli.Context) error {
-	s, err := openFolderScene(c)
+	s, err := openFolderSubject(c)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func runStatus(c *cli.Context) error {
 }
 
 // facts gathers what the next step is chosen from.
-func (s *scene) facts(st status) advice.Facts {
+func (s *subject) facts(st status) advice.Facts {
 	site, level := s.site(), st.health.gauge.Level
 	saved, _ := site.LastSaved()
 	facts := advice.Facts{

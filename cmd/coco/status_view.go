@@ -11,7 +11,7 @@ import (
 	"coco/internal/text"
 )
 
-func (s *scene) printStatus(st status) {
+func (s *subject) printStatus(st status) {
 	field("Session", "%s", st.health.subject)
 	st.health.printContext()
 	ahead := forecast(st.health.gauge)
@@ -54,7 +54,7 @@ func (st status) hasUntoldLoss() bool {
 }
 
 // nextLine never says "nothing to do" under a line that looks like trouble without saying why.
-func (s *scene) nextLine(st status) styled {
+func (s *subject) nextLine(st status) styled {
 	switch {
 	case st.next.Command != "":
 		return compose("%s  %s", typed(st.next.Command), faint(st.next.Why))
@@ -120,7 +120,7 @@ func (st status) checkLine() styled {
 	}
 }
 
-func (s *scene) workLine(st status) styled {
+func (s *subject) workLine(st status) styled {
 	work := st.health.assessment
 	if !s.ws.InGit() {
 		return "not in a git repository, so there are no checkpoints or history"

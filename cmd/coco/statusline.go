@@ -33,7 +33,7 @@ func runStatusLine(c *cli.Context) error {
 	}
 	if fromClient {
 		color.NoColor = os.Getenv("NO_COLOR") != "" // the client draws colour, though its pipe is no terminal
-	} else if s, err := openQuietScene(c.String("session")); err == nil {
+	} else if s, err := openQuietSubject(c.String("session")); err == nil {
 		report.sessionID, report.gauge = *cmp.Or(s.sessionID(), new(string)), s.gauge()
 	} else if c.IsSet("session") {
 		return err

@@ -37,7 +37,7 @@ func runTimeline(c *cli.Context) error {
 	case "transcript":
 		path = value
 	}
-	s, err := openTranscriptScene(c)
+	s, err := openFolderSettings(c)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func runTimeline(c *cli.Context) error {
 func findTranscript(c *cli.Context, projectDir string) (string, error) {
 	var known string
 	if projectDir != "" || c.IsSet("session") {
-		s, err := openQuietScene(c.String("session"))
+		s, err := openQuietSubject(c.String("session"))
 		if err != nil {
 			return "", err
 		}

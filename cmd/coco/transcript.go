@@ -18,14 +18,14 @@ import (
 	"coco/internal/workspace"
 )
 
-// transcriptScene is the present folder's settings, for a command that needs no repository.
-type transcriptScene struct {
+// folderSettings is the present folder's settings, for a command that needs no repository.
+type folderSettings struct {
 	projectDir string // "" outside a repository
 	settings   *config.Settings
 }
 
-func openTranscriptScene(c *cli.Context) (transcriptScene, error) {
-	var s transcriptScene
+func openFolderSettings(c *cli.Context) (folderSettings, error) {
+	var s folderSettings
 	ws, err := workspace.Find(".")
 	if err == nil {
 		s.projectDir = ws.Root

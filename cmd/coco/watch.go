@@ -29,7 +29,7 @@ func watchCommands() []*cli.Command {
 }
 
 func runWatch(c *cli.Context) error {
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -55,19 +55,19 @@ func runWatch(c *cli.Context) error {
 	return nil
 }
 
-func (s *scene) watchIsOff() string {
+func (s *subject) watchIsOff() string {
 	return "watch is off (" + s.settings.Source("watch.enabled") + ")"
 }
 
 // printWatchSummary prints the profile, or nothing when watch is off.
-func (s *scene) printWatchSummary() {
+func (s *subject) printWatchSummary() {
 	if s.settings.Watch.Enabled {
 		printProfile(s.watchSummary())
 	}
 }
 
 // watchSummary never fails: what cannot be read is named and left out.
-func (s *scene) watchSummary() watch.Summary {
+func (s *subject) watchSummary() watch.Summary {
 	folder, err := s.ws.Open()
 	if err == nil {
 		defer folder.Close()
@@ -126,7 +126,7 @@ type watchJSON struct {
 	Observations []watch.Observation `json:"observations"`
 }
 
-func (s *scene) watchJSON(summary watch.Summary) watchJSON {
+func (s *subject) watchJSON(summary watch.Summary) watchJSON {
 	return watchJSON{
 		Session: s.sessionID(), Enabled: s.settings.Watch.Enabled,
 		Zone: orNull(summary.Zone), Delegation: orNull(summary.Delegation), Depth: orNull(summary.Depth),

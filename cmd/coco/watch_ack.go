@@ -37,7 +37,7 @@ func runWatchAck(c *cli.Context) error {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("report")) {
 		return usagef("more than one report was named; give one")
 	}
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func runWatchAck(c *cli.Context) error {
 	return nil
 }
 
-func (s *scene) walkFindings(report cocoplus.SecondEye) {
+func (s *subject) walkFindings(report cocoplus.SecondEye) {
 	say("%s: %s", bold(report.Name), text.Count(len(report.Findings), "finding"))
 	if len(report.Findings) == 0 {
 		return

@@ -39,7 +39,7 @@ func runWatchRecord(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	s, err := openScene(c)
+	s, err := openSubject(c)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func observationFromFlags(c *cli.Context) (watch.Observation, error) {
 }
 
 // recordObservation only warns of a fault, so that watch never stops its caller.
-func (s *scene) recordObservation(seen watch.Observation) {
+func (s *subject) recordObservation(seen watch.Observation) {
 	folder, err := s.ws.CreateForLogs()
 	if err == nil {
 		defer folder.Close()

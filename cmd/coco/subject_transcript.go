@@ -22,10 +22,10 @@ func transcriptFlag() cli.Flag {
 	return &cli.StringFlag{Name: "transcript", Usage: "read this transcript `FILE` instead of a session", TakesFile: true}
 }
 
-// openSceneOrTranscript is openScene for a command that needs no install and no
+// openSubjectOrTranscript is openSubject for a command that needs no install and no
 // repository. Its session is the --transcript's, else one on record, else that
 // of this folder's latest transcript.
-func openSceneOrTranscript(c *cli.Context) (*scene, error) {
+func openSubjectOrTranscript(c *cli.Context) (*subject, error) {
 	s, err := openAnyFolder(c, c.String("session"))
 	if err != nil {
 		return nil, err
@@ -37,12 +37,12 @@ func openSceneOrTranscript(c *cli.Context) (*scene, error) {
 	return s, nil
 }
 
-// openAnyFolder finds the scene in a repository or out of one, with the --transcript's session if that is given.
-func openAnyFolder(c *cli.Context, sessionID string) (*scene, error) {
+// openAnyFolder finds the subject in a repository or out of one, with the --transcript's session if that is given.
+func openAnyFolder(c *cli.Context, sessionID string) (*subject, error) {
 	if c.IsSet("transcript") && c.IsSet("session") {
 		return nil, usagef("a transcript and --session each name a session; give one")
 	}
-	s := newScene(anyFolder())
+	s := newSubject(anyFolder())
 	if c.IsSet("transcript") {
 		return s, s.replay(c.String("transcript"), func(*session.Record) bool { return true })
 	}
@@ -63,7 +63,7 @@ func anyFolder() *workspace.Workspace {
 }
 
 // replayNamed takes a session that no hook has seen from its transcript, and reports whether it found one.
-func (s *scene) replayNamed(id string) bool {
+func (s *subject) replayNamed(id string) bool {
 	path := registry.TranscriptOf(os.Getenv, id)
 	isNamed := func(record *session.Record) bool { return strings.HasPrefix(record.ID, id) }
 	return path != "" && s.replay(path, isNamed) == nil && s.isReplay()
@@ -76,7 +76,7 @@ func latestTranscripts(projectDir string) []string {
 }
 
 // replayLatest takes the session of this folder's latest transcript that is wanted, if there is one.
-func (s *scene) replayLatest(wanted func(*session.Record) bool) {
+func (s *subject) replayLatest(wanted func(*session.Record) bool) {
 	const mostTried = 5
 	paths := latestTranscripts(s.ws.Root)
 	for _, path := range paths[:min(len(paths), mostTried)] {
@@ -86,8 +86,8 @@ func (s *scene) replayLatest(wanted func(*session.Record) bool) {
 	}
 }
 
-// replay makes a transcript's session the scene's, if it is wanted.
-func (s *scene) replay(path string, wanted func(*session.Record) bool) error {
+// replay makes a transcript's session the subject's, if it is wanted.
+func (s *subject) replay(path string, wanted func(*session.Record) bool) error {
 	var record *session.Record
 	var streamed agent.Streamed
 	err := readTranscript(path, func(transcript io.Reader) (_ agent.Streamed, err error) {
@@ -114,4 +114,4 @@ func (s *scene) replay(path string, wanted func(*session.Record) bool) error {
 	return nil
 }
 
-func (s *scene) isReplay() bool { return s.replayed.Adapter != nil }
+func (s *subject) isReplay() bool { return s.replayed.Adapter != nil }

@@ -21,8 +21,8 @@ import (
 	"coco/recovery"
 )
 
-// scene is what a command works on: the repository, its settings and a session.
-type scene struct {
+// subject is what a command works on: the repository, its settings and a session.
+type subject struct {
 	ws       *workspace.Workspace
 	sessions session.Store
 	settings *config.Settings
@@ -36,26 +36,26 @@ type scene struct {
 	replayed agent.Streamed
 }
 
-// openScene finds the scene without creating anything, and warns of bad settings.
-func openScene(c *cli.Context) (*scene, error) {
+// openSubject finds the subject without creating anything, and warns of bad settings.
+func openSubject(c *cli.Context) (*subject, error) {
 	if _, err := workspace.Find("."); err != nil {
 		return nil, err
 	}
-	return openFolderScene(c)
+	return openFolderSubject(c)
 }
 
-// openFolderScene is openScene for a command that also works outside git.
-func openFolderScene(c *cli.Context) (*scene, error) {
-	s, err := openQuietScene(c.String("session"))
+// openFolderSubject is openSubject for a command that also works outside git.
+func openFolderSubject(c *cli.Context) (*subject, error) {
+	s, err := openQuietSubject(c.String("session"))
 	if s != nil {
 		warnOfProblems(s.settings)
 	}
 	return s, err
 }
 
-// openRescueScene is openScene for saving and restoring files, which unreadable state must not stop.
-func openRescueScene(c *cli.Context) (*scene, error) {
-	s, err := openScene(c)
+// openRescueSubject is openSubject for saving and restoring files, which unreadable state must not stop.
+func openRescueSubject(c *cli.Context) (*subject, error) {
+	s, err := openSubject(c)
 	if errors.Is(err, session.ErrUnreadable) {
 		warn(err)
 		return s, nil
@@ -75,17 +75,17 @@ func findFolder() (*workspace.Workspace, error) {
 	return ws, err
 }
 
-func openQuietScene(sessionID string) (*scene, error) {
+func openQuietSubject(sessionID string) (*subject, error) {
 	ws, err := findFolder()
 	if err != nil {
 		return nil, err
 	}
-	s := newScene(ws)
+	s := newSubject(ws)
 	return s, s.pickSession(sessionID)
 }
 
-func newScene(ws *workspace.Workspace) *scene {
-	return &scene{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
+func newSubject(ws *workspace.Workspace) *subject {
+	return &subject{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
 }
 
 func warnOfProblems(settings *config.Settings) {
@@ -94,7 +94,7 @@ func warnOfProblems(settings *config.Settings) {
 	}
 }
 
-func (s *scene) pickSession(named string) error {
+func (s *subject) pickSession(named string) error {
 	callerID, byAgent := registry.Caller(os.Getenv)
 	var err error
 	s.session, err = s.sessions.Choose(named, callerID, s.now)
@@ -106,9 +106,9 @@ func (s *scene) pickSession(named string) error {
 	return err
 }
 
-// updateSession changes the scene's session, which must exist, and saves it. Where
+// updateSession changes the subject's session, which must exist, and saves it. Where
 // that cannot be done, as in an agent's sandbox, it leaves the next hook an errand.
-func updateSession[T any](s *scene, kind errand.Kind, details T, change func(*session.Record)) error {
+func updateSession[T any](s *subject, kind errand.Kind, details T, change func(*session.Record)) error {
 	err := s.sessions.Update(s.session.ID, func(state *session.Record) {
 		change(state)
 		s.session = state
@@ -122,7 +122,7 @@ func updateSession[T any](s *scene, kind errand.Kind, details T, change func(*se
 
 // catchUp reads what the session's transcript has gained since its last hook.
 // Only the copy in memory changes.
-func (s *scene) catchUp() {
+func (s *subject) catchUp() {
 	if s.session == nil || s.isReplay() {
 		return
 	}
@@ -133,19 +133,19 @@ func (s *scene) catchUp() {
 
 // recheckFiles finds what has changed on the disk since the session's last hook.
 // Only the copy in memory changes.
-func (s *scene) recheckFiles() []session.Change {
+func (s *subject) recheckFiles() []session.Change {
 	if s.session == nil || s.isReplay() || s.session.Root != s.ws.Root {
 		return nil
 	}
 	return s.session.Recheck(&engine.Live{Workspace: s.ws, Time: s.now, Began: time.Now(), Sessions: s.sessions})
 }
 
-func (s *scene) site() recovery.Site {
+func (s *subject) site() recovery.Site {
 	return recovery.Site{Workspace: s.ws, Session: s.session, Now: s.now}
 }
 
 // namedID is the whole id of the session that --session names, or "" without the flag.
-func (s *scene) namedID(c *cli.Context) string {
+func (s *subject) namedID(c *cli.Context) string {
 	if c.String("session") == "" || s.session == nil {
 		return c.String("session")
 	}
@@ -153,7 +153,7 @@ func (s *scene) namedID(c *cli.Context) string {
 }
 
 // sessionID is the session's id for JSON: null without one.
-func (s *scene) sessionID() *string {
+func (s *subject) sessionID() *string {
 	if s.session == nil {
 		return nil
 	}
@@ -162,12 +162,12 @@ func (s *scene) sessionID() *string {
 
 // seesSessions is false where no hook would tell coco of one. Its folder is no
 // proof: a checkpoint makes that too, and a clone may bring it.
-func (s *scene) seesSessions() bool {
+func (s *subject) seesSessions() bool {
 	return workspace.UserInstalled() || s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
 }
 
 // sessionLine names the session for a report, with its task on a second line.
-func (s *scene) sessionLine() string {
+func (s *subject) sessionLine() string {
 	switch {
 	case s.session != nil:
 		source := agentTitle(s.session.Agent)
