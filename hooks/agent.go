@@ -20,8 +20,8 @@ import (
 	"coco/recovery"
 )
 
-// moment is one agent event and all that an observer may consult about it.
-type moment struct {
+// agentHook is one agent event and all that an observer may consult about it.
+type agentHook struct {
 	call     *invocation
 	adapter  agent.Adapter
 	event    agent.Event
@@ -46,14 +46,14 @@ type moment struct {
 
 // rules are the checks that a transcript gets too, between the observers that
 // only make sense live. They run in this order, under the session's lock.
-func (m *moment) rules() []engine.Rule {
-	return slices.Concat([]engine.Rule{m.asRule(observeBrief), history.Rule}, suite.Rules(), []engine.Rule{m.asRule(observeHealth), m.asRule(observeCollisions), m.asRule(observeWatch), m.asRule(observeSettings), m.asRule(observeErrands)})
+func (h *agentHook) rules() []engine.Rule {
+	return slices.Concat([]engine.Rule{h.asRule(observeBrief), history.Rule}, suite.Rules(), []engine.Rule{h.asRule(observeHealth), h.asRule(observeCollisions), h.asRule(observeWatch), h.asRule(observeSettings), h.asRule(observeErrands)})
 }
 
 // asRule gives an observer a moment of its own for each step, which its queued work goes on reading.
-func (m *moment) asRule(observe func(*moment) error) engine.Rule {
+func (h *agentHook) asRule(observe func(*agentHook) error) engine.Rule {
 	return func(step *engine.Step) ([]engine.Notice, error) {
-		own := *m
+		own := *h
 		own.step, own.event, own.now = step, step.Event, step.World.Now()
 		err := observe(&own)
 		return own.notices, err
@@ -62,13 +62,13 @@ func (m *moment) asRule(observe func(*moment) error) engine.Rule {
 
 // later queues work that is too slow to run under the lock, such as starting
 // git. Its text joins the reply even if it also returns an error.
-func (m *moment) later(work func() (engine.Text, error)) {
-	m.notices = append(m.notices, engine.Notice{Words: work})
+func (h *agentHook) later(work func() (engine.Text, error)) {
+	h.notices = append(h.notices, engine.Notice{Words: work})
 }
 
 // site is the work tree for recovery, with git held to the hook's deadline.
-func (m *moment) site() recovery.Site {
-	return recovery.Site{Workspace: m.ws, Session: m.state, Now: m.now, Context: clock.Until(m.call.due)}
+func (h *agentHook) site() recovery.Site {
+	return recovery.Site{Workspace: h.ws, Session: h.state, Now: h.now, Context: clock.Until(h.call.due)}
 }
 
 func runAgent(call *invocation, name string, stdin io.Reader) error {
@@ -85,54 +85,54 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return nil
 	}
 	call.ws.Store(ws)
-	m := &moment{
+	h := &agentHook{
 		call: call, adapter: adapter, event: event, ws: ws,
 		sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now(),
 	}
 	if ws.Installed() {
 		call.guard(func() (err error) {
-			m.folder, err = ws.CreateForLogs()
+			h.folder, err = ws.CreateForLogs()
 			return err
 		})
 	}
-	call.guard(m.look)
+	call.guard(h.look)
 	// Unless the state records a notice as said, it would be said on every call.
 	var due []engine.Delivery
-	if err := m.sessions.Update(event.SessionID, func(state *session.Record) { due = m.observe(state) }); err != nil {
+	if err := h.sessions.Update(event.SessionID, func(state *session.Record) { due = h.observe(state) }); err != nil {
 		return err
 	}
-	if err := m.reply(due); err != nil || (event.Kind != agent.TurnEnd && event.Kind != agent.SessionEnd) {
+	if err := h.reply(due); err != nil || (event.Kind != agent.TurnEnd && event.Kind != agent.SessionEnd) {
 		return err
 	}
-	return m.sessions.Prune()
+	return h.sessions.Prune()
 }
 
 // observe puts the event, and all that the transcript shows to have come before it, through the engine.
-func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
-	m.state, m.first = state, state.IsNew()
-	if m.first {
-		m.call.guard(m.begin)
+func (h *agentHook) observe(state *session.Record) (due []engine.Delivery) {
+	h.state, h.first = state, state.IsNew()
+	if h.first {
+		h.call.guard(h.begin)
 	}
-	m.call.guard(m.enter)
-	m.held = m.takeHeld()
-	events := []agent.Event{m.event} // should reading the transcript panic
-	m.call.guard(func() (err error) {
-		events, err = agent.CatchUp(m.adapter, &state.Position, m.event)
+	h.call.guard(h.enter)
+	h.held = h.takeHeld()
+	events := []agent.Event{h.event} // should reading the transcript panic
+	h.call.guard(func() (err error) {
+		events, err = agent.CatchUp(h.adapter, &state.Position, h.event)
 		return err
 	})
-	driver := engine.Engine{Rules: m.rules(), Settings: m.settings, Guard: m.call.guard}
-	world := engine.Live{Workspace: m.ws, Began: m.call.started, Due: m.call.due, Adapter: m.adapter, ProjectDir: m.event.ProjectDir, Sessions: m.sessions}
-	if state.Root != m.ws.Root {
+	driver := engine.Engine{Rules: h.rules(), Settings: h.settings, Guard: h.call.guard}
+	world := engine.Live{Workspace: h.ws, Began: h.call.started, Due: h.call.due, Adapter: h.adapter, ProjectDir: h.event.ProjectDir, Sessions: h.sessions}
+	if state.Root != h.ws.Root {
 		// A sub-agent has a worktree of its own. The ledger is of its parent's files.
-		world.Workspace, m.changed = workspace.At(state.Root), []string{}
+		world.Workspace, h.changed = workspace.At(state.Root), []string{}
 	}
 	for i, event := range events {
 		if i == len(events)-1 { // the look was taken after all the others
-			world.ChangedFiles = m.changed
+			world.ChangedFiles = h.changed
 		}
-		world.Time = m.now
+		world.Time = h.now
 		// A refusal found at the next prompt happened when its row was written.
-		if event.Time.After(state.LastActive) && event.Time.Before(m.now) {
+		if event.Time.After(state.LastActive) && event.Time.Before(h.now) {
 			world.Time = event.Time
 		}
 		due = append(due, driver.Step(state, event, &world)...)
@@ -141,12 +141,12 @@ func (m *moment) observe(state *session.Record) (due []engine.Delivery) {
 }
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.
-func (m *moment) reply(due []engine.Delivery) error {
-	user := m.held
+func (h *agentHook) reply(due []engine.Delivery) error {
+	user := h.held
 	var model, summariser []string
 	var given []session.Notice
 	for _, delivery := range due {
-		m.call.guard(func() error {
+		h.call.guard(func() error {
 			text, entry, err := delivery.Words()
 			user, model = append(user, text.User), append(model, text.Model)
 			if delivery.Audience == engine.Summariser {
@@ -159,17 +159,17 @@ func (m *moment) reply(due []engine.Delivery) error {
 		})
 	}
 	reply := agent.Reply{User: paragraphs(user), Model: paragraphs(model), Summariser: paragraphs(summariser)}
-	output := agent.Output(m.adapter, m.event, reply)
+	output := agent.Output(h.adapter, h.event, reply)
 	if len(output) > 0 {
-		if _, err := m.call.stdout.Write(output); err != nil {
+		if _, err := h.call.stdout.Write(output); err != nil {
 			return err
 		}
 	}
-	holds := m.event.Reach.UserLater && reply.User != ""
+	holds := h.event.Reach.UserLater && reply.User != ""
 	if len(given) == 0 && !holds {
 		return nil
 	}
-	return m.sessions.Update(m.state.ID, func(state *session.Record) {
+	return h.sessions.Update(h.state.ID, func(state *session.Record) {
 		state.LogNotices(given...)
 		if holds {
 			hold(state, reply.User)

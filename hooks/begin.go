@@ -14,24 +14,24 @@ import (
 const gitBudget = 100 * time.Millisecond
 
 // begin fills in a session that coco has not seen.
-func (m *moment) begin() error {
-	m.state.Agent = m.adapter.Name()
-	if m.event.Kind != agent.SessionStart || m.event.Start == agent.Resumed || m.event.Start == agent.Forked {
-		m.recall()
+func (h *agentHook) begin() error {
+	h.state.Agent = h.adapter.Name()
+	if h.event.Kind != agent.SessionStart || h.event.Start == agent.Resumed || h.event.Start == agent.Forked {
+		h.recall()
 	}
 	return nil
 }
 
 // enter follows the session into this work tree. A sub-agent may be in one of
 // its own, while its parent stays where it is.
-func (m *moment) enter() (err error) {
-	if m.event.SubAgent && !m.first {
+func (h *agentHook) enter() (err error) {
+	if h.event.SubAgent && !h.first {
 		return nil
 	}
-	m.sessions.Enter(m.state, func() string {
+	h.sessions.Enter(h.state, func() string {
 		var head git.Head
-		if m.ws.InGit() {
-			head, err = git.Open(m.ws).WithContext(clock.Until(m.call.started.Add(clock.Limit(gitBudget)))).Head()
+		if h.ws.InGit() {
+			head, err = git.Open(h.ws).WithContext(clock.Until(h.call.started.Add(clock.Limit(gitBudget)))).Head()
 		}
 		return head.Commit
 	})
@@ -40,15 +40,15 @@ func (m *moment) enter() (err error) {
 
 // recall finds the task of a session that began before its first event. A fork
 // names no parent, which is known by its last prompt.
-func (m *moment) recall() {
-	m.state.Recall(agent.EarlierPrompts(m.adapter, m.event.Transcript))
-	last := m.state.Talk().LastWords()
-	if m.event.Start != agent.Forked || last == "" {
+func (h *agentHook) recall() {
+	h.state.Recall(agent.EarlierPrompts(h.adapter, h.event.Transcript))
+	last := h.state.Talk().LastWords()
+	if h.event.Start != agent.Forked || last == "" {
 		return
 	}
-	others, _ := m.sessions.List(m.now)
+	others, _ := h.sessions.List(h.now)
 	at := slices.IndexFunc(others, func(other *session.Record) bool { return other.Talk().LastWords() == last })
 	if at >= 0 {
-		m.state.Fork(others[at])
+		h.state.Fork(others[at])
 	}
 }

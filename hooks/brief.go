@@ -20,49 +20,49 @@ const (
 )
 
 // observeBrief hands the task on after a compaction or a /clear, and to a session that picks it up.
-func observeBrief(m *moment) error {
-	if m.event.SubAgent {
+func observeBrief(h *agentHook) error {
+	if h.event.SubAgent {
 		return nil
 	}
-	m.snapshotAtCompaction()
-	m.followRateLimit()
+	h.snapshotAtCompaction()
+	h.followRateLimit()
 	var err error
 	switch {
-	case m.event.Kind == agent.Prompt && m.runPodCommand():
+	case h.event.Kind == agent.Prompt && h.runPodCommand():
 		return nil
-	case m.event.Kind == agent.Prompt && m.pickUp():
-		m.state.BriefDue = ""
-	case m.event.Reach.Summariser && m.settings.Brief.Enabled && m.settings.Brief.Summariser:
-		request := engine.Text{Model: brief.Of(m.state, m.now).ForSummariser()}
-		m.notices = append(m.notices, engine.Notice{Audience: engine.Summariser, Words: engine.Say(request)})
-	case m.event.Kind != agent.SessionStart:
-	case m.event.Start == agent.AfterClear:
-		err = m.followClear()
-	case m.event.Start == agent.Startup && m.first:
-		m.state.BriefDue = session.ResumeHint
+	case h.event.Kind == agent.Prompt && h.pickUp():
+		h.state.BriefDue = ""
+	case h.event.Reach.Summariser && h.settings.Brief.Enabled && h.settings.Brief.Summariser:
+		request := engine.Text{Model: brief.Of(h.state, h.now).ForSummariser()}
+		h.notices = append(h.notices, engine.Notice{Audience: engine.Summariser, Words: engine.Say(request)})
+	case h.event.Kind != agent.SessionStart:
+	case h.event.Start == agent.AfterClear:
+		err = h.followClear()
+	case h.event.Start == agent.Startup && h.first:
+		h.state.BriefDue = session.ResumeHint
 	}
-	if m.event.Reach.Model {
-		m.giveBrief()
+	if h.event.Reach.Model {
+		h.giveBrief()
 	}
 	return err
 }
 
-func (m *moment) giveBrief() {
-	due := m.state.BriefDue
-	m.state.BriefDue = ""
+func (h *agentHook) giveBrief() {
+	due := h.state.BriefDue
+	h.state.BriefDue = ""
 	give := func(occasion recovery.Occasion, user string) {
-		m.later(func() (engine.Text, error) {
-			return engine.Text{User: user, Model: m.siteWithin(briefBudget).Brief(occasion, m.adapter.Fits)}, nil
+		h.later(func() (engine.Text, error) {
+			return engine.Text{User: user, Model: h.siteWithin(briefBudget).Brief(occasion, h.adapter.Fits)}, nil
 		})
 	}
 	switch {
 	case due == session.ResumeHint:
-		m.giveHint()
-	case due == "" || !m.settings.Brief.Enabled:
+		h.giveHint()
+	case due == "" || !h.settings.Brief.Enabled:
 	case due == session.AfterClear:
 		give(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
-	case m.state.Task() != "" || m.state.Edits > 0 || len(m.state.Talk().Rules) > 0 || m.site().WasSaved():
-		give(recovery.AfterCompaction, handedOn(m.state.Task()))
+	case h.state.Task() != "" || h.state.Edits > 0 || len(h.state.Talk().Rules) > 0 || h.site().WasSaved():
+		give(recovery.AfterCompaction, handedOn(h.state.Task()))
 	}
 }
 
@@ -76,44 +76,44 @@ func handedOn(task string) string {
 
 // followClear takes over the cleared session's task, if there is just one that
 // it can be, and that one had cause to hand it on.
-func (m *moment) followClear() error {
-	m.state.BriefDue = session.ResumeHint
-	states, err := m.sessions.List(m.now)
-	candidates := slices.DeleteFunc(states, func(other *session.Record) bool { return !m.mayHaveCleared(other) })
+func (h *agentHook) followClear() error {
+	h.state.BriefDue = session.ResumeHint
+	states, err := h.sessions.List(h.now)
+	candidates := slices.DeleteFunc(states, func(other *session.Record) bool { return !h.mayHaveCleared(other) })
 	if len(candidates) != 1 {
 		return err
 	}
 	cleared := candidates[0]
-	site := m.site()
+	site := h.site()
 	site.Session = cleared
-	if m.settings.Brief.Enabled && (cleared.Noticed || site.WasSaved()) {
-		m.state.Inherit(cleared.ID, cleared.Story())
-		m.state.BriefDue = session.AfterClear
+	if h.settings.Brief.Enabled && (cleared.Noticed || site.WasSaved()) {
+		h.state.Inherit(cleared.ID, cleared.Story())
+		h.state.BriefDue = session.AfterClear
 	}
-	m.later(func() (engine.Text, error) {
-		return engine.Text{}, m.sessions.Update(cleared.ID, func(state *session.Record) { state.Continued = true })
+	h.later(func() (engine.Text, error) {
+		return engine.Text{}, h.sessions.Update(cleared.ID, func(state *session.Record) { state.Continued = true })
 	})
 	return nil
 }
 
-func (m *moment) mayHaveCleared(other *session.Record) bool {
-	if other.ID == m.state.ID || other.Agent != m.state.Agent || other.Continued {
+func (h *agentHook) mayHaveCleared(other *session.Record) bool {
+	if other.ID == h.state.ID || other.Agent != h.state.Agent || other.Continued {
 		return false
 	}
-	if other.Process != "" && m.event.Process != "" && other.Process != m.event.Process {
+	if other.Process != "" && h.event.Process != "" && other.Process != h.event.Process {
 		return false
 	}
-	if m.event.Unannounced {
-		return other.IsLive(m.now)
+	if h.event.Unannounced {
+		return other.IsLive(h.now)
 	}
-	return other.Cleared && m.now.Sub(other.LastActive).Abs() <= clearGap
+	return other.Cleared && h.now.Sub(other.LastActive).Abs() <= clearGap
 }
 
 // siteWithin is the site with at most so long for git.
-func (m *moment) siteWithin(budget time.Duration) recovery.Site {
-	site := m.site()
+func (h *agentHook) siteWithin(budget time.Duration) recovery.Site {
+	site := h.site()
 	limit := time.Now().Add(clock.Limit(budget))
-	if limit.Before(m.call.due) {
+	if limit.Before(h.call.due) {
 		site.Context = clock.Until(limit)
 	}
 	return site

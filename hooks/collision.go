@@ -13,22 +13,22 @@ import (
 
 // observeCollisions tells two live sessions that they have written the same file.
 // The second writer finds it out, and leaves word in the first one's Record.
-func observeCollisions(m *moment) error {
-	if !m.settings.Sessions.Collisions {
+func observeCollisions(h *agentHook) error {
+	if !h.settings.Sessions.Collisions {
 		return nil
 	}
 	var waiting []session.Collision
-	heard := m.step.Reaches(engine.Model)
+	heard := h.step.Reaches(engine.Model)
 	if heard {
-		waiting = m.state.TakeCollisions()
+		waiting = h.state.TakeCollisions()
 	}
-	written := writtenFiles(m.step)
+	written := writtenFiles(h.step)
 	if len(waiting)+len(written) == 0 {
 		return nil
 	}
 	// After the lock, so that of two writers at one moment at least one sees the other.
-	m.notices = append(m.notices, engine.Notice{Kind: "collision", Words: func() (engine.Text, error) {
-		found, err := m.findCollisions(written, heard)
+	h.notices = append(h.notices, engine.Notice{Kind: "collision", Words: func() (engine.Text, error) {
+		found, err := h.findCollisions(written, heard)
 		return collisionText(append(waiting, found...)), err
 	}})
 	return nil
@@ -48,22 +48,22 @@ func writtenFiles(step *engine.Step) map[string]bool {
 }
 
 // findCollisions notes new ones in both Records, and returns this session's if it can be told now.
-func (m *moment) findCollisions(written map[string]bool, heard bool) (found []session.Collision, err error) {
+func (h *agentHook) findCollisions(written map[string]bool, heard bool) (found []session.Collision, err error) {
 	if len(written) == 0 {
 		return nil, nil
 	}
-	for _, other := range m.sessions.Neighbours(m.state, m.now) {
+	for _, other := range h.sessions.Neighbours(h.state, h.now) {
 		shared := slices.DeleteFunc(other.Ledger().EditedHere(), func(name string) bool {
 			named, wrote := written[name]
 			// A command that was running meanwhile is credited with the other's write.
-			onlySawIt := !named && m.state.Ledger().SameContent(other.Ledger(), name)
-			return !wrote || onlySawIt || !m.state.IsNewCollision(other.ID, name)
+			onlySawIt := !named && h.state.Ledger().SameContent(other.Ledger(), name)
+			return !wrote || onlySawIt || !h.state.IsNewCollision(other.ID, name)
 		})
 		if len(shared) == 0 {
 			continue
 		}
-		err = errors.Join(err, m.sessions.Update(other.ID, func(record *session.Record) { record.Collide(m.state, shared) }))
-		err = errors.Join(err, m.sessions.Update(m.state.ID, func(record *session.Record) {
+		err = errors.Join(err, h.sessions.Update(other.ID, func(record *session.Record) { record.Collide(h.state, shared) }))
+		err = errors.Join(err, h.sessions.Update(h.state.ID, func(record *session.Record) {
 			record.Collide(other, shared)
 			if heard {
 				found = append(found, record.TakeCollisions()...)

@@ -12,27 +12,27 @@ import (
 )
 
 // observeErrands has this hook finish what commands could not write from the agent's sandbox.
-func observeErrands(m *moment) error {
-	for _, left := range errand.Take(m.ws) {
-		m.later(func() (engine.Text, error) { return m.runErrand(left) })
+func observeErrands(h *agentHook) error {
+	for _, left := range errand.Take(h.ws) {
+		h.later(func() (engine.Text, error) { return h.runErrand(left) })
 	}
 	return nil
 }
 
-func (m *moment) runErrand(left errand.Errand) (engine.Text, error) {
-	record, err := m.sessions.Load(left.Session)
+func (h *agentHook) runErrand(left errand.Errand) (engine.Text, error) {
+	record, err := h.sessions.Load(left.Session)
 	switch {
 	case left.Kind == errand.Checkpoint:
-		return m.finishCheckpoint(left, record)
+		return h.finishCheckpoint(left, record)
 	case record == nil:
 	case left.Kind == errand.Scope:
-		err = updateWith(m.sessions, left, hatch.SetScope)
+		err = updateWith(h.sessions, left, hatch.SetScope)
 	case left.Kind == errand.Assessment:
-		err = updateWith(m.sessions, left, func(record *session.Record, assessment hatch.Assessment) {
-			hatch.Remember(record, assessment, m.now)
+		err = updateWith(h.sessions, left, func(record *session.Record, assessment hatch.Assessment) {
+			hatch.Remember(record, assessment, h.now)
 		})
 	case left.Kind == errand.Resume:
-		err = m.finishResume(left, record)
+		err = h.finishResume(left, record)
 	}
 	return engine.Text{}, err
 }
@@ -45,29 +45,29 @@ func updateWith[T any](sessions session.Store, left errand.Errand, change func(*
 	return sessions.Update(left.Session, func(record *session.Record) { change(record, details) })
 }
 
-func (m *moment) finishCheckpoint(left errand.Errand, record *session.Record) (engine.Text, error) {
+func (h *agentHook) finishCheckpoint(left errand.Errand, record *session.Record) (engine.Text, error) {
 	var options recovery.Options
 	if err := json.Unmarshal(left.Details, &options); err != nil {
 		return engine.Text{}, err
 	}
-	site := m.snapshotSite()
+	site := h.snapshotSite()
 	site.Session = record
 	return checkpointNotice(site, options)
 }
 
 // finishResume takes the story from the store, since the errand only names it.
-func (m *moment) finishResume(left errand.Errand, record *session.Record) error {
+func (h *agentHook) finishResume(left errand.Errand, record *session.Record) error {
 	var from string
 	if err := json.Unmarshal(left.Details, &from); err != nil {
 		return err
 	}
-	site := m.siteWithin(briefBudget)
+	site := h.siteWithin(briefBudget)
 	site.Session = record
 	resumption, err := site.Resume(from, true)
 	if err != nil || resumption.Brief == "" {
 		return err
 	}
-	return errors.Join(resumption.Fault, m.sessions.Update(record.ID, func(record *session.Record) {
+	return errors.Join(resumption.Fault, h.sessions.Update(record.ID, func(record *session.Record) {
 		record.Resume(resumption.Session, resumption.Story)
 	}))
 }

@@ -8,19 +8,19 @@ import (
 
 // observeHealth keeps what is learned of the window, logs a sample after each call, and
 // acts on auto_snapshot at the critical notice.
-func observeHealth(m *moment) error {
-	if m.step.HasGiven(string(health.Critical)) && m.settings.Recovery.AutoSnapshot {
-		m.autoSnapshot("at the critical notice")
+func observeHealth(h *agentHook) error {
+	if h.step.HasGiven(string(health.Critical)) && h.settings.Recovery.AutoSnapshot {
+		h.autoSnapshot("at the critical notice")
 	}
-	if !m.settings.Health.Enabled || m.event.SubAgent {
+	if !h.settings.Health.Enabled || h.event.SubAgent {
 		return nil
 	}
-	if m.settings.Health.Learn {
-		m.call.guard(func() error { return health.Learn(m.state) })
+	if h.settings.Health.Learn {
+		h.call.guard(func() error { return health.Learn(h.state) })
 	}
-	if m.event.Kind != agent.AfterTool || m.folder == nil {
+	if h.event.Kind != agent.AfterTool || h.folder == nil {
 		return nil
 	}
-	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health) // its rule has reported any fault
-	return health.LogSample(m.folder, gauge, session.Stem(m.state.ID), m.now)
+	gauge, _ := health.MeasureSession(h.ws, &h.state.Meter, h.settings.Health) // its rule has reported any fault
+	return health.LogSample(h.folder, gauge, session.Stem(h.state.ID), h.now)
 }

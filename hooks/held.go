@@ -11,11 +11,11 @@ import (
 const heldSection session.Section[[]string] = "held"
 
 // takeHeld returns the held words if the event shows them. A compaction makes them stale.
-func (m *moment) takeHeld() (words []string) {
-	if heldSection.IsEmpty(m.state) || (!m.event.Reach.User && m.event.Kind != agent.Compacted) {
+func (h *agentHook) takeHeld() (words []string) {
+	if heldSection.IsEmpty(h.state) || (!h.event.Reach.User && h.event.Kind != agent.Compacted) {
 		return nil
 	}
-	held := heldSection.Of(m.state)
+	held := heldSection.Of(h.state)
 	words, *held = *held, nil
 	return words
 }

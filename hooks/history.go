@@ -24,25 +24,25 @@ const (
 
 // look tells the history of the event, and notes which files changed. It runs
 // before the session's lock is taken, so that parallel hooks do not wait for it.
-func (m *moment) look() error {
-	concern := history.ConcernOf(m.event)
-	if concern == nil || !m.ws.InGit() {
+func (h *agentHook) look() error {
+	concern := history.ConcernOf(h.event)
+	if concern == nil || !h.ws.InGit() {
 		return nil
 	}
-	if concern.Destroys && m.event.Kind == agent.BeforeTool {
-		m.call.allowSnapshot()
+	if concern.Destroys && h.event.Kind == agent.BeforeTool {
+		h.call.allowSnapshot()
 	}
 	debug.SetGCPercent(400) // a large tree's rows would start a collection that frees nothing
-	h, err := history.Open(m.ws, m.settings.History, m.now)
+	kept, err := history.Open(h.ws, h.settings.History, h.now)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), m.call.due.Add(-clock.Limit(afterLook)))
+	ctx, cancel := context.WithDeadline(context.Background(), h.call.due.Add(-clock.Limit(afterLook)))
 	defer cancel()
-	outcome, err := h.Observe(ctx, concern, m.adapter.Name())
-	m.changed = outcome.Changed
+	outcome, err := kept.Observe(ctx, concern, h.adapter.Name())
+	h.changed = outcome.Changed
 	if outcome.Unfinished {
-		err = errors.Join(err, program.Detach("hook", catchUpHook, m.ws.Root))
+		err = errors.Join(err, program.Detach("hook", catchUpHook, h.ws.Root))
 	}
 	return err
 }
@@ -55,11 +55,11 @@ func runCatchUp(call *invocation, root string) error {
 		return nil // the work tree has gone meanwhile
 	}
 	call.ws.Store(ws)
-	h, err := history.Find(ws, config.Load(ws).History, clock.Now())
+	kept, err := history.Find(ws, config.Load(ws).History, clock.Now())
 	if errors.Is(err, history.ErrNone) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return h.CatchUp()
+	return kept.CatchUp()
 }

@@ -10,12 +10,12 @@ import (
 	"coco/recovery"
 )
 
-func (m *moment) giveHint() {
-	if !m.settings.Brief.PickUp || os.Getenv(brief.GivenVariable) != "" {
+func (h *agentHook) giveHint() {
+	if !h.settings.Brief.PickUp || os.Getenv(brief.GivenVariable) != "" {
 		return
 	}
-	m.later(func() (engine.Text, error) {
-		user, model := m.siteWithin(briefBudget).Hint()
+	h.later(func() (engine.Text, error) {
+		user, model := h.siteWithin(briefBudget).Hint()
 		if user == "" {
 			return engine.Text{}, nil
 		}
@@ -24,28 +24,28 @@ func (m *moment) giveHint() {
 }
 
 // pickUp gives a session that has no task the one that its prompt asks for, and reports whether it does ask.
-func (m *moment) pickUp() bool {
-	if m.state.Edits > 0 || m.state.Inherited || m.event.Machine {
+func (h *agentHook) pickUp() bool {
+	if h.state.Edits > 0 || h.state.Inherited || h.event.Machine {
 		return false
 	}
-	typed := prompt.Read(m.event.Prompt)
+	typed := prompt.Read(h.event.Prompt)
 	switch {
 	case typed.From != "": // `coco resume --in` began the session, and the prompt is the brief
-		m.later(func() (engine.Text, error) {
-			resumption, err := m.siteWithin(briefBudget).Resume(typed.From, false)
+		h.later(func() (engine.Text, error) {
+			resumption, err := h.siteWithin(briefBudget).Resume(typed.From, false)
 			if err != nil {
 				return engine.Text{}, nil // a brief from elsewhere, pasted by hand
 			}
-			return engine.Text{}, m.takeOver(resumption)
+			return engine.Text{}, h.takeOver(resumption)
 		})
-	case m.settings.Brief.PickUp && typed.Continues() && !typed.Resumes() && m.state.Task() == "":
-		m.later(func() (engine.Text, error) {
-			resumption := m.siteWithin(briefBudget).PickUp()
+	case h.settings.Brief.PickUp && typed.Continues() && !typed.Resumes() && h.state.Task() == "":
+		h.later(func() (engine.Text, error) {
+			resumption := h.siteWithin(briefBudget).PickUp()
 			if resumption == nil {
 				return engine.Text{}, nil
 			}
-			text := engine.Text{User: handedOn(resumption.Story.Talk.Task().Request), Model: resumption.Text(brief.PickingUp, m.adapter.Fits)}
-			return text, m.takeOver(resumption)
+			text := engine.Text{User: handedOn(resumption.Story.Talk.Task().Request), Model: resumption.Text(brief.PickingUp, h.adapter.Fits)}
+			return text, h.takeOver(resumption)
 		})
 	default:
 		return false
@@ -53,6 +53,6 @@ func (m *moment) pickUp() bool {
 	return true
 }
 
-func (m *moment) takeOver(resumption *recovery.Resumption) error {
-	return m.sessions.Update(m.state.ID, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) })
+func (h *agentHook) takeOver(resumption *recovery.Resumption) error {
+	return h.sessions.Update(h.state.ID, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) })
 }

@@ -22,33 +22,33 @@ const (
 )
 
 // followRateLimit tells the user how to move the task.
-func (m *moment) followRateLimit() {
-	if m.event.Cutoff == agent.RateLimited && m.settings.Brief.PickUp && m.state.Task() != "" {
-		limitSection.Of(m.state).Holds = true
+func (h *agentHook) followRateLimit() {
+	if h.event.Cutoff == agent.RateLimited && h.settings.Brief.PickUp && h.state.Task() != "" {
+		limitSection.Of(h.state).Holds = true
 	}
-	if limitSection.IsEmpty(m.state) || !limitSection.Of(m.state).Holds {
+	if limitSection.IsEmpty(h.state) || !limitSection.Of(h.state).Holds {
 		return
 	}
-	if m.event.Kind == agent.AfterTool || (m.event.Kind == agent.TurnEnd && m.event.Cutoff == "") {
-		limitSection.Of(m.state).Holds = false
-		m.step.Rearm(engine.Never, limitKey, unseenLimitKey)
+	if h.event.Kind == agent.AfterTool || (h.event.Kind == agent.TurnEnd && h.event.Cutoff == "") {
+		limitSection.Of(h.state).Holds = false
+		h.step.Rearm(engine.Never, limitKey, unseenLimitKey)
 		return
 	}
 	notice := engine.Notice{Key: limitKey, Covers: []string{unseenLimitKey}, Audience: engine.User, Words: func() (engine.Text, error) {
 		// The command comes first, where no wrapping of the line breaks it.
-		return engine.Text{User: "coco: `coco resume --in " + m.otherAgent() + "` carries this task on in another agent while the rate limit lasts."}, nil
+		return engine.Text{User: "coco: `coco resume --in " + h.otherAgent() + "` carries this task on in another agent while the rate limit lasts."}, nil
 	}}
-	if m.event.MayGoUnseen {
+	if h.event.MayGoUnseen {
 		notice.Key = unseenLimitKey
 	}
-	m.notices = append(m.notices, notice)
+	h.notices = append(h.notices, notice)
 }
 
 // otherAgent names an agent that this machine has, other than the session's own.
-func (m *moment) otherAgent() string {
+func (h *agentHook) otherAgent() string {
 	for _, other := range registry.All() {
 		args := other.StartArgs("")
-		if len(args) > 0 && other.Name() != m.adapter.Name() && program.Find(args[0]) != "" {
+		if len(args) > 0 && other.Name() != h.adapter.Name() && program.Find(args[0]) != "" {
 			return other.Name()
 		}
 	}

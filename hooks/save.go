@@ -17,9 +17,9 @@ import (
 )
 
 // runPodCommand carries out `$pod checkpoint` or `$pod resume` typed as a prompt.
-func (m *moment) runPodCommand() (ran bool) {
-	prompt := strings.TrimSpace(m.event.Prompt)
-	if m.event.Machine || !strings.HasPrefix(prompt, "$pod") {
+func (h *agentHook) runPodCommand() (ran bool) {
+	prompt := strings.TrimSpace(h.event.Prompt)
+	if h.event.Machine || !strings.HasPrefix(prompt, "$pod") {
 		return false
 	}
 	words := strings.Fields(prompt)
@@ -27,10 +27,10 @@ func (m *moment) runPodCommand() (ran bool) {
 	case len(words) < 2 || words[0] != "$pod":
 		return false
 	case words[1] == "checkpoint":
-		m.later(func() (engine.Text, error) { return m.checkpoint(podNote(words[2:])) })
+		h.later(func() (engine.Text, error) { return h.checkpoint(podNote(words[2:])) })
 	case words[1] == "resume":
-		m.state.BriefDue = ""
-		m.later(m.resume)
+		h.state.BriefDue = ""
+		h.later(h.resume)
 	default:
 		return false
 	}
@@ -47,9 +47,9 @@ func podNote(words []string) string {
 	return note
 }
 
-func (m *moment) checkpoint(note string) (engine.Text, error) {
-	gauge, _ := health.MeasureSession(m.ws, &m.state.Meter, m.settings.Health)
-	return checkpointNotice(m.snapshotSite(), recovery.Options{Note: note, LeaveNote: cocoplus.InUse(m.ws.Root), Utilization: gauge.Utilization()})
+func (h *agentHook) checkpoint(note string) (engine.Text, error) {
+	gauge, _ := health.MeasureSession(h.ws, &h.state.Meter, h.settings.Health)
+	return checkpointNotice(h.snapshotSite(), recovery.Options{Note: note, LeaveNote: cocoplus.InUse(h.ws.Root), Utilization: gauge.Utilization()})
 }
 
 // checkpointNotice makes a checkpoint, and says what it saved.
@@ -81,8 +81,8 @@ func describeSnapshot(snapshot *recovery.Snapshot) string {
 	return line
 }
 
-func (m *moment) resume() (engine.Text, error) {
-	resumption, err := m.siteWithin(briefBudget).Resume("", true)
+func (h *agentHook) resume() (engine.Text, error) {
+	resumption, err := h.siteWithin(briefBudget).Resume("", true)
 	switch {
 	case err != nil:
 		return engine.Text{User: "coco: " + text.Line(err.Error())}, nil
@@ -90,27 +90,27 @@ func (m *moment) resume() (engine.Text, error) {
 		const line = "coco: There is nothing to resume in this work tree."
 		return engine.Text{User: line, Model: line}, nil
 	}
-	return engine.Text{User: "coco: The agent has the saved task.", Model: resumption.Text(brief.OnRequest, m.adapter.Fits)}, m.takeOver(resumption)
+	return engine.Text{User: "coco: The agent has the saved task.", Model: resumption.Text(brief.OnRequest, h.adapter.Fits)}, h.takeOver(resumption)
 }
 
 // snapshotAtCompaction acts on auto_snapshot. A client that gives no warning of a
 // compaction gets its snapshot just after, when the files are still the same.
-func (m *moment) snapshotAtCompaction() {
-	if !m.settings.Recovery.AutoSnapshot {
+func (h *agentHook) snapshotAtCompaction() {
+	if !h.settings.Recovery.AutoSnapshot {
 		return
 	}
-	compactions, warned := m.state.Meter.Compactions, m.event.Kind == agent.BeforeCompact
+	compactions, warned := h.state.Meter.Compactions, h.event.Kind == agent.BeforeCompact
 	if warned {
 		compactions++
 	}
-	if (warned || m.state.BriefDue == session.AfterCompaction) && (m.state.Once(fmt.Sprint("snapshot/", compactions)) || warned) {
-		m.autoSnapshot("at a compaction")
+	if (warned || h.state.BriefDue == session.AfterCompaction) && (h.state.Once(fmt.Sprint("snapshot/", compactions)) || warned) {
+		h.autoSnapshot("at a compaction")
 	}
 }
 
-func (m *moment) autoSnapshot(note string) {
-	m.later(func() (engine.Text, error) {
-		snapshot, err := m.snapshotSite().AutoSnapshot(note)
+func (h *agentHook) autoSnapshot(note string) {
+	h.later(func() (engine.Text, error) {
+		snapshot, err := h.snapshotSite().AutoSnapshot(note)
 		if err != nil {
 			return engine.Text{User: "coco: The automatic snapshot failed: " + text.Line(err.Error())}, err
 		}
@@ -119,7 +119,7 @@ func (m *moment) autoSnapshot(note string) {
 }
 
 // snapshotSite extends the deadline, and keeps the end of it for saving the task.
-func (m *moment) snapshotSite() recovery.Site {
-	m.call.allowSnapshot()
-	return m.siteWithin(time.Until(m.call.due) - briefBudget)
+func (h *agentHook) snapshotSite() recovery.Site {
+	h.call.allowSnapshot()
+	return h.siteWithin(time.Until(h.call.due) - briefBudget)
 }

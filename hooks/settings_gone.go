@@ -13,24 +13,24 @@ import (
 const settingsGoneMarker = "settings-gone"
 
 // observeSettings tells the user, once, that the settings file was deleted, as by `git clean`.
-func observeSettings(m *moment) error {
-	if m.event.SubAgent || !m.event.Reach.User || m.folder == nil {
+func observeSettings(h *agentHook) error {
+	if h.event.SubAgent || !h.event.Reach.User || h.folder == nil {
 		return nil
 	}
-	if !m.ws.SettingsGone() {
-		if m.event.Kind == agent.SessionStart || m.event.Kind == agent.Prompt {
-			_ = os.Remove(filepath.Join(m.ws.PrivateDir(), settingsGoneMarker))
+	if !h.ws.SettingsGone() {
+		if h.event.Kind == agent.SessionStart || h.event.Kind == agent.Prompt {
+			_ = os.Remove(filepath.Join(h.ws.PrivateDir(), settingsGoneMarker))
 		}
 		return nil
 	}
-	share, err := m.ws.Private()
+	share, err := h.ws.Private()
 	if err != nil {
 		return err
 	}
 	defer share.Close()
 	isNew, err := share.Claim(settingsGoneMarker)
 	if isNew {
-		m.later(engine.Say(engine.Text{User: "coco: " + workspace.FolderName + "/" + workspace.ConfigFile + " has been deleted, so this repository's settings no longer apply. " +
+		h.later(engine.Say(engine.Text{User: "coco: " + workspace.FolderName + "/" + workspace.ConfigFile + " has been deleted, so this repository's settings no longer apply. " +
 			"Sessions and checkpoints are kept. `coco install` puts back its files."}))
 	}
 	return err
