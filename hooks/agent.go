@@ -50,7 +50,7 @@ func (h *agentHook) rules() []engine.Rule {
 	return slices.Concat([]engine.Rule{h.asRule(observeBrief), history.Rule}, suite.Rules(), []engine.Rule{h.asRule(observeHealth), h.asRule(observeCollisions), h.asRule(observeWatch), h.asRule(observeSettings), h.asRule(observeErrands)})
 }
 
-// asRule gives an observer a moment of its own for each step, which its queued work goes on reading.
+// asRule gives an observer its own copy of the hook for each step, which its queued work goes on reading.
 func (h *agentHook) asRule(observe func(*agentHook) error) engine.Rule {
 	return func(step *engine.Step) ([]engine.Notice, error) {
 		own := *h

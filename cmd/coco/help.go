@@ -10,13 +10,13 @@ import (
 )
 
 // printHelp stands in for the library's templates, whose columns do not survive wrapping.
-func printHelp(_ io.Writer, _ string, subject any) {
+func printHelp(_ io.Writer, _ string, topic any) {
 	var command *cli.Command
-	switch subject := subject.(type) {
+	switch topic := topic.(type) {
 	case *cli.Command:
-		command = subject
+		command = topic
 	case *cli.App:
-		command = &cli.Command{HelpName: subject.Name, Usage: subject.Usage, Description: subject.Description, Flags: subject.Flags, Subcommands: subject.Commands}
+		command = &cli.Command{HelpName: topic.Name, Usage: topic.Usage, Description: topic.Description, Flags: topic.Flags, Subcommands: topic.Commands}
 	default:
 		return
 	}
