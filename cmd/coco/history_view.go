@@ -82,7 +82,11 @@ func printStep(step placedStep, now time.Time) {
 	case step.Discard != nil:
 		note = bad("discarded work:") + " "
 	}
-	say("           %s%s", note, cmp.Or(text.Paths(step.Paths(), 3), "a stash"))
+	withoutFiles := "a stash"
+	if len(step.Unbranched) > 0 {
+		withoutFiles = "a branch"
+	}
+	say("           %s%s", note, cmp.Or(text.Paths(step.Paths(), 3), withoutFiles))
 }
 
 func summaryOf(step *history.Step, limit int) string {

@@ -31,6 +31,12 @@ func (r Repo) Unreachable(tip string, limit int) ([]Commit, error) {
 	return r.log(slices.Concat([]string{"--max-count=" + strconv.Itoa(limit), tip, "--not"}, usersRefs())...)
 }
 
+// BranchTips lists the commits that the local branches are at.
+func (r Repo) BranchTips() ([]string, error) {
+	output, err := r.Run("for-each-ref", "--format=%(objectname)", "refs/heads/")
+	return strings.Fields(output), err
+}
+
 // BlobChange is one path of one commit, with its blob before and after; "" for none.
 type BlobChange struct{ Path, From, To string }
 

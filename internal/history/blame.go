@@ -57,6 +57,9 @@ func (b *blame) steps(edits []*edit) []*Step {
 	main.Staging, main.Folders, main.To = b.found.Staging, b.found.Folders, now.Head
 	main.Stashed, main.Unstashed = without(now.Stashes, last.Stashes), without(last.Stashes, now.Stashes)
 	main.Merging = now.Operation != "" && (last.Operation == "" || last.Head != now.Head)
+	for _, c := range b.at.ending {
+		stepOf(c).Unbranched = b.tipsDroppedBy(c)
+	}
 	if own := b.at.own; own != nil {
 		own.Time, own.From, own.To, own.Files, own.Staging, own.Folders = b.now, main.From, main.To, main.Files, main.Staging, main.Folders
 		byCall[nil] = own

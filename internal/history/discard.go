@@ -81,6 +81,9 @@ func (h *History) inquire(step *Step) error {
 	} else if err := q.findDroppedStashes(discard); err != nil {
 		return err
 	}
+	if err := q.findDroppedBranches(discard); err != nil {
+		return err
+	}
 	slices.SortFunc(discard.Files, dotfilesLast)
 	discard.Files = slices.Compact(discard.Files)
 	if len(discard.Files)+len(discard.NotHeld)+len(discard.Commits) > 0 {

@@ -119,19 +119,11 @@ func (q *inquiry) findLostCommits(discard *Discard) error {
 	if from == "" || from == q.step.To.Commit || len(q.step.Files) == 0 || q.abandoned {
 		return nil
 	}
-	commits, err := q.repo.Unreachable(from, maxNamedCommits)
-	if err != nil || len(commits) == 0 {
-		return q.repo.Err() // git fails if they are deleted already
+	commits, changes, err := q.leftBehind(from)
+	if len(commits) == 0 {
+		return err
 	}
-	var ids []string
-	for _, commit := range commits {
-		ids = append(ids, commit.ID)
-	}
-	changes, err := q.repo.BlobsOf(ids...)
-	if err != nil {
-		return q.repo.Err()
-	}
-	changes = slices.DeleteFunc(overall(changes), func(change git.BlobChange) bool {
+	changes = slices.DeleteFunc(changes, func(change git.BlobChange) bool {
 		_, changed := q.step.change(snapshot.Path(change.Path))
 		return !changed
 	})
@@ -143,9 +135,7 @@ func (q *inquiry) findLostCommits(discard *Discard) error {
 		return err
 	}
 	discard.Files = append(discard.Files, gone...)
-	for _, commit := range commits {
-		discard.Commits = append(discard.Commits, Commit{commit.ID, commit.Subject})
-	}
+	discard.Commits = append(discard.Commits, commits...)
 	// `git gc` will delete them in the end.
 	var before []string
 	for _, change := range q.step.Files[:min(len(q.step.Files), q.settings.MaxFiles)] {

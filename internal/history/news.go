@@ -91,6 +91,9 @@ func discardNews(step *Step) news {
 		item.User += " `coco undo " + discard.Undo + "` brings " + back + "."
 		item.Model += " coco has " + copied + ", and has told the user."
 	}
+	if len(discard.Commits) > 0 && slices.Contains(step.Unbranched, discard.Commits[0].ID) {
+		item.User += " `git branch NAME " + git.Short(discard.Commits[0].ID) + "` brings the branch back."
+	}
 	item.Model += " Whether to restore anything is the user's decision."
 	return item
 }
@@ -116,7 +119,7 @@ func (h *History) tellOfRewrite(by Who, paths []string) {
 	if by == ByRestore {
 		what = "A restore"
 	}
-	item := news{Model: fmt.Sprintf("coco: %s changed %s (%s). What was read of them before is out of date.",
+	item := news{Model: fmt.Sprintf("coco: %s changed %s (%s). What was read there before is out of date.",
 		what, text.Count(len(paths), "file"), text.Paths(paths, 20))}
 	records, _ := h.sessions().List(h.now)
 	for i, record := range records {

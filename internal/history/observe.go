@@ -166,6 +166,9 @@ func (h *History) callOf(event agent.Event, tool agent.Call, author func() Autho
 		c.parse()
 		c.Summary = cmp.Or(c.shell.Text, tool.Tool)
 	}
+	if event.Kind == agent.BeforeTool && c.shell.DropsBranch && h.settings.Enabled {
+		c.Tips, _ = h.repo.BranchTips() // without them, a dropped branch goes unreported
+	}
 	if event.Kind == agent.AfterTool {
 		c.Background = tool.Background || c.shell.Background
 		if tool.Duration > 0 {

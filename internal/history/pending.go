@@ -37,6 +37,8 @@ type call struct {
 	Background bool `json:"background,omitempty"`
 	// Found lists the files that looks on other occasions put down to it.
 	Found []snapshot.Path `json:"found,omitempty"`
+	// Tips are where the branches were before a command that may drop one.
+	Tips []string `json:"tips,omitempty"`
 
 	name  string
 	shell shell.Command

@@ -59,6 +59,8 @@ type Step struct {
 	// Stashed and Unstashed are the commits that joined and left the stash.
 	Stashed   []string `json:"stashed,omitempty"`
 	Unstashed []string `json:"unstashed,omitempty"`
+	// Unbranched are the commits that a branch was at, and none is now.
+	Unbranched []string `json:"unbranched,omitempty"`
 	// Merging is set if it began a merge or the like, or took one further, and that stopped for the user.
 	Merging bool `json:"merging,omitempty"`
 
@@ -74,7 +76,7 @@ type Step struct {
 }
 
 func (s *Step) isEmpty() bool {
-	return len(s.Files)+len(s.Staging)+len(s.Folders)+len(s.Stashed)+len(s.Unstashed)+len(s.Undoes) == 0 && s.From == s.To
+	return len(s.Files)+len(s.Staging)+len(s.Folders)+len(s.Stashed)+len(s.Unstashed)+len(s.Unbranched)+len(s.Undoes) == 0 && s.From == s.To
 }
 
 func (s *Step) number() int {

@@ -52,6 +52,8 @@ type Command struct {
 	Commits bool
 	// Destroys is set if it is known to discard uncommitted work.
 	Destroys bool
+	// DropsBranch is set if it deletes or replaces a branch, merged or not.
+	DropsBranch bool
 
 	programs []program
 }
@@ -87,6 +89,7 @@ func Parse(line string) Command {
 		command.Polls = command.Polls || p.polls()
 		command.Commits = command.Commits || p.commits()
 		command.Destroys = command.Destroys || p.destroys()
+		command.DropsBranch = command.DropsBranch || p.dropsBranch()
 		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)
 		command.Writes = addFiles(command.Writes, p.dir, p.written()...)
 		command.Removes = addPatterns(command.Removes, p.dir, p.removed())
