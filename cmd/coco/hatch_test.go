@@ -22,7 +22,7 @@ func init() {
 //
 //	agent reads FILE | writes FILE TEXT | runs COMMAND OUTPUT | fails COMMAND OUTPUT
 //	agent mismatches FILE TEXT | hears COUNT (prompts) | browses COUNT (new files)
-func scriptAgent(ts *testscript.TestScript, told bool, args []string) {
+func scriptAgent(ts *testscript.TestScript, told bool, args []string) { //nolint:unparam // the scripts pass true
 	send := func(name string, extra []string, fields ...string) {
 		scriptEvent(ts, false, append(append([]string{name}, fields...), extra...))
 		reply := ts.ReadFile("stdout")

@@ -44,8 +44,7 @@ func (r *testTree) hook(payload string) string {
 }
 
 func (r *testTree) hookErrors() string {
-	log, _ := os.ReadFile(r.path(".cocoplus/run/errors.jsonl"))
-	return string(log)
+	return r.must("find", r.work, "-name", "errors.jsonl", "-exec", "cat", "{}", "+")
 }
 
 func TestParallelHooksGiveEachNoticeOnce(t *testing.T) {
