@@ -62,6 +62,8 @@ func (h *agentHook) findCollisions(written map[string]bool, heard bool) (found [
 		if len(shared) == 0 {
 			continue
 		}
+		// Its last prompt may have been refused, which only its transcript shows.
+		_ = engine.CatchUp(other, h.ws)
 		err = errors.Join(err, h.sessions.Update(other.ID, func(record *session.Record) { record.Collide(h.state, shared) }))
 		err = errors.Join(err, h.sessions.Update(h.state.ID, func(record *session.Record) {
 			record.Collide(other, shared)

@@ -50,6 +50,10 @@ func openFolderSubject(c *cli.Context) (*subject, error) {
 	if s != nil {
 		warnOfProblems(s.settings)
 	}
+	if s != nil && s.session != nil {
+		// No hook follows a refused prompt, so only the transcript says that it is not the task.
+		_ = engine.CatchUp(s.session, s.ws) // its Record is enough, should the transcript be gone
+	}
 	return s, err
 }
 
