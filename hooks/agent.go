@@ -30,6 +30,8 @@ type agentHook struct {
 	sessions session.Store
 	settings *config.Settings
 	now      time.Time
+	// orphan is the work tree's history, if the event's call has deleted its repository.
+	orphan *history.History
 
 	// state has the event applied. Changes to it are saved only while the
 	// observers run; a step queued with later may read it.
@@ -81,12 +83,19 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return err
 	}
 	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
+	var orphan *history.History
+	if ws == nil || !ws.InGit() {
+		orphan, _ = history.DeletedBy(event, config.Load(nil).History, clock.Now())
+	}
+	if ws == nil && orphan != nil {
+		ws = workspace.Plain(orphan.Root())
+	}
 	if ws == nil {
 		return nil
 	}
 	call.ws.Store(ws)
 	h := &agentHook{
-		call: call, adapter: adapter, event: event, ws: ws,
+		call: call, adapter: adapter, event: event, ws: ws, orphan: orphan,
 		sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now(),
 	}
 	if ws.Installed() {

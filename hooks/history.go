@@ -26,14 +26,14 @@ const (
 // before the session's lock is taken, so that parallel hooks do not wait for it.
 func (h *agentHook) look() error {
 	concern := history.ConcernOf(h.event)
-	if concern == nil || !h.ws.InGit() {
+	if concern == nil || (!h.ws.InGit() && h.orphan == nil) {
 		return nil
 	}
 	if concern.Destroys && h.event.Kind == agent.BeforeTool {
 		h.call.allowSnapshot()
 	}
 	debug.SetGCPercent(400) // a large tree's rows would start a collection that frees nothing
-	kept, err := history.Open(h.ws, h.settings.History, h.now)
+	kept, err := h.openHistory()
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,13 @@ func (h *agentHook) look() error {
 		err = errors.Join(err, program.Detach("hook", catchUpHook, h.ws.Root))
 	}
 	return err
+}
+
+func (h *agentHook) openHistory() (*history.History, error) {
+	if h.orphan != nil {
+		return h.orphan, nil
+	}
+	return history.Open(h.ws, h.settings.History, h.now)
 }
 
 // runCatchUp is the process that a hook starts for what it has no time for.

@@ -51,6 +51,9 @@ func openHistory(c *cli.Context) (historySubject, error) {
 		if bare.history != nil {
 			return bare, nil
 		}
+		if holder, unknown := history.Holder(c.Args().First(), bare.settings.History, bare.now); unknown == nil {
+			err = holder.Elsewhere(c.Args().First())
+		}
 		return bare, err
 	} else if err != nil {
 		return historySubject{}, err

@@ -1,12 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"coco/internal/agent"
 	"coco/internal/config"
 	"coco/internal/git"
 	"coco/internal/workspace"
@@ -82,6 +84,24 @@ func FindAbandoned(dir string, settings config.History, now time.Time) (*History
 		}
 	}
 	return nil, ErrNone
+}
+
+// DeletedBy opens the history of a work tree whose repository went during the call that an event ends, or returns ErrNone.
+func DeletedBy(event agent.Event, settings config.History, now time.Time) (*History, error) {
+	concern := ConcernOf(event)
+	if event.Kind != agent.AfterTool || concern == nil || !concern.Destroys {
+		return nil, ErrNone
+	}
+	h, err := FindAbandoned(cmp.Or(event.Dir, "."), settings, now)
+	if err != nil {
+		return nil, err
+	}
+	beganThere := func(tool agent.Call) bool { return h.readCall(callName(event.SessionID, tool)) != nil }
+	if !h.state.Keeping || !slices.ContainsFunc(concern.writers, beganThere) {
+		h.folder.Close()
+		return nil, ErrNone
+	}
+	return h, nil
 }
 
 // Holder opens the history that has a step, in whichever work tree.

@@ -44,7 +44,7 @@ func (h *History) Undo(wanted Selection, dryRun bool) (Undone, error) {
 				own.Undoes = append(own.Undoes, step.ID)
 			}
 			if step.From != step.To && step.From.Commit != h.tree.Head.Commit {
-				p.done.Head = &step.From
+				p.done.Head = h.ifStillThere(step.From)
 			}
 		}
 		return nil
@@ -213,4 +213,12 @@ func (h *History) reverseStaging(p *plan, change survey.Restaging) error {
 		p.done.StagedSince = append(p.done.StagedSince, path)
 	}
 	return nil
+}
+
+// ifStillThere is nil for a HEAD whose commit git no longer has, as nobody can go back to it.
+func (h *History) ifStillThere(head git.Head) *git.Head {
+	if _, err := h.repo.Recent(head.Commit, 1); err != nil {
+		return nil
+	}
+	return &head
 }
