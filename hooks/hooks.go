@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"coco/internal/clock"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -35,6 +36,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	call := &invocation{name: text.Clip(strings.Join(args[:min(len(args), 2)], " "), 40), started: time.Now(), stdout: stdout, stderr: stderr}
 	call.watchdog = time.NewTimer(clock.Limit(deadline) - lastWords/2)
 	call.due = call.started.Add(clock.Limit(deadline) - lastWords)
+	go session.Prepare() // on another core, while this one reads the payload and the settings
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

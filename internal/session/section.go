@@ -132,6 +132,14 @@ func decode(body []byte) (*Record, error) {
 	return record, nil
 }
 
+// Prepare has encoding/json study the types that every event stores. It does so
+// before a type's first use, which is a fifth of the work of a process that lives for one event.
+func Prepare() {
+	for _, value := range [...]any{new(Record), new(tracking), new(File), new(calls)} {
+		_, _ = json.Marshal(value)
+	}
+}
+
 // Latest keeps the last items of a list, which is how a section stays bounded.
 func Latest[T any](list []T, limit int) []T { return list[max(len(list)-limit, 0):] }
 
