@@ -12,6 +12,10 @@ import (
 // draftIndex is the copy of the index, in the scratch folder, in which a commit is built.
 const draftIndex = "commit-index"
 
+// mostAttempts bounds the tries of a git that dies on a file which then looks
+// unchanged, as one that is emptied before each rewrite can.
+const mostAttempts = 8
+
 // stage builds the commit in the draft, and returns how that differs from HEAD.
 // A file that changes so fast that git gives up on it is left out.
 func (c *capture) stage(plan *commitPlan, draft git.Repo) ([]git.Difference, error) {
@@ -22,13 +26,13 @@ func (c *capture) stage(plan *commitPlan, draft git.Repo) ([]git.Difference, err
 	if err := draft.SetIndex(sortedKeys(plan.held), inHead); err != nil {
 		return nil, err
 	}
-	for {
+	for attempt := 1; ; attempt++ {
 		err := draft.Stage(plan.present, plan.gone)
 		if err == nil {
 			return draft.Staged(c.Head.Commit)
 		}
 		changing := slices.DeleteFunc(c.changingAmong(plan.present), func(path string) bool { return slices.Contains(plan.keptStaged, path) })
-		if len(changing) == 0 {
+		if len(changing) == 0 && (!git.DiedReading(err) || attempt >= mostAttempts) {
 			return nil, err
 		}
 		for _, path := range changing {
@@ -43,19 +47,19 @@ func (c *capture) stage(plan *commitPlan, draft git.Repo) ([]git.Difference, err
 // kills it, it is told not to look at those that are being written.
 func (c *capture) commitDraft(draft git.Repo, op *operation, noVerify bool) error {
 	refusal := draft.Commit(op.Subject+"\n", op.Before, noVerify)
-	if !git.DiedReading(refusal) {
-		return refusal
+	for attempt := 1; attempt < mostAttempts && git.DiedReading(refusal); attempt++ {
+		head, err := draft.Head()
+		if err != nil || head != c.Head {
+			return refusal
+		}
+		c.unlockDraft()
+		changing, err := draft.Tracked(c.changingAmong(c.Dirty())...)
+		if err != nil || (len(changing) > 0 && draft.Flag(changing, nil) != nil) {
+			return refusal
+		}
+		refusal = draft.Commit(op.Subject+"\n", op.Before, noVerify)
 	}
-	head, err := draft.Head()
-	if err != nil || head != c.Head {
-		return refusal
-	}
-	c.unlockDraft()
-	changing, err := draft.Tracked(c.changingAmong(c.Dirty())...)
-	if err != nil || len(changing) == 0 || draft.Flag(changing, nil) != nil {
-		return refusal
-	}
-	return draft.Commit(op.Subject+"\n", op.Before, noVerify)
+	return refusal
 }
 
 // unlockDraft removes the lock that a git leaves when it dies.
