@@ -26,8 +26,8 @@ func TestChatClientsResumeWarnAndStartAnew(t *testing.T) {
 				{Text: "Second answer.", Tokens: 10_000},
 			}})
 			term.WaitFor(agentsTask)
+			term.WaitFor(advisoryWords) // in OpenCode a toast, which does not last
 			term.WaitFor("First answer")
-			term.WaitFor(advisoryWords)
 			if !term.Requests().Of(rig.Turn)[0].Contains(agentsTask) {
 				t.Error("the first prompt lacks the task")
 			}

@@ -19,7 +19,8 @@ export const Coco = async ({ client, directory }) => {
   function open(id, source = "resume") {
     if (!sessions.has(id)) {
       sessions.set(id, { context: {}, unheard: [] })
-      tell(id, { event: "start", source })
+      // A toast that is up while the session's view opens stays hidden, and so does one that replaces it.
+      tell(id, { event: "start", source, reach: ["model"] })
     }
     return sessions.get(id)
   }
