@@ -16,6 +16,7 @@ import (
 	"coco/internal/engine"
 	"coco/internal/history"
 	"coco/internal/session"
+	"coco/internal/shell"
 	"coco/internal/workspace"
 	"coco/recovery"
 )
@@ -79,7 +80,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return err
 	}
 	adapter, event, err := registry.Decode(name, payload, os.Getenv)
-	if err != nil || event.Kind == agent.Ignored {
+	if err != nil || event.Kind == agent.Ignored || announcesALook(event) {
 		return err
 	}
 	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
@@ -114,6 +115,12 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return err
 	}
 	return h.sessions.Prune()
+}
+
+// announcesALook reports whether the event only says that a command which writes
+// nothing is about to run. No matcher can keep it away, and its end tells all that it does.
+func announcesALook(event agent.Event) bool {
+	return event.Kind == agent.BeforeTool && len(event.Calls) == 1 && event.Calls[0].Kind == agent.Shell && session.EffectOf(event.Calls[0]) == shell.Looks
 }
 
 // observe puts the event, and all that the transcript shows to have come before it, through the engine.

@@ -36,7 +36,10 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	call := &invocation{name: text.Clip(strings.Join(args[:min(len(args), 2)], " "), 40), started: time.Now(), stdout: stdout, stderr: stderr}
 	call.watchdog = time.NewTimer(clock.Limit(deadline) - lastWords/2)
 	call.due = call.started.Add(clock.Limit(deadline) - lastWords)
-	go session.Prepare() // on another core, while this one reads the payload and the settings
+	go func() { // on another core, while this one reads the payload and the settings
+		growStack(len(args))
+		session.Prepare()
+	}()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -13,7 +13,7 @@ import (
 
 const (
 	// A call that only looks checks the files used last and a slice of the rest.
-	recentFiles = 12
+	recentFiles = 4
 	sliceFiles  = 20
 
 	// The bytes that one event may hash, each file costing at least leastCost.
