@@ -33,18 +33,19 @@ func hookCases(l *lab) []*benchCase {
 	}
 	large := l.busySession("large")
 	cases := []*benchCase{
-		{name: "after a shell command", quiet: true, prepare: func() process { return s.shell(600) }},
+		{name: "after a command that only looks", quiet: true, prepare: func() process { return s.shell(600) }},
+		{name: "after a test run, which may write", quiet: true, prepare: func() process { return s.command("go test", 600) }},
 		{name: "after a read", quiet: true, prepare: func() process { return s.read(s.calls % trackedFiles) }},
 		{name: "after an edit", prepare: func() process { return s.edit(s.calls%20, 1200) }},
-		{name: "shell command, 200 MB transcript", quiet: true, prepare: func() process { return long.shell(600) }},
-		{name: fmt.Sprintf("shell command, after %d calls", calls), quiet: true, prepare: func() process { return late.shell(600) }},
+		{name: "a look, 200 MB transcript", quiet: true, prepare: func() process { return long.shell(600) }},
+		{name: fmt.Sprintf("a look, after %d calls", calls), quiet: true, prepare: func() process { return late.shell(600) }},
 		{name: "edit with a 1 MB payload", prepare: func() process { return large.edit(large.calls%20, 1e6) }},
-		{name: "shell command, 2 MB transcript line", prepare: func() process { return large.shell(2e6) }},
+		{name: "a look, 2 MB transcript line", prepare: func() process { return large.shell(2e6) }},
 		{name: "the batch event that follows a call", quiet: true, prepare: func() process {
 			s.send(s.shell(600))
 			return s.event("PostToolBatch", `"tool_calls":[{"tool_use_id":"toolu_`+strconv.Itoa(s.calls)+`","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"`+filler(600)+`"}]`)
 		}},
-		{name: "shell command, through the installed entry", quiet: true, prepare: func() process {
+		{name: "a look, through the installed entry", quiet: true, prepare: func() process {
 			p := s.shell(600)
 			p.args = []string{"/bin/sh", "-c", l.installedEntry(s.repository)}
 			return p

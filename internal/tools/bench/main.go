@@ -46,7 +46,7 @@ func run(coco string, wanted []string) (err error) {
 	lab := newLab(dir, must(filepath.Abs(coco)))
 	for _, group := range []group{
 		{"call", "All that Claude Code waits for around one call, 500 files tracked", 150, callCases},
-		{"hook", "Hook calls, all four checks on, 500 files tracked", 300, hookCases},
+		{"hook", "Hook calls, all four checks on, 500 files tracked", 200, hookCases},
 		{"git", "Work that runs git", 25, gitCases},
 		{"history", "All the hooks around a call that may write, 10,000 files", 40, historyCases},
 		{"steps", "A history that grows, 500 files tracked", 100, stepCases},

@@ -61,8 +61,12 @@ func (s *playedSession) afterTool(tool, input, response string, resultBytes int)
 	return s.event("PostToolUse", fmt.Sprintf(`"tool_name":%q,"tool_input":%s,"tool_response":%s,"tool_use_id":"toolu_%d","duration_ms":12`, tool, input, response, s.calls))
 }
 
-func (s *playedSession) shell(resultBytes int) process {
-	return s.afterTool("Bash", fmt.Sprintf(`{"command":"go test ./src/p%03d/"}`, s.calls%50), fmt.Sprintf(`{"stdout":"ok %d %s","stderr":""}`, s.calls, filler(600)), resultBytes)
+// shell is the end of a command that only looks.
+func (s *playedSession) shell(resultBytes int) process { return s.command("ls", resultBytes) }
+
+func (s *playedSession) command(program string, resultBytes int) process {
+	input := fmt.Sprintf(`{"command":"%s ./src/p%03d/"}`, program, s.calls%50)
+	return s.afterTool("Bash", input, fmt.Sprintf(`{"stdout":"ok %d %s","stderr":""}`, s.calls, filler(600)), resultBytes)
 }
 
 func (s *playedSession) read(number int) process {
