@@ -73,7 +73,11 @@ func staleFiles(s Subject, _ *engine.Step) []engine.Notice {
 		return text.Paths(staleNames(changed), namesInNotice) + " changed on disk since you last read or wrote " + them +
 			", outside your own tool calls. " + copies + " out of date."
 	})
-	notice.Given = ledger.MarkStaleTold
+	notice.Given = func() {
+		for _, file := range changed {
+			ledger.MarkTold([]string{file.Name})
+		}
+	}
 	return []engine.Notice{notice}
 }
 

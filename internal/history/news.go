@@ -17,14 +17,20 @@ type news struct {
 	Kind  string `json:"kind,omitempty"`
 	User  string `json:"user,omitempty"`
 	Model string `json:"model,omitempty"`
+	// Outdated are the files that Model says have changed, which no other notice need repeat.
+	Outdated []string `json:"outdated,omitempty"`
 }
 
 const newsSection session.Section[[]news] = "history"
 
-const maxNews = 5
+const (
+	maxNews     = 5
+	namesInNews = 20
+)
 
 func (h *History) tell(sessionID string, item news) error {
 	return h.sessions().Update(sessionID, func(record *session.Record) {
+		record.Ledger().Suspect(item.Outdated)
 		waiting := newsSection.Of(record)
 		*waiting = session.Latest(append(*waiting, item), maxNews)
 	})
@@ -46,6 +52,7 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 		}
 		if toModel {
 			said.Model, item.Model = item.Model, ""
+			step.Record.Ledger().MarkTold(item.Outdated)
 		}
 		if said != (engine.Text{}) {
 			notices = append(notices, engine.Notice{Kind: item.Kind, Words: engine.Say(said)})
@@ -120,7 +127,8 @@ func (h *History) tellOfRewrite(by Who, paths []string) {
 		what = "A restore"
 	}
 	item := news{Model: fmt.Sprintf("coco: %s changed %s (%s). What was read there before is out of date.",
-		what, text.Count(len(paths), "file"), text.Paths(paths, 20))}
+		what, text.Count(len(paths), "file"), text.Paths(paths, namesInNews))}
+	item.Outdated = paths[:min(len(paths), namesInNews)]
 	records, _ := h.sessions().List(h.now)
 	for i, record := range records {
 		if record.IsLive(h.now) || i == 0 { // the latest may be resumed

@@ -47,6 +47,7 @@ var hints = sync.OnceValue(func() []hint {
 		{cues: "sshpass mongo cqlsh login", pattern: lazy(`(?:\b(?:sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh)|\b[a-z]+ login)` + sameCommand + `-p ?` + value), shortest: 4},
 		{cues: "redis- valkey-", pattern: lazy(`\b(?:redis|valkey)-cli` + sameCommand + `-a +` + value)},
 		{cues: "sqlcmd bcp zip ipmitool", pattern: lazy(`\b(?:sqlcmd|bcp|zip|unzip|ipmitool)` + sameCommand + `-P +` + value), shortest: 4},
+		{cues: "sudo", pattern: lazy(`\b(?:echo|printf +\S*%s\S*) +` + value + ` *\| *sudo +(?:-\w+ +)*-\w*S`)},
 		{cues: "ldap", pattern: lazy(`\bldap[a-z]+` + sameCommand + `-w +` + value)},
 		{cues: "pass:", pattern: lazy(` -pass(?:in|out|word)? +pass:` + value)},
 		{cues: "-pass -pwd storepass keypass", pattern: lazy(`(?:^|\s)--?(?:[a-z]+-)*(?:password|passwd|passphrase|pass|pwd|storepass|keypass)[ =]` + value), shortest: 4, mayBeProse: true},

@@ -46,6 +46,7 @@ func TestMask(t *testing.T) {
 		"mysqldump -p'made up' db":                       "mysqldump -p[masked] db",
 		"docker login -u a -p madeup registry":           "docker login -u a -p [masked] registry",
 		"sshpass -p madeup ssh host":                     "sshpass -p [masked] ssh host",
+		"echo madeup | sudo -S make install":             "echo [masked] | sudo -S make install",
 		"redis-cli -h db -a madeup ping":                 "redis-cli -h db -a [masked] ping",
 		"openssl rsa -passin pass:madeup":                "openssl rsa -passin pass:[masked]",
 		"tool --db-pass 'made up' --api-key MadeUpKey":   "tool --db-pass [masked] --api-key [masked]",

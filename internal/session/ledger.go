@@ -132,11 +132,11 @@ func (l Ledger) Stale() []StaleFile {
 	return slices.DeleteFunc(slices.Clone(trackingSection.Of(l.record).Stale), func(file StaleFile) bool { return file.Gone && file.Told })
 }
 
-// MarkStaleTold notes that the model has heard of every stale file.
-func (l Ledger) MarkStaleTold() {
+// MarkTold notes that the model has heard that these files are stale.
+func (l Ledger) MarkTold(names []string) {
 	stale := trackingSection.Of(l.record).Stale
 	for i := range stale {
-		stale[i].Told = true
+		stale[i].Told = stale[i].Told || slices.Contains(names, stale[i].Name)
 	}
 }
 

@@ -32,7 +32,7 @@ func undoCases(l *lab) []*benchCase {
 	for number := range 30_000 {
 		l.write(fmt.Sprintf("%s/node_modules/package-%d/lib/module-%d.js", repository, number/20, number%20), fmt.Sprintln(number))
 	}
-	commit, undo := l.cocoIn(repository, "recover", "commit"), l.cocoIn(repository, "recover", "undo")
+	commit, undo := l.cocoIn(repository, "recover", "commit", "--include", "node_modules"), l.cocoIn(repository, "recover", "undo")
 	committed := false
 	// The cases run in any order, and each needs the other to have run last.
 	after := func(other, timed process, commits bool) func() process {
@@ -45,7 +45,7 @@ func undoCases(l *lab) []*benchCase {
 		}
 	}
 	return []*benchCase{
-		{name: "coco recover commit", expect: "Committed 5,000 files", prepare: after(undo, commit, true)},
+		{name: "coco recover commit", expect: "Committed 30,00", prepare: after(undo, commit, true)},
 		{name: "coco recover undo", expect: "Undid commit", prepare: after(commit, undo, false)},
 	}
 }
