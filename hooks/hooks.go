@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os/signal"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -37,13 +38,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	call.watchdog = time.NewTimer(clock.Limit(deadline) - lastWords/2)
 	call.due = call.started.Add(clock.Limit(deadline) - lastWords)
 	go func() { // on another core, while this one reads the payload and the settings
-		growStack(len(args))
+		growStack()
 		session.Prepare()
 	}()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		growStack(len(args))
+		growStack()
 		call.guard(func() error {
 			switch {
 			case len(args) == 0:
@@ -68,9 +69,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 // doubles several times, each time walking every frame through cold tables.
 //
 //go:noinline
-func growStack(i int) byte {
+func growStack() {
 	var room [24 << 10]byte
-	return room[i%len(room)]
+	runtime.KeepAlive(&room)
 }
 
 // invocation is one run of a hook.

@@ -50,7 +50,7 @@ func (p Prompt) Bare() bool {
 }
 
 const goOn phrases = "continue|continues|resume|proceed|go on|carry on|keep going|keep working|pick up|pick it up|left off|were we|" +
-	"coco-resume|/coco-resume|$coco-resume|continúa|continua|continuar|sigue|seguir|prossiga|continuez|continuons|reprends|" +
+	"coco-resume|/coco-resume|$coco-resume|continúa|continua|continuar|sigue|seguir|prossiga|continuez|continuons|reprends|" + //nolint:misspell // French
 	"weiter|weitermachen|fortfahren|продолжай|продолжи|продолжить|продолжаем|继续|繼續|接着|続けて|続き|続行|再開|계속|이어서|devam|kontynuuj|tiếp tục|lanjutkan"
 
 // Continues reports whether it only says to go on with the work.
