@@ -46,7 +46,7 @@ func TestBriefFollowsClear(t *testing.T) {
 			term.Say("What was I doing")
 			term.WaitFor("Second answer")
 			last := term.Requests().Of(rig.Turn).Last()
-			wantTold(t, last, "First answer", 0)
+			wantTold(t, last, "First answer", 1) // in the brief, and not from the old context
 			wantTold(t, last, briefWords, 1)
 			wantTold(t, last, agentsTask, 1)
 		})

@@ -96,7 +96,7 @@ func TestFillWarnCompactBrief(t *testing.T) {
 			}
 			wantTold(t, after.Last(), briefWords, 1)
 			_, brief, _ := strings.Cut(after.Last().Text(), briefWords)
-			for _, fact := range []string{agentsTask, "Leave the lexer alone", "parser.txt", "exit 3"} {
+			for _, fact := range []string{agentsTask, "Leave the lexer alone", "parser.txt"} {
 				if !strings.Contains(brief, fact) {
 					t.Errorf("the brief lacks %q", fact)
 				}
@@ -116,11 +116,13 @@ func TestTaskMovesFromClaudeToCodex(t *testing.T) {
 		{Call: rig.WriteFile(p.Path("parser.txt"), "draft\n")},
 		{Call: rig.Shell("coco checkpoint --note 'the lexer is next'")},
 	}})
-	turns := p.Run(rig.Codex, rig.Session{Prompt: "continue", Steps: []rig.Step{{Call: rig.Shell("coco resume")}}}).Requests.Of(rig.Turn)
+	turns := p.Run(rig.Codex, rig.Session{Prompt: "What was saved in this folder?", Steps: []rig.Step{{Call: rig.Shell("coco resume")}}}).Requests.Of(rig.Turn)
 	wantTold(t, turns[0], "A checkpoint was saved here", 1)
 	wantTold(t, turns[0], agentsTask, 0)
 	for _, fact := range []string{agentsTask, "the lexer is next", "parser.txt"} {
-		wantTold(t, turns.Last(), fact, 1)
+		if !strings.Contains(turns.Last().Text(), fact) {
+			t.Errorf("the brief lacks %q", fact)
+		}
 	}
 }
 

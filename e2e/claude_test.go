@@ -99,7 +99,7 @@ func TestClaudeWarnRecoverClear(t *testing.T) {
 	term.WaitFor("has the task from before /clear")
 	term.Say("What were we doing?")
 	term.WaitFor("second answer")
-	if heard := term.Requests().Of(rig.Turn).Last().Text(); !strings.Contains(heard, "## Task\n"+invoiceTask) || strings.Contains(heard, "first answer") {
+	if heard := term.Requests().Of(rig.Turn).Last().Text(); !strings.Contains(heard, "## Task\n"+invoiceTask) || strings.Count(heard, "first answer") != 1 { // the brief quotes it
 		t.Errorf("want the task, in an otherwise new context:\n%s", heard)
 	}
 }

@@ -16,6 +16,8 @@ type reviews struct {
 	// Approvals are logged already. A comment given with one shows only in the
 	// transcript, and only after the hook has run.
 	Approvals []approval `json:"approvals,omitempty"`
+	// Refused is when the person last refused a call in this turn.
+	Refused time.Time `json:"refused,omitzero"`
 }
 
 type ask struct {
@@ -89,6 +91,9 @@ func (o *observer) ended(call agent.Call) (reviewed bool) {
 	}
 	seen, isReview := r.Asks[at].answer(call, o.Now)
 	r.Asks = slices.Delete(r.Asks, at, at+1)
+	if call.Outcome == agent.Refused && !call.Reasoned {
+		r.Refused = o.Now
+	}
 	if isReview {
 		o.add(seen)
 	}
@@ -127,7 +132,7 @@ func (o *observer) interrupted(refused bool) {
 	}
 	// Some clients send the same event for a refusal as for a stop.
 	o.settle()
-	if slices.ContainsFunc(o.added, func(seen Observation) bool { return seen.Modified }) {
+	if o.Now.Sub(r.Refused) < time.Second || slices.ContainsFunc(o.added, func(seen Observation) bool { return seen.Modified }) {
 		return
 	}
 	stop := Observation{Time: o.Now, Type: typeInterrupt, Modified: true}
@@ -140,6 +145,7 @@ func (o *observer) interrupted(refused bool) {
 // closeTurn gives up on the answers that nothing has shown. A later call that
 // a rule allows must not be taken for one.
 func (o *observer) closeTurn() {
+	reviewsSection.Of(o.Session).Refused = time.Time{}
 	o.settle()
 	if o.hasAsks() {
 		r := reviewsSection.Of(o.Session)

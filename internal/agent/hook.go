@@ -13,6 +13,12 @@ func (f *follower) takeHook() {
 	}
 	if event.Kind == AfterTool {
 		event.Calls = memo.newCalls(event)
+		for i, call := range event.Calls {
+			// A batch has no error flag. A command or an edit that ran has had a hook of its own.
+			if event.Batch && call.Outcome == Succeeded && (call.Kind == Shell || call.Kind == Edit) {
+				event.Calls[i].Outcome = Refused
+			}
+		}
 		if len(event.Calls) == 0 && !event.Batch {
 			return
 		}

@@ -20,19 +20,28 @@ func Now() time.Time {
 	return time.Now().UTC()
 }
 
-// Limit returns a time limit, ten times longer while the clock is fixed unless
-// COCO_SLOWDOWN says how much: a replay's result should not depend on how busy the machine is.
-func Limit(limit time.Duration) time.Duration { return limit * slowdown(10) }
+// Limit returns a time limit, COCO_SLOWDOWN times longer, or else ten times while the
+// clock is fixed: a replay's result should not depend on how busy the machine is.
+func Limit(limit time.Duration) time.Duration {
+	if isFixed() {
+		return limit * slowdown(10)
+	}
+	return limit * slowdown(1)
+}
 
 // Moments returns a span of real time within which two things count as happening
-// together. A test on a busy machine stretches it with COCO_SLOWDOWN.
-func Moments(span time.Duration) time.Duration { return span * slowdown(1) }
+// together. While the clock is fixed, COCO_SLOWDOWN stretches it too.
+func Moments(span time.Duration) time.Duration {
+	if isFixed() {
+		return span * slowdown(1)
+	}
+	return span
+}
+
+func isFixed() bool { return os.Getenv("COCO_NOW") != "" }
 
 func slowdown(byDefault time.Duration) time.Duration {
 	const most = 1000
-	if os.Getenv("COCO_NOW") == "" {
-		return 1
-	}
 	factor, err := strconv.Atoi(os.Getenv("COCO_SLOWDOWN"))
 	if err != nil || factor < 1 {
 		return byDefault

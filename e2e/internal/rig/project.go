@@ -81,6 +81,7 @@ func (p *Project) makeUser() {
 	}
 	p.Env = []string{
 		"HOME=" + p.Home, "PATH=" + path, "TMPDIR=" + tmp,
+		"COCO_SLOWDOWN=8", // several clients at once can starve a hook past its deadline
 		"SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=xterm-256color", "GIT_CONFIG_NOSYSTEM=1",
 	}
 	p.writeHome(".gitconfig", "[user]\n\tname = Test User\n\temail = user@example.com\n")
