@@ -73,11 +73,11 @@ func staleFiles(s Subject, _ *engine.Step) []engine.Notice {
 		return text.Paths(staleNames(changed), namesInNotice) + " changed on disk since you last read or wrote " + them +
 			", outside your own tool calls. " + copies + " out of date."
 	})
-	notice.Given = func() {
-		for _, file := range changed {
-			ledger.MarkTold([]string{file.Name})
-		}
+	var names []string
+	for _, file := range changed {
+		names = append(names, file.Name)
 	}
+	notice.Given = func() { ledger.MarkTold(names) }
 	return []engine.Notice{notice}
 }
 

@@ -197,3 +197,13 @@ func didOrWould(c *cli.Context, did, would string) styled {
 	}
 	return good(did)
 }
+
+// openSelection opens the history, and reads which step and paths the arguments name.
+func openSelection(c *cli.Context) (historySubject, history.Selection, error) {
+	s, err := openHistory(c)
+	if err != nil {
+		return s, history.Selection{}, err
+	}
+	wanted, err := s.selected(c)
+	return s, wanted, err
+}

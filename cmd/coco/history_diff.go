@@ -26,11 +26,7 @@ func diffCommand() *cli.Command {
 }
 
 func runDiff(c *cli.Context) error {
-	s, err := openHistory(c)
-	if err != nil {
-		return err
-	}
-	wanted, err := s.selected(c)
+	s, wanted, err := openSelection(c)
 	if err != nil {
 		return err
 	}

@@ -25,11 +25,7 @@ func historyUndoCommand() *cli.Command {
 }
 
 func runHistoryUndo(c *cli.Context) error {
-	s, err := openHistory(c)
-	if err != nil {
-		return err
-	}
-	wanted, err := s.selected(c)
+	s, wanted, err := openSelection(c)
 	if err != nil {
 		return err
 	}
