@@ -146,14 +146,22 @@ func (h *agentHook) observe(state *session.Record) (due []engine.Delivery) {
 		if i == len(events)-1 { // the look was taken after all the others
 			world.ChangedFiles = h.changed
 		}
-		world.Time = h.now
-		// A refusal found at the next prompt happened when its row was written.
-		if event.Time.After(state.LastActive) && event.Time.Before(h.now) {
-			world.Time = event.Time
-		}
+		world.Time = h.timeOf(event)
 		due = append(due, driver.Step(state, event, &world)...)
 	}
 	return due
+}
+
+// timeOf is when an event happened: one found in the transcript, when its row was
+// written. Clients write rows a little out of order, and a session's time never goes back.
+func (h *agentHook) timeOf(event agent.Event) time.Time {
+	switch {
+	case event.Time.IsZero() || event.Time.After(h.now):
+		return h.now
+	case event.Time.Before(h.state.LastActive):
+		return h.state.LastActive
+	}
+	return event.Time
 }
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // CatchUp turns one hook event into all that really happened, oldest first,
@@ -38,13 +39,15 @@ type follower struct {
 	memo     *Memo
 	hook     Event
 	events   []Event
+	written  time.Time // of the row being read; zero for the hook's own events
 }
 
-// add puts events found in the transcript in the hook's session and place.
+// add puts events found in the transcript in the hook's session and place, at their row's time.
 func (f *follower) add(events ...Event) {
 	for _, event := range events {
 		event.Name, event.SessionID, event.Process = f.hook.Name, f.hook.SessionID, f.hook.Process
 		event.Dir, event.ProjectDir, event.Transcript = f.hook.Dir, f.hook.ProjectDir, f.position.Transcript
+		event.Time = f.written
 		f.events = append(f.events, event)
 	}
 }
@@ -73,6 +76,7 @@ func (f *follower) readTranscript() error {
 		if row.SubAgent || !seen.add(row.ID) {
 			continue
 		}
+		f.written = cmp.Or(row.Time, f.written)
 		f.add(f.memo.rewind(row)...)
 		f.takeContext(row)
 		if !tail.isPast {
@@ -84,6 +88,7 @@ func (f *follower) readTranscript() error {
 	if movedOn || f.hook.Kind == BeforeCompact {
 		f.add(f.memo.giveUp()...)
 	}
+	f.written = time.Time{}
 	return err
 }
 
@@ -93,7 +98,7 @@ func (f *follower) takeContext(row *Row) {
 	}
 	last := len(f.events) - 1
 	if row.Usage != (Usage{}) && (last < 0 || f.events[last].Usage != row.Usage) {
-		f.add(Event{Kind: Measured, Usage: row.Usage, Time: row.Time})
+		f.add(Event{Kind: Measured, Usage: row.Usage})
 	}
 	if row.Kind == Compacted {
 		automatic := row.Automatic || (!row.Manual && (f.memo.Automatic || (f.memo.InTurn && row.Restates)))
@@ -101,7 +106,7 @@ func (f *follower) takeContext(row *Row) {
 			row.TokensBefore = f.memo.Tokens
 		}
 		f.memo.Tokens = 0
-		f.add(Event{Kind: f.compaction(fromRow), Automatic: automatic, TokensBefore: row.TokensBefore, Time: row.Time})
+		f.add(Event{Kind: f.compaction(fromRow), Automatic: automatic, TokensBefore: row.TokensBefore})
 	}
 }
 
@@ -124,7 +129,7 @@ func (f *follower) takeTalk(row *Row) {
 	case Said:
 		words := wordsOf(row.Answer)
 		if words != f.memo.Said {
-			f.add(Event{Kind: Said, Answer: row.Answer, Time: row.Time})
+			f.add(Event{Kind: Said, Answer: row.Answer})
 		}
 		f.memo.Said = words
 	case TurnEnd, Interrupt:
@@ -145,7 +150,7 @@ func (f *follower) takeEnding(row *Row) {
 		f.hook.Cutoff = cmp.Or(f.hook.Cutoff, row.Cutoff)
 	case f.hook.Kind != TurnEnd && f.hook.Kind != Interrupt:
 		f.memo.InTurn = false
-		f.add(Event{Kind: row.Kind, Cutoff: row.Cutoff, Answer: row.Answer, Time: row.Time})
+		f.add(Event{Kind: row.Kind, Cutoff: row.Cutoff, Answer: row.Answer})
 	}
 }
 
@@ -172,7 +177,7 @@ func (f *follower) takeCalls(row *Row, calls *joiner) {
 		case f.hook.Kind == Interrupt && call.Outcome == Refused:
 			f.hook.Refused = true
 		default:
-			f.add(Event{Kind: AfterTool, Calls: []Call{call}, Time: row.Time})
+			f.add(Event{Kind: AfterTool, Calls: []Call{call}})
 		}
 	}
 }

@@ -87,7 +87,7 @@ func (m *Memo) confirmUnmatched(row *Row, words uint32) []Event {
 	at := m.find(func(p mark) bool { return p.Words == words && p.State == missing })
 	if at >= 0 {
 		m.Prompts[at].confirm(row) // its row was only late
-		return []Event{{Kind: Prompt, Prompt: row.Prompt, PromptID: m.Prompts[at].ID, Time: row.Time}}
+		return []Event{{Kind: Prompt, Prompt: row.Prompt, PromptID: m.Prompts[at].ID}}
 	}
 	if row.Queued && m.find(func(p mark) bool { return p.State == awaited }) < 0 {
 		return nil
