@@ -86,7 +86,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
 	var orphan *history.History
 	if ws == nil || !ws.InGit() {
-		orphan, _ = history.DeletedBy(event, config.Load(nil).History, clock.Now())
+		orphan, _ = history.DeletedBy(history.ConcernOf(event), config.Load(nil).History, clock.Now())
 	}
 	if ws == nil && orphan != nil {
 		ws = workspace.Plain(orphan.Root())

@@ -29,12 +29,12 @@ func (at occasion) endsTurn() bool {
 
 // look records what has changed, and returns the names for Outcome.Changed. The caller holds the lock.
 func (h *History) look(at occasion) ([]string, error) {
-	calls, edits := h.pending()
-	found, err := h.survey(edits, h.confinedTo(at, calls))
+	open, edits := h.openCalls(at.ending...), h.notedEdits()
+	found, err := h.survey(edits, h.confinedTo(at, open))
 	if err != nil {
 		return nil, err
 	}
-	blame := &blame{History: h, at: at, found: found, open: slices.DeleteFunc(calls, at.ends)}
+	blame := &blame{History: h, at: at, found: found, open: open}
 	var steps []*Step
 	if h.tree != nil {
 		steps = blame.steps(edits)
@@ -58,14 +58,12 @@ func (h *History) look(at occasion) ([]string, error) {
 	return changed, err
 }
 
-func (at occasion) ends(c *call) bool {
-	return slices.ContainsFunc(at.ending, func(ending *call) bool { return ending.name == c.name })
-}
+func (at occasion) ends(c *call) bool { return slices.Contains(at.ending, c) }
 
 // confinedTo lists the files of a lone call that can have changed no others, such as
 // `sed -i` or a heredoc. Its end needs no look at the rest of the work tree.
-func (h *History) confinedTo(at occasion, pending []*call) (paths []string) {
-	if len(at.ending) != 1 || !at.ending[0].shell.Confined || slices.ContainsFunc(pending, func(c *call) bool { return !at.ends(c) }) {
+func (h *History) confinedTo(at occasion, open []*call) (paths []string) {
+	if len(at.ending) != 1 || !at.ending[0].shell.Confined || len(open) > 0 {
 		return nil
 	}
 	for _, written := range at.ending[0].shell.Writes {

@@ -77,8 +77,7 @@ func Losses(ws *workspace.Workspace, settings config.History, sessionID string, 
 		return nil
 	}
 	// A command that deleted the hook entries, or that the client did not outlive, has not been looked into.
-	calls, _ := h.pending()
-	if slices.ContainsFunc(calls, func(c *call) bool {
+	if slices.ContainsFunc(h.openCalls(), func(c *call) bool {
 		return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > clock.Moments(runningFor))
 	}) {
 		_ = h.Refresh() // the last look will do

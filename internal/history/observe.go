@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"coco/internal/agent"
-	"coco/internal/session"
-	"coco/internal/shell"
 	"coco/internal/snapshot"
 	"coco/internal/text"
 )
@@ -17,48 +15,6 @@ const (
 	maxPromptChars  = 200
 	maxCommandBytes = 32 << 10
 )
-
-// Concern is what an event means to the history.
-type Concern struct {
-	event agent.Event
-	// edits are the calls of edit tools, and writers the others that may write.
-	edits, writers []agent.Call
-	// Destroys is set for a command that is known to destroy work.
-	Destroys bool
-}
-
-// ConcernOf returns nil for an event that needs nothing of the history.
-func ConcernOf(event agent.Event) *Concern {
-	c := &Concern{event: event}
-	switch event.Kind {
-	case agent.Prompt, agent.TurnEnd, agent.Interrupt:
-		if event.SubAgent {
-			return nil
-		}
-		return c
-	case agent.BeforeTool, agent.AfterTool:
-	default:
-		return nil
-	}
-	for _, tool := range event.Calls {
-		switch {
-		case event.Batch && !neverRan(tool): // it has had an event of its own
-		case tool.Kind == agent.Edit && len(tool.Paths) > 0:
-			c.edits = append(c.edits, tool)
-		case tool.Kind == agent.Edit || session.EffectOf(tool) != shell.Looks:
-			c.writers = append(c.writers, tool)
-			c.Destroys = c.Destroys || (tool.Kind == agent.Shell && shell.Parse(tool.Command).Destroys)
-		}
-	}
-	if len(c.edits)+len(c.writers) == 0 {
-		return nil
-	}
-	return c
-}
-
-func neverRan(tool agent.Call) bool {
-	return tool.Outcome == agent.Refused || tool.Outcome == agent.Cancelled
-}
 
 // Outcome is what a hook learns from the history.
 type Outcome struct {
@@ -80,8 +36,8 @@ func (h *History) Observe(ctx context.Context, concern *Concern, agentName strin
 	at := occasion{kind: event.Kind, session: event.SessionID, subAgent: event.SubAgent}
 	var calls []*call
 	for _, tool := range concern.writers {
-		if neverRan(tool) {
-			_ = h.folder.Remove(callName(event.SessionID, tool))
+		if neverRan(tool.Call) {
+			_ = h.folder.Remove(callName(event.SessionID, tool.Call))
 		} else {
 			calls = append(calls, h.callOf(event, tool, author))
 		}
@@ -154,8 +110,8 @@ func (h *History) noteEdits(concern *Concern, author func() Author) (emptied boo
 }
 
 // callOf returns the call that an event begins or ends.
-func (h *History) callOf(event agent.Event, tool agent.Call, author func() Author) *call {
-	name := callName(event.SessionID, tool)
+func (h *History) callOf(event agent.Event, tool writer, author func() Author) *call {
+	name := callName(event.SessionID, tool.Call)
 	var c *call
 	if event.Kind == agent.AfterTool {
 		c = h.readCall(name)
@@ -163,9 +119,9 @@ func (h *History) callOf(event agent.Event, tool agent.Call, author func() Autho
 	if c == nil {
 		c = &call{Author: author(), Dir: snapshot.Path(cmp.Or(event.Dir, h.ws.Root)), SubAgent: event.SubAgent, Began: time.Now().Add(-tool.Duration), name: name}
 		c.Command = tool.Command[:min(len(tool.Command), maxCommandBytes)]
-		c.parse()
-		c.Summary = cmp.Or(c.shell.Text, tool.Tool)
+		c.Summary = cmp.Or(tool.shell.Text, tool.Tool)
 	}
+	c.shell = tool.shell
 	if event.Kind == agent.BeforeTool && c.shell.DropsBranch && h.settings.Enabled {
 		c.Tips, _ = h.repo.BranchTips() // without them, a dropped branch goes unreported
 	}

@@ -86,17 +86,18 @@ func FindAbandoned(dir string, settings config.History, now time.Time) (*History
 	return nil, ErrNone
 }
 
-// DeletedBy opens the history of a work tree whose repository went during the call that an event ends, or returns ErrNone.
-func DeletedBy(event agent.Event, settings config.History, now time.Time) (*History, error) {
-	concern := ConcernOf(event)
-	if event.Kind != agent.AfterTool || concern == nil || !concern.Destroys {
+// DeletedBy opens the history of a work tree whose repository went during the call
+// that an event ends, or returns ErrNone. The concern may be nil.
+func DeletedBy(concern *Concern, settings config.History, now time.Time) (*History, error) {
+	if concern == nil || concern.event.Kind != agent.AfterTool || len(concern.writers) == 0 {
 		return nil, ErrNone
 	}
+	event := concern.event
 	h, err := FindAbandoned(cmp.Or(event.Dir, "."), settings, now)
 	if err != nil {
 		return nil, err
 	}
-	beganThere := func(tool agent.Call) bool { return h.readCall(callName(event.SessionID, tool)) != nil }
+	beganThere := func(tool writer) bool { return h.readCall(callName(event.SessionID, tool.Call)) != nil }
 	if !h.state.Keeping || !slices.ContainsFunc(concern.writers, beganThere) {
 		h.folder.Close()
 		return nil, ErrNone
@@ -143,7 +144,7 @@ func inherit(ws *workspace.Workspace, dir string) bool {
 		if err != nil {
 			continue
 		}
-		calls, _ := h.pending()
+		calls := h.openCalls()
 		h.folder.Close()
 		if slices.ContainsFunc(calls, func(c *call) bool { return time.Since(c.Began) < abandonedAfter && !c.Background && len(c.Found) == 0 }) {
 			return os.MkdirAll(filepath.Dir(dir), 0o700) == nil && os.Rename(other.dir, dir) == nil

@@ -94,38 +94,52 @@ func (h *History) readCall(name string) *call {
 	if err != nil || json.Unmarshal(data, c) != nil {
 		return nil
 	}
-	c.parse()
 	return c
 }
 
-func (c *call) parse() {
-	c.shell = shell.Command{Effect: shell.Writes}
-	if c.Command != "" {
-		c.shell = shell.Parse(c.Command)
-	}
-}
-
-// pending returns the calls and the edits, each oldest first.
-func (h *History) pending() (calls []*call, edits []*edit) {
-	entries, _ := h.folder.ReadDir(pendingDir)
-	for _, entry := range entries {
-		name := pendingDir + "/" + entry.Name()
-		if strings.HasPrefix(entry.Name(), callPrefix) {
-			if c := h.readCall(name); c != nil {
-				calls = append(calls, c)
-			} else {
-				_ = h.folder.Remove(name)
-			}
+// openCalls returns the calls that have begun, oldest first, but for some that end now.
+func (h *History) openCalls(ending ...*call) []*call {
+	var calls []*call
+	for _, name := range h.pendingNames(callPrefix) {
+		if slices.ContainsFunc(ending, func(c *call) bool { return c.name == name }) {
 			continue
 		}
+		c := h.readCall(name)
+		if c == nil {
+			_ = h.folder.Remove(name)
+			continue
+		}
+		c.shell = shell.Command{Effect: shell.Writes}
+		if c.Command != "" {
+			c.shell = shell.Parse(c.Command)
+		}
+		calls = append(calls, c)
+	}
+	slices.SortFunc(calls, func(a, b *call) int { return a.Began.Compare(b.Began) })
+	return calls
+}
+
+// notedEdits returns the edits since the last look, oldest first.
+func (h *History) notedEdits() []*edit {
+	var edits []*edit
+	for _, name := range h.pendingNames(editPrefix) {
 		e := &edit{name: name}
 		if data, err := h.folder.ReadFile(name); err != nil || json.Unmarshal(data, e) != nil {
 			e = &edit{name: name} // its files are still found, and put down to whoever was at work
 		}
 		edits = append(edits, e)
 	}
-	slices.SortFunc(calls, func(a, b *call) int { return a.Began.Compare(b.Began) })
-	return calls, edits
+	return edits
+}
+
+func (h *History) pendingNames(prefix string) (names []string) {
+	entries, _ := h.folder.ReadDir(pendingDir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			names = append(names, pendingDir+"/"+entry.Name())
+		}
+	}
+	return names
 }
 
 // noteEdit reads an edit tool's files, and reports whether any is now gone or empty.

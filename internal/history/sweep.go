@@ -27,8 +27,7 @@ func (h *History) presentBlobs() []string {
 			ids = append(ids, version.ID)
 		}
 	}
-	_, edits := h.pending()
-	for _, e := range edits {
+	for _, e := range h.notedEdits() {
 		for _, file := range e.Files {
 			ids = append(ids, file.File.ID)
 		}
