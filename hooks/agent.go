@@ -16,7 +16,6 @@ import (
 	"coco/internal/engine"
 	"coco/internal/history"
 	"coco/internal/session"
-	"coco/internal/shell"
 	"coco/internal/workspace"
 	"coco/recovery"
 )
@@ -43,14 +42,16 @@ type agentHook struct {
 	// changed are the files that the look at the work tree found; nil if that is unknown.
 	changed []string
 	notices []engine.Notice
-	// held is what earlier events could not show the user.
-	held []string
 }
 
 // rules are the checks that a transcript gets too, between the observers that
 // only make sense live. They run in this order, under the session's lock.
 func (h *agentHook) rules() []engine.Rule {
-	return slices.Concat([]engine.Rule{h.asRule(observeBrief), history.Rule}, suite.Rules(), []engine.Rule{h.asRule(observeHealth), h.asRule(observeCollisions), h.asRule(observeWatch), h.asRule(observeSettings), h.asRule(observeErrands)})
+	return slices.Concat(
+		[]engine.Rule{h.asRule(observeBrief), engine.Mail},
+		suite.Rules(),
+		[]engine.Rule{h.asRule(observeHealth), h.asRule(observeCollisions), h.asRule(observeWatch), h.asRule(observeSettings), h.asRule(observeErrands)},
+	)
 }
 
 // asRule gives an observer its own copy of the hook for each step, which its queued work goes on reading.
@@ -80,13 +81,17 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return err
 	}
 	adapter, event, err := registry.Decode(name, payload, os.Getenv)
-	if err != nil || event.Kind == agent.Ignored || announcesALook(event) {
+	if err != nil || event.Kind == agent.Ignored {
 		return err
+	}
+	concern := history.ConcernOf(event)
+	if concern == nil && announcesACommand(event) {
+		return nil // it only looks. No matcher can keep it away, and its end tells all that it does.
 	}
 	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
 	var orphan *history.History
 	if ws == nil || !ws.InGit() {
-		orphan, _ = history.DeletedBy(history.ConcernOf(event), config.Load(nil).History, clock.Now())
+		orphan, _ = history.DeletedBy(concern, config.Load(nil).History, clock.Now())
 	}
 	if ws == nil && orphan != nil {
 		ws = workspace.Plain(orphan.Root())
@@ -105,7 +110,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 			return err
 		})
 	}
-	call.guard(h.look)
+	call.guard(func() error { return h.look(concern) })
 	// Unless the state records a notice as said, it would be said on every call.
 	var due []engine.Delivery
 	if err := h.sessions.Update(event.SessionID, func(state *session.Record) { due = h.observe(state) }); err != nil {
@@ -117,10 +122,8 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	return h.sessions.Prune()
 }
 
-// announcesALook reports whether the event only says that a command which writes
-// nothing is about to run. No matcher can keep it away, and its end tells all that it does.
-func announcesALook(event agent.Event) bool {
-	return event.Kind == agent.BeforeTool && len(event.Calls) == 1 && event.Calls[0].Kind == agent.Shell && session.EffectOf(event.Calls[0]) == shell.Looks
+func announcesACommand(event agent.Event) bool {
+	return event.Kind == agent.BeforeTool && len(event.Calls) == 1 && event.Calls[0].Kind == agent.Shell
 }
 
 // observe puts the event, and all that the transcript shows to have come before it, through the engine.
@@ -130,7 +133,6 @@ func (h *agentHook) observe(state *session.Record) (due []engine.Delivery) {
 		h.call.guard(h.begin)
 	}
 	h.call.guard(h.enter)
-	h.held = h.takeHeld()
 	events := []agent.Event{h.event} // should reading the transcript panic
 	h.call.guard(func() (err error) {
 		events, err = agent.CatchUp(h.adapter, &state.Position, h.event)
@@ -166,8 +168,7 @@ func (h *agentHook) timeOf(event agent.Event) time.Time {
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.
 func (h *agentHook) reply(due []engine.Delivery) error {
-	user := h.held
-	var model, summariser []string
+	var user, model, summariser []string
 	var given []session.Notice
 	for _, delivery := range due {
 		h.call.guard(func() error {
@@ -196,7 +197,7 @@ func (h *agentHook) reply(due []engine.Delivery) error {
 	return h.sessions.Update(h.state.ID, func(state *session.Record) {
 		state.LogNotices(given...)
 		if holds {
-			hold(state, reply.User)
+			state.Post(session.Message{User: reply.User, OfContext: true})
 		}
 	})
 }

@@ -24,8 +24,7 @@ const (
 
 // look tells the history of the event, and notes which files changed. It runs
 // before the session's lock is taken, so that parallel hooks do not wait for it.
-func (h *agentHook) look() error {
-	concern := history.ConcernOf(h.event)
+func (h *agentHook) look(concern *history.Concern) error {
 	if concern == nil || (!h.ws.InGit() && h.orphan == nil) {
 		return nil
 	}

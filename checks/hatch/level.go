@@ -100,21 +100,18 @@ func levelRise(s Subject, step *engine.Step) []engine.Notice {
 	if a.Level == Yellow {
 		return []engine.Notice{toModel("level", levelKey(Yellow), a.describe)}
 	}
-	notices := toBoth(step, "level", levelKey(a.Level), a.describe, func() string {
+	notice := toBoth("level", levelKey(a.Level), a.describe, func() string {
 		return "Context health is " + a.Level.Title() + ": " + a.Basis() + ". `coco hatch` shows why, and the way out."
 	})
-	notices[0].Covers = append(notices[0].Covers, levelKey(Yellow), levelKey(Orange), userKey(levelKey(Orange))) // a fall is no news
-	notices[0].Given = func() { s.Session.Noticed = true }
-	return notices
+	notice.Covers = []string{levelKey(Yellow), levelKey(Orange)} // a fall is no news
+	notice.Given = func() { s.Session.Noticed = true }
+	return []engine.Notice{notice}
 }
 
 // mayHaveRisen spares an ordinary call the assessment, which reads the session notes.
 func (s Subject) mayHaveRisen(step *engine.Step) bool {
-	if s.Session.HasSaid(levelKey(Red)) && s.Session.HasSaid(userKey(levelKey(Red))) {
+	if !step.Reaches(engine.Model) || s.Session.HasSaid(levelKey(Red)) {
 		return false
-	}
-	if !step.Reaches(engine.Model) && !s.Session.HasSaid(levelKey(Orange)) {
-		return false // the user is told only after the model
 	}
 	if s.Session.Eventful || s.Session.Calls == rateFrom {
 		return true

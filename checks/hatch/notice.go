@@ -37,27 +37,12 @@ func toModel(kind, key string, words func() string) engine.Notice {
 	}}
 }
 
-// toBoth is one notice where an event reaches the model and the user. Where it
-// does not, the user's half comes at an event of its own, and is not listed again.
-func toBoth(step *engine.Step, kind, key string, model, user func() string) []engine.Notice {
-	first := toModel(kind, key, model)
-	second := engine.Notice{Key: userKey(key), Audience: engine.User, Words: func() (engine.Text, error) {
-		return engine.Text{User: "coco: " + user()}, nil
+// toBoth has a line for the user too.
+func toBoth(kind, key string, model, user func() string) engine.Notice {
+	return engine.Notice{Kind: kind, Key: key, Audience: engine.Model, Words: func() (engine.Text, error) {
+		return engine.Text{Model: "coco: " + model(), User: "coco: " + user()}, nil
 	}}
-	switch {
-	case !step.IsDue(second):
-	case step.IsDue(first):
-		first.Covers = []string{second.Key}
-		first.Words = func() (engine.Text, error) {
-			return engine.Text{Model: "coco: " + model(), User: "coco: " + user()}, nil
-		}
-	case step.Record.HasSaid(key):
-		return []engine.Notice{first, second}
-	}
-	return []engine.Notice{first}
 }
-
-func userKey(key string) string { return key + "-user" }
 
 func staleFiles(s Subject, _ *engine.Step) []engine.Notice {
 	ledger := s.Session.Ledger()

@@ -31,14 +31,14 @@ func stuck(s Subject, step *engine.Step) []engine.Notice {
 	isTold := func(stretch session.Stretch) bool { return s.Session.HasSaid(stuckKey(stretch)) }
 	stretch := stretches[max(slices.IndexFunc(stretches, isTold), 0)]
 	advice := wayOut(stretch, step)
-	notices := toBoth(step, "stuck", stuckKey(stretch), func() string { return stuckToModel(stretch) }, func() string {
+	notice := toBoth("stuck", stuckKey(stretch), func() string { return stuckToModel(stretch) }, func() string {
 		return "The agent looks stuck: " + stretch.Describe() + ". " + advice
 	})
-	notices[0].Covers = append(notices[0].Covers, levelKey(Yellow))
-	notices[0].Given = func() { s.Session.Noticed = true } // so that the brief follows a /clear
+	notice.Covers = []string{levelKey(Yellow)}
+	notice.Given = func() { s.Session.Noticed = true } // so that the brief follows a /clear
+	notices := []engine.Notice{notice}
 	for _, other := range stretches {
-		key := stuckKey(other)
-		notices = append(notices, engine.Notice{Key: key, Covers: []string{userKey(key)}, Audience: engine.Model, Words: engine.Say(engine.Text{})})
+		notices = append(notices, engine.Notice{Key: stuckKey(other), Audience: engine.Model, Words: engine.Say(engine.Text{})})
 	}
 	return notices
 }

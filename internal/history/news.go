@@ -5,65 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"coco/internal/engine"
 	"coco/internal/git"
 	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/text"
 )
 
-// news waits in a session's Record for an event that reaches its audience.
-type news struct {
-	Kind  string `json:"kind,omitempty"`
-	User  string `json:"user,omitempty"`
-	Model string `json:"model,omitempty"`
-	// Outdated are the files that Model says have changed, which no other notice need repeat.
-	Outdated []string `json:"outdated,omitempty"`
-}
+const namesInNews = 20
 
-const newsSection session.Section[[]news] = "history"
-
-const (
-	maxNews     = 5
-	namesInNews = 20
-)
-
-func (h *History) tell(sessionID string, item news) error {
-	return h.sessions().Update(sessionID, func(record *session.Record) {
-		record.Ledger().Suspect(item.Outdated)
-		waiting := newsSection.Of(record)
-		*waiting = session.Latest(append(*waiting, item), maxNews)
-	})
-}
-
-// Rule gives a session the news that the history has for it.
-func Rule(step *engine.Step) ([]engine.Notice, error) {
-	if newsSection.IsEmpty(step.Record) {
-		return nil, nil
-	}
-	// A sub-agent's reply is not its parent's, but the user sees it.
-	toUser, toModel := step.Event.Reach.User, step.Reaches(engine.Model)
-	var notices []engine.Notice
-	var rest []news
-	for _, item := range *newsSection.Of(step.Record) {
-		var said engine.Text
-		if toUser {
-			said.User, item.User = item.User, ""
-		}
-		if toModel {
-			said.Model, item.Model = item.Model, ""
-			step.Record.Ledger().MarkTold(item.Outdated)
-		}
-		if said != (engine.Text{}) {
-			notices = append(notices, engine.Notice{Kind: item.Kind, Words: engine.Say(said)})
-			item.Kind = "" // the report lists it once
-		}
-		if item.User+item.Model != "" {
-			rest = append(rest, item)
-		}
-	}
-	*newsSection.Of(step.Record) = rest
-	return notices, nil
+func (h *History) tell(sessionID string, message session.Message) error {
+	return h.sessions().Update(sessionID, func(record *session.Record) { record.Post(message) })
 }
 
 func describePaths(paths []string) string { return text.Paths(paths, 10) }
@@ -73,7 +24,7 @@ func (a Author) Describe(limit int) string {
 	return text.Clip(text.Line(secret.Mask(a.Summary)), limit)
 }
 
-func discardNews(step *Step) news {
+func discardNews(step *Step) session.Message {
 	discard := step.Discard
 	var facts []string
 	if files := slices.Concat(discard.Files, discard.NotHeld); len(files) > 0 {
@@ -87,7 +38,7 @@ func discardNews(step *Step) news {
 		facts = append(facts, "left "+describeCommits(discard.Commits))
 	}
 	fact := "coco: `" + step.Describe(80) + "` " + strings.Join(facts, " and ") + "."
-	item := news{Kind: "discarded", User: fact, Model: fact}
+	item := session.Message{Kind: "discarded", User: fact, Model: fact}
 	back, copied := "it back", "a copy"
 	if len(discard.NotHeld) > 0 {
 		missing := " The history has no copy of " + describePaths(Strings(discard.NotHeld)) + "."
@@ -126,7 +77,7 @@ func (h *History) tellOfRewrite(by Who, paths []string) {
 	if by == ByRestore {
 		what = "A restore"
 	}
-	item := news{Model: fmt.Sprintf("coco: %s changed %s (%s). What was read there before is out of date.",
+	item := session.Message{Model: fmt.Sprintf("coco: %s changed %s (%s). What was read there before is out of date.",
 		what, text.Count(len(paths), "file"), text.Paths(paths, namesInNews))}
 	item.Outdated = paths[:min(len(paths), namesInNews)]
 	records, _ := h.sessions().List(h.now)

@@ -100,6 +100,7 @@ func (r *Record) applyContext(event agent.Event) {
 		r.TurnsInEpoch = 0
 		r.recordCompaction(event)
 		r.followCompaction()
+		r.dropMailOfContext()
 		r.BriefDue = AfterCompaction
 	default:
 	}

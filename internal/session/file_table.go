@@ -2,9 +2,9 @@ package session
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -16,18 +16,20 @@ const (
 
 // File is one that the agent has read or written, and so relies on.
 type File struct {
-	Name     string `json:"-"`
-	Stamp    uint32 `json:"s,omitempty"` // when coco last looked; 0 if it was missing
-	Sum      uint32 `json:"c,omitempty"` // of the content that the agent knows; 0 if none is known
-	ReadTurn int    `json:"r,omitempty"`
-	Written  bool   `json:"w,omitempty"`
+	Name     string
+	Stamp    uint32 // when coco last looked; 0 if it was missing
+	Sum      uint32 // of the content that the agent knows; 0 if none is known
+	ReadTurn int
+	Written  bool
 	// WrittenAt is the file's time, in Unix milliseconds, after an edit in this turn.
-	WrittenAt int64 `json:"t,omitempty"`
+	WrittenAt int64
 }
 
-// fileTable lists the files, last used first. A call looks at few of them, so a
-// row stays encoded until it is needed: a quoted name, then the File as JSON.
+// fileTable lists the files, last used first. A call looks at few of them, so a row stays
+// encoded until it is needed: the File's fields in turn, a quoted name and then numbers.
 type fileTable struct{ rows [][]byte }
+
+const rowBase = 36
 
 func (t *fileTable) parse(line []byte) {
 	if len(line) > 0 {
@@ -54,17 +56,30 @@ func (t *fileTable) find(name string) int {
 }
 
 // get ignores errors, as the Record's checksum vouches for its rows.
-func (t *fileTable) get(at int) (file File) {
-	row := t.rows[at]
-	value := max(bytes.LastIndexByte(row, '{'), 0)
-	_ = json.Unmarshal(row[value:], &file)
-	file.Name, _ = strconv.Unquote(string(row[:value]))
-	return file
+func (t *fileTable) get(at int) File {
+	row := string(t.rows[at])
+	end := strings.LastIndexByte(row, '"') + 1
+	name, _ := strconv.Unquote(row[:end])
+	numbers := row[end:]
+	next := func() int64 {
+		var word string
+		word, numbers, _ = strings.Cut(numbers, " ")
+		number, _ := strconv.ParseInt(word, rowBase, 64)
+		return number
+	}
+	return File{Name: name, Stamp: uint32(next()), Sum: uint32(next()), ReadTurn: int(next()), Written: next() == 1, WrittenAt: next()}
 }
 
 func (t *fileTable) set(at int, file File) {
-	value, _ := json.Marshal(&file) // numbers always encode
-	t.rows[at] = append(strconv.AppendQuote(nil, file.Name), value...)
+	var written int64
+	if file.Written {
+		written = 1
+	}
+	row := strconv.AppendQuote(nil, file.Name)
+	for _, number := range [...]int64{int64(file.Stamp), int64(file.Sum), int64(file.ReadTurn), written, file.WrittenAt} {
+		row = append(strconv.AppendInt(row, number, rowBase), ' ')
+	}
+	t.rows[at] = bytes.TrimRight(row, " ")
 }
 
 // use puts a file first, taking it from its place if it has one.

@@ -140,13 +140,11 @@ func (l Ledger) MarkTold(names []string) {
 	}
 }
 
-// Leave forgets the files of a work tree that the session has left. Its edits stay on record.
-func (l Ledger) Leave() {
-	*filesSection.Of(l.record), *trackingSection.Of(l.record) = fileTable{}, tracking{}
-}
-
 // Suspect has the next event look at these files, if the agent relies on them.
 func (l Ledger) Suspect(names []string) {
+	if len(names) == 0 {
+		return
+	}
 	named := make(map[string]bool, len(names))
 	for _, name := range names {
 		named[name] = true

@@ -144,12 +144,12 @@ func TestTheTableKeepsAnyNameAndDropsTheOldest(t *testing.T) {
 	}
 	names := []string{"tab\there", "line\nbreak", `"quoted"`, "bad\xffbyte", "{brace}.go"}
 	for _, name := range names {
-		table.use(-1, File{Name: name, Sum: 7, Written: true})
+		table.use(-1, File{name, 1<<32 - 1, 7, 300, true, -1 << 41})
 	}
 	line := table.line()
 	again.parse(line)
 	for _, name := range names {
-		if at := again.find(name); at < 0 || again.get(at) != (File{Name: name, Sum: 7, Written: true}) {
+		if at := again.find(name); at < 0 || again.get(at) != (File{name, 1<<32 - 1, 7, 300, true, -1 << 41}) {
 			t.Errorf("%q did not come back", name)
 		}
 	}

@@ -135,7 +135,7 @@ func decode(body []byte) (*Record, error) {
 // Prepare has encoding/json study the types that every event stores. It does so
 // before a type's first use, which is a fifth of the work of a process that lives for one event.
 func Prepare() {
-	for _, value := range [...]any{new(Record), new(tracking), new(File), new(calls)} {
+	for _, value := range [...]any{new(Record), new(tracking), new(calls)} {
 		_, _ = json.Marshal(value)
 	}
 }
