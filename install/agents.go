@@ -60,9 +60,7 @@ func (p *planner) planAgent(tree *workspace.Workspace, setup agent.Setup) {
 	private := !p.options.Shared && (local || setup.LocalFile == "") && p.canHide(tree, target.path, local)
 	shared := p.options.Shared || (!private && target.hasGenerated(setup))
 	p.registerEvents(target, other, setup, private)
-	if other.hasOwnStatusLine() || target.hasOwnStatusLine() || p.mayAddStatusLine(tree.Root, setup) {
-		target.setStatusLine(entryCommand(setup, p.binaryIf(private), "statusline").Native)
-	}
+	p.registerStatusLine(target, other, setup, tree.Root, private)
 	p.saveEntries(target, setup, setup.TrustStep, private)
 	if other.hasGenerated(setup) {
 		p.planRemoval(other.path)
@@ -95,6 +93,12 @@ func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, 
 		case present || (event.KnownTo(version) && (private || event.KnownTo(""))):
 			p.fail(target.register(target.path, setup, event, command))
 		}
+	}
+}
+
+func (p *planner) registerStatusLine(target, other settingsFile, setup agent.Setup, root string, private bool) {
+	if other.hasOwnStatusLine() || target.hasOwnStatusLine() || p.mayAddStatusLine(root, setup) {
+		target.setStatusLine(entryCommand(setup, p.binaryIf(private), "statusline").Native)
 	}
 }
 

@@ -51,7 +51,7 @@ func (d *doctor) checkGitHook(hooks hooksFolder, hook string) {
 		how, paste := manualWay(d.ws, hook)
 		d.faultf("coco leaves "+shown(d.ws, path)+" alone; "+how, "%s does not run coco, as %s", hook, leftAlone)
 		d.checks[len(d.checks)-1].Line = paste
-	case isWrapper(disk.read(path)) && whyHookStays(&disk, hooks.dir, chainedBy(path, disk.read(path))) != "":
+	case isWrapper(current) && whyHookStays(&disk, hooks.dir, chainedBy(path, current)) != "":
 		d.faultf(reinstall+", which puts it back", "your %s hook was moved, and may not work as it did", hook)
 	case line == "":
 		d.faultf(reinstall, "%s does not run coco; another tool may have replaced %s", hook, shown(d.ws, first))

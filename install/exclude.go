@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"coco/internal/git"
+	"coco/internal/userfile"
 	"coco/internal/workspace"
 )
 
@@ -32,13 +33,23 @@ func (p *planner) canHide(tree *workspace.Workspace, path string, personal bool)
 	if tracked, err := repo.Tracked(name); err != nil || len(tracked) > 0 {
 		return false
 	}
-	// The answer is source, line, pattern and path; a .gitignore's "!" outranks the exclude file.
-	answer, err := repo.Feed("./"+name+"\x00", "check-ignore", "--verbose", "-z", "--stdin")
-	fields := strings.Split(answer, "\x00")
-	if err == nil && len(fields) > 2 {
-		return !strings.HasPrefix(fields[2], "!")
+	rules, err := ignoreRules(repo, name)
+	if rule, found := rules[name]; found {
+		return !strings.HasPrefix(rule, "!") // a .gitignore's "!" outranks the exclude file
 	}
 	return git.ExitedWith(err, 1) && (personal || !p.at(path).before.exists() || p.isHidden(tree, path))
+}
+
+// ignoreRules returns the pattern that decides for each name that has one. git exits 1 if none has.
+func ignoreRules(repo git.Repo, names ...string) (map[string]string, error) {
+	answer, err := repo.Feed("./"+strings.Join(names, "\x00./")+"\x00", "check-ignore", "--verbose", "-z", "--stdin")
+	rules := map[string]string{}
+	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 4) { // source, line, pattern and path
+		if len(fields) == 4 {
+			rules[strings.TrimPrefix(fields[3], "./")] = fields[2]
+		}
+	}
+	return rules, err
 }
 
 func (p *planner) isHidden(tree *workspace.Workspace, path string) bool {
@@ -60,19 +71,14 @@ func (p *planner) hiddenFilesIn(tree *workspace.Workspace) []string {
 		return nil
 	}
 	repo := git.Open(tree)
-	visible, err := repo.Tracked(names...)
+	tracked, err := repo.Tracked(names...)
 	if err != nil {
 		return nil
 	}
-	answer, _ := repo.Feed("./"+strings.Join(names, "\x00./")+"\x00", "check-ignore", "--verbose", "-z", "--stdin") // it fails if none matches
-	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 4) {
-		if len(fields) == 4 && strings.HasPrefix(fields[2], "!") {
-			visible = append(visible, strings.TrimPrefix(fields[3], "./"))
-		}
-	}
+	rules, _ := ignoreRules(repo, names...)
 	var paths []string
 	for _, name := range names {
-		if !slices.Contains(visible, name) {
+		if !slices.Contains(tracked, name) && !strings.HasPrefix(rules[name], "!") {
 			paths = append(paths, tree.Abs(name))
 		}
 	}
@@ -92,7 +98,12 @@ func (p *planner) setHidden(tree *workspace.Workspace, path string, hidden bool)
 }
 
 func (p *planner) planExclusions() {
-	path := excludeFile(p.ws)
-	content, save := p.read(path).text()
-	p.write(path, save(withBlock(content, block(append(workspace.LogExclusions(), p.hidden...)...))), "hides this machine's files")
+	p.planIgnoreBlock(excludeFile(p.ws), block(append(workspace.LogExclusions(), p.hidden...)...), "hides this machine's files")
+}
+
+func (p *planner) planIgnoreBlock(path, marked, purpose string) {
+	current := p.read(path)
+	p.fail(userfile.CheckIgnoreFile(path, []byte(current.data)))
+	content, save := current.text()
+	p.write(path, save(withBlock(content, marked)), purpose)
 }

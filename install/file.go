@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,17 +27,18 @@ func (f file) isLink() bool { return f.mode&fs.ModeSymlink != 0 }
 // text returns the content as UTF-8 with LF line ends, and the way to save new
 // content in the file's own form. Mixed line ends are left as they are.
 func (f file) text() (content string, save func(string) file) {
-	mode := f.mode
-	if !f.exists() {
-		mode = 0o644
-	}
 	content, form := userfile.Decode([]byte(f.data))
-	if string(form.Encode(content)) == f.data {
-		return content, func(edited string) file { return file{mode, string(form.Encode(edited))} }
+	if string(form.Encode(content)) != f.data {
+		return f.verbatim()
 	}
+	return content, func(edited string) file { return file{cmp.Or(f.mode, 0o644), string(form.Encode(edited))} }
+}
+
+// verbatim is text with nothing converted but a byte order mark.
+func (f file) verbatim() (content string, save func(string) file) {
 	content = strings.TrimPrefix(f.data, "\ufeff")
 	mark := strings.TrimSuffix(f.data, content)
-	return content, func(edited string) file { return file{mode, mark + edited} }
+	return content, func(edited string) file { return file{f.mode, mark + edited} }
 }
 
 func readFile(path string) (file, error) {

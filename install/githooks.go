@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"coco/internal/workspace"
 )
@@ -64,6 +65,9 @@ func (p *planner) planScript(hooks hooksFolder, path, hook string) {
 	case marked:
 		p.write(path, save(withBlock(content, block(line))), purpose)
 	case takesLine(current), hooks.husky && !current.isLink():
+		if strings.Contains(current.data, "\r\n") { // a CR would be part of coco's last word, and fail the hook
+			content, save = current.verbatim()
+		}
 		p.write(path, save(atTopOfScript(content, block(line))), purpose)
 	case hooks.committable:
 		p.askForLine(path, hook, "it is in the work tree and is no executable shell script")

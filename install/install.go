@@ -102,8 +102,8 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	for _, tree := range ws.WorkTrees() {
 		p.planMarkerRemoval(tree)
 	}
-	for _, tree := range otherWorkTrees(ws) {
-		if !options.Shared {
+	if !options.Shared {
+		for _, tree := range otherWorkTrees(ws) {
 			p.planCopies(tree, p.Agents)
 		}
 	}
@@ -151,8 +151,7 @@ func (p *planner) planFolder(tree *workspace.Workspace) {
 	if p.read(path).isLink() {
 		p.fail(fmt.Errorf("%s is a symlink, which git does not follow; make it a real file", path))
 	}
-	content, save := p.read(path).text()
-	p.write(path, save(withBlock(content, workspace.IgnoreBlock)), "hides private state")
+	p.planIgnoreBlock(path, workspace.IgnoreBlock, "hides private state")
 }
 
 // planMarkerRemoval removes the marker that an uninstall left.

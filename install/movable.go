@@ -13,7 +13,7 @@ import (
 // These patterns find the hooks that could notice.
 const (
 	ownPath = `(\$\{?0|BASH_SOURCE|\$\{\(%\):-|__file__|__FILE__|__dir__|__DIR__|__dirname|__filename|\$PROGRAM_NAME|` +
-		`sys\.argv\[0\]|sys\.path\[0\]|process\.argv\[1\]|import\.meta|FindBin|PSScriptRoot|PSCommandPath)`
+		`(sys\.)?argv\[0\]|sys\.path\[0\]|process\.argv\[1\]|import\.meta|FindBin|PSScriptRoot|PSCommandPath)`
 	runsItself   = `exec.*\s"?\$\{?0\}?"?(\s|$)`
 	ownName      = `(?m)\$\{0##\*/\}|basename[ (]+(-- )?"?\{?\$?\{?` + ownPath + `|` + runsItself
 	ownTarget    = `(readlink -[fe]|realpath)[ (]+(-- )?"?\$?\{?` + ownPath + `|Path\(__file__\)\.resolve`

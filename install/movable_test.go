@@ -26,6 +26,7 @@ func TestHookThatUsesItsFolderIsKnown(t *testing.T) {
 		`ls "$(dirname "$0")/$(basename "$0").d"`:      true,
 		`dir=$(dirname "${BASH_SOURCE[0]}")`:           true,
 		`for f in Path(__file__).parent.iterdir(): go`: true,
+		`os.listdir(dirname(argv[0]))`:                 true,
 		`fs.readdirSync(__dirname)`:                    true,
 	} {
 		if got := usesOwnFolder(script, dir, true); got != uses {

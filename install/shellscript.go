@@ -27,38 +27,37 @@ func isShellScript(content string) bool {
 	return found && len(words) > 0 && slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh"}, path.Base(words[0])) && !readsItself(content)
 }
 
-// readsItself finds a script that hands itself to another interpreter, counts its lines or sums
+// readsItself finds a script that may hand itself to another interpreter, count its lines or sum
 // its bytes. It looks no further than the script parses: the rest may be in another language.
 func readsItself(content string) bool {
+	const takeOnlyTheName text.Words = "dirname basename readlink realpath echo printf test [ cd ls"
+	variables := []string{"0", "BASH_SOURCE", "BASH_SOURCE[0]"} // those that hold its path
+	isOwnPath := func(word *syntax.Word) bool {
+		name, expands := strings.CutPrefix(strings.Trim(content[word.Pos().Offset():word.End().Offset()], `"`), "$")
+		return expands && slices.Contains(variables, strings.Trim(name, "{}"))
+	}
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(content)) {
 		if err != nil {
 			break
 		}
 		for node := range syntax.Preorder(statement) {
 			switch node := node.(type) {
+			case *syntax.Assign:
+				if node.Name != nil && node.Value != nil && isOwnPath(node.Value) {
+					variables = append(variables, node.Name.Value)
+				}
 			case *syntax.Redirect:
-				if node.Op == syntax.RdrIn && isOwnPath(node.Word, content) {
+				if node.Op == syntax.RdrIn && isOwnPath(node.Word) {
 					return true
 				}
 			case *syntax.CallExpr:
-				givenItself := slices.ContainsFunc(node.Args, func(word *syntax.Word) bool { return isOwnPath(word, content) })
-				if givenItself && readsFiles(path.Base(fixedText(node.Args[0].Parts))) {
+				if slices.ContainsFunc(node.Args, isOwnPath) && !takeOnlyTheName.Has(path.Base(fixedText(node.Args[0].Parts))) {
 					return true
 				}
 			}
 		}
 	}
 	return false
-}
-
-func isOwnPath(word *syntax.Word, script string) bool {
-	written := strings.Trim(script[word.Pos().Offset():word.End().Offset()], `"`)
-	return slices.Contains([]string{"$0", "${0}", "$BASH_SOURCE", "${BASH_SOURCE[0]}"}, written)
-}
-
-func readsFiles(program string) bool {
-	const readers text.Words = "exec tail head sed awk cat wc cmp perl ruby node python python3 cksum shasum md5sum sha1sum sha256sum"
-	return readers.Has(program)
 }
 
 // atTopOfScript goes before anything that could exit, and leaves the script's last status its own.

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,11 +24,8 @@ func newUserPlanner() (*planner, error) {
 	return p, p.err
 }
 
-// userPlace reports whether an agent can be set up for every repository, and where.
+// userPlace says where an agent is set up for every repository, and whether the environment gives that a whole path.
 func userPlace(setup agent.Setup) (agent.UserPlace, bool) {
-	if setup.User == nil {
-		return agent.UserPlace{}, false
-	}
 	place := setup.User(os.Getenv)
 	return place, filepath.IsAbs(place.File)
 }
@@ -54,12 +50,10 @@ func ForUser(options Options) (Outcome, error) {
 		p.planUserAgent(setup)
 	}
 	changes := p.changes()
+	p.describe(changes)
 	if !workspace.Exists(p.record.path) && len(changes) == 0 {
 		// The entries came with the user's dotfiles, or the state folder was deleted.
 		p.Changes = append(p.Changes, Change{"created", shown(nil, p.record.path), "switches the entries on"})
-	}
-	for _, e := range changes {
-		p.Changes = append(p.Changes, e.change(nil))
 	}
 	saved := p.record.plan(&p.draft, changes)
 	if p.err != nil || len(p.Changes) == 0 {
@@ -84,10 +78,6 @@ func ForUser(options Options) (Outcome, error) {
 
 func (p *planner) planUserAgent(setup agent.Setup) {
 	place, ok := userPlace(setup)
-	if setup.User == nil {
-		p.fail(fmt.Errorf("%s has no settings for all repositories; run `coco install --agent %s` in each", setup.Title, setup.Name))
-		return
-	}
 	if !ok {
 		p.fail(fmt.Errorf("%s's folder, %s, is no absolute path; set HOME, and correct any variable that moves it", setup.Title, filepath.Dir(place.File)))
 		return
@@ -107,11 +97,9 @@ func (p *planner) planUserAgent(setup agent.Setup) {
 }
 
 func (p *planner) planUserEntries(setup agent.Setup, place agent.UserPlace, private bool) {
-	target := p.openSettings(place.File)
-	p.registerEvents(target, settingsFile{document: &document{}}, setup, private)
-	if target.hasOwnStatusLine() || p.mayAddStatusLine("", setup) {
-		target.setStatusLine(entryCommand(setup, p.binaryIf(private), "statusline").Native)
-	}
+	target, none := p.openSettings(place.File), settingsFile{document: &document{}}
+	p.registerEvents(target, none, setup, private)
+	p.registerStatusLine(target, none, setup, "", private)
 	p.saveEntries(target, setup, place.TrustStep, private)
 }
 
@@ -142,9 +130,7 @@ func UninstallForUser(dryRun bool) (Outcome, error) {
 		}
 	}
 	changes := p.changes()
-	for _, e := range changes {
-		p.Changes = append(p.Changes, e.change(nil))
-	}
+	p.describe(changes)
 	stateDir := filepath.Dir(p.record.path)
 	if workspace.Exists(p.record.path) && len(changes) == 0 {
 		p.Changes = append(p.Changes, Change{"removed", shown(nil, p.record.path), "it switched the entries on"})
@@ -159,12 +145,9 @@ func UninstallForUser(dryRun bool) (Outcome, error) {
 	if err := apply(changes); err != nil {
 		return Outcome{}, err
 	}
-	err = os.Remove(p.record.path)
+	err = os.RemoveAll(p.record.path)
 	for _, dir := range slices.Backward(p.record.Folders) {
 		removeIfEmpty(filepath.FromSlash(dir))
-	}
-	if errors.Is(err, os.ErrNotExist) {
-		err = nil
 	}
 	return p.Outcome, err
 }

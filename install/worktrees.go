@@ -16,6 +16,9 @@ func workTrees(ws *workspace.Workspace) []*workspace.Workspace {
 
 // otherWorkTrees returns the linked worktrees, without this one.
 func otherWorkTrees(ws *workspace.Workspace) []*workspace.Workspace {
+	if ws == nil {
+		return nil
+	}
 	return slices.DeleteFunc(ws.WorkTrees(), func(tree *workspace.Workspace) bool { return !tree.Linked() || tree.Root == ws.Root })
 }
 

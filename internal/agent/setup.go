@@ -30,7 +30,7 @@ type Setup struct {
 	// SkillsDir is "" if the agent has no skills. If other clients read it too,
 	// OwnSkillsDir is the one that only this client reads.
 	SkillsDir, OwnSkillsDir string
-	// User says where an install for every repository goes. It is nil if there is no such place.
+	// User says where an install for every repository goes.
 	User func(env Env) UserPlace
 	// FollowsMainCheckout is set if, in a linked worktree, the client reads the
 	// main checkout's copy of the file that a plain install writes.

@@ -4,6 +4,7 @@ package jsonedit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func Parse(path, content string) (*Document, error) {
 	if len(content) > userfile.MaxSize {
 		return nil, &userfile.Error{Path: path, Cause: "is larger than 4 MiB; shorten it"}
 	}
-	if err := userfile.CheckNesting(path, content); err != nil {
+	if err := cmp.Or(userfile.CheckDecoded(path, content), userfile.CheckNesting(path, content)); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(content) == "" {

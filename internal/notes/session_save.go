@@ -113,14 +113,16 @@ func ignoreDraft(ws *workspace.Workspace, names []string) (*draft, error) {
 		return nil, nil
 	}
 	file := &draft{name: agentIgnoreFile}
-	err := file.open(ws)
+	if err := file.open(ws); err != nil {
+		return nil, err
+	}
 	if !file.existed {
 		file.content = "/.gitignore\n/" + workspace.DraftPrefix + "*\n"
 	} else if file.content != "" && !strings.HasSuffix(file.content, "\n") {
 		file.content += "\n"
 	}
 	file.content += patterns
-	return file, err
+	return file, userfile.CheckIgnoreFile(file.name, file.original)
 }
 
 // writeAll puts back the files already written if one cannot be.

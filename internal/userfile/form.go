@@ -42,6 +42,22 @@ func Decode(data []byte) (string, Form) {
 	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(content), form
 }
 
+// CheckDecoded refuses what Decode gave for UTF-16 without a byte order mark: half of its first character is NUL.
+func CheckDecoded(path, content string) error {
+	if strings.Count(content[:min(len(content), 2)], "\x00") == 1 {
+		return &Error{Path: path, Cause: "seems to be UTF-16 with no byte order mark; save it as UTF-8"}
+	}
+	return nil
+}
+
+// CheckIgnoreFile refuses one in which git, which decodes nothing, would not find an added line.
+func CheckIgnoreFile(path string, data []byte) error {
+	if _, form := Decode(data); bytes.IndexByte(data, 0) >= 0 || form.lineEnd == "\r" {
+		return &Error{Path: path, Cause: "is in UTF-16 or has CR line ends, which git cannot read; save it as UTF-8 with LF line ends"}
+	}
+	return nil
+}
+
 // isWindows1252 is false for UTF-8 with a stray byte, and for the five bytes
 // that Windows-1252 lacks, which could not be saved again.
 func isWindows1252(data []byte) bool {

@@ -37,6 +37,9 @@ func Read(path string) (string, Form, error) {
 		return "", Form{}, err
 	}
 	content, form := Decode(data)
+	if err := CheckDecoded(path, content); err != nil {
+		return "", Form{}, err
+	}
 	return content, form, nil
 }
 
