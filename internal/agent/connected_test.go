@@ -7,6 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"coco/internal/agent"
 	"coco/internal/agent/registry"
 )
@@ -26,6 +28,11 @@ func TestOpenCodePluginAndExportTellOneStory(t *testing.T) {
 		"read succeeded ./a.txt; shell succeeded `sleep 0.3; echo fine`; shell failed `sleep 1; echo oops >&2; exit 3`; edit failed ./a.txt; edit succeeded ./a.txt")
 	same(t, "the export's readings", readings(replayed), "10000 20000 30000 40000 50000")
 	same(t, "the plugin's, each a reply late", readings(hooked), "10000 20000 30000 50000")
+	redirected := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(export))
+	for _, saved := range []string{"\ufeff" + export, redirected} {
+		events, _ := replay(t, saved)
+		same(t, "with a byte order mark", story(events), story(replayed))
+	}
 	for size := 100; size < len(export)-10; size += 499 {
 		_, streamed = replay(t, export[:size])
 		same(t, fmt.Sprint("cut at ", size), streamed.Cut, true)

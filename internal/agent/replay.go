@@ -7,6 +7,9 @@ import (
 	"io"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"coco/internal/agent/rawjson"
 )
 
@@ -31,7 +34,8 @@ func Replay(adapters []Adapter, transcript io.Reader, visit func(Adapter, Event)
 	if err != nil {
 		return Streamed{}, err
 	}
-	transcript = unpacked(adapters, transcript)
+	// A redirect in Windows PowerShell saves UTF-16.
+	transcript = unpacked(adapters, transform.NewReader(transcript, unicode.BOMOverride(transform.Nop)))
 	var streamed Streamed
 	var adapter Adapter
 	story := newNarrator(func(event Event) { visit(adapter, event) })
@@ -90,7 +94,7 @@ func decodeLine(adapter Adapter, text string) decodedLine {
 }
 
 func unzipped(file io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(file)
+	buffered := bufio.NewReaderSize(file, 8*chunkSize)
 	magic, _ := buffered.Peek(2)
 	if bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		return gzip.NewReader(buffered)
