@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -13,10 +15,12 @@ type nearMiss struct {
 	commands, words, answer string // the first two are lists; coco itself is "coco"
 }
 
+const oneAgentOut = "`coco uninstall` takes coco out of every agent, and `coco install AGENT` puts it back in one"
+
 func nearMisses() []nearMiss {
 	return []nearMiss{
 		{"coco", "init setup start enable update upgrade", "`coco install` sets coco up, and brings its hooks up to date"},
-		{"coco", "remove disable stop", "`coco uninstall` takes coco out"},
+		{"coco", "remove disable stop off pause", "`coco uninstall` takes coco out"},
 		{"coco", "check test verify", "`coco doctor` checks the install, and `coco` the session"},
 		{"coco", "list ls ps", "`coco sessions`, `coco history` and `coco recover list` list sessions, changes and checkpoints"},
 		{"coco", "save snapshot stash backup", "`coco checkpoint` saves the work and the task"},
@@ -43,7 +47,14 @@ func nearMisses() []nearMiss {
 		{"resume", "--agent --with --to", "`coco resume AGENT` starts an agent with the brief"},
 		{"resume report", "list --list", "`coco sessions` lists the sessions"},
 		{"install uninstall doctor", "user global --global -g", "--user is for all your repositories"},
+		{"uninstall", "--agent", oneAgentOut},
 		{"doctor", "--fix fix", "`coco install` mends what doctor finds"},
+		{"recover", "--dry-run -n", "`coco recover` by itself shows what --apply would do"},
+		{"timeline", "--transcript", "the file needs no flag, as in: coco timeline FILE"},
+		{"status", "all --all", "`coco sessions --all` lists every session"},
+		{"report resume health undo diff", "last latest --last --latest", "the latest is the default, so leave that out"},
+		{"hatch ctx watch", "status check show run", "leave that word out"},
+		{"ctx", "init start", "`coco ctx save` creates the notes"},
 	}
 }
 
@@ -60,8 +71,35 @@ func meantBy(c *cli.Context, word string) string {
 	return ""
 }
 
-func isTypoOf(word, name string) bool {
-	return smetrics.JaroWinkler(word, name, 0.7, 4) > 0.92
+// standsFor reports whether a word is the start of a name, or a typo of it, in any case.
+func standsFor(word, name string) bool {
+	word = strings.ToLower(word)
+	return word != "" && name != "help" && (strings.HasPrefix(name, word) || smetrics.JaroWinkler(word, name, 0.7, 4) > 0.92)
+}
+
+// likelyFlag returns the command's flag that a word stands for, or "".
+func likelyFlag(c *cli.Context, word string) string {
+	for _, flag := range c.Command.Flags {
+		if standsFor(word, flag.Names()[0]) {
+			return dashed(flag.Names()[0])
+		}
+	}
+	return ""
+}
+
+// likelyCommand returns the words of the command that a word stands for, or "". It also knows one a level down.
+func likelyCommand(commands []*cli.Command, word string) string {
+	for _, command := range commands {
+		if standsFor(word, command.Name) {
+			return command.Name
+		}
+	}
+	for _, command := range commands {
+		if command.Command(word) != nil {
+			return command.Name + " " + word
+		}
+	}
+	return ""
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
@@ -73,38 +111,38 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 }
 
 func unknownFlag(c *cli.Context, name string) error {
-	answer := meantBy(c, dashed(name))
-	if answer != "" {
+	answer, likely := meantBy(c, dashed(name)), likelyFlag(c, name)
+	switch {
+	case answer != "":
 		return usagef("unknown flag %s; %s", dashed(name), answer)
+	case likely != "":
+		return usagef("unknown flag %s; did you mean %s?", dashed(name), likely)
+	default:
+		return usagef("unknown flag %s; see `%s --help`", dashed(name), c.Command.HelpName)
 	}
-	for _, flag := range c.Command.Flags {
-		if isTypoOf(name, flag.Names()[0]) {
-			return usagef("unknown flag %s; did you mean %s?", dashed(name), dashed(flag.Names()[0]))
-		}
-	}
-	return usagef("unknown flag %s; see `%s --help`", dashed(name), c.Command.HelpName)
 }
 
 func dashed(flag string) string { return strings.Repeat("-", min(len(flag), 2)) + flag }
 
 func unknownWord(c *cli.Context, commands []*cli.Command) error {
 	word, path := c.Args().First(), c.Command.HelpName
-	answer := meantBy(c, word)
-	if answer != "" {
-		return usagef("unknown command %q; %s", word, answer)
-	}
-	for _, command := range commands {
-		if command.Name != "help" && isTypoOf(word, command.Name) {
-			return usagef("unknown command %q; did you mean `%s %s`?", word, path, command.Name)
-		}
-	}
+	answer, likely := meantBy(c, word), cmp.Or(likelyCommand(commands, word), likelyFlag(c, word))
+	_, notANumber := strconv.Atoi(strings.TrimPrefix(word, "#"))
 	switch {
+	case answer != "":
+		return usagef("unknown command %q; %s", word, answer)
+	case likely != "":
+		return usagef("unknown command %q; did you mean `%s %s`?", word, path, likely)
 	case hasFlag(c.Command, "message"):
 		return usagef("unexpected argument %q; this commits all the work, and -m gives the subject", word)
 	case c.Command.Name == "uninstall":
-		return usagef("unexpected argument %q; `coco uninstall` takes coco out of every agent, and `coco install AGENT` puts it back in one", word)
+		return usagef("unexpected argument %q; %s", word, oneAgentOut)
+	case hasFlag(c.Command, "issue") && notANumber == nil:
+		return usagef("unexpected argument %q; --issue gives the issue's number", word)
 	case hasFlag(c.Command, "session") && namesSession(word):
 		return usagef("unexpected argument %q; `%s --session %[1]s` picks that session", word, path)
+	case hasFlag(c.Command, "task") && (c.NArg() > 1 || strings.Contains(word, " ")):
+		return usagef("unexpected argument %q; --task gives the task, in quotes", word)
 	case c.Command.Name == "recover":
 		return usagef("unknown command %q; `coco restore ID [PATH...]` brings files back, and `coco recover --help` lists the commands", word)
 	case len(commands) == 0:

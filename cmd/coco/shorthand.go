@@ -43,8 +43,8 @@ func argumentsAsAgents(c *cli.Context) error {
 func argumentsAsSource(c *cli.Context) error {
 	for _, word := range c.Args().Slice() {
 		flag, value := sourceFlag(word)
-		if hasFlag(c.Command, "in") && slices.Contains(registry.Names(), word) {
-			flag, value = "in", word
+		if hasFlag(c.Command, "in") && slices.Contains(registry.Names(), strings.ToLower(word)) {
+			flag, value = "in", strings.ToLower(word)
 		}
 		switch {
 		case flag == "":
