@@ -16,7 +16,11 @@ func placeOf(dir, projectDir string) *workspace.Workspace {
 	if at >= 0 {
 		return trees[at]
 	}
-	if !workspace.UserInstalled() || config.Load(nil).Excludes(dir, projectDir) {
+	folders := []string{dir, projectDir}
+	for _, tree := range trees {
+		folders = append(folders, tree.MainRoot) // clients put a repository's worktrees anywhere
+	}
+	if !workspace.UserInstalled() || config.Load(nil).Excludes(folders...) {
 		return nil
 	}
 	if len(trees) == 0 {

@@ -74,9 +74,8 @@ func newDoctor(ws *workspace.Workspace, now time.Time) *doctor {
 }
 
 func (d *doctor) checkCocoAndAgents() {
-	own := config.Load(nil)
-	if !d.ws.Installed() && own.Excludes(d.ws.Root) {
-		d.notef("hooks do nothing in this folder, as hooks.exclude covers it (%s)", own.Source("hooks.exclude"))
+	if source := config.ExcludedBy(d.ws); source != "" {
+		d.notef("hooks do nothing in this folder, as hooks.exclude covers it (%s)", source)
 	}
 	if d.ws.Hooked() || !d.userOnly {
 		d.checkFolder()

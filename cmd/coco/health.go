@@ -53,6 +53,7 @@ type healthReport struct {
 	gauge            health.Gauge
 	meter            *session.Meter
 	assessment       *recovery.Assessment // nil for a transcript
+	step             string               // the command that the level calls for
 }
 
 func runHealth(c *cli.Context) error {
@@ -76,7 +77,7 @@ func runHealth(c *cli.Context) error {
 }
 
 func measureSession(c *cli.Context) (healthReport, error) {
-	s, err := openFolderSubject(c)
+	s, err := openSessionsTree(c)
 	if errors.Is(err, workspace.ErrNoRepository) {
 		err = fmt.Errorf("%w, or pass --transcript FILE", err)
 	}
@@ -98,6 +99,7 @@ func (s *subject) health() healthReport {
 	if !s.ws.InGit() {
 		return report
 	}
+	report.step = s.runThere(levelStep(report.gauge.Level))
 	var err error
 	report.assessment, err = s.site().Assess()
 	if err != nil {

@@ -25,7 +25,7 @@ func (r healthReport) print() {
 	if r.assessment != nil && r.gauge.Level != health.OK && r.gauge.Level != health.Unknown {
 		say("")
 		printRecommendation(r.assessment)
-		say("Recommended next step: %s", typed(levelStep(r.gauge.Level)))
+		say("Recommended next step: %s", typed(r.step))
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -39,14 +38,7 @@ func sessionsCommand() *cli.Command {
 }
 
 func runSessions(c *cli.Context) error {
-	ws, err := findFolder()
-	if errors.Is(err, workspace.ErrNoRepository) {
-		ws, err = workspace.Plain("."), nil
-	}
-	if err != nil {
-		return err
-	}
-	s := &subject{ws: ws, sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now()}
+	s := newSubject(anyFolder())
 	warnOfProblems(s.settings)
 	all, patience := c.Bool("all"), repositoryPatience
 	if all {

@@ -12,10 +12,7 @@ import (
 	"coco/internal/text"
 )
 
-const (
-	sessionsShown = 25
-	jsonTaskChars = 300
-)
+const sessionsShown = 25
 
 // printSessions gives each session two lines: who it is, and how it stands.
 func (s *subject) printSessions(rows []roster.Row, all bool) {
@@ -71,7 +68,7 @@ func (s *subject) sessionFacts(row roster.Row, all bool) []string {
 		facts = append(facts, row.Level)
 	}
 	switch {
-	case row.Uncommitted == nil && row.Branch != "":
+	case row.Uncommitted == nil && row.Repository != "":
 		facts = append(facts, "uncommitted work unknown")
 	case row.Uncommitted != nil && *row.Uncommitted > 0:
 		facts = append(facts, text.Count(*row.Uncommitted, "uncommitted file"))

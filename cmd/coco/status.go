@@ -24,7 +24,7 @@ func statusCommand() *cli.Command {
 // status is everything on the one screen. It never holds anything of watch.
 type status struct {
 	health     healthReport
-	hatchLevel string
+	hatchLevel hatch.Level
 	degraded   []string
 	evidence   string        // for the first of those
 	check      session.Check // its Name is "" if no test or build has run
@@ -36,25 +36,26 @@ type status struct {
 }
 
 func runStatus(c *cli.Context) error {
-	s, err := openFolderSubject(c)
+	s, err := openSessionsTree(c)
 	if err != nil {
 		return err
 	}
-	st := status{health: s.health(), hatchLevel: "unknown", others: s.othersInNeed(), losses: s.losses()}
+	st := status{health: s.health(), hatchLevel: hatch.Unknown, others: s.othersInNeed(), losses: s.losses()}
 	if s.ws.InGit() {
 		st.findings = s.ctxFindings()
 	}
 	if s.session != nil {
-		st.task = session.Headline(s.session.Task(), jsonTaskChars)
+		st.task = session.Headline(s.session.Task(), roster.TaskChars)
 	}
 	if s.settings.Hatch.Enabled {
 		assessment := s.hatchSubject().Assess(hatch.Answers{})
-		st.hatchLevel, st.degraded, st.evidence = string(assessment.Level), assessment.Degraded(), firstEvidence(assessment)
+		st.hatchLevel, st.degraded, st.evidence = assessment.Level, assessment.Degraded(), firstEvidence(assessment)
 	}
 	if s.session != nil {
 		st.check = s.session.StandingCheck()
 	}
 	st.next = advice.Next(s.facts(st))
+	st.next.Command = s.runThere(st.next.Command)
 	if c.Bool("json") {
 		return printJSON(st.json())
 	}
@@ -69,7 +70,7 @@ func (s *subject) facts(st status) advice.Facts {
 	facts := advice.Facts{
 		Interrupted: site.Interrupted() != "", Advisory: level == health.Advisory, Critical: level == health.Critical,
 		SavedSinceActive: s.session != nil && site.WasSaved() && !saved.Before(s.session.LastActive),
-		Degraded:         st.hatchLevel != "green" && st.hatchLevel != "unknown", InGit: s.ws.InGit(), OthersInNeed: len(st.others) > 0,
+		Degraded:         st.hatchLevel.AtLeast(hatch.Yellow), InGit: s.ws.InGit(), OthersInNeed: len(st.others) > 0,
 		Over:         s.session != nil && !s.session.IsLive(s.now),
 		SeesSessions: s.seesSessions(), TaskWaiting: !saved.IsZero() && (s.session == nil || s.session.Task() == ""),
 	}
@@ -102,8 +103,8 @@ type statusJSON struct {
 	Session *string    `json:"session"`
 	Health  healthJSON `json:"health"`
 	Hatch   struct {
-		Level    string   `json:"level"`
-		Degraded []string `json:"degraded"`
+		Level    hatch.Level `json:"level"`
+		Degraded []string    `json:"degraded"`
 	} `json:"hatch"`
 	Ctx struct {
 		Findings []findingJSON `json:"findings"`

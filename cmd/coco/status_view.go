@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"coco/checks/ctx"
+	"coco/checks/hatch"
 	"coco/checks/health"
 	"coco/internal/history"
 	"coco/internal/secret"
@@ -83,24 +84,18 @@ func switchedOr(enabled bool, line styled) styled {
 }
 
 func (st status) hatchLine() styled {
-	if st.hatchLevel == "unknown" {
-		return "unknown (nothing to assess yet)"
-	}
-	tint := bad
-	switch st.hatchLevel {
-	case "green":
-		tint = good
-	case "yellow":
-		tint = caution
-	}
-	line := tint(strings.ToUpper(st.hatchLevel[:1]) + st.hatchLevel[1:])
+	title, degraded := st.hatchLevel.Title(), strings.Join(st.degraded, ", ")
 	switch {
-	case len(st.degraded) == 0:
-		return line + " (no sign that the agent is stuck or drifting)"
-	case st.hatchLevel == "green":
-		return compose("%s (one weak sign, too little to act on: %s)", line, strings.Join(st.degraded, ", "))
+	case st.hatchLevel == hatch.Unknown:
+		return "unknown (nothing to assess yet)"
+	case degraded == "":
+		return good(title) + " (no sign that the agent is stuck or drifting)"
+	case st.hatchLevel == hatch.Green:
+		return compose("%s (one weak sign, too little to act on: %s)", good(title), degraded)
+	case st.hatchLevel == hatch.Yellow:
+		return compose("%s (degraded: %s)", caution(title), degraded)
 	default:
-		return compose("%s (degraded: %s)", line, strings.Join(st.degraded, ", "))
+		return compose("%s (degraded: %s)", bad(title), degraded)
 	}
 }
 

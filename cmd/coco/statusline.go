@@ -62,7 +62,7 @@ func statusSegment(gauge health.Gauge) styled {
 		figure = "~" + figure
 	}
 	segment := compose("context %s%s %s", tint(strings.Repeat("▰", filled)), faint(strings.Repeat("▱", cells-filled)), tint(figure))
-	if gauge.Level == health.Critical {
+	if gauge.Level == health.Critical && anyFolder().InGit() {
 		return compose("%s · %s", segment, applyCommand)
 	}
 	return segment

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"coco/internal/engine"
 	"coco/internal/errand"
 	"coco/internal/session"
+	"coco/internal/shell"
 	"coco/internal/text"
 	"coco/internal/workspace"
 	"coco/recovery"
@@ -32,6 +34,8 @@ type subject struct {
 	session *session.Record
 	// byAgent is set when an agent is running the command, and own when session is that agent's.
 	byAgent, own bool
+	// followed is set when ws is the session's work tree, and not the present one.
+	followed bool
 	// replayed describes the transcript that session was rebuilt from, if it was.
 	replayed agent.Streamed
 }
@@ -41,7 +45,40 @@ func openSubject(c *cli.Context) (*subject, error) {
 	if _, err := workspace.Find("."); err != nil {
 		return nil, err
 	}
-	return openFolderSubject(c)
+	s, err := openFolderSubject(c)
+	if err == nil && s.treeElsewhere(c) != nil {
+		warn(fmt.Errorf("that session works in %s, and this is about the files here; for its own files, run it there", s.session.Root))
+	}
+	return s, err
+}
+
+// openSessionsTree is openFolderSubject for a command that only looks, and so
+// can follow a named session to its work tree.
+func openSessionsTree(c *cli.Context) (*subject, error) {
+	s, err := openFolderSubject(c)
+	if err != nil {
+		return nil, err
+	}
+	if tree := s.treeElsewhere(c); tree != nil {
+		s.ws, s.sessions, s.settings, s.followed = tree, session.NewStore(tree), config.Load(tree), true
+	}
+	return s, nil
+}
+
+// runThere makes one of coco's commands act on the subject's work tree.
+func (s *subject) runThere(command string) string {
+	if s.followed && strings.HasPrefix(command, "coco ") {
+		return "cd " + shell.Quote(s.ws.Root) + " && " + command
+	}
+	return command
+}
+
+// treeElsewhere returns the work tree of the session that --session names, if that is another and still exists.
+func (s *subject) treeElsewhere(c *cli.Context) *workspace.Workspace {
+	if !c.IsSet("session") || s.session == nil || s.session.Root == s.ws.Root || !workspace.Exists(s.session.Root) {
+		return nil
+	}
+	return workspace.At(s.session.Root)
 }
 
 // openFolderSubject is openSubject for a command that also works outside git.
@@ -167,7 +204,8 @@ func (s *subject) sessionID() *string {
 // seesSessions is false where no hook would tell coco of one. Its folder is no
 // proof: a checkpoint makes that too, and a clone may bring it.
 func (s *subject) seesSessions() bool {
-	return workspace.UserInstalled() || s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
+	return (workspace.UserInstalled() && config.ExcludedBy(s.ws) == "") ||
+		s.ws.Installed() && ((s.session != nil && s.session.IsLive(s.now)) || install.HasAgentEntries(s.ws))
 }
 
 // sessionLine names the session for a report, with its task on a second line.
@@ -190,6 +228,8 @@ func (s *subject) sessionLine() string {
 		return line
 	case s.seesSessions():
 		return "none yet"
+	case workspace.UserInstalled():
+		return "none; hooks.exclude keeps coco out of this folder"
 	default:
 		return "none; `coco install` lets coco see them"
 	}

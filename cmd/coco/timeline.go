@@ -81,21 +81,19 @@ func runTimeline(c *cli.Context) error {
 // findTranscript takes the session that was asked for or that is calling, and
 // otherwise the newest transcript that a client keeps for this folder.
 func findTranscript(c *cli.Context, projectDir string) (string, error) {
+	s := newSubject(anyFolder())
+	if err := s.pickSession(c.String("session")); err != nil {
+		return "", err
+	}
 	var known string
-	if projectDir != "" || c.IsSet("session") {
-		s, err := openQuietSubject(c.String("session"))
-		if err != nil {
-			return "", err
-		}
-		if s.session != nil {
-			known = s.session.Transcript
-		}
-		if c.IsSet("session") && known == "" {
-			return "", errors.New("that session's agent named no transcript; give a FILE instead")
-		}
-		if known != "" && (c.IsSet("session") || s.own) {
-			return known, nil
-		}
+	if s.session != nil {
+		known = s.session.Transcript
+	}
+	if c.IsSet("session") && known == "" {
+		return "", errors.New("that session's agent named no transcript; give a FILE instead")
+	}
+	if known != "" && (c.IsSet("session") || s.own) {
+		return known, nil
 	}
 	paths := agent.NewestFirst(append(latestTranscripts(projectDir), known))
 	if len(paths) > 0 {

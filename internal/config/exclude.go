@@ -8,11 +8,22 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"coco/internal/workspace"
 )
 
 // Hooks configures where a user-level install acts.
 type Hooks struct {
 	Exclude []string // folders or globs, absolute or from ~
+}
+
+// ExcludedBy names the setting that keeps a user-level install out of a work tree, or is "".
+func ExcludedBy(ws *workspace.Workspace) string {
+	own := Load(nil)
+	if ws.Installed() || !own.Excludes(ws.Root, ws.MainRoot) {
+		return ""
+	}
+	return own.Source("hooks.exclude")
 }
 
 // Excludes reports whether any of the folders is, or lies in, an excluded one.

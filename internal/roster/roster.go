@@ -19,7 +19,8 @@ import (
 // Recent is how long after its last event a session is still listed.
 const Recent = 7 * 24 * time.Hour
 
-const taskChars = 300
+// TaskChars is how much of a task a row holds.
+const TaskChars = 300
 
 // Vitals are what the checks make of a session.
 type Vitals struct {
@@ -115,7 +116,7 @@ func (r *Roster) rowOf(record *session.Record) Row {
 	tree := workspace.At(record.Root)
 	vitals := r.Measure(tree, record) // first, as it catches up with the transcript
 	row := Row{
-		Vitals: vitals, ID: record.ID, Agent: record.Agent, Task: session.Headline(record.Task(), taskChars), State: record.State(r.Now), LastActive: record.LastActive,
+		Vitals: vitals, ID: record.ID, Agent: record.Agent, Task: session.Headline(record.Task(), TaskChars), State: record.State(r.Now), LastActive: record.LastActive,
 		Asking: record.Asking, transcript: record.Transcript, edited: record.Ledger().EditedHere(),
 	}
 	row.place(tree)
