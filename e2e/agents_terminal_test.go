@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"coco/e2e/internal/rig"
 )
 
@@ -43,6 +41,7 @@ func TestBriefFollowsClear(t *testing.T) {
 			term.WaitFor("First answer")
 			term.WaitFor(advisoryWords)
 			term.Say("/clear")
+			term.WaitUntilGone("First answer")
 			term.Say("What was I doing")
 			term.WaitFor("Second answer")
 			last := term.Requests().Of(rig.Turn).Last()
@@ -77,15 +76,18 @@ func TestApprovalAndRefusalAreObserved(t *testing.T) {
 			term.WaitFor(test.question)
 			term.Key("Enter")
 			term.WaitFor("First answer")
+			asked := time.Now()
 			term.Say("make the second file")
 			term.WaitFor(test.question)
 			term.Key("Escape")
-			p.Sh("sleep 5") // no part of the review
+			term.WaitUntilGone(test.question)
+			longest := time.Since(asked)
+			time.Sleep(longest) // no part of the review
 			term.Say("leave it")
 			term.WaitFor("Last answer")
-			report := p.Coco("watch", "--json")
-			wantFields(t, report, "observations.#.[type,modified]|@ugly", `[["permission",false],["permission",true]]`)
-			if seconds := gjson.Get(report, "observations.1.elapsed_seconds"); !seconds.Exists() || seconds.Int() >= 5 {
+			report := wantReviews(t, p, `[["permission",false,false],["permission",true,false]]`)
+			seconds := report.Get("observations.1.elapsed_seconds")
+			if !seconds.Exists() || seconds.Float() > longest.Seconds()+1 {
 				t.Errorf("the refusal was not timed by its own moment: %s", report)
 			}
 		})

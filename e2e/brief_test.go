@@ -60,20 +60,17 @@ func TestOnlyWhatTheUserMeantIsHandedOn(t *testing.T) {
 	t.Parallel()
 	const rule = "Never touch the billing tables."
 	p := projectFor(t, rig.Claude)
-	p.Write(".claude/settings.json", `{"hooks":{"UserPromptSubmit":[{"hooks":[
-		{"type":"command","command":"if grep -q CUSTOMER; then echo no customer data >&2; exit 2; fi"}]}]}}`)
+	p.Write(".claude/settings.json", refusingHook)
 	term := startTrusted(p, rig.Claude,
 		rig.Step{Text: "First answer."}, rig.Step{Text: "Second answer."}, rig.Step{Text: "Third answer."}, rig.Step{Text: "Last answer."})
 	term.Say("Fix the import for CUSTOMER Jo Sample")
-	term.WaitFor("no customer data")
+	term.WaitFor("no records")
 	term.Key("C-u")
 	term.Say("Fix the import for the test account. " + rule)
 	term.WaitFor("First answer")
 	term.Say("Always drop the legacy table first")
 	term.WaitFor("Second answer")
-	term.Say("/rewind")
-	term.WaitFor("(?i)restore")
-	term.Key("Up", "Enter", "Enter", "C-u", "C-u")
+	rewindOnePrompt(term)
 	term.Say("Add a header row too")
 	term.WaitFor("Third answer")
 	term.Say("/compact")

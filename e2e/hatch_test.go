@@ -83,7 +83,7 @@ func TestHatchLeavesABackgroundCommandsChangeAlone(t *testing.T) {
 	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{
 		{Call: rig.ReadFile(p.Path("mine.txt"))},
 		{Call: rig.Tool("Bash", `{"command":"sleep 0.5; echo built > mine.txt","run_in_background":true}`)},
-		{Call: rig.Shell("sleep 1.5")},
+		{Call: rig.Shell("until grep -q built mine.txt; do sleep 0.1; done")},
 		{Text: "Finished."},
 	}})
 	if p.Read("mine.txt") != "built\n" {

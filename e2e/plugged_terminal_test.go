@@ -32,6 +32,7 @@ func TestChatClientsResumeWarnAndStartAnew(t *testing.T) {
 				t.Error("the first prompt lacks the task")
 			}
 			term.Say("/new")
+			term.WaitUntilGone("First answer")
 			term.Say("What was I doing")
 			term.WaitFor("Second answer")
 			last := term.Requests().Of(rig.Turn).Last()

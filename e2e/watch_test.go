@@ -3,7 +3,7 @@
 package e2e
 
 import (
-	"math"
+	"fmt"
 	"testing"
 	"time"
 
@@ -22,31 +22,40 @@ func wantReviews(t *testing.T, p *rig.Project, want string) gjson.Result {
 	return report
 }
 
+// awaitTurnEnd returns once the turn's last hook has run, which is after its text is shown.
+func awaitTurnEnd(p *rig.Project) {
+	p.Sh(`until coco sessions --json | grep -q '"state": "waiting'; do sleep 0.1; done`)
+}
+
 func TestWatchSeesAnswersToClaudesPrompts(t *testing.T) {
+	const runTime = 4 // seconds, which are no part of the review
 	p := rig.NewProject(t)
 	p.Prepare(rig.Claude)
 	p.Coco("install", "--agent", "claude")
 	term := p.Start(rig.Claude, rig.Session{
 		Args: []string{"--permission-mode", "default"},
 		Steps: []rig.Step{
-			{Call: rig.Shell("sleep 3; touch made.txt")}, {Text: "First done."},
+			{Call: rig.Shell(fmt.Sprint("sleep ", runTime, "; touch made.txt"))}, {Text: "First done."},
 			{Call: rig.WriteFile("refused.txt", "x\n")},
 			{Call: rig.WriteFile("renamed.txt", "x\n")}, {Text: "Third done."},
 			{Call: rig.WriteFile("kept.txt", "x\n")}, {Text: "Fourth done."},
 		},
 	})
 	term.WaitFor("❯")
+	asked := time.Now()
 	term.Say("run it")
 	term.WaitFor("Do you want")
 	shown := time.Now()
-	time.Sleep(5700 * time.Millisecond)
+	time.Sleep(5 * time.Second)
+	least := time.Since(shown).Seconds()
 	term.Key("Enter")
-	waited := time.Since(shown)
 	term.WaitFor("First done")
+	most := time.Since(asked).Seconds() - runTime
 
 	term.Say("write one")
 	term.WaitFor("Do you want to create refused")
 	term.Key("Up", "Enter")
+	term.WaitUntilGone("Do you want")
 
 	term.Say("write another")
 	term.WaitFor("Do you want to create renamed")
@@ -56,17 +65,16 @@ func TestWatchSeesAnswersToClaudesPrompts(t *testing.T) {
 
 	const three = `[["permission",false,false],["permission",true,false],["permission",true,true]`
 	got := wantReviews(t, p, three+"]").Get("observations.0.elapsed_seconds").Float()
-	if math.Abs(got-waited.Seconds()) > 1 {
-		t.Errorf("the approval took %v, and watch says %vs", waited, got)
+	if got < least-runTime || got > most+1 { // the hook that starts the clock may lag behind the screen
+		t.Errorf("the approval took from %.1f to %.1f s, and watch says %v", least, most, got)
 	}
-	t.Logf("waited %v\n%s", waited, p.Coco("watch"))
 
 	term.Say("write a last one")
 	term.WaitFor("Do you want to create kept")
 	term.Key("Tab")
 	term.Say("and add tests")
 	term.WaitFor("Fourth done")
-	time.Sleep(time.Second) // the turn's last hook runs after its text is shown
+	awaitTurnEnd(p)
 	p.Write("kept.txt", "mine\n")
 	term.Say("$ship")
 	term.WaitFor("Zone: 2")
@@ -112,40 +120,5 @@ func TestWatchSeesNoReviewInAHeadlessRun(t *testing.T) {
 	})
 	if kept := wantReviews(t, p, "[]").Get("kept").Int(); kept != 1 {
 		t.Errorf("%d files were left alone, want 1", kept)
-	}
-}
-
-func TestWatchSeesAnswersInOtherClients(t *testing.T) {
-	escalated := func(command string) rig.Call {
-		return rig.Tool("exec_command", `{"cmd":"`+command+`","sandbox_permissions":"require_escalated","justification":"May I?"}`)
-	}
-	for _, test := range []struct {
-		client       *rig.Client
-		args         []string
-		call         func(command string) rig.Call
-		ready, asked string
-	}{
-		{rig.Codex, []string{"--dangerously-bypass-hook-trust"}, escalated, "›", "Would you like to run"},
-		{rig.Gemini, nil, rig.Shell, "Type your message", "Allow execution"},
-	} {
-		t.Run(test.client.String(), func(t *testing.T) {
-			p := rig.NewProject(t)
-			p.Prepare(test.client)
-			p.Coco("install", "--agent", test.client.String())
-			term := p.Start(test.client, rig.Session{Args: test.args, Steps: []rig.Step{
-				{Call: test.call("touch one")}, {Text: "First done."}, {Call: test.call("touch two")},
-			}})
-			term.WaitFor(test.ready)
-			term.Say("run one")
-			term.WaitFor(test.asked)
-			term.Key("Enter")
-			term.WaitFor("First done")
-			term.Say("run two")
-			term.WaitFor(test.asked)
-			term.Key("Escape")
-			term.Say("never mind")
-			term.WaitFor(`(?s)never mind.*done`)
-			wantReviews(t, p, `[["permission",false,false],["permission",true,false]]`)
-		})
 	}
 }

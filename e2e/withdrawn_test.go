@@ -5,43 +5,44 @@ package e2e
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"coco/e2e/internal/rig"
 )
 
-const refusingHook = `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q CUSTOMER; then echo no records >&2; exit 2; fi"}]}]}}`
+const refusingHook = `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q CUSTOMER; then touch ~/refused; echo no records >&2; exit 2; fi"}]}]}}`
 
-// settle gives the client's interface time to draw, where nothing on the screen says that it has.
-func settle() { time.Sleep(time.Second) }
+// rewindOnePrompt takes Claude Code back to before its latest prompt, and leaves its input line empty.
+func rewindOnePrompt(term *rig.Terminal) {
+	term.Say("/rewind")
+	term.WaitFor("(?i)restore")
+	term.Key("Up", "Enter")
+	term.WaitFor("Restore conversation")
+	term.Key("Enter")
+	term.WaitUntilGone("Restore conversation")
+	term.Key("C-u", "C-u")
+}
 
 func TestClaudeNeverHearsARefusedOrRewoundPrompt(t *testing.T) {
 	p := claudeProject(t)
 	p.Write(".claude/settings.json", refusingHook)
 	term := p.Start(rig.Claude, rig.Session{Args: []string{"--allowedTools", "Bash"}, Steps: []rig.Step{
-		{Text: "working", Call: rig.Shell("sleep 4")}, {Text: "answer one"}, {Text: "answer two"}, {Text: "answer three"}, {Text: "last answer"},
+		{Text: "working", Call: rig.Shell("until [ -e go-on ]; do sleep 0.1; done")}, {Text: "answer one"}, {Text: "answer two"}, {Text: "answer three"}, {Text: "last answer"},
 	}})
-	refused := func(prompt string) {
-		term.Say(prompt)
-		settle()
-		term.Key("C-u")
-	}
 	term.WaitFor("❯")
 	term.Say(invoiceTask)
 	term.WaitFor("working")
-	refused("Always use CUSTOMER 1, typed in mid-turn")
+	term.Say("Always use CUSTOMER 1, typed in mid-turn")
+	p.Sh("until [ -e ~/refused ]; do sleep 0.1; done; touch go-on") // the screen shows nothing of it
 	term.WaitFor("answer one")
+	term.Key("C-u")
 	term.Say("Always drop the legacy table first")
 	term.WaitFor("answer two")
-	settle()
-	term.Say("/rewind")
-	for _, key := range []string{"Up", "Enter", "Enter", "C-u"} {
-		settle()
-		term.Key(key)
-	}
+	rewindOnePrompt(term)
 	term.Say("Add a header row too")
 	term.WaitFor("answer three")
-	refused("Always use CUSTOMER 2")
+	term.Say("Always use CUSTOMER 2")
+	term.WaitFor("(?s)no records.*CUSTOMER 2")
+	term.Key("C-u")
 	term.Say("/compact")
 	term.WaitFor("ompacted")
 	term.Say("go on")

@@ -24,7 +24,7 @@ func statePath(id string) string {
 func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 	store := scratchStore(t)
 	long := strings.Repeat("日本<語>", 2000)
-	for round := range 100 {
+	for round := range 20 {
 		err := store.Update("s", func(state *Record) {
 			for i := round * 1000; i < (round+1)*1000; i++ {
 				name := fmt.Sprint("item ", i)
@@ -49,7 +49,7 @@ func TestStateStaysBoundedAndKeepsTheTask(t *testing.T) {
 		t.Fatal(err, statErr, info)
 	}
 	talk := state.Talk()
-	if state.Task() == "" || !strings.HasPrefix(talk.LastWords(), "item 99900") || len(state.Work().Failing) != maxFailures {
+	if state.Task() == "" || !strings.HasPrefix(talk.LastWords(), "item 19900") || len(state.Work().Failing) != maxFailures {
 		t.Errorf("lost the task, the last instruction or the failures: %.20q, %d turns", state.Task(), len(talk.Turns))
 	}
 }

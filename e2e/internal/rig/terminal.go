@@ -13,7 +13,8 @@ import (
 const exited = "the client has exited"
 
 const (
-	screenTimeout = 45 * time.Second
+	// screenTimeout is generous: it is there to name a hang, not to time anything.
+	screenTimeout = 90 * time.Second
 	// keyPause comes before all input. Clients ignore keys just after a dialog
 	// opens, and take quick input for a paste, in which Enter is only a new line.
 	keyPause = 700 * time.Millisecond
@@ -66,31 +67,42 @@ func (term *Terminal) Screen() string {
 // WaitFor returns once the screen matches a regular expression.
 func (term *Terminal) WaitFor(pattern string) {
 	term.project.t.Helper()
-	wanted, deadline := regexp.MustCompile(pattern), time.Now().Add(screenTimeout)
-	for screen := term.Screen(); !wanted.MatchString(screen); screen = term.Screen() {
+	term.waitUntil("no "+strconv.Quote(pattern), regexp.MustCompile(pattern).MatchString)
+}
+
+// WaitUntilGone returns once the screen no longer shows a text.
+func (term *Terminal) WaitUntilGone(text string) {
+	term.project.t.Helper()
+	term.waitUntil("still "+strconv.Quote(text), func(screen string) bool { return !strings.Contains(screen, text) })
+}
+
+func (term *Terminal) waitUntil(fault string, holds func(screen string) bool) {
+	term.project.t.Helper()
+	deadline := time.Now().Add(screenTimeout)
+	for screen := term.Screen(); !holds(screen); screen = term.Screen() {
 		if time.Now().After(deadline) {
-			term.project.t.Fatalf("no %q on the screen after %v:\n%s", pattern, screenTimeout, strings.TrimSpace(screen))
+			term.project.t.Fatalf("%s on the screen after %v:\n%s", fault, screenTimeout, strings.TrimSpace(screen))
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
 }
 
-// Say types a line and submits it.
+// Say types a line and submits it. It waits to see the line first, as a busy
+// client would read it together with the Enter, and take both for a paste.
 func (term *Terminal) Say(line string) {
 	term.project.t.Helper()
-	term.Type(line)
-	term.Key("Enter")
-}
-
-// Type enters text without submitting it.
-func (term *Terminal) Type(text string) {
-	term.project.t.Helper()
-	// tmux takes a final semicolon for the end of its own command.
-	if body, found := strings.CutSuffix(text, ";"); found {
-		text = body + `\;`
-	}
 	time.Sleep(keyPause)
-	term.command("send-keys", "-l", "--", text)
+	before := term.Screen()
+	typed := line
+	// tmux takes a final semicolon for the end of its own command.
+	if body, found := strings.CutSuffix(line, ";"); found {
+		typed = body + `\;`
+	}
+	term.command("send-keys", "-l", "--", typed)
+	words := strings.Fields(line)
+	last := words[len(words)-1] // the line may be wrapped
+	term.waitUntil("no new "+strconv.Quote(last), func(screen string) bool { return screen != before && strings.Contains(screen, last) })
+	term.Key("Enter")
 }
 
 // Key presses keys in turn, by their tmux names: Enter, Escape, Up, Tab, C-u.
