@@ -127,23 +127,23 @@ func measureTranscript(c *cli.Context) (healthReport, error) {
 		return healthReport{}, usagef("--transcript and --session each name what to measure; give one")
 	}
 	path := c.String("transcript")
-	s, err := openFolderSettings(c)
+	s, err := openMeasuring(c)
 	if err != nil {
 		return healthReport{}, err
 	}
 	var replay health.Replay
 	err = readTranscript(path, func(transcript io.Reader) (_ agent.Streamed, err error) {
-		replay, err = health.ReplayTranscript(transcript, s.projectDir, os.Getenv)
+		replay, err = health.ReplayTranscript(transcript, s.ws.Root, os.Getenv)
 		return replay.Streamed, err
 	})
-	return replayReport(path, replay, s.settings), err
+	return s.replayReport(path, replay), err
 }
 
-func replayReport(path string, replay health.Replay, settings *config.Settings) healthReport {
+func (s *subject) replayReport(path string, replay health.Replay) healthReport {
 	report := healthReport{sessionID: replay.SessionID, meter: &replay.Meter, subject: "no model request in " + path}
-	report.gauge = health.Measure(&replay.Meter, session.MeterFile{}, settings.Health)
+	report.gauge = health.Measure(&replay.Meter, session.MeterFile{}, s.settings.Health)
 	if replay.Adapter != nil {
-		report.agent, report.subject = replay.Adapter.Name(), describeReplay(replay)
+		report.agent, report.subject = replay.Adapter.Name(), s.describeReplay(replay)
 	}
 	return report
 }

@@ -6,6 +6,7 @@ import (
 	"coco/checks"
 	"coco/checks/hatch"
 	"coco/checks/health"
+	"coco/checks/suite"
 	"coco/internal/advice"
 	"coco/internal/history"
 	"coco/internal/roster"
@@ -40,7 +41,7 @@ func runStatus(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	st := status{health: s.health(), hatchLevel: hatch.Unknown, others: s.othersInNeed(), losses: s.losses()}
+	st := status{health: s.health(), hatchLevel: hatch.Unknown, others: suite.Roster(s.ws, s.now).InNeed(s.session), losses: s.losses()}
 	if s.ws.InGit() {
 		st.findings = s.ctxFindings()
 	}

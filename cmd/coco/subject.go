@@ -220,12 +220,7 @@ func (s *subject) sessionLine() string {
 		if s.session.Ended && !s.isReplay() {
 			state = ", ended "
 		}
-		line := session.ShortID(s.session.ID) + " (" + source + state + text.Ago(s.session.LastActive, s.now) + ")"
-		task := session.Headline(s.session.Task(), screenWidth()-labelWidth-len(`""`))
-		if task != "" {
-			line += "\n" + strings.Repeat(" ", labelWidth) + `"` + task + `"`
-		}
-		return line
+		return session.ShortID(s.session.ID) + " (" + source + state + text.Ago(s.session.LastActive, s.now) + ")" + taskBelow(s.session)
 	case s.seesSessions():
 		return "none yet"
 	case workspace.UserInstalled():
@@ -233,6 +228,15 @@ func (s *subject) sessionLine() string {
 	default:
 		return "none; `coco install` lets coco see them"
 	}
+}
+
+// taskBelow is the line that follows a session's name, or "" if it has no task.
+func taskBelow(record *session.Record) string {
+	task := session.Headline(record.Task(), screenWidth()-labelWidth-len(`""`))
+	if task == "" {
+		return ""
+	}
+	return "\n" + strings.Repeat(" ", labelWidth) + `"` + task + `"`
 }
 
 func agentTitle(name string) string {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,7 +71,7 @@ func (s *subject) replayNamed(id string) bool {
 // latestTranscripts lists those of the present folder and of its project, the last written first.
 func latestTranscripts(projectDir string) []string {
 	here, _ := os.Getwd()
-	return registry.LatestTranscripts(os.Getenv, here, cmp.Or(projectDir, here))
+	return registry.LatestTranscripts(os.Getenv, here, projectDir)
 }
 
 // replayLatest takes the session of this folder's latest transcript that is wanted, if there is one.

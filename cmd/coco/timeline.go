@@ -37,27 +37,27 @@ func runTimeline(c *cli.Context) error {
 	case "transcript":
 		path = value
 	}
-	s, err := openFolderSettings(c)
+	s, err := openMeasuring(c)
 	if err != nil {
 		return err
 	}
 	if path == "" {
-		path, err = findTranscript(c, s.projectDir)
+		path, err = s.findTranscript(c)
 		if err != nil {
 			return err
 		}
 	}
 	var timeline *health.Timeline
 	err = readTranscript(path, func(transcript io.Reader) (_ agent.Streamed, err error) {
-		timeline, err = health.ReadTimeline(transcript, s.projectDir, os.Getenv)
+		timeline, err = health.ReadTimeline(transcript, s.ws.Root, os.Getenv)
 		return timeline.Streamed, err
 	})
 	if err != nil {
 		return err
 	}
-	report := replayReport(path, timeline.Replay, s.settings)
+	report := s.replayReport(path, timeline.Replay)
 	if !c.Bool("json") {
-		printTimeline(report, timeline, s.projectDir)
+		printTimeline(report, timeline, s.ws.Root)
 		return nil
 	}
 	usage := timeline.Usage
@@ -80,8 +80,7 @@ func runTimeline(c *cli.Context) error {
 
 // findTranscript takes the session that was asked for or that is calling, and
 // otherwise the newest transcript that a client keeps for this folder.
-func findTranscript(c *cli.Context, projectDir string) (string, error) {
-	s := newSubject(anyFolder())
+func (s *subject) findTranscript(c *cli.Context) (string, error) {
 	if err := s.pickSession(c.String("session")); err != nil {
 		return "", err
 	}
@@ -95,7 +94,7 @@ func findTranscript(c *cli.Context, projectDir string) (string, error) {
 	if known != "" && (c.IsSet("session") || s.own) {
 		return known, nil
 	}
-	paths := agent.NewestFirst(append(latestTranscripts(projectDir), known))
+	paths := agent.NewestFirst(append(latestTranscripts(s.ws.Root), known))
 	if len(paths) > 0 {
 		return paths[0], nil
 	}

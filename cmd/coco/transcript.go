@@ -13,24 +13,13 @@ import (
 
 	"coco/checks/health"
 	"coco/internal/agent"
-	"coco/internal/config"
+	"coco/internal/session"
 	"coco/internal/text"
-	"coco/internal/workspace"
 )
 
-// folderSettings is the present folder's settings, for a command that needs no repository.
-type folderSettings struct {
-	projectDir string // "" outside a repository
-	settings   *config.Settings
-}
-
-func openFolderSettings(c *cli.Context) (folderSettings, error) {
-	var s folderSettings
-	ws, err := workspace.Find(".")
-	if err == nil {
-		s.projectDir = ws.Root
-	}
-	s.settings = config.Load(ws)
+// openMeasuring is the subject, without a session, of a command that measures a transcript.
+func openMeasuring(c *cli.Context) (*subject, error) {
+	s := newSubject(anyFolder())
 	warnOfProblems(s.settings)
 	return s, applyWindowFlag(c, s.settings)
 }
@@ -66,8 +55,13 @@ func readTranscript(path string, read func(io.Reader) (agent.Streamed, error)) e
 	return nil
 }
 
-func describeReplay(replay health.Replay) string {
-	return strings.TrimSpace(text.Line(replay.SessionID) + " (" + describeTranscript(replay.Streamed) + ")")
+// describeReplay gives the task too, if hooks saw the session.
+func (s *subject) describeReplay(replay health.Replay) string {
+	line := strings.TrimSpace(session.ShortID(replay.SessionID) + " (" + describeTranscript(replay.Streamed) + ")")
+	if record, _ := s.sessions.Load(replay.SessionID); record != nil {
+		return line + taskBelow(record)
+	}
+	return line
 }
 
 func describeTranscript(streamed agent.Streamed) string {

@@ -89,9 +89,15 @@ type Roster struct {
 	Now   time.Time
 }
 
-// Stored lists the sessions that hooks have seen since a time: those of this
+// InNeed lists the repository's live sessions that need their user, but for one, which may be nil.
+func (r *Roster) InNeed(except *session.Record) []Row {
+	rows, _ := r.stored(false, r.Now.Add(-session.LiveFor)) // choosing that one has reported any fault
+	return slices.DeleteFunc(rows, func(row Row) bool { return row.Need() == "" || (except != nil && row.ID == except.ID) })
+}
+
+// stored lists the sessions that hooks have seen since a time: those of this
 // repository and its worktrees, or of the whole machine.
-func (r *Roster) Stored(wholeMachine bool, since time.Time) ([]Row, error) {
+func (r *Roster) stored(wholeMachine bool, since time.Time) ([]Row, error) {
 	list := r.Store.InRepository
 	if wholeMachine {
 		list = r.Store.OnMachine
@@ -139,7 +145,7 @@ func sortRows(rows []Row) {
 // List is every recent session, stored or known only from its transcript.
 func (r *Roster) List(wholeMachine bool) ([]Row, error) {
 	migrationErr := r.Store.Migrate() // a worktree that has seen no event since the upgrade
-	rows, err := r.Stored(wholeMachine, r.Now.Add(-Recent))
+	rows, err := r.stored(wholeMachine, r.Now.Add(-Recent))
 	rows = append(rows, r.fromTranscripts(wholeMachine, rows)...)
 	sortRows(rows)
 	return rows, errors.Join(migrationErr, err)

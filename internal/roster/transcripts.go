@@ -5,10 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"coco/internal/agent"
@@ -64,8 +62,10 @@ func (r *Roster) fromTranscripts(wholeMachine bool, stored []Row) []Row {
 			wanted = append(wanted, file)
 		}
 	}
+	records := make([]*session.Record, len(wanted))
+	sideBySide(len(wanted), func(i int) { records[i] = r.replay(wanted[i]) })
 	var rows []Row
-	for i, record := range r.replay(wanted) {
+	for i, record := range records {
 		file := wanted[i]
 		if record != nil {
 			r.summarise(file, record)
@@ -143,29 +143,18 @@ func (r *Roster) isHere(dir string) bool {
 	return workspace.Plain(dir).Root == r.Here.Root
 }
 
-// replay reads side by side the files that have no Row yet. The others get no Record.
-func (r *Roster) replay(files []*transcript) []*session.Record {
-	records := make([]*session.Record, len(files))
-	var group sync.WaitGroup
-	turns := make(chan struct{}, runtime.NumCPU())
-	for i, wanted := range files {
-		if wanted.Row != nil {
-			continue
-		}
-		turns <- struct{}{}
-		settings := config.Load(treeAround(wanted.Dir))
-		group.Go(func() {
-			defer func() { <-turns }()
-			file, err := os.Open(wanted.Path)
-			if err != nil {
-				return
-			}
-			defer file.Close()
-			records[i], _, _ = engine.Replay(file, r.Rules, settings, wanted.Dir)
-		})
+// replay reads a file that has no Row yet. It returns nil for any other.
+func (r *Roster) replay(wanted *transcript) *session.Record {
+	if wanted.Row != nil {
+		return nil
 	}
-	group.Wait()
-	return records
+	file, err := os.Open(wanted.Path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	record, _, _ := engine.Replay(file, r.Rules, config.Load(treeAround(wanted.Dir)), wanted.Dir)
+	return record
 }
 
 func (r *Roster) summarise(file *transcript, record *session.Record) {

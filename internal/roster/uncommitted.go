@@ -12,9 +12,20 @@ import (
 	"coco/internal/workspace"
 )
 
+// How long a list waits for git.
+const (
+	repositoryPatience = 2 * time.Second
+	machinePatience    = 50 * time.Millisecond
+)
+
 // CountUncommitted fills in each row's Uncommitted. It asks git once for each work
-// tree, the first rows first, and leaves unknown what is not answered by the deadline.
-func CountUncommitted(rows []Row, deadline time.Time) {
+// tree, the first rows first, and leaves unknown what is not answered in time.
+func CountUncommitted(rows []Row, wholeMachine bool) {
+	patience := repositoryPatience
+	if wholeMachine {
+		patience = machinePatience
+	}
+	deadline := time.Now().Add(clock.Limit(patience))
 	var trees []*workspace.Workspace
 	byTree := map[string][]*Row{}
 	for i := range rows {
@@ -31,12 +42,19 @@ func CountUncommitted(rows []Row, deadline time.Time) {
 			byTree[row.Worktree] = append(byTree[row.Worktree], row)
 		}
 	}
+	sideBySide(len(trees), func(i int) {
+		countIn(git.Open(trees[i]).WithContext(clock.Until(deadline)), byTree[trees[i].Root])
+	})
+}
+
+// sideBySide does some jobs, starting them in order, as many at once as there are processors.
+func sideBySide(jobs int, do func(job int)) {
 	var group sync.WaitGroup
 	turns := make(chan struct{}, runtime.NumCPU())
-	for _, tree := range trees {
+	for job := range jobs {
 		turns <- struct{}{}
 		group.Go(func() {
-			countIn(git.Open(tree).WithContext(clock.Until(deadline)), byTree[tree.Root])
+			do(job)
 			<-turns
 		})
 	}
