@@ -105,6 +105,7 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now(),
 	}
 	if ws.Installed() {
+		h.event.Doubled = workspace.UserInstalled()
 		call.guard(func() (err error) {
 			h.folder, err = ws.CreateForLogs()
 			return err

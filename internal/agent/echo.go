@@ -27,6 +27,9 @@ func (m *Memo) isEcho(event Event, transcriptRested bool) bool {
 	case !repeated:
 	case event.Stamp != "":
 		return true
+	case event.Doubled:
+		m.Last = 0 // a third is the next event's first
+		return true
 	case event.Kind == AfterTool: // calls are told by their ids
 	case event.Turn != "" || (transcriptRested && event.Kind != Prompt):
 		return true

@@ -60,6 +60,8 @@ type Event struct {
 	Transcript string
 	Reach      Reach
 	Time       time.Time // of an event that fired no hook and was found later; otherwise zero
+	// Doubled is set where both the user and the project have installed coco, so that two entries may send it.
+	Doubled bool
 
 	Start Start
 	// Unannounced is set on an AfterClear start by a client that sends no
