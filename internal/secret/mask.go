@@ -27,6 +27,9 @@ var hints = sync.OnceValue(func() []hint {
 		label     = `(?i)(?:password|passwd|passphrase|secret|token|api[_ -]?key|access[_-]?key|private[_-]?key|credentials?)(?:_key)?`
 		labelCues = "pass secret token key credential"
 		word      = `(?: *[:=] *| is | )([^\s"'(),]*\d[^\s"'(),]*)`
+		// otherLabels are "password" and "key" as people write them in other languages, some with no space after.
+		otherLabels = "密码|密碼|密钥|パスワード|비밀번호|пароль|contraseña|senha|passwort"
+		asciiWord   = `([\w@#$%^&*!+=-]*\d[\w@#$%^&*!+=-]*)`
 		// value is a shell word, unless it is a variable, a flag, a path or a placeholder.
 		value = `("[^"$\n]+"|'[^'\n]+'|[^\s"'$<{\[(=/~.\x60\\-][^\s"';&|\x60\\]*)`
 		// sameCommand is the rest of a command, up to a flag.
@@ -41,6 +44,8 @@ var hints = sync.OnceValue(func() []hint {
 		{cues: "curl", pattern: lazy(`\bcurl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"'$][^\s"']*)`)},
 		{cues: "pass secret", pattern: lazy(password + word), shortest: 7},
 		{cues: labelCues, pattern: lazy(label + word), shortest: 12},
+		{cues: labelCues, pattern: lazy(label + ` *[：是为はが] *` + asciiWord), shortest: 7},
+		{cues: strings.ReplaceAll(otherLabels, "|", " "), pattern: lazy(`(?i)(?:` + otherLabels + `) *(?:[:：=是为は는]|es |é |est |ist )? *` + asciiWord), shortest: 7},
 
 		// Flags. A short one means a password only to some programs.
 		{cues: "mysql mariadb", pattern: lazy(`\b(?:mysql|mariadb)[a-z-]*` + sameCommand + `-p` + value)},

@@ -41,6 +41,8 @@ func TestMask(t *testing.T) {
 		"psql postgres://app:s3cret@db/orders":           "psql postgres://app:[masked]@db/orders",
 		"curl -H 'Authorization: Bearer abc.def.ghi.jk'": "curl -H 'Authorization: Bearer [masked]'",
 		"curl -s -u ada:hunter localhost":                "curl -s -u ada:[masked] localhost",
+		"apikey： madeup_4u8Xy72，密码是hunter22。":            "apikey： [masked]，密码是[masked]。",
+		"la contraseña es hunter22":                      "la contraseña es [masked]",
 		"login --password hunter22":                      "login --password [masked]",
 		"mysql -u root -pMadeUp123 db":                   "mysql -u root -p[masked] db",
 		"mysqldump -p'made up' db":                       "mysqldump -p[masked] db",
