@@ -4,17 +4,24 @@ import (
 	"coco/internal/prompt"
 	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/text"
 )
 
+// addRules puts what the user said later about a rule in one entry with it, so that neither is shown alone.
 func (b *Brief) addRules(l *layout) {
-	l.section("Standing rules from the user, oldest first")
+	l.section("Standing rules from the user, oldest first; their later words override")
 	for _, rule := range b.story.Talk.Rules {
-		if rule.Firm {
-			l.line(vital, rule.Text, 400)
-		} else {
-			l.line(important, rule.Text, 400)
+		if rule.Amends != "" {
+			continue
 		}
+		entry := item{rank: important, label: "- ", words: rule.Text, short: prompt.MaxRuleChars, cut: onOneLine}
+		if rule.Firm {
+			entry.rank = vital
+		}
+		for _, later := range session.Latest(b.story.Talk.AmendmentsOf(rule.Text), 3) {
+			entry.words += " (Later they said: " + later.Text + ")"
+			entry.short += 2 * prompt.MaxRuleChars
+		}
+		l.add(entry)
 	}
 }
 
@@ -36,7 +43,11 @@ func (b *Brief) addAgreed(l *layout) {
 	case earlier:
 		l.section("Plan approved before this task")
 		l.line(important, plan.Path, 200)
-		l.add(item{rank: useful, words: plan.Outline, short: 300, long: 600, cut: prompt.Excerpt})
+		if b.task.IsFromLastTask(plan.Turn) {
+			l.add(item{rank: useful, words: plan.Outline, short: 300, long: 600, cut: prompt.Excerpt})
+		} else {
+			l.line(useful, Headline(plan.Outline), 120)
+		}
 	case !isRequest:
 		l.section("Approved plan")
 		l.add(item{rank: essential, label: "In full: ", words: plan.Path, short: 300, cut: onOneLine})
@@ -52,7 +63,7 @@ func (b *Brief) addAgreed(l *layout) {
 		if b.task.IsEarlier(answer.Turn, answer.Earlier) {
 			entry.rank, entry.label = useful, "(earlier) "+entry.label
 		}
-		entry.label = "- " + text.Clean(entry.label)
+		entry.label = "- " + entry.label
 		l.add(entry)
 	}
 }

@@ -1,9 +1,7 @@
 package brief
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"coco/internal/prompt"
 	"coco/internal/session"
@@ -14,8 +12,11 @@ import (
 // the agent's answer, which a new request often builds on.
 func (b *Brief) addEarlier(l *layout) {
 	const offered = 15
-	l.chronicle("Earlier requests, before this task, oldest first")
+	l.section("Earlier requests, before this task, oldest first")
 	turns := withoutRetries(slices.DeleteFunc(slices.Clone(b.task.Before), session.Turn.IsAside))
+	if count := len(turns); count > 0 && isRetried(turns[count-1], b.task.Request) {
+		turns = turns[:count-1]
+	}
 	if len(turns) == 0 {
 		return
 	}
@@ -67,8 +68,5 @@ func requestsAmong(turns []session.Turn) []session.Turn {
 
 // opening is the start of what the person wrote in a request, on one line.
 func opening(words string, limit int) string {
-	if prompt.Read(words).Plan() != "" {
-		return "Implement the following plan: " + Headline(words)
-	}
-	return text.ClipWords(text.Line(cmp.Or(strings.Join(prompt.Prose(words), " "), words)), limit)
+	return text.ClipWords(prompt.Read(words).Opening(), limit)
 }

@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,12 +21,17 @@ func (l *layout) files(rank rank, label string, names []string, short int) {
 	l.add(item{rank: rank, label: label, words: strings.Join(shown, ", "), short: short, long: 2 * short, cut: cut})
 }
 
-// fileList makes room by leaving out folders, from the last name on, and only then names.
+// fileList makes room by leaving out folders that tell no two names apart, from the last name on, and only then names.
 func fileList(names []string, total, limit int) string {
 	isTooLong := func() bool { return utf8.RuneCountInString(strings.Join(names, ", ")) > limit }
+	uses := map[string]int{}
+	for _, name := range names {
+		uses[path.Base(name)]++
+	}
 	for at := len(names) - 1; at > 2 && isTooLong(); at-- {
-		if folder := strings.LastIndex(names[at], "/"); folder > 0 {
-			names[at] = "…" + names[at][folder:]
+		base := path.Base(names[at])
+		if base != names[at] && uses[base] == 1 {
+			names[at] = "…/" + base
 		}
 	}
 	for len(names) > 1 && isTooLong() {

@@ -32,14 +32,13 @@ type item struct {
 	cut func(words string, limit int) string
 
 	shown string
+	// stands is how many entries it counts as when it is left out.
+	stands int
 }
 
 type section struct {
-	title   string
-	items   []*item
-	omitted int // entries that were never offered
-	// inOrder is set if the entries tell of events, so that the last must not seem to be followed by more.
-	inOrder bool
+	title string
+	items []*item
 }
 
 // layout collects a brief's items and fits them to a size.
@@ -49,12 +48,13 @@ type layout struct {
 
 func (l *layout) section(title string) { l.sections = append(l.sections, &section{title: title}) }
 
-// chronicle begins a section whose entries are in the order of time.
-func (l *layout) chronicle(title string) {
-	l.sections = append(l.sections, &section{title: title, inOrder: true})
-}
+// omit holds the place of entries that are not offered.
+func (l *layout) omit(count int) { l.put(item{stands: count}) }
 
-func (l *layout) omit(count int) { l.sections[len(l.sections)-1].omitted += count }
+func (l *layout) put(entry item) {
+	last := l.sections[len(l.sections)-1]
+	last.items = append(last.items, &entry)
+}
 
 // add masks before anything is cut: half a credential would no longer be recognised.
 func (l *layout) add(entry item) {
@@ -68,8 +68,8 @@ func (l *layout) add(entry item) {
 	if entry.cut == nil {
 		entry.cut = text.ClipMiddle
 	}
-	last := l.sections[len(l.sections)-1]
-	last.items = append(last.items, &entry)
+	entry.stands = 1
+	l.put(entry)
 }
 
 // line adds an entry of a list, on one line.
@@ -98,7 +98,7 @@ func (l *layout) list(title string, entries []string, latest int, rank rank) {
 // quoted and their headings made bold, so that none of them can pass for a heading of the brief.
 func (entry *item) within(limit int) string {
 	words := entry.cut(entry.words, limit)
-	if !strings.Contains(words, "\n") && (entry.label != "" || !strings.HasPrefix(words, "#")) {
+	if !strings.Contains(words, "\n") && (entry.label != "" || !text.HasAnyPrefix(words, "#", "- ")) {
 		return entry.label + words
 	}
 	var lines []string
@@ -125,7 +125,9 @@ func (l *layout) fit(room int) {
 		// Within a section, what came later matters more.
 		for _, entry := range slices.Backward(part.items) {
 			entry.shown, home[entry] = "", part
-			byRank = append(byRank, entry)
+			if entry.words != "" {
+				byRank = append(byRank, entry)
+			}
 		}
 	}
 	slices.SortStableFunc(byRank, func(a, b *item) int { return int(a.rank - b.rank) })
@@ -173,22 +175,28 @@ func (l *layout) render(heading string, limit int) string {
 	var out strings.Builder
 	out.WriteString(heading + "\n")
 	for _, part := range l.sections {
-		var lines []string
-		for _, entry := range part.items {
-			if entry.shown != "" {
-				lines = append(lines, entry.shown)
-			}
+		if slices.ContainsFunc(part.items, func(entry *item) bool { return entry.shown != "" }) {
+			out.WriteString("\n## " + part.title + "\n" + strings.Join(part.lines(), "\n") + "\n")
 		}
-		if len(lines) == 0 {
-			continue
-		}
-		omitted := part.omitted + len(part.items) - len(lines)
-		if omitted > 0 && part.inOrder {
-			lines = append(lines, "("+text.Number(omitted)+" more left out, from before the last of these)")
-		} else if omitted > 0 {
-			lines = append(lines, "("+text.Number(omitted)+" more left out)")
-		}
-		out.WriteString("\n## " + part.title + "\n" + strings.Join(lines, "\n") + "\n")
 	}
 	return out.String()
+}
+
+// lines says where entries were left out, so that those on either side do not seem to follow each other.
+func (s *section) lines() []string {
+	var lines []string
+	omitted := 0
+	for at, entry := range s.items {
+		if entry.shown == "" {
+			omitted += entry.stands
+		}
+		if omitted > 0 && (entry.shown != "" || at == len(s.items)-1) {
+			lines = append(lines, "- ("+text.Number(omitted)+" more left out)")
+			omitted = 0
+		}
+		if entry.shown != "" {
+			lines = append(lines, entry.shown)
+		}
+	}
+	return lines
 }

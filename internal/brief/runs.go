@@ -6,6 +6,7 @@ import (
 
 	"coco/internal/secret"
 	"coco/internal/session"
+	"coco/internal/text"
 )
 
 // checks returns the last run of each test or build, less the failures that later work has overtaken.
@@ -25,7 +26,7 @@ func (b *Brief) checks() []session.Check {
 func (b *Brief) failures() []session.Failure {
 	return slices.DeleteFunc(slices.Clone(b.story.Work.Failing), func(failure session.Failure) bool {
 		isRecent := slices.ContainsFunc(b.steps, func(step session.Call) bool {
-			return step.Failed && !b.task.IsEarlier(step.Turn, false) && strings.HasPrefix(failure.Command, strings.TrimSuffix(step.Label, "…"))
+			return step.Failed && !b.task.IsEarlier(step.Turn, false) && strings.Contains(step.Label, strings.TrimSuffix(text.Clip(failure.Command, 60), "…"))
 		})
 		return failure.Edited || (len(b.steps) > 0 && !isRecent)
 	})
@@ -47,7 +48,7 @@ func (b *Brief) addRuns(l *layout) {
 	l.section("Tests and builds, as last run")
 	checks := session.Latest(b.checks(), 6)
 	for i, check := range checks {
-		if i < len(checks)-2 && check.Edited && b.task.IsEarlier(check.Turn, false) {
+		if i < len(checks)-3 && check.Edited && (!check.Failed || b.task.IsEarlier(check.Turn, false)) {
 			continue
 		}
 		command := check.Command

@@ -10,7 +10,7 @@ import (
 
 // addStanding adds how the latest turn stands, what the agent said and did in it, and the files that it changed.
 func (b *Brief) addStanding(l *layout) {
-	l.chronicle("Where the work stands")
+	l.section("Where the work stands")
 	turn, found := b.task.Latest()
 	broken, isRetry := b.brokenOff()
 	turns := b.story.Talk.Turns
@@ -85,7 +85,7 @@ func (b *Brief) addTodos(l *layout) {
 			l.line(useful, todo.Text, 140)
 		}
 	}
-	l.list("Open in an earlier session, and perhaps done since", work.Aside, 6, useful)
+	l.list("Open in earlier work, and perhaps done since", work.Aside, 6, useful)
 	if len(work.Todos) > 0 {
 		l.list("Done", session.Latest(work.Closed, 5), 3, useful)
 	}

@@ -24,11 +24,10 @@ func (b *Brief) addSteps(l *layout, turn session.Turn, remarks []session.Remark)
 		for ; next < len(remarks) && remarks[next].Calls <= step.before; next++ {
 			l.add(remarkItem(remarks, next))
 		}
-		entry := step.item(len(steps) - i)
-		if i == 0 && next > 0 && step.before > remarks[next-1].Calls {
-			entry.label = "- (" + text.Count(step.before-remarks[next-1].Calls, "call") + " left out)\n" + entry.label
+		if i == 0 && next > 0 {
+			l.omit(step.before - remarks[next-1].Calls)
 		}
-		l.add(entry)
+		l.add(step.item(len(steps) - i))
 	}
 	for ; next < len(remarks); next++ {
 		l.add(remarkItem(remarks, next))

@@ -18,7 +18,7 @@ const (
 
 // addTask adds the request, and the exchange that followed it.
 func (b *Brief) addTask(l *layout) {
-	l.chronicle("Task")
+	l.section("Task")
 	turns := slices.DeleteFunc(slices.Clone(b.task.Turns), session.Turn.IsAside)
 	request := item{rank: essential, words: b.Task(), short: 700, long: 3000, cut: prompt.Excerpt}
 	switch {
@@ -64,7 +64,7 @@ func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
 			words.rank, words.short, words.long = essential, 600, 2400
 			said.rank, said.short, said.long, said.cut = vital, 400, 800, typed.Answered
 			if isShort || typed.Answers() {
-				said.rank, said.short, said.long = essential, 700, 1600
+				said.rank, said.short, said.long = essential, 700, 3200
 			}
 		case i >= latest-2:
 			words.rank = important
@@ -72,8 +72,10 @@ func addFollowUps(l *layout, before session.Turn, turns []session.Turn) {
 			if isShort {
 				said.rank = important
 			}
-		case typed.Bare():
+		case typed.Bare() || prompt.Length(turn.Words) == 1:
 			continue // without all of what it answered it says nothing
+		case i < latest-4:
+			words.rank = background
 		}
 		if i == len(turns)-1 {
 			words.label = "- The user's latest message: "
@@ -101,11 +103,15 @@ func closing(message string, limit int) string {
 func withoutRetries(turns []session.Turn) []session.Turn {
 	var kept []session.Turn
 	for i, turn := range turns {
-		if i+1 == len(turns) || !turn.IsUnfinished() || turn.Did.Edits > 0 || !strings.HasPrefix(turns[i+1].Words, turn.Words) {
+		if i+1 == len(turns) || !isRetried(turn, turns[i+1].Words) {
 			kept = append(kept, turn)
 		}
 	}
 	return kept
+}
+
+func isRetried(turn session.Turn, next string) bool {
+	return turn.IsUnfinished() && turn.Did.Edits == 0 && strings.HasPrefix(next, turn.Words)
 }
 
 // saidLabel introduces a turn's last words with what the turn did.

@@ -2,14 +2,17 @@ package brief
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"coco/internal/prompt"
 	"coco/internal/text"
 )
 
 const (
-	// Limit leaves room under 6,000 characters for the lines that count what was left out.
+	// Limit leaves room under hardLimit for the lines that count what was left out.
 	Limit = 5700
+	// hardLimit leaves room under 6,000 characters for the line that names the session.
+	hardLimit = 5920
 	// neighbours is the room that other notices in the same reply may need.
 	neighbours = 1000
 	// summariserLimit is small, as the client shows that text to the person too.
@@ -69,7 +72,8 @@ func (b *Brief) Text(occasion Occasion, fits func(context string) bool) string {
 	b.addEarlier(&l)
 	for limit := Limit; ; limit -= limit / 8 {
 		brief := l.render(occasion.heading(), limit)
-		if fits == nil || limit < neighbours || fits(brief+strings.Repeat(" ", neighbours)) {
+		isWhole := utf8.RuneCountInString(brief) < hardLimit && (fits == nil || fits(brief+strings.Repeat(" ", neighbours)))
+		if isWhole || limit < neighbours {
 			return brief
 		}
 	}

@@ -3,36 +3,44 @@ package prompt
 import (
 	"slices"
 	"strings"
+
+	"coco/internal/text"
 )
 
-// Excerpt cuts a prompt to limit characters. It keeps what the person wrote
-// before what they pasted, and of a paste the lines that name an error.
-func Excerpt(words string, limit int) string {
-	return pickLines(words, limit, func(lines []string) []weight {
-		const trouble phrases = "error|fail|panic|exception|fatal|cannot|expected|denied"
-		weights := make([]weight, len(lines))
-		inCode, errors := false, 0
-		for i, line := range lines {
-			fence := isFence(line)
-			pasted := inCode || fence || isPasted(line)
-			inCode = inCode != fence
-			lower := strings.ToLower(line)
-			switch {
-			case i == 0 || (!pasted && (i == 1 || i == len(lines)-1)):
-				weights[i] = central
-			case !pasted && isHeading(line):
-				weights[i] = heading
-			case errors < 4 && trouble.some(func(word string) bool { return strings.Contains(lower, word) }):
-				weights[i] = telling
-				errors++
-			case !pasted && (isItem(line) || isQuestion(line)):
-				weights[i] = telling
-			case !pasted:
-				weights[i] = plain
-			}
+// Excerpt cuts a prompt or a plan to limit characters. It keeps what the person wrote before what
+// they pasted, of a paste the lines that name an error, and of a document its outline.
+func Excerpt(words string, limit int) string { return pickLines(words, limit, weighWritten) }
+
+func weighWritten(lines []string) []weight {
+	const (
+		trouble    text.Words = "error fail panic exception fatal cannot expected denied"
+		mostErrors            = 4
+	)
+	weights := make([]weight, len(lines))
+	// A plan's code is no paste, and speaks of errors that nobody has seen.
+	isOutlined := len(lines) > 1 && (strings.HasPrefix(lines[0], "# ") || lines[0] == planLead)
+	inCode, errors := false, 0
+	for i, line := range lines {
+		fence := isFence(line)
+		pasted := inCode || fence || isPasted(line)
+		inCode = inCode != fence
+		switch {
+		case i == 0 || (!pasted && (i == 1 || i == len(lines)-1)):
+			weights[i] = central
+		case !pasted && isHeading(line):
+			weights[i] = heading
+		case !isOutlined && errors < mostErrors && trouble.AnyIn(strings.ToLower(line)):
+			weights[i] = telling
+			errors++
+		case !pasted && (isItem(line) || isQuestion(line) || isHeading(lines[i-1])):
+			weights[i] = telling
+		case !pasted:
+			weights[i] = plain
+		case !isOutlined:
+			weights[i] = sample
 		}
-		return weights
-	})
+	}
+	return weights
 }
 
 // Answered cuts an agent's message to the part that the prompt replies to: the
@@ -55,7 +63,7 @@ func (p Prompt) Answered(message string, limit int) string {
 				chosen = slices.Contains(choices, label)
 			}
 			switch {
-			case inCode || fence || strings.ContainsAny(line, "│┌└├"):
+			case inCode || fence || strings.ContainsAny(line, "│┌└├") || line == gap:
 			case i == len(lines)-1 || (chosen && label != ""):
 				weights[i] = central
 			case chosen || i == 0 || i >= len(lines)-4 || (len(choices) == 0 && (label != "" || isItem(line))):
@@ -85,7 +93,7 @@ func labelOf(line string) string {
 	}
 	end := strings.IndexFunc(rest+" ", isNoLabel)
 	label := rest[:end]
-	isMarked := rest != start || hasPrefix(rest[end:], ". ", ".*", ")", ":", " |", "*", "、")
+	isMarked := rest != start || text.HasAnyPrefix(rest[end:], ". ", ".*", ")", ":", " |", "*", "、")
 	if !isMarked || (label != "a" && !isChoice(label)) {
 		return ""
 	}
@@ -97,4 +105,4 @@ func isItem(line string) bool {
 	return isHeading(line) || strings.HasPrefix(line, "**") || labelOf(line) != ""
 }
 
-func isHeading(line string) bool { return hasPrefix(line, "# ", "## ", "### ") }
+func isHeading(line string) bool { return text.HasAnyPrefix(line, "# ", "## ", "### ") }

@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -43,9 +42,15 @@ func (list phrases) open(words []string) bool {
 	return list.some(func(phrase string) bool { return strings.HasPrefix(line, phrase) && standsAt(line, phrase, 0) })
 }
 
+// is reports whether the words are one of the phrases, and no more.
+func (list phrases) is(words []string) bool {
+	line := strings.Join(words, " ")
+	return list.some(func(phrase string) bool { return phrase == line })
+}
+
 // standsAt reports whether a phrase found in a line is whole words. In a script that joins words or their endings any place will do.
 func standsAt(line, phrase string, at int) bool {
 	letter, _ := utf8.DecodeRuneInString(phrase)
 	end := at + len(phrase)
-	return isUnspaced(letter) || unicode.Is(unicode.Hangul, letter) || ((at == 0 || line[at-1] == ' ') && (end == len(line) || line[end] == ' '))
+	return isJoined(letter) || ((at == 0 || line[at-1] == ' ') && (end == len(line) || line[end] == ' '))
 }

@@ -23,7 +23,8 @@ const (
 type weight int
 
 const (
-	filler weight = iota // pasted, or code
+	needless weight = iota // code and drawings, of which a few lines say nothing
+	sample                 // pasted
 	plain
 	telling
 	heading
@@ -42,14 +43,20 @@ func pickLines(whole string, limit int, weigh func(lines []string) []weight) str
 		return whole
 	}
 	lines := distinctLines(whole)
-	weights, order := weigh(lines), make([]int, len(lines))
-	for i := range order {
-		order[i] = i
+	weights := weigh(lines)
+	var order []int
+	for i, line := range lines {
+		if weights[i] != needless && line != gap && !isFence(line) {
+			order = append(order, i)
+		}
+	}
+	if len(order) == 0 {
+		return text.ClipMiddle(whole, limit)
 	}
 	// Among equals those near either end come first.
 	depth := func(i int) int { return min(i, len(lines)-1-i) }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(int(weights[b]-weights[a]), depth(a)-depth(b)) })
-	written := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return weights[i] == filler })
+	written := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return weights[i] == sample })
 
 	p := picker{lines: lines, kept: make([]string, len(lines)), room: limit - len(gap)}
 	p.take(written, max(limit/3, 140)) // at first no one line may crowd out the rest
@@ -65,7 +72,7 @@ func (p *picker) take(order []int, share int) {
 		line, had := p.lines[i], cost(p.kept[i])
 		allowed, length := min(share, p.room+had-cost(".")), utf8.RuneCountInString(line)
 		switch {
-		case isFence(line) || (length > allowed && allowed < max(had, shortestLine)):
+		case length > allowed && allowed < max(had, shortestLine):
 			continue
 		case i == len(p.lines)-1 || length > 3*allowed: // it may close with a question or a condition
 			p.kept[i] = text.ClipMiddle(line, allowed)
@@ -84,7 +91,14 @@ func (p *picker) join() string {
 			out = append(out, cmp.Or(line, gap))
 		}
 	}
-	return strings.Join(slices.Compact(out), "\n")
+	out = slices.Compact(out)
+	// An outline needs no mark between its headings.
+	for at := len(out) - 2; at > 0; at-- {
+		if out[at] == gap && isHeading(out[at-1]) && isHeading(out[at+1]) {
+			out = slices.Delete(out, at, at+1)
+		}
+	}
+	return strings.Join(out, "\n")
 }
 
 // cost allows for the line's end, and for most of a mark of a gap.
@@ -105,7 +119,7 @@ func distinctLines(whole string) []string {
 	seen := map[string]bool{}
 	for line := range strings.Lines(whole) {
 		line = withoutPadding(line)
-		if strings.Trim(line, " \t-=─|:") != "" && (!seen[line] || isFence(line)) {
+		if strings.Trim(line, " \t-=─|:") != "" && (!seen[line] || isFence(line) || line == gap) {
 			lines = append(lines, line)
 			seen[line] = true
 		}
@@ -116,7 +130,7 @@ func distinctLines(whole string) []string {
 // withoutPadding keeps a line's indent, and drops the runs of spaces that a copy from a terminal brings.
 func withoutPadding(line string) string {
 	content := strings.TrimSpace(line)
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	indent := text.Margin(line)
 	if strings.Contains(content, "    ") {
 		content = strings.Join(strings.Fields(content), " ")
 	}

@@ -6,7 +6,7 @@
 package prompt
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"coco/internal/text"
@@ -39,6 +39,9 @@ type Prompt struct {
 // Read reads a prompt as a hook or a transcript gives it.
 func Read(raw string) Prompt {
 	words := strings.TrimSpace(raw)
+	if strings.Contains(words, "\r") { // some terminals end a pasted line with it alone
+		words = strings.ReplaceAll(strings.ReplaceAll(words, "\r\n", "\n"), "\r", "\n")
+	}
 	if strings.HasPrefix(words, BriefHeading+"\n") {
 		from, signed := strings.CutPrefix(words[strings.LastIndex(words, "\n")+1:], BriefSource)
 		if !signed {
@@ -57,8 +60,8 @@ func isMachineSent(words string) bool {
 	const tags text.Words = "task-notification teammate-message agent-message cross-session-message scheduled-task channel tick" +
 		" local-command-stdout local-command-stderr local-command-caveat bash-input bash-stdout bash-stderr" +
 		" subagent_notification turn_aborted user_shell_command hook_prompt heartbeat"
-	return tags.Has(openingTag(words)) || hasPrefix(words,
-		"This session is being continued from a previous", "[Request interrupted by user", "Stop hook feedback:",
+	return tags.Has(openingTag(words)) || text.HasAnyPrefix(words,
+		"This session is being continued from a previous", "[Request interrupted by user", "Stop hook feedback:", "Operation stopped by hook",
 		"Caveat: The messages below", "Unknown skill: ", "Unknown slash command: ", "[SYSTEM NOTIFICATION", "# AGENTS.md instructions for ")
 }
 
@@ -72,21 +75,31 @@ func (p Prompt) Plan() string {
 	return strings.TrimSpace(plan)
 }
 
+// Opening is the start of what the person wrote, on one line: a plan's title, or else their words without what they pasted.
+func (p Prompt) Opening() string {
+	if plan := p.Plan(); plan != "" {
+		title, _, _ := strings.Cut(plan, "\n")
+		return planLead + " " + strings.TrimLeft(title, "# ")
+	}
+	return text.Line(cmp.Or(strings.Join(Prose(p.Words), " "), p.Words))
+}
+
+// IsCommand reports whether it runs a slash command, as a prompt that opens with a path does not.
+func (p Prompt) IsCommand() bool {
+	return strings.HasPrefix(p.Words, "/") && len(p.opening) > 0 && strings.Count(p.opening[0], "/") == 1
+}
+
 // OwnCommand reports whether it runs one of coco's commands and asks for nothing else.
 // Words after a resume are an instruction.
 func (p Prompt) OwnCommand() bool {
 	if p.Resumes() {
 		return p.Continues()
 	}
-	return hasPrefix(p.Words, "$pod checkpoint", "/coco-", "$coco-", "/coco ", "/coco:")
+	return text.HasAnyPrefix(p.Words, "$pod checkpoint", "/coco-", "$coco-", "/coco ", "/coco:")
 }
 
 // Resumes reports whether it asks coco for the saved task.
 func (p Prompt) Resumes() bool {
-	return p.Brief || hasPrefix(strings.TrimPrefix(strings.ToLower(p.Words), "run "),
+	return p.Brief || text.HasAnyPrefix(strings.TrimPrefix(strings.ToLower(p.Words), "run "),
 		"$pod resume", "/coco-resume", "$coco-resume", "/coco resume", "/coco:coco-resume", "coco resume", "`coco resume")
-}
-
-func hasPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

@@ -17,6 +17,9 @@ func TestReadKeepsOnlyThePersonsWords(t *testing.T) {
 		"<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>12</command-args>": "/review 12",
 		"<additional_data>open files</additional_data>\n<user_query>\nFix it\n</user_query>":                               "Fix it",
 		"Fix it\n<system-reminder>Plan mode is on</system-reminder>":                                                       "Fix it",
+		"Fix it\n<reminder>Be brief</reminder>\n<system_note>x</system_note>":                                              "Fix it",
+		"<goal>Fix it</goal>\n<notes>Soon</notes>":                                                                         "<goal>Fix it</goal>\n<notes>Soon</notes>",
+		"Fix it\rand push":                      "Fix it\nand push",
 		"[Image #1] [Image #2]":                 "",
 		"<div> is not closed in index.html":     "<div> is not closed in index.html",
 		"<system-reminder> shows up in the log": "<system-reminder> shows up in the log",
@@ -36,7 +39,8 @@ func TestReadKeepsOnlyThePersonsWords(t *testing.T) {
 }
 
 func TestContinues(t *testing.T) {
-	for _, typed := range []string{"continue", "Please continue.", "pick up where we left off", "keep going", "继续", "请继续吧", "続けてください", "continúa por favor", "mach weiter", "продолжай", "계속해줘"} {
+	for _, typed := range []string{"continue", "Please continue.", "pick up where we left off", "keep going", "继续", "请继续吧", "続けてください", "continúa por favor", "mach weiter", "продолжай", "계속해줘",
+		"sigue donde lo dejamos", "继续上次的任务", "前回の続きから", "finish what you were doing"} {
 		if !Read(typed).Continues() {
 			t.Errorf("%q says only to continue", typed)
 		}
@@ -55,6 +59,7 @@ func TestRules(t *testing.T) {
 		"不要修改数据库迁移文件。", "以后都用中文回答。", "マイグレーションは変更しないでください。", "항상 테스트를 먼저 실행해줘.",
 		"Nunca modifiques las migraciones.", "No toques la carpeta vendor.", "Ne modifie jamais le schéma.", "Ändere niemals die Migrationen.",
 		"Não altere os arquivos de migração.", "Никогда не трогай миграции.",
+		"Make sure you always run the linter.", "テストは必ずpytestで書いてください。", "所有注释都必须用英文。", "Non modificare mai lo schema.", "Please reply in Spanish.",
 	} {
 		typed := Read(rule)
 		if got := typed.Rules(); len(got) != 1 || got[0].Text != rule || !typed.OnlyRules() {
@@ -65,6 +70,8 @@ func TestRules(t *testing.T) {
 		"commit and push", "revert that", "Don't commit yet.", "don't do that", "never mind, leave the footer", "I don't see the button.",
 		"It always shows the same hash.", "Should we never cache this page?", "I don't think that is right.", "这个字段不要了吗？",
 		"Look:\n```\nNever call this twice\n```", "> Always retry on a timeout\nwhy?", "Implement the following plan:\n\nNever block the queue.",
+		"The counter is raised but never checked.", "It sees the flag and always reloads the page.", "When I log out and only use one tab, it hangs.",
+		`"Cache it, always skip the disk" is from the notes.`, "不要になった設定を削除してください。", "Nunca funciona el botón de pago.",
 	} {
 		if got := Read(typed).Rules(); len(got) > 0 {
 			t.Errorf("%q gave %+v", typed, got)
@@ -76,6 +83,18 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestRulesInLists(t *testing.T) {
+	for typed, want := range map[string][]Rule{
+		"Ground rules:\n- small commits\n- prices in cents\nNow add the export.": {{"small commits", true}, {"prices in cents", true}},
+		"Never delete these:\n- .env\n- data/":                                   {{"Never delete these: .env; data/", true}},
+		"Steps:\n1. add the column\n2. fill it":                                  nil,
+	} {
+		if got := Read(typed).Rules(); !slices.Equal(got, want) {
+			t.Errorf("%q gave %+v", typed, got)
+		}
+	}
+}
+
 func TestRuleByShape(t *testing.T) {
 	for _, test := range []struct {
 		typed, answer string
@@ -84,6 +103,8 @@ func TestRuleByShape(t *testing.T) {
 		{"Prices are in cents everywhere.", "Noted.", true},
 		{"Our tests use the real database.", "Understood. What would you like to do next?", true},
 		{"Hinnat ovat aina sentteinä.", "Selvä.", true},
+		{"the address of the staging site", "http://localhost:8080", false},
+		{"The table needs a new name.", "Got it. Let me start on the migration.", false},
 		{"commit and push", "Okay.", false},
 		{"revert the last change", "Will do.", false},
 		{"Are prices in cents?", "Yes.", false},
@@ -122,6 +143,17 @@ func TestExcerptKeepsTheRequestAndTheError(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}
+	}
+}
+
+func TestAPlanCutTwiceKeepsItsGapsAndNoCode(t *testing.T) {
+	plan := "# Export\n"
+	for i := range 12 {
+		plan += fmt.Sprintf("## Step %d\nDo part %[1]d.\n%s %[1]d\n```go\nreturn errors.New(%[1]d)\n```\n", i, strings.Repeat("Some detail. ", 20))
+	}
+	got := Excerpt(Excerpt(plan, 900), 600)
+	if strings.Contains(got, "errors.New") || strings.Count(got, "## Step") != 12 || strings.Count(got, gap) < 6 {
+		t.Errorf("cut to:\n%s", got)
 	}
 }
 

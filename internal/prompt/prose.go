@@ -31,8 +31,9 @@ func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line
 func isPasted(line string) bool {
 	const logWords text.Words = "ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error:"
 	content := strings.TrimSpace(line)
-	if content == "" || hasPrefix(content, ">", "$", "[", "{", "+", "|", "│", "⎿", "●", "⏺", "//") {
-		return !strings.HasPrefix(content, "[ ]")
+	if content == "" || text.HasAnyPrefix(content, ">", "$", "[", "{", "+", "|", "│", "┌", "├", "└", "⎿", "●", "⏺", "//") {
+		isLabel := len(content) > 1 && content[0] == '[' && (content[1] == ' ' || content[1] >= utf8.RuneSelf) // a box to tick, or a button's name
+		return !isLabel
 	}
 	indented := line[0] == '\t' || strings.HasPrefix(line, "    ")
 	stamped := len(content) > 10 && strings.Trim(content[:4], "0123456789:") == ""
@@ -44,18 +45,24 @@ func isPasted(line string) bool {
 func sentences(words string) []string {
 	var found []string
 	for _, line := range Prose(words) {
-		line = withoutBullet(line)
-		start := 0
-		for at, r := range line {
-			end := at + utf8.RuneLen(r)
-			if strings.ContainsRune("。！？", r) || (strings.ContainsRune(".!?", r) && endsSentence(line[:end], line[end:])) {
-				found = append(found, strings.TrimSpace(line[start:end]))
-				start = end
-			}
+		found = append(found, sentencesIn(line)...)
+	}
+	return found
+}
+
+func sentencesIn(line string) []string {
+	var found []string
+	line = withoutBullet(line)
+	start := 0
+	for at, r := range line {
+		end := at + utf8.RuneLen(r)
+		if strings.ContainsRune("。！？", r) || (strings.ContainsRune(".!?", r) && endsSentence(line[:end], line[end:])) {
+			found = append(found, strings.TrimSpace(line[start:end]))
+			start = end
 		}
-		if rest := strings.TrimSpace(line[start:]); rest != "" {
-			found = append(found, rest)
-		}
+	}
+	if rest := strings.TrimSpace(line[start:]); rest != "" {
+		found = append(found, rest)
 	}
 	return found
 }
@@ -103,6 +110,9 @@ func isUnspaced(r rune) bool {
 	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
+// isJoined reports whether a letter's script joins words, or their endings, with no space.
+func isJoined(r rune) bool { return isUnspaced(r) || unicode.Is(unicode.Hangul, r) }
+
 func without(leading text.Words, words []string) []string {
 	at := slices.IndexFunc(words, func(word string) bool { return !leading.Has(word) })
 	if at < 0 {
@@ -115,5 +125,5 @@ func first(words []string, count int) []string { return words[:min(len(words), c
 
 func isQuestion(sentence string) bool {
 	sentence = strings.TrimRight(sentence, " \n*)\"'")
-	return slices.ContainsFunc([]string{"?", "？", "؟", "吗", "呢"}, func(mark string) bool { return strings.HasSuffix(sentence, mark) })
+	return slices.ContainsFunc([]string{"?", "？", "؟", "吗", "呢", "すか。", "すか", "しょうか。", "까요"}, func(mark string) bool { return strings.HasSuffix(sentence, mark) })
 }

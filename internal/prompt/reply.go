@@ -49,33 +49,6 @@ func (p Prompt) Bare() bool {
 	return p.Continues() || len(without(assents+" "+refusals+" "+courtesies+" do that let's lets great nice cool done", p.opening)) == 0
 }
 
-const goOn phrases = "continue|continues|resume|proceed|go on|carry on|keep going|keep working|pick up|pick it up|left off|were we|" +
-	"coco-resume|/coco-resume|$coco-resume|continúa|continua|continuar|sigue|seguir|prossiga|continuez|continuons|reprends|" + //nolint:misspell // French
-	"weiter|weitermachen|fortfahren|продолжай|продолжи|продолжить|продолжаем|继续|繼續|接着|続けて|続き|続行|再開|계속|이어서|devam|kontynuuj|tiếp tục|lanjutkan"
-
-// Continues reports whether it only says to go on with the work.
-func (p Prompt) Continues() bool {
-	const padding text.Words = "ok okay yes hi hey please now let's lets can could would you we i just and so run coco /coco $pod " +
-		"continue resume proceed go on carry keep going working pick it up from with where were was left off stopped " +
-		"the our your my this that last previous earlier unfinished work task session yesterday finish thanks " +
-		"por favor s'il te vous plaît bitte mach пожалуйста работу et"
-	if p.Brief {
-		return true
-	}
-	if !goOn.in(p.opening) {
-		return false
-	}
-	rest := slices.DeleteFunc(slices.Clone(p.opening), padding.Has)
-	return len(rest) == 0 || goOn.some(func(phrase string) bool { return isOnly(phrase, strings.Join(rest, " ")) })
-}
-
-// isOnly reports whether s is the phrase, with at most the politeness that some scripts join to it.
-func isOnly(phrase, s string) bool {
-	const polite phrases = "|吧|工作|任务|做|执行|ください|下さい|して|をお願いします|をお願い|から|해|해줘|해 줘|해주세요|진행|진행해|진행해줘"
-	rest, found := strings.CutPrefix(strings.TrimLeft(s, "请請"), phrase)
-	return found && polite.some(func(ending string) bool { return ending == strings.TrimSpace(rest) })
-}
-
 // Asks reports whether a message ends by putting a question or a choice.
 func Asks(message string) bool {
 	const offers phrases = "let me know|if you want|if you'd like|want me to|say the word|tell me which|必要なら|请确认|告诉我"

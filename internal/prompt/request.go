@@ -15,7 +15,8 @@ const (
 		" añade agrega crea implementa arregla corrige ajoute crée implémente adicione crie füge erstelle implementiere добавь создай исправь сделай"
 	// choreVerbs open an order that wraps up, checks or takes back the work before it.
 	choreVerbs text.Words = "commit /commit push merge rebase squash amend revert undo rollback run rerun retry try restart deploy git"
-	pointers   text.Words = "it it's its that that's this those these them they both option same above"
+	pointers   text.Words = "it it's its that that's this those these them they both option same above" +
+		" esto eso esos esas isso isto esses essas ça cela это эти"
 )
 
 // Requests reports whether it holds an order for work that makes sense by itself,
@@ -48,6 +49,13 @@ func (p Prompt) StartsAnew() bool {
 	return p.Plan() != "" || marks.in(first(p.opening, 12))
 }
 
+// AddsRequest recognises "also…" before a request that is long enough to stand by itself.
+func (p Prompt) AddsRequest() bool {
+	const longAddition = 20
+	words := without(leadIns, p.opening)
+	return len(words) > longAddition && words[0] == "also" && !pointers.HasAny(first(words, 5))
+}
+
 // IsNextStep recognises a prompt that follows on from earlier work: "now add the header row".
 func (p Prompt) IsNextStep() bool { return text.Words("now then next").HasAny(first(p.opening, 2)) }
 
@@ -72,6 +80,8 @@ func (p Prompt) Leans() bool {
 	switch {
 	case len(words) == 0 || linking.open(words) || goOn.open(words) || p.isChore():
 		return true
+	case workVerbs.Has(words[0]) && (len(words) == 1 || linking.open(words[1:])):
+		return true // "implement, but don't commit" names nothing to work on
 	case p.Requests():
 		return false
 	default:

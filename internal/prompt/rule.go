@@ -3,15 +3,19 @@ package prompt
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"coco/internal/text"
 )
 
 const (
-	maxRuleChars = 400
+	// MaxRuleChars is the length of the longest rule.
+	MaxRuleChars = 400
 	// longPrompt is the size past which a prompt is mostly pasted, and a plain "don't" in it may be anyone's.
 	longPrompt = 2500
+	// longRequest is the number of words past which a "don't" in a sentence is a detail of what it asks for.
+	longRequest = 30
 )
 
 // Rule is a sentence that binds beyond the work at hand.
@@ -21,22 +25,73 @@ type Rule struct {
 	Firm bool
 }
 
-// Rules returns the rules that the prompt words as such.
+// Rules returns the rules that the prompt words as such, or lists under that title.
 func (p Prompt) Rules() []Rule {
 	if p.Plan() != "" {
 		return nil // the agent wrote it
 	}
 	var rules []Rule
-	for _, sentence := range sentences(p.Words) {
-		if utf8.RuneCountInString(sentence) > maxRuleChars || isQuestion(sentence) || strings.Contains(sentence, "吗") || Length(sentence) < 3 {
+	lines := Prose(p.Words)
+	for at := 0; at < len(lines); at++ {
+		var items []string
+		if at == 0 || !isListed(lines[at]) {
+			items = listAt(lines[at+1:])
+		}
+		if len(items) > 0 && listTitles.is(Split(strings.TrimLeft(lines[at], "# "))) {
+			for _, item := range items {
+				rules = append(rules, Rule{text.ClipWords(item, MaxRuleChars), true})
+			}
+			at += len(items)
 			continue
 		}
-		firm := saysItLasts(sentence)
-		if firm || (len(p.Words) < longPrompt && forbids(sentence)) {
-			rules = append(rules, Rule{sentence, firm})
+		for _, sentence := range sentencesIn(lines[at]) {
+			rule, found := p.ruleIn(sentence)
+			if !found {
+				continue
+			}
+			if strings.HasSuffix(sentence, ":") || strings.HasSuffix(sentence, "：") { // the list says what it is about
+				rule.Text = text.ClipWords(strings.TrimSpace(sentence+" "+strings.Join(items, "; ")), MaxRuleChars)
+			}
+			rules = append(rules, rule)
 		}
 	}
 	return rules
+}
+
+// listAt returns the items of the list that the lines open with.
+func listAt(lines []string) []string {
+	var items []string
+	for _, line := range lines {
+		if !isListed(line) {
+			break
+		}
+		items = append(items, withoutBullet(line))
+	}
+	return items
+}
+
+func isListed(line string) bool { return withoutBullet(line) != line }
+
+func (p Prompt) ruleIn(sentence string) (rule Rule, found bool) {
+	if !isStatement(sentence) {
+		return rule, false
+	}
+	own := withoutQuotations(sentence)
+	firm := saysItLasts(own)
+	return Rule{sentence, firm}, firm || (len(p.Words) < longPrompt && forbids(own))
+}
+
+func isStatement(sentence string) bool {
+	return utf8.RuneCountInString(sentence) <= MaxRuleChars && Length(sentence) >= 3 && !isQuestion(sentence) && !strings.Contains(sentence, "吗")
+}
+
+// withoutQuotations puts one word in the place of whatever a sentence quotes.
+func withoutQuotations(sentence string) string {
+	parts := strings.Split(sentence, `"`)
+	for at := 1; at < len(parts); at += 2 {
+		parts[at] = "quotation"
+	}
+	return strings.Join(parts, " ")
 }
 
 // OnlyRules reports whether the prompt lays down rules, and asks for nothing.
@@ -45,6 +100,7 @@ func (p Prompt) OnlyRules() bool {
 		return false
 	}
 	rules, all := p.Rules(), sentences(p.Words)
+	all = slices.DeleteFunc(all, func(sentence string) bool { return listTitles.is(Split(sentence)) })
 	return len(rules) > 0 && len(rules) == len(all) && !p.Requests() && !slices.ContainsFunc(all, opensWithMore)
 }
 
@@ -59,12 +115,17 @@ func opensWithMore(sentence string) bool {
 // clauses returns the words of each clause, from where an order's verb would stand.
 func clauses(sentence string) [][]string {
 	const (
-		openers text.Words = "please pls and but also oh ok okay yes just should important note remember por favor bitte пожалуйста"
+		openers text.Words = "please pls and but so also oh ok okay yes just should important note remember to that por favor bitte пожалуйста"
 		bound   phrases    = "we should|you should|we must|you must"
+		telling phrases    = "when|if|while|i"
 	)
 	var found [][]string
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(sentence), isClauseBreak) {
-		for part := range strings.SplitSeq(strings.ReplaceAll(clause, " but ", " and "), " and ") {
+		parts := strings.Split(strings.ReplaceAll(clause, " but ", " and "), " and ")
+		if telling.open(Split(clause)) {
+			parts = parts[:1] // "when I log in and never…" goes on with the same subject
+		}
+		for _, part := range parts {
 			words := without(openers, Split(part))
 			if bound.open(words) {
 				words = without(openers, words[1:])
@@ -78,40 +139,51 @@ func clauses(sentence string) [][]string {
 }
 
 func saysItLasts(sentence string) bool {
-	const (
-		opening phrases = "never|always|no never|must never|must always|must not|don't ever|do not ever|ask me before|ask before|ask me first|check with me|" +
-			"only use|only ever|whenever you|every time you|each time you|before you commit|before committing|before every|after every|after each|" +
-			"nunca|siempre|jamás|sempre|jamais|toujours utiliser|niemals|nie|никогда|всегда|禁止|严禁|永远|始终使用|始终用|始终保持|务必|一律|绝不|绝对不|千万不|记住|请记住|必ず|항상|절대|반드시"
-		anywhere phrases = "from now on|going forward|from here on|for the rest of|at all times|under no circumstances|as a rule|" +
-			"a partir de ahora|de ahora en adelante|a partir de agora|de agora em diante|désormais|dorénavant|à partir de maintenant|" +
-			"ab jetzt|ab sofort|von nun an|d'ora in poi|отныне|впредь|以后都|以后不要|以后请|以后每|今后|从现在|永远不要|今後は|これからは|絶対に|常に日本語|앞으로|" +
-			"verwende immer|benutze immer|antworte immer|utilise toujours|réponds toujours|usa siempre|responde siempre|usa sempre|use sempre|responda sempre"
-		remarks phrases = "never mind|never seen|never saw|never heard|never used|never got|never worked|never works|never happens|never called|" +
-			"always the same|always been|always fails|always returns|always shows|always getting"
-	)
-	return anywhere.in(Split(sentence)) || slices.ContainsFunc(clauses(sentence), func(words []string) bool {
-		french := (words[0] == "ne" || strings.HasPrefix(words[0], "n'")) && slices.Contains(words, "jamais")
-		german := text.Words("ändere lösche benutze verwende bearbeite pushe fasse").Has(words[0]) && text.Words("nie niemals immer").HasAny(words)
-		return french || german || (opening.open(words) && !remarks.open(words))
-	})
+	words := Split(sentence)
+	return lastingAnywhere.in(words) || talkIn.in(words) || slices.ContainsFunc(clauses(sentence), opensLastingOrder)
+}
+
+func opensLastingOrder(words []string) bool {
+	const germanOrders, germanAdverbs text.Words = "ändere lösche benutze verwende bearbeite pushe fasse schreibe committe", "nie niemals immer"
+	switch {
+	case words[0] == "ne" || strings.HasPrefix(words[0], "n'"):
+		return slices.Contains(words, "jamais")
+	case words[0] == "non":
+		return slices.Contains(words, "mai")
+	case germanOrders.Has(words[0]):
+		return germanAdverbs.HasAny(words)
+	case talking.open(words):
+		return languages.in(words)
+	case len(words) > 1 && (words[0] == "never" || words[0] == "always") && isInflected(words[1]):
+		return false // "is set but never checked"
+	default:
+		return words[0] == "记住" || (lastingOpenings.open(words) && !remarks.open(words))
+	}
+}
+
+// isInflected recognises an English verb that tells what happens or happened, and so gives no order.
+func isInflected(verb string) bool {
+	endsIn := func(ending string) bool { return strings.HasSuffix(verb, ending) }
+	return (endsIn("ed") && !endsIn("eed") && verb != "embed") || (endsIn("s") && !endsIn("ss") && !endsIn("us"))
 }
 
 // forbids recognises a prohibition that names its object and sets itself no end.
 func forbids(sentence string) bool {
-	const (
-		opening phrases = "don't|dont|do not|no don't|no do not|avoid|stop using|stop adding|no new dependencies|no toques|no uses|no modifiques|no cambies|no borres|no hagas|no edites|" +
-			"não use|não altere|não mexa|não modifique|não faça|ne touche|ne modifie|n'utilise|ne change|ne supprime|non usare|non modificare|non toccare|" +
-			"не трогай|не меняй|не используй|не удаляй|не изменяй|不要|请不要|请勿|不许|不准|别改|别动|必须"
-		ending  phrases    = "ないで|しないこと|禁止|지 마|지마|지 말"
-		passing phrases    = "yet|for now|this time|right now|just|先不要|暂时|まだ|아직"
-		musing  text.Words = "know think worry see understand like want need care have get mean bother forget wait act"
-	)
+	const musing text.Words = "know think worry see understand like want need care have get mean bother forget wait act"
+	isJapanese := strings.ContainsFunc(sentence, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) })
 	prohibits := func(words []string) bool {
 		rest := without("no don't dont do not", words)
-		return opening.open(words) && Length(strings.Join(rest, " ")) >= 2 && !musing.Has(rest[0]) && !pointers.HasAny(first(rest, 2))
+		return forbiddingOpenings.open(words) && Length(strings.Join(rest, " ")) >= 2 && !musing.Has(rest[0]) && !pointers.HasAny(first(rest, 2))
 	}
 	words := Split(sentence)
-	return (ending.in(words) || slices.ContainsFunc(clauses(sentence), prohibits)) && !passing.in(words)
+	switch {
+	case passing.in(words), Length(sentence) > longRequest:
+		return false
+	case forbiddingEndings.in(words), phrases("avoid|please avoid").open(words):
+		return true
+	default:
+		return !isJapanese && slices.ContainsFunc(clauses(sentence), prohibits) // there 不要 is "needless"
+	}
 }
 
 // IsRuleBy reports whether a prompt that led to no work is a rule by its shape:
@@ -120,19 +192,35 @@ func (p Prompt) IsRuleBy(answer string) bool {
 	const (
 		noted phrases = "noted|understood|got it|will do|acknowledged|i'll|i will|i won't|okay i'll|ok i'll|sure i'll|entendido|de acuerdo|anotado|" +
 			"compris|entendu|c'est noté|verstanden|capito|понял|понятно|принято|好的|明白|了解|收到|知道了|记住了|承知|わかりました|分かりました|알겠"
-		reported phrases    = "done|committed|pushed|reverted|fixed|added|already|ready|welcome|problem|hi|hello|error"
-		pausing  phrases    = "wait|hold on|one moment|one sec|espera|attends|warte|подожди|等等|等一下|稍等|待って|まって|잠깐|잠시"
-		asking   text.Words = "what what's why how where which who is are does do did explain describe tell show"
+		reported     phrases = "done|committed|pushed|reverted|fixed|added|already|ready|welcome|problem|hi|hello|error"
+		startingWork phrases = "let me launch|let me start|let me check|let me look|让我|我来"
 	)
-	words, length := without(leadIns, p.opening), Length(p.Words)
-	if length < 3 || len([]rune(p.Words)) > maxRuleChars || len(words) == 0 || strings.HasPrefix(p.Words, "/") ||
-		strings.ContainsAny(p.Words, "?？") || isQuestion(p.Words) || asking.Has(words[0]) || greetings.Has(words[0]) ||
-		pausing.in(first(words, 2)) || p.Bare() || p.isChore() || p.Requests() || pointers.HasAny(first(words, 2)) || pointers.Has(words[len(words)-1]) {
-		return false
-	}
 	said := Split(text.Clip(answer, 400))
-	if noted.open(said) {
-		return Length(answer) <= 60
+	switch {
+	case !p.couldBeRule() || startingWork.in(said):
+		return false
+	case noted.open(said):
+		return Length(answer) <= 40
+	default:
+		isFact := strings.ContainsAny(answer, "0123456789/`")
+		return len(said) > 0 && Length(answer) <= 6 && !isFact && !Asks(answer) && !reported.in(said) && !p.Answers()
 	}
-	return len(said) > 0 && Length(answer) <= 6 && !Asks(answer) && !reported.in(said) && !p.Answers()
+}
+
+// couldBeRule rules out questions, commands, orders for work, and words that mean nothing by themselves.
+func (p Prompt) couldBeRule() bool {
+	const (
+		pausing phrases    = "wait|hold on|one moment|one sec|espera|attends|warte|подожди|等等|等一下|稍等|待って|まって|잠깐|잠시"
+		ownPlan phrases    = "i will|i'll|i am going|i'm going"
+		asking  text.Words = "what what's why how where which who is are does do did explain describe tell show"
+	)
+	words := without(leadIns, p.opening)
+	switch {
+	case len(words) == 0 || !isStatement(p.Words) || p.IsCommand() || strings.ContainsAny(p.Words, "?？") || asking.Has(words[0]):
+		return false
+	case greetings.Has(words[0]) || pausing.in(first(words, 2)) || ownPlan.open(p.opening) || p.Bare() || p.isChore() || p.Requests():
+		return false
+	default:
+		return !pointers.HasAny(first(words, 2)) && !pointers.Has(words[len(words)-1])
+	}
 }

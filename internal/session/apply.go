@@ -73,7 +73,7 @@ func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 		r.followRun(call)
 	}
 	if isPlanning(call.Call) {
-		todosSection.Of(r).updateTodos(call.Call)
+		todosSection.Of(r).updateTodos(call.Call, r.Turns)
 	}
 }
 

@@ -73,7 +73,7 @@ func (r *Record) recordCall(call Judged, world World) {
 	}
 	switch {
 	case call.Command != "":
-		entry.Label = call.Shell.Text
+		entry.Label = commandLabel(call)
 	case len(call.Paths) > 0:
 		name, inside := world.Name(call.Paths[0])
 		if !inside {
@@ -106,9 +106,21 @@ func (r *Record) recordCall(call Judged, world World) {
 	list.Recent, list.Reply, list.Delegated = Latest(append(list.Recent, entry), KeptCalls), strings.Clone(call.Reply), delegates
 }
 
+// commandLabel leads a script that is too long to show with the agent's description of it.
+func commandLabel(call Judged) string {
+	if len(call.Shell.Text) <= maxLabelChars {
+		return call.Shell.Text
+	}
+	description := gjson.Get(call.Input, "description").Str
+	if description == "" {
+		return call.Shell.Text
+	}
+	return "(" + text.Line(text.ClipWords(description, maxLabelChars/2)) + ") " + call.Shell.Text
+}
+
 // subjectOf picks the argument that says most about a call with no command or path.
 func subjectOf(input string) string {
-	for _, key := range [...]string{"pattern", "query", "url", "description"} {
+	for _, key := range [...]string{"pattern", "query", "url", "description", "skill"} {
 		if subject := gjson.Get(input, key).Str; subject != "" {
 			return text.Line(text.ClipWords(subject, maxLabelChars))
 		}

@@ -78,7 +78,11 @@ func (r *Record) beginTurn(typed prompt.Prompt, id int, now time.Time) {
 		r.setTodosAside()
 	}
 	if count := len(talk.Turns); count > 0 {
-		talk.Turns[count-1].Said = typed.Answered(talk.Turns[count-1].Said, answeredChars)
+		limit := answeredChars
+		if prompt.Length(typed.Words) <= 2*shortReply {
+			limit *= 2 // after "fix them all", the message is the request
+		}
+		talk.Turns[count-1].Said = typed.Answered(talk.Turns[count-1].Said, limit)
 	}
 	talk.Turns = append(talk.Turns, turn)
 	talk.addRulesOf(typed, turn.Number)
@@ -137,7 +141,7 @@ func (r *Record) endTurn(ending Ending) {
 	if typed.IsRuleBy(turn.Said) && len(typed.Rules()) == 0 {
 		talk.addRule(Rule{Text: text.Line(turn.Words), Firm: true, Turn: turn.Number})
 		turn.Role = Aside
-	} else if turn.Role == Opens && prompt.Length(turn.Words) <= fewWords && prompt.Length(turn.Said) <= 30 {
+	} else if turn.Role == Opens && !typed.IsCommand() && prompt.Length(turn.Words) <= fewWords && prompt.Length(turn.Said) <= 30 {
 		turn.Role = Aside // a greeting, in whatever language
 	}
 }

@@ -49,6 +49,7 @@ func judge(call agent.Call, root string) Judged {
 		if strings.HasSuffix(judged.Shell.Text, "…") { // two long scripts often open alike
 			judged.key = digest(call.Command)
 		}
+		judged.Shell.Text = fromRoot(judged.Shell.Text, root)
 	} else {
 		judged.Effect, judged.key = EffectOf(call), digest(call.Tool, call.Input)
 	}
@@ -62,6 +63,19 @@ func judge(call agent.Call, root string) Judged {
 		judged.Result = shell.Failure(call.Output, root)
 	}
 	return judged
+}
+
+// fromRoot shortens the cd with which models open a command, as it can fill a whole label.
+func fromRoot(command, root string) string {
+	rest, isInside := strings.CutPrefix(command, "cd "+root)
+	switch {
+	case isInside && strings.HasPrefix(rest, " && "):
+		return rest[len(" && "):]
+	case isInside && root != "" && len(rest) > 1 && rest[0] == '/' && rest[1] != ' ':
+		return "cd " + rest[1:]
+	default:
+		return command
+	}
 }
 
 // finished reports whether the call came to an end of its own, well or badly.

@@ -24,10 +24,11 @@ func ShortID(id string) string {
 	return strings.ToValidUTF8(id[:min(len(id), length)], "")
 }
 
-// Headline is a task's first line, or its plan's, in at most so many characters and with secrets masked.
+// Headline is the first line of a task that was not pasted, or its plan's, in at most so many characters and with secrets masked.
 func Headline(task string, limit int) string {
 	task = secret.Shown(task) // first, as a credential can span lines
-	line, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(prompt.Read(task).Plan(), task)), "\n")
+	task = cmp.Or(prompt.Read(task).Plan(), strings.Join(prompt.Prose(task), "\n"), task)
+	line, _, _ := strings.Cut(strings.TrimSpace(task), "\n")
 	return text.Clip(text.Line(strings.TrimPrefix(line, "# ")), limit)
 }
 

@@ -16,7 +16,20 @@ type Story struct {
 }
 
 // Story returns the session's conversation and the state of its work.
-func (r *Record) Story() Story { return Story{r.Talk(), r.Work()} }
+// To-dos that the agent has not touched since another task opened are set aside.
+func (r *Record) Story() Story {
+	story := Story{r.Talk(), r.Work()}
+	planned := todosSection.Of(r).Turn
+	if planned > 0 && story.Talk.Task().IsEarlier(planned, false) {
+		work := &story.Work
+		work.Aside = slices.Clone(work.Aside)
+		for _, todo := range work.Todos {
+			work.Aside = appendLatest(work.Aside, todo.Text, maxTodos)
+		}
+		work.Todos = nil
+	}
+	return story
+}
 
 // HasWork reports whether the session has gone beyond talk.
 func (r *Record) HasWork() bool {

@@ -79,6 +79,8 @@ type Rule struct {
 	Text string `json:"text"`
 	Firm bool   `json:"firm,omitempty"` // it was plainly meant to last
 	Turn int    `json:"turn,omitempty"`
+	// Amends is the Text of an earlier rule. These words are then no rule, but may lift or replace that one.
+	Amends string `json:"amends,omitempty"`
 }
 
 // Plan is a plan that the person approved.

@@ -134,13 +134,18 @@ func (t Task) isFollowedBy(typed prompt.Prompt, now time.Time) bool {
 	switch {
 	case typed.Answers() && (asked || length <= shortReply):
 		return true
+	case length <= fewWords && !typed.IsCommand():
+		return true
 	case t.isCommitted():
-		isCommand := strings.HasPrefix(typed.Words, "/")
-		return (length <= fewWords && !isCommand) || (typed.Leans() && length <= 2*shortReply)
-	case length <= fewWords || typed.Leans():
+		return length <= 2*shortReply && (typed.Leans() || (asked && typed.Echoes(last.Said)))
+	case typed.AddsRequest() && !last.IsUnfinished():
+		return false
+	case typed.Leans():
 		return true
 	case isRecent && last.IsUnfinished() && t.Did().Calls > 0:
 		return true // it steers work in progress
+	case typed.IsCommand():
+		return false
 	case last.Number == 0 || (isRecent && last.IsUnfinished()):
 		return typed.IsNextStep() || (isRecent && length <= shortReply && !typed.Requests())
 	case last.Did.Edits == 0 && isRecent:

@@ -12,6 +12,7 @@ type todos struct {
 	Todos  []agent.Todo `json:"todos,omitempty"`
 	Closed []string     `json:"closed,omitempty"`
 	Aside  []string     `json:"aside,omitempty"`
+	Turn   int          `json:"turn,omitempty"` // in which the agent last changed it
 }
 
 const (
@@ -21,7 +22,8 @@ const (
 	maxClosed = 10
 )
 
-func (w *todos) updateTodos(call agent.Call) {
+func (w *todos) updateTodos(call agent.Call, turn int) {
+	w.Turn = turn
 	if call.ReplacesTodos {
 		w.Todos = nil
 	}

@@ -10,7 +10,7 @@ import (
 type Work struct {
 	Todos  []agent.Todo `json:"todos,omitempty"`  // the open ones
 	Closed []string     `json:"closed,omitempty"` // the latest finished ones
-	// Aside are open items of an earlier session that this one has not taken up.
+	// Aside are open items of earlier work that have not been taken up.
 	Aside   []string  `json:"aside,omitempty"`
 	Checks  []Check   `json:"checks,omitempty"`  // latest last
 	Failing []Failure `json:"failing,omitempty"` // other commands, oldest first
@@ -37,7 +37,7 @@ func (r *Record) Work() Work {
 
 // setWork replaces the session's work with what another has done.
 func (r *Record) setWork(work Work) {
-	*todosSection.Of(r) = todos{work.Todos, work.Closed, work.Aside}
+	*todosSection.Of(r) = todos{Todos: work.Todos, Closed: work.Closed, Aside: work.Aside}
 	*checksSection.Of(r), *failingSection.Of(r) = work.Checks, work.Failing
 	earlierSection.clear(r)
 	if work.Stuck.Sign != "" {

@@ -55,6 +55,9 @@ func result(id, output string, isError bool) agent.Call {
 		call.Outcome = agent.Refused
 		_, call.Reason, call.Reasoned = strings.Cut(output, "the user said:\n")
 		call.Reason, _, _ = strings.Cut(call.Reason, "\n\nNote: The user's next message")
+		if strings.HasPrefix(call.Reason, "The user wants to clarify these questions") { // the client's words
+			call.Reason = ""
+		}
 	case isError && (strings.Contains(output, "[Request interrupted by user") || output == "Interrupted by user"):
 		call.Outcome = agent.Stopped
 	case isError:

@@ -17,6 +17,9 @@ func readPrompt(row *agent.Row, entry rawjson.Fields, content gjson.Result) {
 	case strings.HasPrefix(words, "[Request interrupted"):
 		row.Kind = agent.Interrupt
 		return
+	case strings.HasPrefix(words, "Operation stopped by hook"): // older clients write the refused prompt, and then this
+		row.RewindsTurns = 1
+		return
 	case entry.Is("isMeta") && entry.Raw("permissionMode") == "" && entry.Raw("origin") == "":
 		return // the body of a skill, or a note for the model; a scheduled prompt has a mode
 	}

@@ -38,7 +38,9 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 	case shellTool, "exec_command", "shell", "shell_command":
 		call.Tool, call.Kind = shellTool, agent.Shell
 		call.Command = cmp.Or(input.Get("cmd").Str, shellScript(input.Get("command")))
-		if call.Command != "" {
+		if strings.HasPrefix(call.Command, patchTool+" ") { // the client applies it itself, and runs no shell
+			call.Tool, call.Kind, call.Paths, call.Command = patchTool, agent.Edit, agent.PatchPaths(call.Command, dir), ""
+		} else if call.Command != "" {
 			call.Input = agent.CommandInput(call.Command) // without the justification that an approval adds
 		}
 	case patchTool:
