@@ -10,51 +10,54 @@ import (
 	"coco/checks/health"
 	"coco/internal/git"
 	"coco/internal/history"
+	"coco/internal/prompt"
 	"coco/internal/report"
 	"coco/internal/session"
 	"coco/internal/text"
 )
 
-// The rows that each list gets on one screen.
-const (
-	screenTurns     = 8
-	screenCommits   = 4
-	screenChecks    = 4
-	screenNotices   = 5
-	screenFileLines = 3
-)
-
-// reportView prints a report's lists, each cut to its share of the screen unless all is set.
+// reportView lays out a report's lists.
 type reportView struct {
 	report.Report
-	all, cut bool
-	width    int
+	all   bool
+	width int
 }
 
 func (s *subject) printReport(digest report.Report, gauge health.Gauge, losses []history.Loss, all bool) {
+	const headerAndFooter = 7
 	view := reportView{Report: digest, all: all, width: screenWidth()}
 	field("Session", "%s", s.sessionLine())
-	totals := text.Count(digest.Turns, "turn") + ", " + text.Count(digest.Calls, "call")
-	started := s.session.Started
-	if !started.IsZero() {
-		totals += ", " + started.Local().Format("2 Jan 15:04") + " to " + s.session.LastActive.Local().Format("2 Jan 15:04")
-	}
-	field("Activity", "%s", totals)
+	field("Activity", "%s", view.activityLine(s.session))
 	field("Context", "%s", view.contextLine(gauge))
 	printLosses(losses, s.now)
-	view.printTurns()
-	view.printWork()
-	view.printNotices(s.isReplay())
-	unknown := s.replayed.Unknown
-	if unknown > 0 {
-		say("\n%s", faint("Skipped "+text.Count(unknown, "row")+" of a kind that coco does not know."))
+
+	lists := []*screenList{view.turns(), view.lastWords(), view.files(), view.commits(), view.checks(), view.notices(s.isReplay())}
+	lists = slices.DeleteFunc(lists, func(list *screenList) bool { return list == nil })
+	isCut := !all && fitLists(lists, screenHeight()-headerAndFooter)
+	for _, line := range linesOf(lists) {
+		say("%s", line)
 	}
-	if view.cut {
-		say("\n%s lists the rest.", inline("coco report --all"))
+	if isCut || s.replayed.Unknown > 0 {
+		say("")
+	}
+	if s.replayed.Unknown > 0 {
+		say("%s", faint("Skipped "+text.Count(s.replayed.Unknown, "row")+" of a kind that coco does not know."))
+	}
+	if isCut {
+		say("With %s, it lists the rest.", inline("--all"))
 	}
 }
 
-func (v *reportView) contextLine(gauge health.Gauge) string {
+func (v reportView) activityLine(record *session.Record) string {
+	const layout = "2 Jan 15:04"
+	line := text.Count(v.Turns, "turn") + ", " + text.Count(v.Calls, "call")
+	if record.Started.IsZero() {
+		return line
+	}
+	return line + ", " + record.Started.Local().Format(layout) + " to " + record.LastActive.Local().Format(layout)
+}
+
+func (v reportView) contextLine(gauge health.Gauge) string {
 	line := "fullness unknown"
 	if gauge.Tokens > 0 {
 		line = text.Percent(gauge.Utilization()) + " full at the end"
@@ -64,129 +67,141 @@ func (v *reportView) contextLine(gauge health.Gauge) string {
 	}
 	var turns []string
 	for _, compaction := range v.Compacted {
-		turns = append(turns, strconv.Itoa(compaction.Turn))
+		turns = append(turns, strconv.Itoa(max(compaction.Turn, 1))) // a continued session opens with one
 	}
 	line += "; " + text.Count(v.Compactions, "compaction")
-	turns = slices.Compact(turns)
 	if len(turns) > 0 {
-		line += " (turn " + text.Paths(turns, 6) + ")"
+		line += " (turn " + text.Paths(slices.Compact(turns), 6) + ")"
 	}
 	return line
 }
 
-// room is how many of a list's rows to show.
-func (v *reportView) room(rows, share int) int {
-	if v.all || rows <= share {
-		return rows
-	}
-	v.cut = true
-	return share
-}
-
-// row prints a line of a list: a lead, a text that is cut to fit, and a remark at its end.
-func (v *reportView) row(lead styled, leadWidth int, content, remark string) {
+// row is a line of a list: a lead, a text that is cut to fit, and a remark at its end.
+func (v reportView) row(lead styled, leadWidth int, content, remark string) styled {
 	room := max(v.width-leadWidth-len(remark)-5, 20)
 	if remark == "" {
-		say("  %s%s", lead, text.Clip(text.Line(content), room+2))
-		return
+		return compose("  %s%s", lead, text.ClipColumns(text.Line(content), room+2))
 	}
-	say("  %s%s  %s", lead, fmt.Sprintf("%-*s", room, text.Clip(text.Line(content), room)), faint(remark))
+	content = text.ClipColumns(text.Line(content), room)
+	return compose("  %s%s%s  %s", lead, content, strings.Repeat(" ", room-text.Columns(content)), faint(remark))
 }
 
-func heading(title string, shown, total int) {
-	if shown < total {
-		title += fmt.Sprintf(" (the last %d of %s)", shown, text.Number(total))
+// paragraph wraps a text under its lead. Unless all is set, it is cut to so many lines.
+func (v reportView) paragraph(lead styled, leadWidth int, content string, most int) []styled {
+	room := v.width - leadWidth - 2
+	wrapped := strings.Split(text.Wrap(text.Line(content), room), "\n")
+	if !v.all && len(wrapped) > most {
+		wrapped = append(wrapped[:most-1], text.ClipColumns(strings.Join(wrapped[most-1:], " "), room))
 	}
-	say("\n%s", bold(title))
+	var lines []styled
+	for _, line := range wrapped {
+		lines = append(lines, compose("  %s%s", lead, line))
+		lead = styled(strings.Repeat(" ", leadWidth))
+	}
+	return lines
 }
 
-func (v *reportView) printTurns() {
-	turns := session.Latest(v.Asked, v.room(len(v.Asked), screenTurns))
-	if len(turns) == 0 {
-		return
+func (v reportView) turns() *screenList {
+	if len(v.Asked) == 0 {
+		return nil
 	}
-	heading("Asked", len(turns), v.Turns)
-	for _, turn := range turns {
-		v.row(faint(fmt.Sprintf("%3d  ", turn.Turn)), 5, cmp.Or(turn.Words, "(an attachment)"), outcomeOf(turn))
+	list := &screenList{title: "Asked", total: max(v.Turns, len(v.Asked)), share: 9}
+	for at, turn := range v.Asked {
+		words := cmp.Or(prompt.Read(turn.Words).Opening(), "(an attachment)")
+		list.add(v.row(faint(fmt.Sprintf("%3d  ", turn.Turn)), 5, words, outcomeOf(turn, at == len(v.Asked)-1)))
 	}
-	said := turns[len(turns)-1].Said
-	if said != "" {
-		say("\n%s", bold("The agent's last words"))
-		hanging("  ", 2, text.ClipWords(text.Line(said), 220))
-	}
+	return list
 }
 
-func outcomeOf(turn report.Turn) string {
+// outcomeOf calls only the last turn open: an earlier one ran on into the next prompt.
+func outcomeOf(turn report.Turn, isLast bool) string {
 	var parts []string
 	for i, count := range [...]int{turn.Calls, turn.Edits, turn.Commits} {
 		if count > 0 {
 			parts = append(parts, text.Count(count, [...]string{"call", "edit", "commit"}[i]))
 		}
 	}
-	if turn.Ending != string(session.Answered) {
+	if turn.Ending != string(session.Answered) && (isLast || turn.Ending != report.Open) {
 		parts = append(parts, turn.Ending)
 	}
 	return strings.Join(parts, ", ")
 }
 
-func (v *reportView) printWork() {
-	say("\n%s", bold("Files changed: "+text.Number(len(v.Files)+v.MoreFiles)))
-	if len(v.Files) > 0 {
-		fitting := 1
-		for fitting < len(v.Files) && len(text.Paths(v.Files, fitting+1)) < screenFileLines*60 {
-			fitting++
+func (v reportView) lastWords() *screenList {
+	for _, turn := range slices.Backward(v.Asked) {
+		if turn.Said == "" {
+			continue
 		}
-		hanging("  ", 2, text.Paths(v.Files, v.room(len(v.Files), fitting)))
+		list := &screenList{title: "The agent's last words"}
+		if turn.Turn != v.Asked[len(v.Asked)-1].Turn {
+			list.title += fmt.Sprint(", in turn ", turn.Turn)
+		}
+		plain := strings.NewReplacer("**", "", "### ", "", "## ", "").Replace(prompt.Read(turn.Said).Opening())
+		list.add(v.paragraph("", 0, plain, 2)...)
+		return list
 	}
-	commits := session.Latest(v.Commits, v.room(len(v.Commits), screenCommits))
-	if len(commits) > 0 {
-		heading("Commits", len(commits), len(v.Commits)+v.MoreCommits)
+	return nil
+}
+
+func (v reportView) files() *screenList {
+	list := &screenList{title: "Files changed: " + text.Number(len(v.Files)+v.MoreFiles), share: 6}
+	if len(v.Files) == 0 {
+		return list
 	}
-	for _, commit := range commits {
+	for line := range strings.SplitSeq(text.Wrap(text.Paths(v.Files, len(v.Files)), v.width-2), "\n") {
+		list.add(compose("  %s", line))
+	}
+	return list
+}
+
+func (v reportView) commits() *screenList {
+	if len(v.Commits) == 0 {
+		return nil
+	}
+	list := &screenList{title: "Commits", total: len(v.Commits) + v.MoreCommits, share: 5}
+	for _, commit := range v.Commits {
 		id := "?"
 		if commit.ID != nil {
 			id = git.Short(*commit.ID)
 		}
-		v.row(caution(fmt.Sprintf("%-9s", id)), 9, cmp.Or(commit.Subject, "(its output names no subject)"), fmt.Sprint("turn ", commit.Turn))
+		list.add(v.row(caution(fmt.Sprintf("%-9s", id)), 9, cmp.Or(commit.Subject, "(its output names no subject)"), fmt.Sprint("turn ", commit.Turn)))
 	}
-	if len(v.Checks) == 0 {
-		say("\n%s", bold("Tests and builds: none was run"))
-		return
-	}
-	say("\n%s", bold("Tests and builds, the last run of each"))
-	for _, check := range v.Checks[:v.room(len(v.Checks), screenChecks)] {
-		verdict, remark := good("passed   "), fmt.Sprint("turn ", check.Turn)
-		if !check.Passed {
-			verdict = bad("FAILED   ")
-		}
-		if check.Overtaken {
-			verdict, remark = faint("failed   "), remark+"; a later run passed"
-		} else if check.ChangedSince {
-			remark += "; files changed since"
-		}
-		v.row(verdict, 9, check.Name, remark)
-		if !check.Passed && !check.Overtaken {
-			v.row("         ", 9, check.Output, "")
-		}
-	}
+	return list
 }
 
-func (v *reportView) printNotices(replayed bool) {
-	title := "Notices"
-	if replayed {
-		title = "Notices that coco would have given"
+func (v reportView) checks() *screenList {
+	if len(v.Checks) == 0 {
+		return &screenList{title: "Tests and builds: none was run"}
 	}
-	notices := session.Latest(v.Notices, v.room(len(v.Notices), screenNotices))
-	if len(notices) == 0 {
-		say("\n%s", bold(title+": none"))
-		return
-	}
-	heading(title, len(notices), len(v.Notices))
-	for _, notice := range notices {
-		words := strings.TrimPrefix(notice.Text, "coco: ")
-		if !v.all {
-			words = text.ClipWords(text.Line(words), 140)
+	list := &screenList{title: "Tests and builds, the last run of each", share: 9}
+	for _, check := range v.Checks {
+		remark := fmt.Sprint("turn ", check.Turn)
+		if check.ChangedSince && !check.Overtaken {
+			remark += "; files changed since"
 		}
-		hanging(faint(fmt.Sprintf("  %-9s", fmt.Sprint("turn ", notice.Turn))), 11, words)
+		switch {
+		case check.Passed:
+			list.add(v.row(good("passed   "), 9, check.Name, remark))
+		case check.Overtaken:
+			list.add(v.row(faint("failed   "), 9, check.Name, remark+"; a later run passed"))
+		default:
+			list.add(v.row(bad("FAILED   "), 9, check.Name, remark), v.row("         ", 9, check.Output, ""))
+		}
 	}
+	return list
+}
+
+func (v reportView) notices(replayed bool) *screenList {
+	list := &screenList{title: "Notices", total: len(v.Notices), share: 8}
+	if replayed {
+		list.title = "Notices that coco would have given"
+	}
+	if len(v.Notices) == 0 {
+		list.title += ": none"
+	}
+	for _, notice := range v.Notices {
+		lead := faint(fmt.Sprintf("%-9s", fmt.Sprint("turn ", notice.Turn)))
+		list.add(v.paragraph(lead, 9, strings.TrimPrefix(notice.Text, "coco: "), 2)...)
+	}
+	return list
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -44,8 +45,10 @@ func (s *subject) resumption(named string) (*recovery.Resumption, error) {
 			return stored == nil && record.Task() != "" && record.ID != callerID
 		})
 		if !s.isReplay() {
-			_, err = findFolder()
-			return resumption, err
+			if _, err = findFolder(); err != nil {
+				return nil, fmt.Errorf("%w; or name a transcript: coco resume FILE", err)
+			}
+			return resumption, nil
 		}
 	}
 	return s.site().ResumeRecorded(), nil

@@ -220,7 +220,10 @@ func (s *subject) sessionLine() string {
 		if s.session.Ended && !s.isReplay() {
 			state = ", ended "
 		}
-		return session.ShortID(s.session.ID) + " (" + source + state + text.Ago(s.session.LastActive, s.now) + ")" + taskBelow(s.session)
+		if !s.session.LastActive.IsZero() {
+			source += state + text.Ago(s.session.LastActive, s.now)
+		}
+		return strings.TrimSpace(session.ShortID(s.session.ID)+" ("+source+")") + taskBelow(s.session)
 	case s.seesSessions():
 		return "none yet"
 	case workspace.UserInstalled():
@@ -232,7 +235,8 @@ func (s *subject) sessionLine() string {
 
 // taskBelow is the line that follows a session's name, or "" if it has no task.
 func taskBelow(record *session.Record) string {
-	task := session.Headline(record.Task(), screenWidth()-labelWidth-len(`""`))
+	room := screenWidth() - labelWidth - len(`""`)
+	task := text.ClipColumns(session.Headline(record.Task(), room), room)
 	if task == "" {
 		return ""
 	}

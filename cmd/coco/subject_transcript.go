@@ -98,10 +98,12 @@ func (s *subject) replay(path string, wanted func(*session.Record) bool) error {
 		return err
 	case streamed.Empty:
 		return fmt.Errorf("%s is empty; name the transcript of a session that has begun", path)
-	case streamed.Adapter == nil && streamed.Cut:
+	case streamed.Cut && (streamed.Adapter == nil || isBlank(record)):
 		return fmt.Errorf("%s is cut off before its first message; copy it again, whole", path)
 	case streamed.Adapter == nil:
 		return fmt.Errorf("%s holds JSON, but no message of an agent that coco knows; name an agent's .jsonl transcript", path)
+	case isBlank(record):
+		return fmt.Errorf("%s holds no message; name the transcript of a session that has begun", path)
 	case !wanted(record):
 		return nil
 	}
@@ -111,6 +113,11 @@ func (s *subject) replay(path string, wanted func(*session.Record) bool) error {
 		s.ws = workspace.Plain(".")
 	}
 	return nil
+}
+
+// isBlank recognises a transcript that has only a client's bookkeeping.
+func isBlank(record *session.Record) bool {
+	return record.Turns+record.Calls+record.Meter.Tokens+record.Meter.Chars+record.Meter.Compactions == 0
 }
 
 func (s *subject) isReplay() bool { return s.replayed.Adapter != nil }

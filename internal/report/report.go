@@ -44,6 +44,9 @@ type Turn struct {
 	Said   string `json:"-"` // the agent's last words
 }
 
+// Open is the Ending of a turn that has none.
+const Open = "open"
+
 // Commit is one that the agent made.
 type Commit struct {
 	ID      *string `json:"id"`
@@ -115,7 +118,7 @@ func Of(record *session.Record) Report {
 func newTurn(turn session.Turn) Turn {
 	ending := string(turn.Ending)
 	if turn.Ending == session.Unended {
-		ending = "open"
+		ending = Open
 	}
 	return Turn{turn.Number, turn.Time, secret.Shown(turn.Words), turn.Did.Calls, turn.Did.Edits, turn.Did.Commits, ending, secret.Shown(turn.Said)}
 }
