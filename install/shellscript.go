@@ -30,7 +30,7 @@ func isShellScript(content string) bool {
 // readsItself finds a script that may hand itself to another interpreter, count its lines or sum
 // its bytes. It looks no further than the script parses: the rest may be in another language.
 func readsItself(content string) bool {
-	const takeOnlyTheName text.Words = "dirname basename readlink realpath echo printf test [ cd ls"
+	const harmless text.Words = "dirname basename readlink greadlink realpath stat ls test [ echo printf sh bash zsh"
 	variables := []string{"0", "BASH_SOURCE", "BASH_SOURCE[0]"} // those that hold its path
 	isOwnPath := func(word *syntax.Word) bool {
 		name, expands := strings.CutPrefix(strings.Trim(content[word.Pos().Offset():word.End().Offset()], `"`), "$")
@@ -51,7 +51,7 @@ func readsItself(content string) bool {
 					return true
 				}
 			case *syntax.CallExpr:
-				if slices.ContainsFunc(node.Args, isOwnPath) && !takeOnlyTheName.Has(path.Base(fixedText(node.Args[0].Parts))) {
+				if slices.ContainsFunc(node.Args, isOwnPath) && !harmless.Has(path.Base(fixedText(node.Args[0].Parts))) {
 					return true
 				}
 			}

@@ -141,6 +141,6 @@ func (p *planner) planStatePurge() func() error {
 	if !workspace.Exists(share) {
 		return func() error { return nil }
 	}
-	p.Changes = append(p.Changes, Change{"removed", share, "purged, with its sessions"})
+	p.Changes = append(p.Changes, Change{"removed", shown(p.ws, share), "purged, with its sessions"})
 	return func() error { return session.NewStore(p.ws).Purge() }
 }

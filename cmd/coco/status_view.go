@@ -9,6 +9,7 @@ import (
 	"coco/checks/health"
 	"coco/internal/history"
 	"coco/internal/secret"
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
@@ -61,6 +62,10 @@ func (s *subject) nextLine(st status) styled {
 		return compose("%s  %s", typed(st.next.Command), faint(st.next.Why))
 	case s.session == nil:
 		return "start your agent here; coco follows it from the first prompt"
+	case s.session.State(s.now) == session.CutOff:
+		return compose("the agent was cut off; tell it to go on, or run %s", inline("coco resume AGENT"))
+	case s.session.Asking && s.session.IsLive(s.now):
+		return "answer the agent, which is waiting for you"
 	case st.check.Failed && !st.check.Edited:
 		return "nothing for coco to do; that check still has to pass"
 	case st.check.Edited:

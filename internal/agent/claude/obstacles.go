@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -15,7 +16,7 @@ func obstacles(root, _ string, env agent.Env) []agent.Obstacle {
 	const askThem = "ask whoever manages this machine to lift it, or to add coco's entries to that file"
 	managed := policyFiles()
 	path := switchedOnIn(managed, "allowManagedHooksOnly")
-	if path != "" {
+	if path != "" && !slices.ContainsFunc(managed, hasEntries) {
 		return []agent.Obstacle{{Cause: "the managed policy " + path + " sets allowManagedHooksOnly, so no entry of yours runs", Fix: askThem}}
 	}
 	path = switchedOnIn(append(settingsFiles(root, env), managed...), "disableAllHooks")
@@ -27,6 +28,11 @@ func obstacles(root, _ string, env agent.Env) []agent.Obstacle {
 	default:
 		return []agent.Obstacle{{Cause: path + " sets disableAllHooks", Fix: "remove that setting"}}
 	}
+}
+
+func hasEntries(file string) bool {
+	settings, _ := userfile.ReadJSON(file)
+	return strings.Contains(gjson.Get(settings, "hooks").Raw, " hook claude")
 }
 
 // switchedOnIn returns the file that makes a setting true, or "". The last file to name it wins.
