@@ -64,7 +64,7 @@ func TestManualNamesEverySettingCommandAndAgent(t *testing.T) {
 	}{
 		{"reference.md", "Settings", settings},
 		{"reference.md", "JSON", commandNames("", newApp().Commands)},
-		{"install.md", "One repository, or all", registry.Names()},
+		{"install.md", "Where it writes", registry.Names()},
 	} {
 		text := section(readPage(t, filepath.Join(docsFolder, list.page)), list.heading)
 		for _, name := range list.names {
