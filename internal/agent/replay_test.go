@@ -62,7 +62,7 @@ func TestReplayedStories(t *testing.T) {
 			`{"isSidechain":true,` + typed("1", "a", "look")[1:], `{"isSidechain":true,` + answered("Seen.")[1:],
 		}, `prompt 1 "look" machine|end Seen.`},
 		"a command that outlives its call": {[]string{
-			codexCall("c1", "exec_command", `{"cmd":"make"}`, "Chunk ID: 1\nProcess running with session ID 7\nOutput:\nfirst\n"),
+			codexCall("c1", "exec_command", `{"cmd":"make"}`, "Command: sh -lc make\nChunk ID: 1\nProcess running with session ID 7\nOutput:\nfirst\n"),
 			codexCall("c2", "write_stdin", `{"session_id":7}`, "Chunk ID: 2\nProcess exited with code 2\nOutput:\nlast"),
 			codexCall("c3", "write_stdin", `{"session_id":8}`, "unknown process"),
 			codexCall("c4", "shell", `{"command":["bash","-lc","false"]}`, `{"output":"no","metadata":{"exit_code":1}}`),

@@ -86,6 +86,9 @@ const patchFailure = "apply_patch verification failed"
 
 // result reads the text that the model is given.
 func result(id, output string) agent.Part {
+	if at := strings.Index(output, "\nChunk ID:"); at >= 0 && strings.HasPrefix(output, "Command: ") {
+		output = output[at+1:] // some versions repeat the command first
+	}
 	part := agent.Part{Role: agent.Result, Call: agent.Call{ID: id}.Ended(agent.Succeeded, output)}
 	code := exitCode(output)
 	switch {
