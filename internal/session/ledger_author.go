@@ -141,6 +141,9 @@ func (l *look) outsider(file File, state FileState, sum uint32) (author Author, 
 	}
 }
 
+// isLog recognises where a command's output was sent, which is no edit.
+func isLog(name string) bool { return text.Words(".log .out").Has(path.Ext(name)) }
+
 // isByProduct reports whether a run of tests or a compiler may have written a file.
 func isByProduct(name string) bool {
 	const endings text.Words = "log out lock sum snap xml json html info csv db pyc"

@@ -49,7 +49,7 @@ func (l *look) noteUntracked(names []string) {
 	for _, name := range names {
 		isCocos := strings.HasPrefix(name, workspace.FolderName+"/")
 		switch {
-		case l.done[name] || isCocos || len(name) > maxNameBytes:
+		case l.done[name] || isCocos || isLog(name) || len(name) > maxNameBytes:
 		case l.disk == nil:
 			l.countEdit(name)
 		case l.isOwn(name, l.disk.Stat(name)) && l.isEdit(name):
