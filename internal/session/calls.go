@@ -80,7 +80,8 @@ func (r *Record) recordCall(call Judged, world World) {
 			name = call.Paths[0]
 		}
 		entry.Label += " " + name
-		if call.Kind == agent.Edit {
+		// To read a file again is the cure for an edit that missed.
+		if call.Kind == agent.Edit || call.Kind == agent.Read && !entry.Failed {
 			entry.Target = digest("edit", name)
 		}
 	case !isPlanning(call.Call):
