@@ -44,7 +44,7 @@ func (s Subject) recall(notes.SessionState) Check {
 	case len(passed) > 0:
 		check := verdict(Degraded, strings.Join(passed, "; "))
 		check.aged = !isPastLimit && compactions < compactionLimit
-		check.full = s.Gauge.Tokens > (profile.tokenLimit()+profile.Window)/2
+		check.full = s.Gauge.Tokens >= (profile.tokenLimit()+3*profile.Window)/4
 		return check
 	case s.Gauge.Tokens == 0 && s.Session.Turns == 0:
 		return verdict(Unassessed, "no turn or token reading seen")
