@@ -34,6 +34,7 @@ const (
 	maxSentenceWords = 30
 	maxQuestionWords = 14
 	maxOwnWords      = 150
+	findingWords     = 12
 )
 
 // SharesError reports whether both paste the same error.
@@ -43,7 +44,7 @@ func (c Complaint) SharesError(other Complaint) bool {
 
 // Complaint reads a prompt as a report of trouble.
 func (p Prompt) Complaint() Complaint {
-	if p.Plan() != "" || p.OwnCommand() || isDocument(p.Words) {
+	if p.Plan() != "" || p.OwnCommand() || isDocument(p.Words) || findings.in(first(p.opening, findingWords)) {
 		return Complaint{}
 	}
 	said := sentences(p.Words)
@@ -62,7 +63,7 @@ func (p Prompt) Complaint() Complaint {
 		}
 		persists := saysItPersists(words, isQuestion(sentence))
 		complaint.Persists = complaint.Persists || persists
-		complaint.Reports = complaint.Reports || persists || broken.in(words)
+		complaint.Reports = complaint.Reports || persists || isFault(words)
 		complaint.Settled = complaint.Settled || settled.in(words) && !isQuestion(sentence) && !reservations.in(words)
 	}
 	complaint.Settled = complaint.Settled && !complaint.Reports
@@ -76,6 +77,21 @@ func isDocument(words string) bool {
 	return strings.Count(prose, "\n#") >= 2 && Length(prose) > maxOwnWords
 }
 
+// isFault reports whether a sentence says that something is broken, or denies that it does what it should.
+func isFault(words []string) bool {
+	if broken.in(words) {
+		return true
+	}
+	for at := range words {
+		// Some languages put the denial after the verb.
+		near := words[max(at-1, 0):min(at+3, len(words))]
+		if denials.in(words[at:at+1]) && effects.stemIn(near) && !forbidding.in(first(near, 3)) {
+			return true
+		}
+	}
+	return false
+}
+
 func objects(sentence string) bool {
 	words := first(Split(sentence), maxSentenceWords)
 	return !isQuestion(sentence) && !supposing.open(words) && !forbidding.in(words) && (negations.in(words) || objections.in(words) || buts.open(words))
@@ -84,13 +100,13 @@ func objects(sentence string) bool {
 // saysItPersists takes "it is still grey" for a complaint, but not "do we still
 // need it?" or "it should still run".
 func saysItPersists(words []string, asks bool) bool {
-	faulty := broken.in(words)
+	faulty := isFault(words)
 	switch {
-	case hypothetical.in(words), asks && len(words) > maxQuestionWords:
+	case hypothetical.in(words), asks && len(words) > maxQuestionWords && questions.open(words):
 		return false
 	case unchanged.in(words):
 		return true
-	case innocent.in(words):
+	case innocent.in(words), asks && len(words) > maxQuestionWords:
 		return false
 	case still.in(words):
 		return faulty || why.in(words) || !asks && !questions.open(words)

@@ -23,15 +23,19 @@ func TestComplaint(t *testing.T) {
 			"The badge is still grey", "nope, same error", "That didn't help.", "why is it still crashing?", "The upload fails again", "ok but it still hangs",
 			"sigue sin funcionar", "continua dando erro", "ça ne marche toujours pas", "Es geht immer noch nicht", "ancora non funziona", "опять не работает",
 			"按钮还是点不了", "色が変わっていません", "まだ動かない", "여전히 안 돼요", "vẫn bị lỗi",
+			"The error remains", "so it is still failing - can we go through the jobs one by one and see which of them we can drop?",
 		},
 		"reports": {
 			"The export doesn't work", "保存的时候报错", "see:\n```\nKeyError: no such key here\n```", "Thanks. Now the cart is broken.",
+			"I clicked export, but nothing was downloaded", "o botão não abre", "Es funktioniert nicht", "меню не открывается", "点了以后没有响应", "메뉴가 보이지 않는다",
+			"It is not loading, please look", `it gives {"error":"no such record"}`,
 		},
 		"settled": {"That worked, thanks", "可以了"},
 		"nothing": {
 			"Do we still need the lock?", "It should still expire", "Is the old route still there?", "Run the tests again", "Use the same colour",
 			"If the upload fails, retry", "Add a test for when saving fails", "用红色还是蓝色？", "continua com o plano", "It works, but make it wider",
 			"# Spec\n## Errors\nValidationError: a name is missing\n" + strings.Repeat("The form has a field. ", 40),
+			"Do not show the banner", "no, open the other one", "can't we show both?", "It should not open twice", "不要显示标题", "1. Medium: the retry still does not cover uploads",
 			"throw new Error: like the others do", planLead + "\nThe build still fails with TypeError: x is not a function",
 		},
 	} {

@@ -5,27 +5,32 @@ package prompt
 // and Indonesian, then Chinese, Japanese and Korean.
 const (
 	// broken says by itself that something does not work.
-	broken phrases = "not working|doesn't work|doesnt work|does not work|don't work|dont work|didn't work|didnt work|did not work|isn't working|won't work|" +
-		"is broken|it's broken|are broken|broke|fails|failed|failing|crashes|crashed|crashing|hangs|freezes|is stuck|gets stuck|times out|timed out|" +
-		"an error|this error|these errors|error again|errors again|following error|got error|get error|getting error|is wrong|is incorrect|not correct|not right|" +
-		"nothing happens|nothing happened|does nothing|not showing|doesn't show|does not show|not loading|doesn't load|does not load|not appearing|" +
-		"not visible|not displayed|not rendering|don't see|dont see|can't see|cant see|cannot see|can't find|cant find|do not see|is blank|blank page|blank screen|no response|doesn't do anything|nothing shows|not clickable|not updating|not saving|" +
-		"doesn't seem to|isn't showing|isn't loading|stopped working|no longer works|looks wrong|looks broken|is empty|a bug|tests fail|build fail|lint fail|" +
-		"no funciona|no aparece|no se ve|no carga|falla|da error|não funciona|nao funciona|não está funcionando|não aparece|nao aparece|deu erro|dando erro|falhou|" +
-		"marche pas|fonctionne pas|s'affiche pas|une erreur|cette erreur|funktioniert nicht|geht nicht|klappt nicht|fehlermeldung|non funziona|" +
-		"не работает|ошибка|ошибку|не отображается|падает|не запускается|nie działa|błąd|çalışmıyor|hata|bị lỗi|không hoạt động|không được|tidak bisa|gagal|" +
-		"报错|報錯|出错|失败|失敗|不行|不工作|不对|卡住|崩溃|打不开|白屏|无法|無法|没反应|没有反应|没显示|没有显示|不显示|没有回复|没回复|看不到|不生效|有问题|" +
-		"不能用|用不了|没有用|不正确|有误|没有任何反应|连不上|空白|" +
-		"エラー|動かない|動きません|できない|できません|表示されない|表示されません|反映されない|落ちる|おかしい|駄目|ダメ|返信がない|" +
-		"안 돼|안돼|안됨|안 됨|안되|안 되|오류|에러|실패|안 나와|안나와|안 보여|안보여|안 떠|안떠"
+	broken phrases = "don't work|dont work|don't see|dont see|do not see|don't show|dont show|is broken|it's broken|are broken|broke|fails|failed|failing|" +
+		"crashes|crashed|crashing|hangs|freezes|is stuck|gets stuck|times out|timed out|an error|this error|these errors|error again|errors again|" +
+		"following error|a new error|got error|get error|getting error|is wrong|are wrong|is incorrect|does nothing|is blank|blank page|blank screen|" +
+		"no response|no longer works|doesn't do anything|doesnt do anything|stopped working|looks wrong|looks broken|is empty|a bug|" +
+		"tests fail|build fail|lint fail|" +
+		"no funciona|no aparece|no se ve|no carga|no abre|no muestra|falla|da error|este error|deu erro|dando erro|dá erro|esse erro|este erro|falhou|quebrou|une erreur|cette erreur|geht nicht|fehlermeldung|" +
+		"ошибка|ошибку|падает|błąd|çalışmıyor|hata|bị lỗi|không được|tidak bisa|gagal|" +
+		"报错|報錯|出错|失败|失敗|不行|不对|卡住|崩溃|打不开|白屏|无法|無法|没法|看不到|有问题|不能用|用不了|没有用|有误|连不上|空白|" +
+		"エラー|動かない|動きません|できない|できません|落ちる|おかしい|駄目|ダメ|" +
+		"안 돼|안돼|안됨|안 됨|안되|안 되|오류|에러|버그|실패|안나와|안보여|안 떠|안떠"
+
+	// effects are the stems of what software should do. Beside a denial they say that it does not.
+	effects phrases = "work|show|display|render|appear|visible|load|open|start|respon|connect|click|updat|sav|happen|download|see|find|correct|right|proper|" +
+		"funcion|aparec|carreg|mostr|abr|march|fonctionn|affich|s'affich|funktion|klappt|angezeigt|funzion|" +
+		"работа|отобража|запуска|открыва|загружа|появ|виж|działa|hoạt|hiển|muncul|" +
+		"工作|反应|响应|显示|回复|生效|正确|正常|加载|跳转|成功|看到|表示され|反映され|返信|보이|보여|나오|나와|동작|작동|표시"
+	denials phrases = "not|nothing|never|doesn't|doesnt|didn't|didnt|isn't|isnt|aren't|arent|won't|wont|can't|cant|cannot|" + negations
 
 	// unchanged says by itself that a fix did not help.
-	unchanged phrases = "same error|same errors|same issue|same problem|same result|same behavior|same behaviour|same failure|same thing happens|" +
+	unchanged phrases = "same error|same errors|same issue|same problem|same result|same behavior|same behaviour|same failure|same message|same thing happens|" +
+		"still not|still no|still nothing|still doesn't|still doesnt|still broken|still failing|still fails|still getting|happened again|happening again|" +
 		"not fixed|isn't fixed|didn't fix|didnt fix|did not fix|not resolved|not solved|didn't help|did not help|didn't work|didnt work|did not work|" +
 		"nothing changed|nothing has changed|no difference|no luck|no effect|didn't change anything|issue persists|problem persists|error persists|it persists|" +
-		"problem remains|issue remains|even worse|worse now|made it worse|keeps failing|keeps happening|keeps crashing|keep getting|" +
+		"problem remains|issue remains|error remains|even worse|worse now|made it worse|keeps failing|keeps happening|keeps crashing|keep getting|" +
 		"mismo error|mismo problema|sigue igual|sigue sin|no funcionó|mesmo erro|mesmo problema|mesma coisa|não funcionou|nao funcionou|não resolveu|nada mudou|" +
-		"même erreur|même problème|toujours pas|toujours pareil|rien n'a changé|gleiche fehler|gleicher fehler|selbe fehler|gleiche problem|gleiches problem|keine änderung|" +
+		"persiste|même erreur|même problème|toujours pas|toujours pareil|rien n'a changé|gleiche fehler|gleicher fehler|selbe fehler|gleiche problem|gleiches problem|keine änderung|" +
 		"stesso errore|stesso problema|та же ошибка|та же проблема|то же самое|не помогло|ничего не изменилось|ten sam błąd|to samo|aynı hata|aynı sorun|masih sama|" +
 		"同样的错|同样的问题|一样的错|一样的问题|还是一样|還是一樣|没解决|没有解决|没变化|没有变化|没有改变|没效果|没有效果|没生效|没有生效|又出现|又报错|又失败|问题依旧|" +
 		"変わってない|変わっていない|変わらない|変わりません|変わっていません|変わらず|直ってない|直っていない|直っていません|治ってない|治っていない|同じエラー|同じ結果|解消されない|解消されていません|解消しない|改善されない|改善されていません|ままだ|ままです|ままでした|" +
@@ -46,15 +51,15 @@ const (
 
 	objections phrases = "no|nope|not|nothing|wrong|doesn't|doesnt|isn't|isnt|aren't|can't|cant|cannot|won't|didn't|didnt|error|errors|bug|broken|missing|worse|instead of|debug"
 	buts       phrases = "but|pero|mas|mais|aber|но|但是|可是|でも|근데"
-	forbidding phrases = "do not|don't|dont|no need|not need|should|let's|lets|please|不要|不用|不需要|ないで|不要"
+	forbidding phrases = "do not|don't|dont|no need|not need|should|can't we|cant we|let's|lets|please|不要|不用|不需要|ないで|不要"
 
 	why       phrases = "why|how come|por qué|por que|warum|почему|为什么|怎么|なぜ|왜"
 	questions phrases = "is|are|do|does|can|will|what|how|where|which|whether"
 
-	hypothetical phrases = "would|if it|if we|if there|whether|in case|avoid|prevent"
+	hypothetical phrases = "not sure|would|if it|if we|if there|whether|in case|avoid|prevent"
 	innocent     phrases = "still need|still needs|still needed|still necessary|still want|still relevant|still valid|still work|still works|still pass|still passes|still fine|still ok|" +
 		"still think|still feel|still prefer|still like|still keep|still be|still have to|still has to|still working on|but still|while still|" +
-		"should|can still|could still|will still|must|might|may|make sure|ensure|not sure|don't understand|don't know|" +
+		"should|can still|could still|will still|must|might|may|make sure|ensure|don't understand|don't know|" +
 		"ainda precisa|ainda preciso|不懂|不明白|还是先|还是要|还是用|还是说"
 	retries phrases = "try again|run again|check again|look again|try it again|run it again"
 
@@ -62,11 +67,15 @@ const (
 		"ya funciona|funcionou|ça marche|funktioniert jetzt|заработало|可以了|解决了|成功了|没问题了|直った|直りました|できた|できました|動いた|해결됐|잘 돼|잘 되"
 	reservations phrases = "but|not|if|pero|mas|mais|aber|но|但|没解决|たが|けど"
 
+	// findings open a reviewer's list, which has new faults each round.
+	findings phrases = "severity|findings|1 high|1 medium|1 low|[p1]|[p2]"
+
 	supposing phrases = "if|what if|in case|should|shall|would|could we|can we|do we|is it possible|make sure|ensure|add|handle|" +
 		"如果|假如|确保|もし|만약"
 
 	// errorMarks are written by programs, and are matched in their own case.
 	errorMarks phrases = "Error: |error: |ERROR: |ERROR |Exception: |error TS|error[E|panic: |fatal: |FAIL: |FAILED |(fail) |npm ERR!|npm error |ERR_|" +
 		`"level":"error"|Failed to |failed to |failed: |Uncaught |Cannot find |Cannot read |is not a function|is not defined|command not found|Permission denied|` +
+		`"error":|Traceback (most|error!|Failed: |Command failed|exited with |` +
 		"Internal Server Error|ECONNREFUSED|[error]|[ERROR]"
 )

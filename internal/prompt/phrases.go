@@ -35,6 +35,15 @@ func (list phrases) in(words []string) bool {
 	})
 }
 
+// stemIn reports whether one of the words begins with one of the phrases.
+func (list phrases) stemIn(words []string) bool {
+	line := " " + strings.Join(words, " ")
+	return list.some(func(stem string) bool {
+		letter, _ := utf8.DecodeRuneInString(stem)
+		return strings.Contains(line, " "+stem) || isJoined(letter) && strings.Contains(line, stem)
+	})
+}
+
 // open reports whether the words start with one of the phrases.
 func (list phrases) open(words []string) bool {
 	const longestPhrase = 6

@@ -20,6 +20,8 @@ type report struct {
 	Words    string `json:"words"`
 	Turn     int    `json:"turn"`
 	Revision int    `json:"revision,omitempty"`
+	// Tied is set if its words show it to be about the same trouble as an earlier one.
+	Tied bool `json:"tied,omitempty"`
 }
 
 const (
@@ -50,10 +52,10 @@ func (r *Record) followPrompt(typed prompt.Prompt) {
 		reportsSection.clear(r)
 	}
 	this := report{Complaint: complaint, Words: keep(typed.Words, maxReportChars), Turn: r.Turns, Revision: r.Revision}
-	// Straight after a report, the same log, a "no" or a bare screenshot is another.
+	// Straight after a report, a "no" or a bare screenshot is another. So is the same log, pasted again.
 	last := Latest(r.reportsWithin(1), 1)
-	isFollowUp := len(last) > 0 && last[0].Reports && (this.echoes(last[0]) || complaint.Objects || typed.Words == "")
-	if complaint.Reports || isFollowUp {
+	isFollowUp := len(last) > 0 && last[0].Reports && (complaint.Objects || typed.Words == "")
+	if complaint.Reports || isFollowUp || slices.ContainsFunc(r.reportsWithin(maxReportGap), this.echoes) {
 		r.addReport(this)
 	}
 }
@@ -61,24 +63,29 @@ func (r *Record) followPrompt(typed prompt.Prompt) {
 func (r *Record) addReport(this report) {
 	state := reportsSection.Of(r)
 	fix, tried := r.fixBefore(this, state.Recent)
-	same := this.Persists || slices.ContainsFunc(state.Recent, this.repeats)
+	this.Tied = this.Persists || slices.ContainsFunc(state.Recent, this.repeats)
 	reworked := slices.ContainsFunc(state.Attempts, func(earlier Attempt) bool {
 		return slices.ContainsFunc(earlier.Files, func(name string) bool { return slices.Contains(fix.Files, name) })
 	})
+	// The last report was of other trouble after all, if nothing tied it and its fix lay elsewhere.
+	last := Latest(state.Recent, 1)
+	if state.Confirmed && len(last) > 0 && !last[0].Tied && len(fix.Files) > 0 && !reworked {
+		*state = reports{Recent: last}
+	}
 	switch {
-	case !same && fix.accepted: // this is other trouble
+	case !this.Tied && fix.accepted: // this is other trouble
 		*state = reports{}
 	case tried:
 		if state.Count == 0 {
 			state.Stretch = Stretch{Sign: Reported, Turn: fix.turn, Call: r.Calls - fix.did.Calls}
 		}
-		if state.Confirmed && !same && !reworked {
+		if state.Confirmed && !this.Tied && !reworked {
 			state.Grace++ // it may be other trouble, and so makes nothing worse
 		}
 		state.add(fix.Attempt)
 		state.Trouble = keepLine(this.Words)
 	}
-	state.Confirmed = state.Confirmed || state.Count > 1 && (same || reworked) || state.Count >= unrelatedLimit
+	state.Confirmed = state.Confirmed || state.Count > 1 && (this.Tied || reworked) || state.Count >= unrelatedLimit
 	state.Recent = Latest(append(state.Recent, this), maxReports)
 }
 
@@ -107,14 +114,15 @@ type fix struct {
 }
 
 // fixBefore reports whether the agent did something about the last report, and
-// was not cut off. A first report that says "still" speaks of the last work done.
+// was not cut off. A first report speaks of the last work done if it says "still",
+// or takes up the words of that request.
 func (r *Record) fixBefore(this report, earlier []report) (done fix, tried bool) {
 	turns := r.Talk().Own()
 	from, revision := this.Turn, 0
 	if len(earlier) > 0 {
 		from, revision = earlier[len(earlier)-1].Turn, earlier[len(earlier)-1].Revision
-	} else if this.Persists {
-		from = lastWorkBefore(turns, this.Turn)
+	} else if work, found := lastWorkBefore(turns, this.Turn); found && (this.Persists || prompt.Resembles(this.Words, keep(work.Words, maxReportChars))) {
+		from = work.Number
 	}
 	for _, turn := range turns {
 		if turn.Number < from || turn.Number >= this.Turn {
@@ -133,19 +141,18 @@ func (r *Record) fixBefore(this report, earlier []report) (done fix, tried bool)
 }
 
 // lastWorkBefore is the latest turn that edited, or else made a call, shortly before another.
-func lastWorkBefore(turns []Turn, number int) int {
-	found := number
+func lastWorkBefore(turns []Turn, number int) (work Turn, found bool) {
 	for _, turn := range slices.Backward(turns) {
 		switch {
 		case turn.Number < number-2:
-			return found
+			return work, found
 		case turn.Did.Edits > 0:
-			return turn.Number
-		case turn.Did.Calls > 0 && found == number:
-			found = turn.Number
+			return turn, true
+		case turn.Did.Calls > 0 && !found:
+			work, found = turn, true
 		}
 	}
-	return found
+	return work, found
 }
 
 // reportsWithin returns the recent reports, if the last came no more than so many turns ago.
