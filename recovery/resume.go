@@ -7,11 +7,9 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"time"
 
 	"coco/internal/brief"
 	"coco/internal/cocoplus"
-	"coco/internal/engine"
 	"coco/internal/prompt"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -25,6 +23,8 @@ type Resumption struct {
 	Session  string // whose task it is; "" if no session's
 	Snapshot string
 	Story    session.Story
+	// Elsewhere is the work tree of the task, if that is not the present one.
+	Elsewhere string
 	// Others are further sessions that have a task, latest first, and OtherNames the same for people.
 	Others, OtherNames []string
 	// Fault is damage that the brief could do without.
@@ -54,79 +54,65 @@ func (s Site) ResumeRecorded() *Resumption {
 	return s.resumption(thread{id: s.Session.ID, state: s.Session}, true)
 }
 
-// thread is one session's task, from its state, its record or both.
-type thread struct {
-	id     string
-	state  *session.Record
-	saved  *record
-	active time.Time
-}
-
-// isLive reports whether the session's own state has the story, which is then newer than any save.
-func (t thread) isLive() bool { return t.state != nil && (t.saved == nil || t.state.Task() != "") }
-
-func (t thread) story() session.Story {
-	if t.isLive() {
-		return t.state.Story()
-	}
-	return t.saved.Story
-}
-
-func (t thread) isCutOff() bool {
-	latest, _ := t.story().Talk.Task().Latest()
-	return latest.IsCutOff()
-}
-
-func (t thread) task() string { return t.story().Talk.Task().Request }
-
-func (t thread) hasWork() bool { return t.saved != nil || t.state.HasWork() }
-
 // Resume finds the task to carry on with. named asks for one session's. Otherwise
 // it is the caller's own, unless that session has only just begun, and then the
 // latest that got beyond talk.
 func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 	if named != "" {
-		if found, _ := session.NewStore(s.Workspace).Find(named, s.Now); found != nil {
-			s.Session = found
-		}
+		return s.resumeNamed(named)
 	}
 	threads, fault := s.threads()
-	pick := func(wanted func(thread) bool) int { return slices.IndexFunc(threads, wanted) }
-	at := -1
-	if named != "" {
-		if at = pick(func(t thread) bool { return t.id == named }); at < 0 {
-			begins := func(t thread) bool { return strings.HasPrefix(t.id, named) }
-			if at = pick(begins); at >= 0 && slices.ContainsFunc(threads[at+1:], begins) {
-				return nil, fmt.Errorf("several sessions start with %q; give more of the id", named)
-			}
-		}
-		if at < 0 {
-			return nil, cmp.Or(fault, fmt.Errorf("no session %q has a task in this work tree; leave out --session for the latest", named))
-		}
-	}
-	own := func(t thread) bool { return callerIsSession && t.id == s.sessionID() }
-	for _, wanted := range []func(thread) bool{
-		func(t thread) bool { return own(t) && t.hasWork() },
-		thread.hasWork,
-	} {
-		if at < 0 {
-			at = pick(wanted)
-		}
-	}
 	note, body, noteErr := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
 	if !errors.Is(noteErr, fs.ErrNotExist) {
 		fault = errors.Join(fault, noteErr)
 	}
+	isOwn := func(t thread) bool { return callerIsSession && t.id == s.sessionID() }
+	at := slices.IndexFunc(threads, func(t thread) bool { return isOwn(t) && t.hasWork() })
+	if at < 0 {
+		at = slices.IndexFunc(threads, thread.hasWork)
+	}
 	switch {
 	case at >= 0:
-	case noteErr == nil && (len(threads) == 0 || own(threads[0]) || note.Date.After(threads[0].active)):
+	case noteErr == nil && (len(threads) == 0 || isOwn(threads[0]) || note.Date.After(threads[0].active)):
 		return &Resumption{Brief: s.briefFromNote(note, body), Session: note.Session, Snapshot: note.Snapshot, Fault: fault}, nil
 	case len(threads) == 0:
 		return &Resumption{}, fault
+	case isOwn(threads[0]) && len(threads) > 1:
+		at = 1
 	default:
-		at = max(pick(func(t thread) bool { return !own(t) }), 0)
+		at = 0
 	}
 	return s.resumeThread(threads, at, fault), nil
+}
+
+// resumeNamed follows a session to its own work tree, where its files are.
+func (s Site) resumeNamed(id string) (*Resumption, error) {
+	here := s.Workspace.Root
+	if found, _ := session.NewStore(s.Workspace).Find(id, s.Now); found != nil {
+		s.Session = found
+		if found.Root != here && workspace.Exists(found.Root) {
+			s.Workspace = workspace.At(found.Root)
+		}
+	}
+	threads, fault := s.threads()
+	begins := func(t thread) bool { return strings.HasPrefix(t.id, id) }
+	at := slices.IndexFunc(threads, func(t thread) bool { return t.id == id })
+	if at < 0 {
+		at = slices.IndexFunc(threads, begins)
+	}
+	switch {
+	case at < 0:
+		return nil, cmp.Or(fault, fmt.Errorf("no session %q has a task in this work tree; leave out --session for the latest", id))
+	case threads[at].id != id && slices.ContainsFunc(threads[at+1:], begins):
+		return nil, fmt.Errorf("several sessions start with %q; give more of the id", id)
+	}
+	resumption := s.resumeThread(threads, at, fault)
+	if s.Workspace.Root != here {
+		resumption.Elsewhere = s.Workspace.Root
+		resumption.gathered.NameTree(s.Workspace.Root)
+		resumption.Brief = resumption.Text(brief.OnRequest, nil)
+	}
+	return resumption, nil
 }
 
 func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
@@ -150,46 +136,6 @@ func (s Site) resumption(t thread, asked bool) *Resumption {
 		resumption.Snapshot = saved.Snapshot
 	}
 	return resumption
-}
-
-// catchUp takes in what a thread's transcript has gained since its last hook, such as the agent's last words.
-func (s Site) catchUp(t thread) {
-	if t.state != nil {
-		_ = engine.CatchUp(t.state, s.Workspace) // its Record is enough, should the transcript be gone
-	}
-}
-
-// threads lists the sessions that have a task or a record, last active first.
-func (s Site) threads() ([]thread, error) {
-	states, err := session.NewStore(s.Workspace).List(s.Now)
-	if s.Session != nil && !slices.ContainsFunc(states, func(state *session.Record) bool { return state.ID == s.Session.ID }) {
-		states = append(states, s.Session) // it is older than the list, or from elsewhere
-	}
-	var records []*record
-	var fault error
-	if folder, err := s.openRecords(); err == nil {
-		records, fault = readRecords(folder)
-		folder.Close()
-	}
-	var threads []thread
-	for _, state := range states {
-		t := thread{id: state.ID, state: state, active: state.LastActive}
-		if at := slices.IndexFunc(records, func(saved *record) bool { return saved.Session == state.ID }); at >= 0 {
-			t.saved = records[at]
-			records = slices.Delete(records, at, at+1)
-		}
-		if t.saved != nil && t.saved.Time.After(t.active) {
-			t.active = t.saved.Time
-		}
-		if t.saved != nil || state.Edits > 0 || state.Task() != "" {
-			threads = append(threads, t)
-		}
-	}
-	for _, saved := range records {
-		threads = append(threads, thread{id: saved.Session, saved: saved, active: saved.Time})
-	}
-	slices.SortStableFunc(threads, func(a, b thread) int { return b.active.Compare(a.active) })
-	return threads, errors.Join(fault, err)
 }
 
 // briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.

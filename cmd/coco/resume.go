@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -78,7 +79,7 @@ func runResume(c *cli.Context) error {
 		}
 	}
 	if c.IsSet("in") {
-		return resumeIn(c.String("in"), resumption, s.ws.Root)
+		return resumeIn(c.String("in"), resumption, cmp.Or(resumption.Elsewhere, s.ws.Root))
 	}
 	if s.own && resumption.Brief != "" {
 		if err := updateSession(s, errand.Resume, resumption.Session, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) }); err != nil {

@@ -29,10 +29,11 @@ type Brief struct {
 
 	notes notes.SessionState
 	// withheld are files of notes that are named and not quoted.
-	withheld []string
-	tree     *tree // nil without a repository
-	saved    *Saved
-	owners   session.Owners
+	withheld  []string
+	tree      *tree  // nil without a repository
+	elsewhere string // the top of that tree, if the reader is in another
+	saved     *Saved
+	owners    session.Owners
 }
 
 // Of is the brief of a session.

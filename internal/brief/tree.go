@@ -39,6 +39,9 @@ type Saved struct {
 // AddSaved adds the task's last checkpoint. Call it before AddTree.
 func (b *Brief) AddSaved(saved Saved) { b.saved = &saved }
 
+// NameTree says that the work lies in another work tree than the reader's.
+func (b *Brief) NameTree(root string) { b.elsewhere = root }
+
 // AddTree adds the branch, the uncommitted files, and the commits since start, if that is known.
 // After an error the brief has whatever git could tell.
 func (b *Brief) AddTree(ws *workspace.Workspace, repo git.Repo, start string) error {
@@ -54,12 +57,11 @@ func (b *Brief) AddTree(ws *workspace.Workspace, repo git.Repo, start string) er
 	changes = slices.DeleteFunc(changes, func(change git.Change) bool { return workspace.IsBookkeeping(change.Path) || asInstalled(change.Path) })
 	slices.SortStableFunc(changes, func(a, b git.Change) int { return slices.Index(edited, b.Path) - slices.Index(edited, a.Path) })
 	b.tree = &tree{ws: ws, head: head, operation: repo.InProgress(), changes: changes, isKnown: err == nil}
-	switch {
-	case b.saved != nil:
+	if b.saved != nil {
 		b.tree.history = slices.Concat(
 			commitsBetween(repo, "Committed before the checkpoint: ", start, b.saved.Head.Commit),
 			commitsBetween(repo, "Committed since: ", b.saved.Head.Commit, head.Commit))
-	default:
+	} else {
 		b.tree.history = commitsBetween(repo, "Committed in this session: ", start, head.Commit)
 	}
 	return err
@@ -83,6 +85,7 @@ func commitsBetween(repo git.Repo, label, from, to string) []string {
 
 func (b *Brief) addTree(l *layout) {
 	l.section("Files and commits")
+	l.add(item{rank: essential, label: "- The work is not here, but in ", words: b.elsewhere, short: 400, cut: onOneLine})
 	others := slices.DeleteFunc(slices.Clone(b.story.Work.Edited), func(name string) bool {
 		return workspace.IsBookkeeping(name) || slices.Contains(b.story.Work.TurnFiles, name) || b.tree.isUncommitted(name)
 	})
@@ -144,15 +147,14 @@ func (b *Brief) addUncommitted(l *layout) {
 }
 
 func describeChange(change git.Change) string {
+	status := fileStatus(change)
 	switch {
 	case change.Conflicted:
 		return "conflicted"
-	case change.Staged == 'D' || change.Unstaged == 'D':
-		return "deleted"
-	case change.IsNew():
+	case status == "untracked" || status == "created":
 		return "new"
 	default:
-		return "modified"
+		return status
 	}
 }
 
