@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"coco/internal/secret"
 	"coco/internal/text"
@@ -23,7 +22,7 @@ func (l *layout) files(rank rank, label string, names []string, short int) {
 
 // fileList makes room by leaving out folders that tell no two names apart, from the last name on, and only then names.
 func fileList(names []string, total, limit int) string {
-	isTooLong := func() bool { return utf8.RuneCountInString(strings.Join(names, ", ")) > limit }
+	isTooLong := func() bool { return size(strings.Join(names, ", ")) > limit }
 	uses := map[string]int{}
 	for _, name := range names {
 		uses[path.Base(name)]++

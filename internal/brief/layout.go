@@ -3,7 +3,6 @@ package brief
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"coco/internal/prompt"
 	"coco/internal/secret"
@@ -31,6 +30,7 @@ type item struct {
 	// cut shortens it; nil keeps both ends.
 	cut func(words string, limit int) string
 
+	home  *section
 	shown string
 	// stands is how many entries it counts as when it is left out.
 	stands int
@@ -52,8 +52,8 @@ func (l *layout) section(title string) { l.sections = append(l.sections, &sectio
 func (l *layout) omit(count int) { l.put(item{stands: count}) }
 
 func (l *layout) put(entry item) {
-	last := l.sections[len(l.sections)-1]
-	last.items = append(last.items, &entry)
+	entry.home = l.sections[len(l.sections)-1]
+	entry.home.items = append(entry.home.items, &entry)
 }
 
 // add masks before anything is cut: half a credential would no longer be recognised.
@@ -116,70 +116,20 @@ func (entry *item) within(limit int) string {
 	return strings.Join(lines, "\n")
 }
 
-// fit decides what is shown of each item.
-func (l *layout) fit(room int) {
-	size := utf8.RuneCountInString
-	var byRank []*item
-	home := map[*item]*section{}
-	for _, part := range l.sections {
-		// Within a section, what came later matters more.
-		for _, entry := range slices.Backward(part.items) {
-			entry.shown, home[entry] = "", part
-			if entry.words != "" {
-				byRank = append(byRank, entry)
-			}
-		}
-	}
-	slices.SortStableFunc(byRank, func(a, b *item) int { return int(a.rank - b.rank) })
-	opened := map[*section]bool{}
-	show := func(entry *item, limit int) {
-		shown := entry.within(limit)
-		cost := size(shown) - size(entry.shown)
-		if entry.shown == "" {
-			cost++
-		}
-		if !opened[home[entry]] {
-			cost += size(home[entry].title) + len("\n## \n")
-		}
-		if cost > 0 && cost <= room {
-			entry.shown, opened[home[entry]] = shown, true
-			room -= cost
-		}
-	}
-	admit := func(from, to rank) {
-		for _, entry := range byRank {
-			if entry.rank >= from && entry.rank <= to {
-				show(entry, entry.short)
-			}
-		}
-	}
-	lengthen := func(upTo rank, factor int) {
-		for _, entry := range byRank {
-			if entry.rank <= upTo && entry.shown != "" {
-				// The marks of a quotation take some of the room.
-				show(entry, min(entry.short*factor, entry.long, size(entry.shown)+room*9/10-size(entry.label)))
-			}
-		}
-	}
-	admit(essential, important)
-	lengthen(essential, 2)
-	admit(useful, useful)
-	lengthen(important, 2) // no further yet, or one long message would crowd out every older request
-	lengthen(essential, 10)
-	admit(background, background)
-	lengthen(background, 10)
-}
-
 func (l *layout) render(heading string, limit int) string {
-	l.fit(limit - utf8.RuneCountInString(heading))
+	l.fit(limit - size(heading))
 	var out strings.Builder
 	out.WriteString(heading + "\n")
 	for _, part := range l.sections {
-		if slices.ContainsFunc(part.items, func(entry *item) bool { return entry.shown != "" }) {
+		if part.isShown() {
 			out.WriteString("\n## " + part.title + "\n" + strings.Join(part.lines(), "\n") + "\n")
 		}
 	}
 	return out.String()
+}
+
+func (s *section) isShown() bool {
+	return slices.ContainsFunc(s.items, func(entry *item) bool { return entry.shown != "" })
 }
 
 // lines says where entries were left out, so that those on either side do not seem to follow each other.

@@ -11,30 +11,32 @@ import (
 // addStanding adds how the latest turn stands, what the agent said and did in it, and the files that it changed.
 func (b *Brief) addStanding(l *layout) {
 	l.section("Where the work stands")
-	turn, found := b.task.Latest()
 	broken, isRetry := b.brokenOff()
-	turns := b.story.Talk.Turns
-	switch {
-	case isRetry:
+	if isRetry {
 		l.add(item{rank: essential, words: describeTurn(broken, "") + " It has done nothing since.", short: 200})
 		b.addSteps(l, broken, nil) // its last words are in the task, before the retry
-	case found && turn != turns[len(turns)-1]:
-		l.add(item{rank: essential, words: describeTurn(turn, onLatest), short: 200})
-		l.add(lastWords(turn.Said))
-	default:
-		if found {
-			l.add(item{rank: essential, words: describeTurn(turn, onLatest), short: 200})
-		}
-		if !turn.IsUnfinished() || len(b.remarks) == 0 {
-			l.add(lastWords(turn.Said))
-		}
-		if turn.IsUnfinished() {
-			b.addSteps(l, turn, b.remarks)
-		}
+	} else {
+		b.addLatestTurn(l)
 	}
 	files := slices.Clone(b.story.Work.TurnFiles)
 	slices.Reverse(files)
 	l.files(vital, "Files changed in this turn, latest first: ", files, 700)
+}
+
+func (b *Brief) addLatestTurn(l *layout) {
+	turn, found := b.task.Latest()
+	if found {
+		l.add(item{rank: essential, words: describeTurn(turn, " on the latest message"), short: 200})
+	}
+	// The steps are known only of the very last turn, and a greeting or a rule may have followed this one.
+	isLast := !found || turn == b.story.Talk.Turns[len(b.story.Talk.Turns)-1]
+	showsSteps := isLast && turn.IsUnfinished()
+	if !showsSteps || len(b.remarks) == 0 {
+		l.add(lastWords(turn.Said))
+	}
+	if showsSteps {
+		b.addSteps(l, turn, b.remarks)
+	}
 }
 
 // brokenOff finds an unfinished turn after which only fruitless prompts came, as at a rate limit.
@@ -48,8 +50,6 @@ func (b *Brief) brokenOff() (turn session.Turn, found bool) {
 }
 
 func isFruitless(turn session.Turn) bool { return turn.Did == session.Tally{} && turn.Said == "" }
-
-const onLatest = " on the latest message"
 
 func describeTurn(turn session.Turn, which string) string {
 	after := text.Count(turn.Did.Calls, "call") + " and " + text.Count(turn.Did.Edits, "edit") + which + "."

@@ -2,7 +2,6 @@ package brief
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"coco/internal/prompt"
 	"coco/internal/text"
@@ -72,7 +71,7 @@ func (b *Brief) Text(occasion Occasion, fits func(context string) bool) string {
 	b.addEarlier(&l)
 	for limit := Limit; ; limit -= limit / 8 {
 		brief := l.render(occasion.heading(), limit)
-		isWhole := utf8.RuneCountInString(brief) < hardLimit && (fits == nil || fits(brief+strings.Repeat(" ", neighbours)))
+		isWhole := size(brief) < hardLimit && (fits == nil || fits(brief+strings.Repeat(" ", neighbours)))
 		if isWhole || limit < neighbours {
 			return brief
 		}

@@ -12,10 +12,8 @@ import (
 func Excerpt(words string, limit int) string { return pickLines(words, limit, weighWritten) }
 
 func weighWritten(lines []string) []weight {
-	const (
-		trouble    text.Words = "error fail panic exception fatal cannot expected denied"
-		mostErrors            = 4
-	)
+	const trouble text.Words = "error fail panic exception fatal cannot expected denied"
+	const mostErrors = 4
 	weights := make([]weight, len(lines))
 	// A plan's code is no paste, and speaks of errors that nobody has seen.
 	isOutlined := len(lines) > 1 && (strings.HasPrefix(lines[0], "# ") || lines[0] == planLead)

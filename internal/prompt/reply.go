@@ -36,9 +36,6 @@ func ReadReply(typed string) Reply {
 	return reply
 }
 
-// IsGreeting reports whether a word, in lower case, greets or thanks.
-func IsGreeting(word string) bool { return greetings.Has(word) }
-
 // Greets reports whether it is a greeting or thanks, and no more.
 func (p Prompt) Greets() bool {
 	return greetings.HasAny(p.opening) && len(without(greetings+" you there ok okay great nice cool a lot afternoon evening", p.opening)) == 0

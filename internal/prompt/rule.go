@@ -144,7 +144,7 @@ func saysItLasts(sentence string) bool {
 }
 
 func opensLastingOrder(words []string) bool {
-	const germanOrders, germanAdverbs text.Words = "ändere lösche benutze verwende bearbeite pushe fasse schreibe committe", "nie niemals immer"
+	const germanOrders, germanAdverbs text.Words = "ändere lösche benutze verwende bearbeite pushe fasse schreibe", "nie niemals immer"
 	switch {
 	case words[0] == "ne" || strings.HasPrefix(words[0], "n'"):
 		return slices.Contains(words, "jamais")
@@ -218,6 +218,8 @@ func (p Prompt) couldBeRule() bool {
 	switch {
 	case len(words) == 0 || !isStatement(p.Words) || p.IsCommand() || strings.ContainsAny(p.Words, "?？") || asking.Has(words[0]):
 		return false
+	case p.Opening() != text.Line(p.Words):
+		return false // some of it was pasted
 	case greetings.Has(words[0]) || pausing.in(first(words, 2)) || ownPlan.open(p.opening) || p.Bare() || p.isChore() || p.Requests():
 		return false
 	default:

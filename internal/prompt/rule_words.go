@@ -6,13 +6,13 @@ const (
 		"only use|only ever|whenever you|every time you|each time you|before you commit|before committing|before every|after every|after each|" +
 		"you're not allowed|you are not allowed|stay out of|from now|in future|in the future please|in the future use|in the future don't|in the future always|" +
 		"nunca|siempre|jamás|sempre|jamais|toujours utiliser|toujours lancer|pregúntame antes|me pergunte antes|demande-moi avant|frag mich bevor|спрашивай|niemals|nie|никогда|всегда|nigdy|zawsze|nooit|altijd|asla|selalu|jangan pernah|luôn|không bao giờ|đừng bao giờ|" +
-		"禁止|严禁|永远|始终使用|始终用|始终保持|绝不|绝对不|请记住|以后|절대"
+		"禁止|严禁|永远|始终使用|始终用|始终保持|一律|绝不|绝对不|请记住|以后|절대"
 	lastingAnywhere phrases = "from now on|going forward|from here on|for the rest of|at all times|under no circumstances|as a rule|" +
 		"must never|must always|sure you always|sure you never|sure to always|want you to never|want you to always|keep in mind that|remember that|" +
 		"without asking me|without my permission|without my approval|without permission|without explicit permission|" +
 		"a partir de ahora|de ahora en adelante|a partir de agora|de agora em diante|désormais|dorénavant|à partir de maintenant|" +
 		"ab jetzt|ab sofort|von nun an|d'ora in poi|отныне|впредь|od teraz|voortaan|bundan sonra|từ giờ|mulai sekarang|" +
-		"всегда запускай|всегда используй|всегда пиши|всегда отвечай|务必|一律|千万不|千万别|都必须|前都要|后都要|每次都要|必ず|항상|반드시|以后都|以后不要|以后请|以后每|今后|从现在|永远不要|今後は|これからは|絶対に|常に日本語|앞으로|" +
+		"всегда запускай|всегда используй|всегда пиши|всегда отвечай|务必|千万不|千万别|都必须|前都要|每次都要|必ず|항상|반드시|以后都|以后不要|以后请|以后每|今后|从现在|永远不要|今後は|これからは|絶対に|常に日本語|앞으로|" +
 		"verwende immer|benutze immer|antworte immer|utilise toujours|réponds toujours|usa siempre|responde siempre|usa sempre|use sempre|responda sempre"
 	// remarks open as a rule does, and only tell what happens.
 	remarks phrases = "never mind|never seen|never saw|never heard|never got|always the|always been|always getting|" +

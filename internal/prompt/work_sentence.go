@@ -69,7 +69,7 @@ const (
 // kind returns the largest thing that the sentence asks for.
 func (s sentence) kind() Kind {
 	found := Unclear
-	if s.asks || (len(s.words) <= 6 && IsGreeting(s.words[0])) {
+	if s.asks || (len(s.words) <= 6 && greetings.Has(s.words[0])) {
 		found = Talk
 	}
 	for rest := s.words; len(rest) > 0; {

@@ -75,7 +75,7 @@ func (r *Record) beginTurn(typed prompt.Prompt, id int, now time.Time) {
 		Words: prompt.Excerpt(typed.Words, maxWordsChars), PromptID: id,
 	}
 	if turn.Role == Opens && r.Inherited && talk.Task().isTakenOver() {
-		r.setTodosAside()
+		todosSection.Of(r).setTodosAside()
 	}
 	if count := len(talk.Turns); count > 0 {
 		limit := answeredChars

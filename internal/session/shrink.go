@@ -37,13 +37,11 @@ func (t *Talk) shrink() {
 		switch {
 		case age <= wholeTurns:
 		case at == opener:
-			turn.Said = prompt.Outline(turn.Said, recentChars)
+			turn.cutTo(maxWordsChars)
 		case at == first:
-			turn.Words = prompt.Excerpt(turn.Words, firstChars)
-			turn.Said = prompt.Outline(turn.Said, recentChars)
+			turn.cutTo(firstChars)
 		case age <= recentTurns:
-			turn.Words = prompt.Excerpt(turn.Words, recentChars)
-			turn.Said = prompt.Outline(turn.Said, recentChars)
+			turn.cutTo(recentChars)
 		default:
 			turn.Words = text.ClipWords(turn.Words, oldChars)
 			turn.Said = ""
@@ -60,6 +58,11 @@ func (t *Talk) shrink() {
 		}
 	}
 	t.Turns = kept
+}
+
+func (t *Turn) cutTo(wordsChars int) {
+	t.Words = prompt.Excerpt(t.Words, wordsChars)
+	t.Said = prompt.Outline(t.Said, recentChars)
 }
 
 // BeganWork reports whether the turn opened a task with more than a passing question.

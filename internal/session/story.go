@@ -103,8 +103,6 @@ func (r *Record) Fork(parent *Record) {
 	}
 }
 
-func (r *Record) setTodosAside() { todosSection.Of(r).setTodosAside() }
-
 func (t *Talk) forgetTakenOver() {
 	t.Turns = t.Own()
 	t.Rules = slices.DeleteFunc(t.Rules, func(rule Rule) bool { return rule.Turn == 0 })
