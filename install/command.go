@@ -101,26 +101,10 @@ func assignedText(script, variable string) string {
 	}
 	for node := range syntax.Preorder(parsed) {
 		if assign, ok := node.(*syntax.Assign); ok && assign.Name != nil && assign.Name.Value == variable && assign.Value != nil {
-			return fixedText(assign.Value.Parts)
+			return shell.FixedText(assign.Value)
 		}
 	}
 	return ""
-}
-
-func fixedText(parts []syntax.WordPart) string {
-	var text strings.Builder
-	unescape := strings.NewReplacer(`\\`, `\`, `\$`, "$", `\"`, `"`, "\\`", "`", `\'`, "'")
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			text.WriteString(fixedText(part.Parts))
-		case *syntax.Lit:
-			text.WriteString(unescape.Replace(part.Value))
-		}
-	}
-	return text.String()
 }
 
 // quotedPath quotes even a plain path, as installs always have: Codex stops trusting an entry that changes.

@@ -35,7 +35,8 @@ const reinstall = "run `coco install`"
 // doctor gathers the checks of one subject after another.
 type doctor struct {
 	ws       *workspace.Workspace
-	userOnly bool // the only install here is the user's
+	forUser  bool // there is a user-level install
+	userOnly bool // and no other is checked
 	settings *config.Settings
 	now      time.Time
 	sessions []*session.Record // last active first
@@ -47,14 +48,14 @@ type doctor struct {
 // Doctor proves that an install works. It leaves no trace in the repository.
 func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	d := newDoctor(ws, now)
-	installed, forUser := HasAgentEntries(ws), hasUserInstall()
+	installed := HasAgentEntries(ws)
 	hasSettings := ws.SettingsGone() || workspace.Exists(ws.Path(workspace.ConfigFile)) || workspace.Exists(ws.Main().Path(workspace.ConfigFile))
 	d.userOnly = !installed && (!hasSettings || !ws.Installed())
-	if d.userOnly && !forUser {
+	if d.userOnly && !d.forUser {
 		d.faultf(reinstall, "not installed in this repository")
 		return d.checks
 	}
-	if forUser {
+	if d.forUser {
 		d.checkUserInstall()
 	} else if !installed {
 		d.faultf(reinstall, "no agent has coco's hook entries")
@@ -70,7 +71,7 @@ func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 }
 
 func newDoctor(ws *workspace.Workspace, now time.Time) *doctor {
-	return &doctor{ws: ws, settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
+	return &doctor{ws: ws, forUser: hasUserInstall(), settings: config.Load(ws), now: now, subject: "coco", title: "coco"}
 }
 
 func (d *doctor) checkCocoAndAgents() {

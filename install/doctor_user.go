@@ -28,7 +28,7 @@ func DoctorIn(dir string, userOnly bool, now time.Time) ([]Check, error) {
 	}
 	d := newDoctor(ws, now)
 	d.userOnly = true
-	if !hasUserInstall() {
+	if !d.forUser {
 		d.faultf(reinstallForUser, "not installed for all your repositories")
 		return d.checks, nil
 	}
@@ -73,7 +73,7 @@ func (d *doctor) checkUserInstall() {
 // checkUserAgent reports whether the agent has, or should have, entries in the user's home.
 func (d *doctor) checkUserAgent(setup agent.Setup) bool {
 	place, ok := userPlace(setup)
-	if !ok || !hasUserInstall() {
+	if !ok || !d.forUser {
 		return false
 	}
 	if !runsCoco(place.File, setup) {

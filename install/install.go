@@ -166,7 +166,8 @@ func (p *planner) planMarkerRemoval(tree *workspace.Workspace) {
 func (p *planner) describe(changes []*edit) {
 	others, counts := otherWorkTrees(p.ws), map[string]int{}
 	for _, e := range changes {
-		if tree, err := workspace.Find(filepath.Dir(e.path)); err == nil && slices.ContainsFunc(others, func(other *workspace.Workspace) bool { return other.Root == tree.Root }) {
+		tree, err := workspace.Find(filepath.Dir(e.path))
+		if err == nil && slices.ContainsFunc(others, func(other *workspace.Workspace) bool { return other.Root == tree.Root }) {
 			counts[tree.Root]++
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"coco/internal/shell"
 	"coco/internal/text"
 )
 
@@ -51,7 +52,7 @@ func readsItself(content string) bool {
 					return true
 				}
 			case *syntax.CallExpr:
-				if slices.ContainsFunc(node.Args, isOwnPath) && !harmless.Has(path.Base(fixedText(node.Args[0].Parts))) {
+				if slices.ContainsFunc(node.Args, isOwnPath) && !harmless.Has(path.Base(shell.FixedText(node.Args[0]))) {
 					return true
 				}
 			}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -68,7 +67,7 @@ func runInstall(c *cli.Context) error {
 
 func installAsAsked(forUser bool, options install.Options) (install.Outcome, error) {
 	if forUser && options.Shared {
-		return install.Outcome{}, usageError{errors.New("--user writes in your home and --shared in a repository; pass one of them")}
+		return install.Outcome{}, usagef("--user writes in your home and --shared in a repository; pass one of them")
 	}
 	if forUser {
 		return install.ForUser(options)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -48,7 +47,7 @@ func printChanges(changes []install.Change, dryRun bool) {
 		longest = max(longest, len(change.Purpose))
 	}
 	for _, change := range changes {
-		width := utf8.RuneCountInString(text.Path(change.Path))
+		width := text.Columns(text.Path(change.Path))
 		if width+longest <= room {
 			column = max(column, width)
 		}
@@ -58,7 +57,7 @@ func printChanges(changes []install.Change, dryRun bool) {
 		if dryRun {
 			action = strings.TrimSuffix(action, "d")
 		}
-		gap := column - utf8.RuneCountInString(path)
+		gap := column - text.Columns(path)
 		if gap >= 0 {
 			field(action, "%s%s  %s", path, strings.Repeat(" ", gap), faint(change.Purpose))
 		} else {

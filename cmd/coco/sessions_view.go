@@ -32,7 +32,7 @@ func (s *subject) printSessions(rows []roster.Row, all bool) {
 	const stateWidth = len(session.Waiting)
 	room := screenWidth() - idWidth - stateWidth - len("    ")
 	for _, row := range shown {
-		task := cmp.Or(text.Clip(row.Task, max(room, 20)), "(no task yet)")
+		task := cmp.Or(text.ClipColumns(row.Task, max(room, 20)), "(no task yet)")
 		say("%s  %s  %s", bold(fmt.Sprintf("%-*s", idWidth, session.ShortID(row.ID))), stateTint(row)(fmt.Sprintf("%-*s", stateWidth, row.State)), task)
 		hanging("  ", 2, strings.Join(s.sessionFacts(row, all), ", "))
 	}

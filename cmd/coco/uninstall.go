@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v2"
 
 	"coco/install"
@@ -42,7 +40,7 @@ func runUninstall(c *cli.Context) error {
 
 func runUninstallForUser(c *cli.Context) error {
 	if c.Bool("purge") {
-		return usageError{errors.New("--purge deletes one repository's sessions and history; run `coco uninstall --purge` in that one, without --user")}
+		return usagef("--purge deletes one repository's sessions and history; run `coco uninstall --purge` in that one, without --user")
 	}
 	outcome, err := install.UninstallForUser(c.Bool("dry-run"))
 	if err != nil {

@@ -83,19 +83,17 @@ func (r Record) contextText() string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(r.Context), func(entry string) bool {
 		words := wordsOf(entry)
 		words = words[:min(len(words), 5)]
-		return isUndone(words) && (slices.Contains(words, "brief") || slices.Contains(words, "scout"))
+		return isUndone(words) && text.Words("brief scout").HasAny(words)
 	}), "\n")
 }
 
 // CitesScoutRun reports whether Current Context tells of a scout run that took place.
 func (r Record) CitesScoutRun() bool {
+	const ofARun text.Words = "run ran pass completed complete done found findings mapped summary report results prior previous earlier"
 	return slices.ContainsFunc(r.Context, func(entry string) bool {
 		words := wordsOf(entry)
-		has := func(list string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return text.Words(list).Has(word) })
-		}
-		return !isUndone(words) && !text.Words("run do").Has(firstWord(entry)) && (has("scouted") ||
-			(has("scout") && has("run ran pass completed complete done found findings mapped summary report results prior previous earlier")))
+		tookPlace := slices.Contains(words, "scouted") || (slices.Contains(words, "scout") && ofARun.HasAny(words))
+		return tookPlace && !isUndone(words) && !text.Words("run do").Has(firstWord(entry))
 	})
 }
 

@@ -91,7 +91,7 @@ func notesPause(decision string) bool {
 	for clause := range strings.FieldsFuncSeq(strings.ToLower(decision), func(r rune) bool { return strings.ContainsRune(".;,:—(", r) }) {
 		words := wordsOf(clause)
 		at := slices.Index(words, "hygiene")
-		if at < 0 || !slices.ContainsFunc(words, func(word string) bool { return text.Words("pause paused").Has(word) }) {
+		if at < 0 || !text.Words("pause paused").HasAny(words) {
 			continue
 		}
 		_, verdict, _ := strings.Cut(strings.ToLower(decision), clause+":")
@@ -106,7 +106,7 @@ func wordsOf(s string) []string {
 
 // isUndone reports whether words say that something has not been done.
 func isUndone(words []string) bool {
-	const undone = "no not t never none without skip skipped skipping need needs needed should will todo due recommended required " +
+	const undone text.Words = "no not t never none without skip skipped skipping need needs needed should will todo due recommended required " +
 		"pending deferred postponed missing unavailable planned later"
-	return slices.ContainsFunc(words, func(word string) bool { return text.Words(undone).Has(word) })
+	return undone.HasAny(words)
 }

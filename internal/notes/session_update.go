@@ -76,7 +76,7 @@ func (u Update) apply(state SessionState, session, handoff string, now time.Time
 		if value != "" || doc.header.Line(key) == 0 {
 			doc = doc.withKey(key, value)
 		}
-		mirror.setString(pair[0], pair[1])
+		mirror.setString(key, value)
 	}
 	doc, wanted := u.addEntries(doc, state.Record, now)
 	written := doc.record()

@@ -178,6 +178,9 @@ func literal(word *syntax.Word) string {
 	return out.String()
 }
 
+// FixedText is a word without its quotes, and without what only the running shell knows.
+func FixedText(word *syntax.Word) string { return strings.ReplaceAll(literal(word), expansion, "") }
+
 func writePart(out *strings.Builder, part syntax.WordPart, quoted bool) {
 	switch part := part.(type) {
 	case *syntax.Lit:
