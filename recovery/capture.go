@@ -148,8 +148,8 @@ func (c *capture) keep(content snapshot.Content) (place, error) {
 			return inGit, err
 		}
 		// A second copy of every text file would double the repository.
-		plain := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-		if c.BlobID(plain) == indexed.ID && bytes.Equal(withCRLF(plain), data) {
+		plain := snapshot.WithLF(data)
+		if c.BlobID(plain) == indexed.ID && bytes.Equal(snapshot.WithCRLF(plain), data) {
 			return asCRLF, nil
 		}
 		content.Reader = bytes.NewReader(data)
@@ -158,5 +158,3 @@ func (c *capture) keep(content snapshot.Content) (place, error) {
 }
 
 const refusedName snapshot.LeftOut = "has a name that git refuses"
-
-func withCRLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }

@@ -129,7 +129,7 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 	if saved.Note != "" {
 		lines = append(lines, "- **Note:** "+text.Line(saved.Note))
 	}
-	lines = append(lines, "- **Branch:** "+text.Line(describeHead(git.Head{Branch: saved.Branch, Commit: saved.Head})))
+	lines = append(lines, "- **Branch:** "+text.Line(git.Head{Branch: saved.Branch, Commit: saved.Head}.Describe()))
 	if snapshot := result.Snapshot; snapshot != nil {
 		lines = append(lines, fmt.Sprintf("- **Snapshot:** %s, with %s; `coco recover restore %[1]s` brings it back", snapshot.ID, text.Count(snapshot.Files, "changed file")))
 	} else {

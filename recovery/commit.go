@@ -117,7 +117,7 @@ func (s Site) finishCommit(op *operation, before map[string]snapshot.Staging, tr
 	if err := s.record(op); err != nil {
 		return err
 	}
-	if _, err := s.restage(index, before, ""); err != nil {
+	if _, err := snapshot.Restage(s.git(), index, before, ""); err != nil {
 		return err
 	}
 	s.git().Unwatched().RefreshIndex()

@@ -7,33 +7,35 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
 )
 
-// contentDir is a folder of files, each named by the id of its bytes.
-type contentDir string
-
 // privateContent holds the files that have a clean filter, for all the
-// repository's snapshots. It is "" without a state folder.
-func (s Site) privateContent() contentDir {
+// repository's snapshots. It holds nothing without a state folder.
+func (s Site) privateContent() snapshot.Store {
 	share := s.Workspace.RepositoryDir()
 	if share == "" {
-		return ""
+		return snapshot.Store{}
 	}
-	return contentDir(filepath.Join(share, "content"))
+	return snapshot.Store{Dir: filepath.Join(share, "content"), Durable: true}
 }
 
 const noStateFolder snapshot.LeftOut = "has a filter, and coco's state folder cannot take it"
 
 func (s Site) keepPrivately(content snapshot.Content) error {
 	share, err := s.Workspace.Private()
-	if err == nil {
-		share.Close()
-		err = s.privateContent().keep(content)
+	if err != nil {
+		return noStateFolder
+	}
+	share.Close()
+	store := s.privateContent()
+	if store.Proves(content.File.ID) {
+		err = os.Chtimes(store.Path(content.File.ID), time.Time{}, time.Now()) // so that pruning spares it until its snapshot exists
+	} else {
+		err = store.Put(content)
 	}
 	if _, isOdd := errors.AsType[snapshot.LeftOut](err); err != nil && !isOdd {
 		return noStateFolder
@@ -41,45 +43,10 @@ func (s Site) keepPrivately(content snapshot.Content) error {
 	return err
 }
 
-func (dir contentDir) keep(content snapshot.Content) error {
-	file := filepath.Join(string(dir), content.File.ID)
-	if dir.holds(file, content) {
-		return os.Chtimes(file, time.Time{}, time.Now()) // so that pruning spares it until its snapshot exists
-	}
-	if err := os.MkdirAll(string(dir), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(string(dir), "draft")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	_, err = io.Copy(draft, content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), file)
-}
-
-// holds does not take a file's name for proof of its bytes.
-func (dir contentDir) holds(file string, content snapshot.Content) bool {
-	id := content.File.ID
-	stored := snapshot.InFolder(string(dir), git.Conventions{SHA256: len(id) == 64})
-	return stored.Read([]string{filepath.Base(file)}, nil) == nil && stored.Files[id].ID == id
-}
-
-// pathOf is "" for what is no id.
-func (dir contentDir) pathOf(id string) string {
-	if dir == "" || strings.Trim(id, "0123456789abcdef") != "" {
-		return ""
-	}
-	return filepath.Join(string(dir), id)
-}
-
 // prunePrivateContent removes what none of the snapshots needs.
 func (s Site) prunePrivateContent(snapshots []*Snapshot) {
-	dir := s.privateContent()
-	if _, err := os.Stat(string(dir)); err != nil {
+	dir := s.privateContent().Dir
+	if _, err := os.Stat(dir); err != nil {
 		return
 	}
 	var ids []string
@@ -100,7 +67,7 @@ func (s Site) prunePrivateContent(snapshots []*Snapshot) {
 		return err
 	})
 	if err == nil {
-		removeAbandoned(string(dir), needed)
+		removeAbandoned(dir, needed)
 	}
 }
 
@@ -112,8 +79,8 @@ func (s Site) contentOf(saved *Snapshot, st *state, files map[string]snapshot.Fi
 		mode := files[path].Mode
 		return (mode != git.Regular && mode != git.Executable) || (saved.format > 1 && st.held[path].place != inLFS)
 	})
-	smudgedContent := contentDir(filepath.Join(scratch, "smudged"))
-	smudged, err := reading.Smudge(saved.Commit, inexact, scratch, smudgedContent.keep)
+	smudgedContent := snapshot.Store{Dir: filepath.Join(scratch, "smudged")}
+	smudged, err := reading.Smudge(saved.Commit, inexact, scratch, smudgedContent.Put)
 	for path, file := range smudged {
 		if !file.Exists() {
 			file = behindPointer(files[path].Entry)
@@ -121,7 +88,7 @@ func (s Site) contentOf(saved *Snapshot, st *state, files map[string]snapshot.Fi
 		file.Perm = files[path].Perm
 		files[path] = file
 	}
-	return snapshot.Sources(snapshot.FromFiles(smudgedContent.pathOf), snapshot.FromFiles(s.privateContent().pathOf), s.gitContent(st)), err
+	return snapshot.Sources(smudgedContent.Serve, s.privateContent().Serve, s.gitContent(st)), err
 }
 
 // gitContent is the source of the bytes that are in git.
@@ -139,7 +106,7 @@ func (s Site) gitContent(st *state) snapshot.Source {
 			if blob, converted := plain[id]; converted {
 				id = blob
 			}
-			if strings.Trim(id, "0123456789abcdef") == "" {
+			if git.IsID(id) {
 				blobs, places = append(blobs, id), append(places, i)
 			}
 		}
@@ -151,7 +118,7 @@ func (s Site) gitContent(st *state) snapshot.Source {
 			if err != nil {
 				return err
 			}
-			return visit(places[i], bytes.NewReader(withCRLF(text)))
+			return visit(places[i], bytes.NewReader(snapshot.WithCRLF(text)))
 		})
 	}
 }

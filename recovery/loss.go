@@ -157,12 +157,12 @@ func (w *workTree) keptElsewhere(saved *Snapshot, held map[string]string) (map[s
 		}
 	}
 	for _, tip := range tips {
-		paths, err := repo.ChangedBy(saved.Head, tip)
+		changed, err := repo.ChangedBy(saved.Head, tip)
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range paths {
-			elsewhere[path] = true
+		for _, difference := range changed {
+			elsewhere[difference.Path] = true
 		}
 	}
 	var fresh []string

@@ -1,12 +1,10 @@
 package recovery
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"coco/internal/git"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
@@ -82,8 +80,8 @@ func (c *capture) hasBytes(path string) bool {
 // secure adds to the capture the very bytes that the plan replaces, even of
 // files that git calls unchanged, and the flags of the paths that it restages.
 func (c *capture) secure(p *plan, mayHold func(path string) bool) error {
-	if lock := c.site.git().IndexLock(); lock != "" && len(p.index) > 0 {
-		return fmt.Errorf("the staging cannot be changed while %s exists, so nothing was; wait for the git that holds it, or delete it if none is running", lock)
+	if err := c.site.git().CheckIndexFree(); err != nil && len(p.index) > 0 {
+		return err
 	}
 	var unheld []string
 	for _, edit := range p.edits {
@@ -111,7 +109,7 @@ func (c *capture) secure(p *plan, mayHold func(path string) bool) error {
 
 // carryOut changes the files and the staging. One file that cannot be changed does not stop the rest.
 func (c *capture) carryOut(p *plan) (Rewritten, error) {
-	late, err := c.site.restage(p.index, c.wholeIndex(), c.scratch)
+	late, err := snapshot.Restage(c.site.git(), p.index, c.wholeIndex(), c.scratch)
 	if err != nil {
 		return Rewritten{}, err
 	}
@@ -119,51 +117,13 @@ func (c *capture) carryOut(p *plan) (Rewritten, error) {
 	if len(p.index) > 0 {
 		c.site.git().Unwatched().RefreshIndex()
 	}
-	for _, path := range late {
-		done.Failed = append(done.Failed, Failure{Path: path, Reason: stagedMeanwhile})
-	}
-	return Rewritten{done.Written, done.Deleted, len(p.index) - len(late), append(done.Failed, p.failed...)}, nil
+	return Rewritten{done.Written, done.Deleted, len(p.index) - len(late), slices.Concat(done.Failed, late, p.failed)}, nil
 }
 
 // preview is what carryOut would do.
 func (p *plan) preview() Rewritten {
-	done := Rewritten{Staged: len(p.index), Failed: p.failed}
-	for _, edit := range p.edits {
-		if edit.To.Exists() {
-			done.Written = append(done.Written, edit.Path)
-		} else {
-			done.Deleted = append(done.Deleted, edit.Path)
-		}
-	}
-	return done
-}
-
-// restage changes the real index, but for the paths that have been staged anew
-// since it was read, as no snapshot holds that. It returns those.
-func (s Site) restage(changes, read map[string]snapshot.Staging, scratch string) (late []string, err error) {
-	if len(changes) == 0 {
-		return nil, nil
-	}
-	entries, err := s.git().IndexEntries()
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		wanted, changing := changes[entry.Path]
-		was := read[entry.Path]
-		isKnown := entry.Entry == was.Stages[entry.Stage] || entry.Entry == wanted.Stages[entry.Stage] || (was.Intent != "" && git.IsEmptyBlob(entry.ID))
-		if changing && !isKnown {
-			late = append(late, entry.Path)
-		}
-	}
-	late = distinct(late)
-	safe := make(map[string]snapshot.Staging, len(changes))
-	for path, staging := range changes {
-		if _, isLate := slices.BinarySearch(late, path); !isLate {
-			safe[path] = staging
-		}
-	}
-	return late, snapshot.Restage(s.git(), safe, scratch)
+	done := snapshot.Predict(p.edits)
+	return Rewritten{done.Written, done.Deleted, len(p.index), p.failed}
 }
 
 // withFlagsOf adds another staging's flags. They are the user's settings, which coco never clears.

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"coco/internal/git"
+	"coco/internal/snapshot"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -150,7 +151,7 @@ func (c *capture) carryOutRestore(restored *Restored, plan *plan, op *operation)
 		return s.halfway(err)
 	}
 	for _, failure := range restored.Failed {
-		if failure.Reason == stagedMeanwhile {
+		if failure.Reason == string(snapshot.StagedMeanwhile) {
 			delete(op.Index, quotedPath{failure.Path})
 		} else {
 			delete(op.Work, quotedPath{failure.Path})
@@ -170,11 +171,7 @@ func (c *capture) mayHold() func(path string) bool {
 	}
 }
 
-const stagedMeanwhile = "was staged just now by something else"
-
 func (s Site) halfway(err error) error { return fmt.Errorf("%w\n%s", err, s.Interrupted()) }
-
-func describeHead(head git.Head) string { return head.Describe() }
 
 // displacedDir is the work-tree folder that keeps an operation's displaced files.
 func displacedDir(op *operation) string {

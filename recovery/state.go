@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -115,7 +114,7 @@ func (st *state) checkPaths() error {
 		paths = append(paths, entry.Path)
 	}
 	for _, path := range paths {
-		if !fs.ValidPath(strings.ToValidUTF8(path, "?")) || !filepath.IsLocal(path) || strings.Contains("/"+strings.ToLower(filepath.ToSlash(path))+"/", "/.git/") {
+		if !fs.ValidPath(strings.ToValidUTF8(path, "?")) || !snapshot.IsPath(strings.ToLower(path)) {
 			return fmt.Errorf("it holds the path %q", path)
 		}
 	}

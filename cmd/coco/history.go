@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -203,6 +204,9 @@ func openSelection(c *cli.Context) (historySubject, history.Selection, error) {
 	s, err := openHistory(c)
 	if err != nil {
 		return s, history.Selection{}, err
+	}
+	if id := c.Args().First(); s.ws != nil && history.IsID(id) {
+		s.history = cmp.Or(history.Nearby(id, s.ws, s.settings.History, s.now), s.history)
 	}
 	wanted, err := s.selected(c)
 	return s, wanted, err

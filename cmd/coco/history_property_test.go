@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -157,34 +156,24 @@ func TestNothingThePersonTypedIsLost(t *testing.T) {
 	}
 }
 
-// kill ends coco after a delay, if it is still running. No result depends on when that is.
-func (r *testTree) kill(delay time.Duration, stdin string, args ...string) {
-	cmd := r.command(stdin, binary, args...)
-	r.check(cmd.Start())
-	time.Sleep(delay)
-	_ = cmd.Process.Kill()
-	_ = cmd.Wait()
-}
-
+// A look replaces each of its files whole, and in this order. What a kill can leave is
+// therefore the history before the look, with the first few of these from after it.
 func TestKilledLook(t *testing.T) {
 	t.Parallel()
-	a := messyTree(t, "")
-	random := rand.New(rand.NewPCG(1, 14))
-	for round := range 12 {
-		a.write(fmt.Sprint("new/", round), prose("round", round+1), 0o644)
-		was, began := a.everything(), time.Now()
-		a.calls++
+	written := []string{"blobs", "steps", "index-*", "state"}
+	for count := range written {
+		a := messyTree(t, "")
+		was := a.everything()
 		wipe := toolInput{Command: "git reset -q --hard && git clean -qfd"}
-		a.event("PreToolUse", "Bash", wipe)
-		span := 2 * time.Since(began)
-		a.sh(wipe.Command)
-		for range 4 {
-			a.kill(time.Duration(random.Int64N(int64(span))), a.eventText("PostToolUse", "Bash", wipe), "hook", "claude")
-		}
+		a.call("Bash", wipe, func() {
+			a.sh(wipe.Command + ` && ln -s "$XDG_STATE_HOME"/coco/repositories/*/trees/*/history ../history && cp -a ../history/ ../before`)
+		})
+		a.sh("cd ../history && cp -a " + strings.Join(written[:count+1], " ") + ` "$HOME"/../before && rm -r ./* && cp -a "$HOME"/../before/* .`)
+		a.sh("echo cut short >../history/blobs/draft-1")
 		a.coco("undo")
 		got := a.everything()
 		if got != was {
-			t.Fatalf("in round %d undo gave\n%s\nwant\n%s", round, got, was)
+			t.Fatalf("after a kill that left %q, undo gave\n%s\nwant\n%s", written[:count+1], got, was)
 		}
 	}
 }

@@ -130,11 +130,11 @@ func (s historySubject) restorationByID(c *cli.Context) (r restoration, err erro
 
 func (s historySubject) restore(c *cli.Context, r restoration) (history.Rewritten, error) {
 	dryRun := c.Bool("dry-run")
-	files := func(wanted func(string) bool, keep snapshot.Keep) (map[string]snapshot.File, []string, error) {
-		if r.from != nil {
-			return r.from.FilesAt(r.moment, !c.IsSet("to"))(wanted, keep)
-		}
-		return s.site().SnapshotFiles(r.id, wanted, keep)
+	files := func(wanted func(string) bool, scratch string) (snapshot.Export, error) {
+		return s.site().Export(r.id, wanted, scratch)
+	}
+	if r.from != nil {
+		files = r.from.FilesAt(r.moment, !c.IsSet("to"))
 	}
 	switch {
 	case c.IsSet("to"):

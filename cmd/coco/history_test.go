@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
@@ -16,6 +18,7 @@ func init() {
 	scriptCommands["runs"] = scriptRuns
 	scriptCommands["writes"] = scriptWrites
 	scriptCommands["stepid"] = scriptStepID
+	scriptCommands["settle"] = func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(settle(ts.Getenv("WORK"))) }
 }
 
 // runs COMMAND is the agent running a command between its hooks. The output is the last hook's.
@@ -38,6 +41,25 @@ func scriptWrites(ts *testscript.TestScript, _ bool, args []string) {
 func scriptStepID(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Exec("coco", "history", "--json"))
 	ts.Setenv(args[0], gjson.Get(ts.ReadFile("stdout"), "steps.0.id").Str)
+}
+
+// settle returns once the file system's clock has left the tick of every earlier
+// write, so that the history takes git's word for committed files and reads none.
+func settle(dir string) error {
+	const ticks = 25 * time.Millisecond
+	probe := filepath.Join(dir, "probe")
+	var first, last time.Time
+	for last.Sub(first) < ticks {
+		if err := os.WriteFile(probe, []byte{0}, 0o600); err != nil {
+			return err
+		}
+		info, err := os.Stat(probe)
+		if err != nil {
+			return err
+		}
+		first, last = cmp.Or(first, info.ModTime()), info.ModTime()
+	}
+	return nil
 }
 
 // testAgent plays Claude Code's side of a session in a testTree.

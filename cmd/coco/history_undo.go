@@ -45,6 +45,9 @@ func runHistoryUndo(c *cli.Context) error {
 	if wanted.Turn {
 		what = compose("turn %d (%s)", first.Turn, text.Count(len(undone.Steps), "step"))
 	}
+	if s.ws != nil && s.history.Root() != s.ws.Root {
+		what = compose("%s in %s", what, s.history.Root())
+	}
 	switch {
 	case !slices.ContainsFunc(undone.Steps, func(step history.Listed) bool { return step.UndoneBy == "" }):
 		say("Nothing to do: %s is undone already. %s redoes it.", what, inline("coco undo "+first.UndoneBy))

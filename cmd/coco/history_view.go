@@ -85,6 +85,8 @@ func printStep(step placedStep, now time.Time) {
 	withoutFiles := "a stash"
 	if len(step.Unbranched) > 0 {
 		withoutFiles = "a branch"
+	} else if step.DeletedRepository {
+		withoutFiles = "the git repository"
 	}
 	say("           %s%s", note, cmp.Or(text.Paths(step.Paths(), 3), withoutFiles))
 }

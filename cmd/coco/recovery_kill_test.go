@@ -40,7 +40,7 @@ func (r *testTree) atGitCall(step int, script string, args ...string) (string, e
 func (r *testTree) killedAt(step int, when string, args ...string) bool {
 	script := `kill -9 $PPID; exit`
 	if when == "after" {
-		script = `$git "$@" >"$CALLS/out"; head -c 120 "$CALLS/out"; sleep 0.02; ` + script
+		script = `$git "$@" >"$CALLS/out"; head -c 120 "$CALLS/out"; ` + script
 	}
 	output, err := r.atGitCall(step, script, args...)
 	exit, ok := errors.AsType[*exec.ExitError](err)

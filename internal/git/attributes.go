@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"coco/internal/workspace"
 )
 
 // Conversion is what git does to a file between the work tree and a blob.
@@ -34,6 +32,9 @@ type Conventions struct {
 	AttributesFile bool            `json:"attributes_file,omitempty"`
 	Filters        map[string]bool `json:"filters,omitempty"` // the drivers that have a clean command
 }
+
+// ConventionsOf are enough to make an id like this one.
+func ConventionsOf(id string) Conventions { return Conventions{SHA256: len(id) == 64} }
 
 // Conventions reads them from git's configuration.
 func (r Repo) Conventions() (Conventions, error) {
@@ -122,27 +123,4 @@ func (r Repo) mayHaveAttributes(conventions Conventions, paths []string) bool {
 		_, err := os.Lstat(file)
 		return err == nil
 	})
-}
-
-// UnderRulesIn reads the .gitignore files of another folder in place of the work tree's.
-func (r Repo) UnderRulesIn(folder string) Repo {
-	r.ws = &workspace.Workspace{Root: folder, GitDir: r.ws.GitDir, CommonDir: r.ws.CommonDir}
-	return r.withEnv("GIT_DIR="+r.ws.GitDir, "GIT_WORK_TREE="+folder)
-}
-
-// Ignored returns those of the paths that the ignore rules match, tracked or not.
-func (r Repo) Ignored(paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	// "./" keeps a name that starts with a colon from reading as pathspec magic.
-	output, err := r.Feed("./"+strings.Join(paths, "\x00./")+"\x00", "check-ignore", "--no-index", "-z", "--stdin")
-	if err != nil && !ExitedWith(err, 1) {
-		return nil, err
-	}
-	ignored := records(output)
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
-	}
-	return ignored, nil
 }

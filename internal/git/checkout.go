@@ -59,7 +59,7 @@ func (r Repo) CheckOut(commit string, paths []string, wanted func(filter string)
 func (r Repo) LFSObject(conventions Conventions, pointer string) (file string, isPointer bool) {
 	_, rest, _ := strings.Cut(pointer, "\noid sha256:")
 	id, _, _ := strings.Cut(rest, "\n")
-	if !strings.HasPrefix(pointer, "version https://") || len(id) != 64 || strings.Trim(id, "0123456789abcdef") != "" {
+	if !strings.HasPrefix(pointer, "version https://") || len(id) != 64 || !IsID(id) {
 		return "", false
 	}
 	store := cmp.Or(conventions.LFSStorage, "lfs")

@@ -32,24 +32,14 @@ func (r Repo) Differing(from, to string) ([]Difference, error) {
 	return r.differences("diff-tree", "-r", from, to)
 }
 
-// ChangedBy lists the paths that were changed by the commits that lead from one
-// commit, which may be unborn, to another.
-func (r Repo) ChangedBy(from, to string) ([]string, error) {
-	args := []string{"log", "-z", "--format=", "--name-only", "--no-renames", "--root", "--no-show-signature", "--max-count=1000", to}
-	if from != "" {
-		args = append(args, "^"+from)
-	}
-	output, err := r.Run(append(args, "--")...)
-	return records(output), err
-}
-
 func (r Repo) differences(command string, args ...string) ([]Difference, error) {
 	output, err := r.Run(slices.Concat([]string{command, "--raw", "--no-abbrev", "-z", "--no-renames"}, args, []string{"--"})...)
 	var found []Difference
-	for rest := records(output); len(rest) >= 2 && rest[0] != ""; rest = rest[2:] {
-		// ":<old mode> <new mode> <old id> <new id> <status>"
-		if fields := strings.Fields(rest[0][1:]); len(fields) == 5 {
-			found = append(found, Difference{rest[1], fields[4][0], entryOf(fields[0], fields[2]), entryOf(fields[1], fields[3])})
+	for rest := records(output); len(rest) >= 2; rest = rest[1:] {
+		// ":<old mode> <new mode> <old id> <new id> <status>", and then the path
+		if fields := strings.Fields(rest[0]); len(fields) == 5 {
+			rest = rest[1:]
+			found = append(found, Difference{rest[0], fields[4][0], entryOf(fields[0][1:], fields[2]), entryOf(fields[1], fields[3])})
 		}
 	}
 	return found, err

@@ -36,6 +36,9 @@ func (h Head) Describe() string {
 	}
 }
 
+// IsID reports whether a word has the shape of an object id.
+func IsID(word string) bool { return len(word) >= 40 && strings.Trim(word, "0123456789abcdef") == "" }
+
 // Short abbreviates an object id.
 func Short(id string) string { return id[:min(len(id), 7)] }
 

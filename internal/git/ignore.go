@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"coco/internal/workspace"
 )
 
 // Ignores answers any number of questions about the ignore rules with one git
@@ -22,8 +24,8 @@ func (r Repo) Ignores() *Ignores { return &Ignores{repo: r} }
 // Asked reports whether git has been started.
 func (i *Ignores) Asked() bool { return i.questions != nil }
 
-// Match reports for each path whether the rules ignore it, tracked or not.
-func (i *Ignores) Match(paths []string) ([]bool, error) {
+// Among returns those of the paths that the rules ignore, tracked or not.
+func (i *Ignores) Among(paths []string) (ignored []string, err error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -33,18 +35,18 @@ func (i *Ignores) Match(paths []string) ([]bool, error) {
 	// git answers as it reads, so both pipes must move at once. "./" keeps a
 	// name that starts with a colon from reading as pathspec magic.
 	go func() { _, _ = i.questions.WriteString("./" + strings.Join(paths, "\x00./") + "\x00") }()
-	matches := make([]bool, len(paths))
-	for at := range paths {
+	for _, path := range paths {
 		var fields [4]string // source, line, pattern, path
 		for field := range fields {
-			var err error
 			if fields[field], err = i.answers.ReadString(0); err != nil {
 				return nil, err
 			}
 		}
-		matches[at] = fields[2] != "\x00" && fields[2][0] != '!'
+		if pattern := fields[2]; pattern != "\x00" && pattern[0] != '!' {
+			ignored = append(ignored, path)
+		}
 	}
-	return matches, nil
+	return ignored, nil
 }
 
 func (i *Ignores) start() error {
@@ -70,4 +72,17 @@ func (i *Ignores) Close() {
 		_ = i.questions.Close()
 		_ = i.output.Close()
 	}
+}
+
+// Ignored returns those of the paths that the rules ignore, tracked or not.
+func (r Repo) Ignored(paths []string) ([]string, error) {
+	ignores := r.Ignores()
+	defer ignores.Close()
+	return ignores.Among(paths)
+}
+
+// UnderRulesIn reads the .gitignore files of another folder in place of the work tree's.
+func (r Repo) UnderRulesIn(folder string) Repo {
+	r.ws = &workspace.Workspace{Root: folder, GitDir: r.ws.GitDir, CommonDir: r.ws.CommonDir}
+	return r.withEnv("GIT_DIR="+r.ws.GitDir, "GIT_WORK_TREE="+folder)
 }

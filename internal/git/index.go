@@ -180,6 +180,14 @@ func (r Repo) IndexLock() string {
 	return lock
 }
 
+// CheckIndexFree is for a caller that is about to change the index, and has changed nothing yet.
+func (r Repo) CheckIndexFree() error {
+	if lock := r.IndexLock(); lock != "" {
+		return fmt.Errorf("the staging cannot be changed while %s exists, so nothing was; wait for the git that holds it, or delete it if none is running", lock)
+	}
+	return nil
+}
+
 // CopyIndex copies the index to a new file and returns a Repo that uses it.
 func (r Repo) CopyIndex(to string) (Repo, error) {
 	// Splitting the copy could expire the shared part that the real index needs.

@@ -8,20 +8,22 @@ import (
 	"strings"
 )
 
-// Stashes lists the stash's commits, oldest first. It starts no git, and knows
-// of none where refs are kept in a reftable.
+// Stashes lists the stash's commits, oldest first, and then what a stopped rebase or merge
+// has put aside. It starts no git, and knows of no stash where refs are kept in a reftable.
 func (r Repo) Stashes() []string {
 	log, _ := os.ReadFile(filepath.Join(r.ws.CommonDir, "logs", "refs", "stash"))
 	var ids []string
 	for line := range strings.Lines(string(log)) {
-		if fields := strings.SplitN(line, " ", 3); len(fields) == 3 && isID(fields[1]) {
-			ids = append(ids, fields[1])
-		}
+		_, rest, _ := strings.Cut(line, " ")
+		id, _, _ := strings.Cut(rest, " ")
+		ids = append(ids, id)
 	}
-	return ids
+	for _, name := range []string{"rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"} {
+		id, _ := os.ReadFile(filepath.Join(r.ws.GitDir, name))
+		ids = append(ids, strings.TrimSpace(string(id)))
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return !IsID(id) })
 }
-
-func isID(word string) bool { return len(word) >= 40 && strings.Trim(word, "0123456789abcdef") == "" }
 
 // usersRefs are HEAD and every ref but coco's own.
 func usersRefs() []string { return []string{"--exclude=refs/coco/*", "--all"} }
@@ -37,40 +39,26 @@ func (r Repo) BranchTips() ([]string, error) {
 	return strings.Fields(output), err
 }
 
-// BlobChange is one path of one commit, with its blob before and after; "" for none.
-type BlobChange struct{ Path, From, To string }
-
 // RecentBlobs lists what the latest commits of every branch, and some more commits, changed.
-func (r Repo) RecentBlobs(more []string, limit int) ([]BlobChange, error) {
-	return r.blobChanges(slices.Concat([]string{"-m", "--max-count=" + strconv.Itoa(limit)}, more, usersRefs())...)
+func (r Repo) RecentBlobs(more []string, limit int) ([]Difference, error) {
+	return r.logged(slices.Concat([]string{"-m", "--max-count=" + strconv.Itoa(limit)}, more, usersRefs())...)
 }
 
 // BlobsOf lists what some commits changed, each against its first parent.
-func (r Repo) BlobsOf(commits ...string) ([]BlobChange, error) {
-	return r.blobChanges(append([]string{"-m", "--first-parent", "--no-walk=unsorted", "--ignore-missing"}, commits...)...)
+func (r Repo) BlobsOf(commits ...string) ([]Difference, error) {
+	return r.logged(append([]string{"-m", "--first-parent", "--no-walk=unsorted", "--ignore-missing"}, commits...)...)
 }
 
-func (r Repo) blobChanges(args ...string) ([]BlobChange, error) {
-	options := []string{"log", "--format=", "--raw", "--root", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-show-signature"}
-	output, err := r.Run(slices.Concat(options, args, []string{"--"})...)
-	var changes []BlobChange
-	for rest := records(output); len(rest) >= 2; rest = rest[1:] {
-		// ":100644 100644 <id> <id> M", then the path
-		fields := strings.Fields(rest[0])
-		if len(fields) != 5 {
-			continue
-		}
-		rest = rest[1:]
-		if fields[1] != string(Submodule) {
-			changes = append(changes, BlobChange{rest[0], unlessZero(fields[2]), unlessZero(fields[3])})
-		}
+// ChangedBy lists what was changed by the commits that lead from one commit, which may be unborn, to another.
+func (r Repo) ChangedBy(from, to string) ([]Difference, error) {
+	if from != "" {
+		to = from + ".." + to
 	}
-	return changes, err
+	return r.logged("--max-count=1000", to)
 }
 
-func unlessZero(id string) string {
-	if strings.Trim(id, "0") == "" {
-		return ""
-	}
-	return id
+// logged lists the changes of the commits that `git log` picks, newest first, without submodules.
+func (r Repo) logged(args ...string) ([]Difference, error) {
+	found, err := r.differences("log", append([]string{"--format=", "--root", "--no-relative", "--no-show-signature"}, args...)...)
+	return slices.DeleteFunc(found, func(difference Difference) bool { return difference.To.Mode == Submodule }), err
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,7 +18,7 @@ func (h *History) Select(args []string) (Selection, error) {
 			wanted.ID, args = args[0], args[1:]
 		}
 	}
-	if wanted.ID != "" && !h.has(wanted.ID) {
+	if wanted.ID != "" && !h.hasStep(wanted.ID) {
 		if other, err := Holder(wanted.ID, h.settings, h.now); err == nil && other.dir != h.dir {
 			return wanted, other.Elsewhere(wanted.ID)
 		}
@@ -53,7 +54,10 @@ func Names(root string, paths []string) ([]string, error) {
 			abs = filepath.Join(here, path)
 		}
 		name, inside := ws.Rel(abs)
-		if !inside || path == "" {
+		if path == "" {
+			return nil, errors.New("a path is empty; name a file or a folder, or leave it out for all")
+		}
+		if !inside {
 			return nil, fmt.Errorf("%s is outside the work tree %s; name a file in it", text.Path(path), root)
 		}
 		names = append(names, name)

@@ -8,6 +8,7 @@ import (
 	"coco/internal/agent"
 	"coco/internal/clock"
 	"coco/internal/history/survey"
+	"coco/internal/session"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
 )
@@ -34,6 +35,8 @@ type blame struct {
 	found *survey.Result
 	// open are the calls that have begun, but for those that end now.
 	open []*call
+	// only lists all that the call which ends can have changed, if that is known.
+	only []string
 }
 
 // steps returns what changed, in the order in which it must have happened to each file.
@@ -56,6 +59,7 @@ func (b *blame) steps(edits []*edit) []*Step {
 	last, now := b.tree.Marks, b.found.Tree.Marks
 	main.Staging, main.Folders, main.To = b.found.Staging, b.found.Folders, now.Head
 	main.Stashed, main.Unstashed = without(now.Stashes, last.Stashes), without(last.Stashes, now.Stashes)
+	main.DeletedRepository = b.repositoryGone && last.Head.Commit != "" && (main.call == nil || !b.covers(main.call, main.call.shell.Moves, ".git"))
 	main.Merging = now.Operation != "" && (last.Operation == "" || last.Head != now.Head)
 	for _, c := range b.at.ending {
 		stepOf(c).Unbranched = b.tipsDroppedBy(c)
@@ -91,45 +95,52 @@ func (s *Step) noteUnnamed() {
 	}
 }
 
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(some, id) })
+func without[T comparable](all, some []T) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return slices.Contains(some, item) })
 }
 
 // owner returns the call that made a change, or nil. destroyed is whether the look found anything destroyed.
 func (b *blame) owner(change survey.Change, destroyed bool) *call {
-	if b.at.own != nil {
+	if b.at.own != nil || (b.only != nil && !slices.Contains(b.only, string(change.Path))) {
 		return nil
 	}
-	writes := func(c *call) bool { return b.covers(c, c.shell.Writes, change.Path) }
-	finished := func(c *call) bool { return c.Ended || (b.at.kind == agent.Interrupt && c.Session == b.at.session) }
-	if len(b.open)+len(b.at.ending) > 1 {
-		running := latest(b.open, func(c *call) bool { return (finished(c) || b.isRunning(c)) && writes(c) })
-		if c := cmp.Or(latest(b.at.ending, writes), running); c != nil {
-			return c
-		}
+	names := func(c *call) bool { return b.writes(c, change.Path) }
+	running := func(c *call) bool { return (b.hasEnded(c) || b.isRunning(c)) && names(c) }
+	if c := cmp.Or(latest(b.at.ending, names), latest(b.open, running)); c != nil {
+		return c
 	}
-	if len(b.at.ending) > 0 {
-		c := b.at.ending[len(b.at.ending)-1]
-		if c.canHaveMade(change) || writes(c) || b.destroys(change) && !c.startedAfter(change) {
-			return c
-		}
+	if len(b.at.ending) == 0 {
+		return b.openOwner(change, destroyed)
+	}
+	c := b.at.ending[len(b.at.ending)-1]
+	if c.startedAfter(change) || (c.isBesideBuild(change) && !b.destroys(change)) {
 		return nil
 	}
+	return c
+}
+
+// openOwner is owner for a look at which no call ends.
+func (b *blame) openOwner(change survey.Change, destroyed bool) *call {
 	byCommand := b.at.kind == agent.Ignored
+	mayHaveRun := func(c *call) bool {
+		switch {
+		case byCommand && len(c.Found) > 0:
+			return false
+		case !c.Background && (c.Session != b.at.session || b.at.kind == agent.TurnEnd):
+			return b.writes(c, change.Path) || b.destroys(change)
+		default: // it may have been refused, and the person has had time to act
+			return c.shell.Destroys && b.destroys(change)
+		}
+	}
 	return cmp.Or(
-		latest(b.open, finished),
+		latest(b.open, b.hasEnded),
 		latest(b.open, func(c *call) bool { return b.isRunning(c) && (!byCommand || !destroyed) }),
-		latest(b.open, func(c *call) bool {
-			switch {
-			case byCommand && len(c.Found) > 0:
-				return false
-			case !c.Background && (c.Session != b.at.session || b.at.kind == agent.TurnEnd):
-				return writes(c) || b.destroys(change)
-			default: // it may have been refused, and the person has had time to act
-				return c.shell.Destroys && b.destroys(change)
-			}
-		}),
+		latest(b.open, mayHaveRun),
 	)
+}
+
+func (b *blame) hasEnded(c *call) bool {
+	return c.Ended || (b.at.kind == agent.Interrupt && c.Session == b.at.session)
 }
 
 func latest(calls []*call, wanted func(*call) bool) *call {
@@ -155,13 +166,13 @@ func (b *blame) isRunning(c *call) bool {
 
 // startedAfter reports whether a file was changed while the call waited for permission, or earlier.
 func (c *call) startedAfter(change survey.Change) bool {
-	return !c.ran.IsZero() && !change.Time.IsZero() && change.Time.Before(c.ran.Add(-hookDelay))
+	return !c.ran.IsZero() && !change.Time.IsZero() && change.Time.Before(c.ran.Add(-clock.Moments(hookDelay)))
 }
 
-// canHaveMade rules out what was written too early, and edits during a long run of tests.
-func (c *call) canHaveMade(change survey.Change) bool {
-	isEdit := change.Before.Exists() && change.After.Exists() && !change.After.Ignored
-	return !c.startedAfter(change) && (c.shell.Effect != shell.Builds || !isEdit || time.Since(c.Began) < clock.Moments(hookDelay))
+// isBesideBuild recognises source that was written during a long run of tests, which gave the person time to type.
+func (c *call) isBesideBuild(change survey.Change) bool {
+	isSource := change.After.Exists() && !change.After.Ignored && !session.IsByProduct(string(change.Path))
+	return c.shell.Effect == shell.Builds && isSource && time.Since(c.Began) > clock.Moments(hookDelay)
 }
 
 func isGoneOrReverted(change survey.Change) bool {

@@ -2,8 +2,7 @@ package history
 
 import (
 	"errors"
-	"io"
-	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,9 +19,9 @@ const (
 	maxReserve = 1 << 30
 )
 
-// blobs holds files' bytes as they are, each under its id.
+// blobs is the store of files' bytes, within the history's bounds.
 type blobs struct {
-	dir string
+	snapshot.Store
 	// limit is how much may be added, by the settings; 0 sets no limit.
 	limit int64
 	added int64
@@ -31,15 +30,14 @@ type blobs struct {
 	free    int64
 }
 
-func (b *blobs) path(id string) string { return filepath.Join(b.dir, blobsDir, id) }
-
-func (b *blobs) holds(id string) bool {
-	info, err := os.Lstat(b.path(id))
-	return err == nil && info.Mode().IsRegular()
+// liftLimits is for a command that saves in order to overwrite, which only a full disk should stop.
+func (b *blobs) liftLimits() {
+	b.measure.Do(func() {})
+	b.limit, b.free = 0, math.MaxInt64
 }
 
 func (b *blobs) fits(size int64) bool {
-	b.measure.Do(func() { b.free = spareBytes(b.dir) })
+	b.measure.Do(func() { b.free = spareBytes(filepath.Dir(b.Dir)) })
 	return b.added+size <= b.free && (b.limit == 0 || b.added+size <= b.limit)
 }
 
@@ -55,7 +53,7 @@ func spareBytes(dir string) int64 {
 // keep is a snapshot.Keep.
 func (b *blobs) keep(content snapshot.Content) error {
 	// A power cut can leave a file that has its name and not its bytes.
-	if info, err := os.Lstat(b.path(content.File.ID)); err == nil && info.Size() == content.Size {
+	if b.Size(content.File.ID) == content.Size {
 		return nil
 	}
 	if !b.fits(content.Size) {
@@ -68,44 +66,20 @@ func (b *blobs) keep(content snapshot.Content) error {
 	return err
 }
 
-// put stores bytes whether or not they seem to be there.
+// put stores bytes whatever the limits, and whether or not they seem to be there.
 func (b *blobs) put(content snapshot.Content) error {
-	folder := filepath.Join(b.dir, blobsDir)
-	draft, err := os.CreateTemp(folder, draftPrefix)
-	if errors.Is(err, fs.ErrNotExist) {
-		_ = os.Mkdir(folder, 0o700) // the next line reports a failure
-		draft, err = os.CreateTemp(folder, draftPrefix)
-	}
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(draft, content.Reader)
-	if closeErr := draft.Close(); err == nil {
-		err = closeErr
-	}
+	err := b.Put(content)
 	if err == nil {
-		err = os.Rename(draft.Name(), b.path(content.File.ID))
+		b.added += content.Size
 	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-		return err
-	}
-	b.added += content.Size
-	return nil
-}
-
-const draftPrefix = "draft-"
-
-// source is a snapshot.Source.
-func (b *blobs) source(ids []string, visit func(int, io.Reader) error) error {
-	return snapshot.FromFiles(b.path)(ids, visit)
+	return err
 }
 
 // read returns a blob's bytes, having proved them.
 func (h *History) read(id string) ([]byte, error) {
-	data, err := os.ReadFile(h.blobs.path(id))
+	data, err := os.ReadFile(h.blobs.Path(id))
 	if err != nil || h.disk().BlobID(data) != id {
-		return nil, DamageError{h.blobs.path(id)}
+		return nil, DamageError{h.blobs.Path(id)}
 	}
 	return data, nil
 }
@@ -117,7 +91,7 @@ func (h *History) disk() *snapshot.Reading {
 
 // borrow copies from the repository those of some blobs that the history lacks.
 func (h *History) borrow(ids []string, maxBytes int64) error {
-	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return id == "" || h.blobs.holds(id) })
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return id == "" || h.blobs.Has(id) })
 	if len(ids) == 0 || !h.hasObjects() {
 		return nil
 	}

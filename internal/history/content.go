@@ -3,12 +3,10 @@ package history
 import (
 	"bytes"
 	"os"
-	"path"
-	"strings"
+	"slices"
 	"unicode"
 
 	"coco/internal/history/survey"
-	"coco/internal/text"
 )
 
 // A larger file is compared by its id alone.
@@ -19,11 +17,14 @@ func (h *History) text(id string) (content []byte, ok bool) {
 	if id == "" {
 		return nil, true
 	}
-	if info, err := os.Lstat(h.blobs.path(id)); err != nil || info.Size() > maxComparedBytes {
+	if h.blobs.Size(id) > maxComparedBytes {
 		return nil, false
 	}
-	content, err := os.ReadFile(h.blobs.path(id))
-	return content, err == nil && bytes.IndexByte(content, 0) < 0
+	content, err := os.ReadFile(h.blobs.Path(id))
+	if err != nil || bytes.IndexByte(content, 0) >= 0 {
+		return nil, false
+	}
+	return content, true
 }
 
 // bag counts the lines or the words of a text, whatever their order.
@@ -81,8 +82,34 @@ func (b bag) shareIn(other bag) float64 {
 	return 1 - float64(b.minus(other).size())/float64(b.size())
 }
 
-func sameButForLineEnds(a, b []byte) bool {
-	return bytes.Equal(bytes.ReplaceAll(a, []byte("\r\n"), []byte("\n")), bytes.ReplaceAll(b, []byte("\r\n"), []byte("\n")))
+// areText reports whether some blobs can be compared by their words.
+func (h *History) areText(ids ...string) bool {
+	return !slices.ContainsFunc(ids, func(id string) bool {
+		_, isText := h.text(id)
+		return !isText
+	})
+}
+
+// added is what a blob has beyond a base. What is no text counts as empty.
+func (h *History) added(split func([]byte) bag, base, id string) bag {
+	old, _ := h.text(base)
+	content, _ := h.text(id)
+	return split(content).minus(split(old))
+}
+
+// keeps is the share of a version's uncommitted words or lines that another blob has too.
+func (h *History) keeps(split func([]byte) bag, version survey.Version, other string) float64 {
+	if !h.areText(version.ID, other) {
+		return 0
+	}
+	return h.added(split, version.Base, version.ID).shareIn(h.added(split, version.Base, other))
+}
+
+// areAlike reports whether two blobs are the same text, once something is done to both.
+func (h *History) areAlike(normalize func([]byte) []byte, a, b string) bool {
+	one, isText := h.text(a)
+	other, isTextToo := h.text(b)
+	return a != "" && b != "" && isText && isTextToo && bytes.Equal(normalize(one), normalize(other))
 }
 
 // isRewritten reports whether a change kept almost nothing of what a file had beyond some base.
@@ -92,14 +119,15 @@ func (h *History) isRewritten(change survey.Change, base string) bool {
 	after, stillText := h.text(change.After.ID)
 	switch {
 	case !isText || !stillText || change.Before.LeftOut != "" || change.After.LeftOut != "":
-		return change.After.Size < change.Before.Size/4
+		return isGutted(change)
 	case bytes.HasPrefix(after, before), base == "" && sharedEnds(before, after) > len(before)/2:
 		return false // as most edits show without counting words
 	}
-	committed, _ := h.text(base)
-	old := wordsOf(committed)
-	return wordsOf(before).minus(old).shareIn(wordsOf(after).minus(old)) < leastKept
+	change.Before.Base = base
+	return h.keeps(wordsOf, change.Before, change.After.ID) < leastKept
 }
+
+func isGutted(change survey.Change) bool { return change.After.Size < change.Before.Size/4 }
 
 // sharedEnds counts the bytes at the start and at the end that two texts have in common.
 func sharedEnds(a, b []byte) int {
@@ -111,31 +139,4 @@ func sharedEnds(a, b []byte) int {
 		end++
 	}
 	return start + end
-}
-
-// isHandWritten guesses from its name whether an ignored file is settings, keys or notes, which no build makes again.
-func isHandWritten(file string) bool {
-	const marks text.Words = "env envrc local secret secrets credentials config settings notes todo npmrc netrc vars tfvars tfstate properties"
-	const endings text.Words = "md txt yml yaml toml ini conf cfg pem key crt p12 sh sql sqlite sqlite3 db"
-	const caches text.Words = "cache venv egg"
-	name := strings.ToLower(path.Base(file))
-	return (marks.HasAny(nameParts(name)) || endings.Has(strings.TrimPrefix(path.Ext(name), "."))) && !looksLikeScratch(file) && !caches.HasAny(nameParts(file))
-}
-
-// looksLikeScratch recognises the names that people and agents give to what they mean to throw away.
-func looksLikeScratch(file string) bool {
-	const marks text.Words = "tmp temp scratch debug repro reproduce probe playground bak out"
-	return marks.HasAny(nameParts(file)) || isLitter(file)
-}
-
-// isLitter recognises what programs leave behind, and nobody writes.
-func isLitter(file string) bool {
-	const endings text.Words = "log orig rej pid swp pyc o class prof lock lockb tsbuildinfo ds_store"
-	const folders text.Words = "node_modules __pycache__ .venv venv .pytest_cache .next target dist"
-	return endings.Has(strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))) || strings.HasSuffix(file, "-lock.json") ||
-		folders.HasAny(strings.Split(file, "/"))
-}
-
-func nameParts(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 }

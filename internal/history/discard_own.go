@@ -1,6 +1,8 @@
 package history
 
 import (
+	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,54 +25,65 @@ type origin struct {
 	// own is set if all of it is this session's doing, and thisTurn if also this turn's.
 	own, thisTurn bool
 	created       bool
-	// authored is set if a call named the file, and built if only tests and builds wrote it.
+	// authored is set if a call named the file, and built if only tests, builds and this very command wrote it.
 	authored, built bool
 	// merged is set if a merge that stopped for the user began it.
 	merged bool
 }
 
-// originsOf follows files back through the steps until each was last absent or as committed.
-func (q *inquiry) originsOf(suspects []suspect) map[snapshot.Path]origin {
-	origins := map[snapshot.Path]origin{}
-	// tracing leads from a file's name at the time to its name now.
-	tracing := map[snapshot.Path]snapshot.Path{}
-	for _, file := range suspects {
-		origins[file.Path], tracing[file.Path] = origin{thisTurn: true, built: true}, file.Path
+// traceOrigins follows files back through the steps until each was last absent or as committed.
+func (q *inquiry) traceOrigins(suspects []suspect) {
+	// tracing leads from a file's name at the time to its suspects: on the disk, and in the index.
+	tracing := map[snapshot.Path][]*suspect{}
+	for i, file := range suspects {
+		suspects[i].origin = origin{thisTurn: true, built: true}
+		tracing[file.Path] = append(tracing[file.Path], &suspects[i])
 	}
 	for step, err := range q.newestFirst(q.state.Last - maxTraced) {
 		if err != nil || len(tracing) == 0 || q.repo.Err() != nil {
 			break
 		}
-		renamed := map[snapshot.Path]snapshot.Path{}
+		earlier := map[snapshot.Path][]*suspect{}
 		for _, change := range step.Files {
-			name, traced := tracing[change.Path]
-			if !traced {
-				continue
+			for _, file := range tracing[change.Path] {
+				if name := q.traceThrough(step, change, &file.origin); name != "" {
+					earlier[name] = append(earlier[name], file)
+				}
 			}
-			if step.By != ByAgent || step.Session != q.step.Session {
-				delete(tracing, change.Path)
-				continue
-			}
-			found := origins[name]
-			_, unnamed := slices.BinarySearch(step.Unnamed, change.Path)
-			found.thisTurn = found.thisTurn && step.Turn == q.step.Turn
-			found.authored = found.authored || !unnamed
-			found.built = found.built && step.Builds && unnamed
-			if source := step.sourceOf(change); source != "" {
-				delete(tracing, change.Path)
-				renamed[source] = name
-			} else if !change.Before.Exists() || change.Before.Committed {
-				delete(tracing, change.Path)
-				// What comes out of a stash may be anyone's.
-				found.own, found.created, found.merged = len(step.Unstashed) == 0, !change.Before.Exists(), step.Merging
-			}
-			origins[name] = found
+			delete(tracing, change.Path)
 		}
-		for source, name := range renamed {
-			tracing[source] = name
-		}
+		maps.Copy(tracing, earlier)
 	}
-	return origins
+}
+
+// traceThrough takes one change into an origin. It returns the file's name before it, or "" where the trail ends.
+func (q *inquiry) traceThrough(step *Step, change survey.Change, from *origin) snapshot.Path {
+	isStart := !change.Before.Exists() || change.Before.Committed
+	if step.By != ByAgent || step.Session != q.step.Session {
+		// The person's merge stopped here, and they have yet to resolve this file.
+		if isStart && step.Merging && q.hasConflict(change.After) {
+			from.own, from.merged = true, true
+		}
+		return ""
+	}
+	_, unnamed := slices.BinarySearch(step.Unnamed, change.Path)
+	from.thisTurn = from.thisTurn && step.Turn == q.step.Turn
+	from.authored = from.authored || !unnamed
+	from.built = from.built && unnamed && (step.Builds || step.Summary == q.step.Summary)
+	if !isStart {
+		return change.Path
+	}
+	source := step.sourceOf(change)
+	if source == "" {
+		// What comes out of a stash may be anyone's.
+		from.own, from.created, from.merged = len(step.Unstashed) == 0, !change.Before.Exists(), step.Merging
+	}
+	return source
+}
+
+func (q *inquiry) hasConflict(version survey.Version) bool {
+	content, _ := q.text(version.ID)
+	return bytes.Contains(content, []byte("\n>>>>>>> "))
 }
 
 // sourceOf is the uncommitted file that the step moved to make another, or "".
@@ -86,36 +99,42 @@ func (s *Step) sourceOf(change survey.Change) snapshot.Path {
 	return ""
 }
 
-// ownBusiness returns a test for what the agent may remove without a word: its scratch
-// files, the by-products of its commands, and an edit that it takes back.
-func (q *inquiry) ownBusiness(suspects []suspect, origins map[snapshot.Path]origin) func(suspect) bool {
+// markTidied marks what the agent may remove without a word: its scratch files,
+// the by-products of commands, and an edit that it takes back.
+func (q *inquiry) markTidied(suspects []suspect) {
 	var sweptBytes int64
 	for _, file := range suspects {
-		if origins[file.Path].authored && !q.call.picksOut(file.Path) && !looksLikeScratch(string(file.Path)) {
+		if file.authored && !q.call.picksOut(file.Path) && !looksLikeScratch(string(file.Path)) {
 			sweptBytes += file.Before.Size
 		}
 	}
 	sparesCommitted := !slices.ContainsFunc(q.step.Files, func(c survey.Change) bool { return c.Before.Committed && !c.After.Exists() })
-	return func(file suspect) bool {
-		from, command := origins[file.Path], q.call.shell
+	for i, file := range suspects {
 		named := q.step.call == nil || q.call.picksOut(file.Path)
-		aimed := named || (sparesCommitted && q.covers(q.call, command.Removes, file.Path))
-		switch {
-		case !from.own:
-			return file.Before.Base == "" && isLitter(string(file.Path))
-		case from.merged, from.built, from.created && looksLikeScratch(string(file.Path)), file.fate == unstaged:
-			return true
-		case file.fate == overwritten:
-			return file.After.Size >= file.Before.Size/4 || (from.created && from.thisTurn && file.Before.Size <= maxScratchBytes && file.After.Size > 0)
-		case !from.authored:
-			return (aimed && (from.thisTurn || named)) || (from.thisTurn && !command.Destroys)
-		case !from.thisTurn:
-			return false // the person has been handed it as work
-		case from.created && file.fate == deleted:
-			return named || (aimed && sweptBytes <= maxScratchBytes)
-		default:
-			return file.fate == reverted && !command.Destroys && (command.InPlace || q.uncommittedLines(file) <= maxRetractedLines)
-		}
+		// A folder or a pattern that took no committed file was aimed at these.
+		aimed := sparesCommitted && q.covers(q.call, q.call.shell.Removes, file.Path) && (!file.authored || sweptBytes <= maxScratchBytes)
+		suspects[i].tidied = q.isTidied(file, named, aimed) || (len(suspects) <= maxCompared && q.isGenerated(file.Change))
+	}
+}
+
+func (q *inquiry) isTidied(file suspect, named, aimed bool) bool {
+	command := q.call.shell
+	switch {
+	case !file.own:
+		return file.Before.Base == "" && isLitter(string(file.Path))
+	case file.merged, file.built, file.created && looksLikeScratch(string(file.Path)), file.fate == unstaged:
+		return true
+	case file.fate == overwritten:
+		return !isGutted(file.Change) || (file.created && file.thisTurn && file.Before.Size <= maxScratchBytes && file.After.Size > 0)
+	case !file.authored:
+		return named || (file.thisTurn && (aimed || !command.Destroys))
+	case !file.thisTurn:
+		return false // the person has been handed it as work
+	case file.created && file.fate == deleted:
+		return named || aimed
+	default:
+		isSmall := q.added(linesOf, file.Before.Base, file.Before.ID).size() <= maxRetractedLines
+		return file.fate == reverted && !command.Destroys && (command.InPlace || isSmall)
 	}
 }
 
@@ -125,10 +144,4 @@ func (c *call) picksOut(file snapshot.Path) bool {
 		matches, _ := path.Match(path.Base(pattern), path.Base(string(file)))
 		return matches && strings.IndexAny(path.Base(pattern), "*?[") >= 3
 	})
-}
-
-func (q *inquiry) uncommittedLines(file suspect) int {
-	before, _ := q.text(file.Before.ID)
-	committed, _ := q.text(file.Before.Base)
-	return linesOf(before).minus(linesOf(committed)).size()
 }

@@ -19,6 +19,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ import (
 	"coco/internal/git"
 	"coco/internal/history/survey"
 	"coco/internal/session"
+	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
@@ -55,9 +57,13 @@ type History struct {
 	blobs  *blobs
 	// abandoned is set if the work tree or its repository is gone.
 	abandoned bool
+	// repositoryGone is set if that, or its replacement by a new one, has only now come to light.
+	repositoryGone bool
+	// host is the history of the agent's own work tree, if its call has reached into this one.
+	host *History
 
-	state state
-	tree  *survey.Tree // nil before the first look
+	state
+	tree *survey.Tree // nil before the first look
 	// stateBytes is the size of the state file, which the next one will be close to.
 	stateBytes int
 }
@@ -87,7 +93,9 @@ func Find(ws *workspace.Workspace, settings config.History, now time.Time) (*His
 	dir := filepath.Join(ws.PrivateDir(), folderName)
 	h, err := openAt(dir, ws, settings, now)
 	if errors.Is(err, ErrNone) && inherit(ws, dir) {
-		return openAt(dir, ws, settings, now)
+		if h, err = openAt(dir, ws, settings, now); err == nil {
+			h.repositoryGone = true
+		}
 	}
 	return h, err
 }
@@ -99,7 +107,7 @@ func openAt(dir string, ws *workspace.Workspace, settings config.History, now ti
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot open the history: %w", err)
 	}
-	return &History{ws: ws, repo: git.Open(ws), settings: settings, now: now, dir: dir, folder: folder, blobs: &blobs{dir: dir}}, nil
+	return &History{ws: ws, repo: git.Open(ws), settings: settings, now: now, dir: dir, folder: folder, blobs: &blobs{Store: snapshot.Store{Dir: folder.Path(blobsDir)}}}, nil
 }
 
 // Root is the top of the work tree.
@@ -152,7 +160,7 @@ func (h *History) scratch() (dir string, remove func(), err error) {
 	return dir, func() { _ = os.RemoveAll(dir) }, err
 }
 
-func (h *History) sessions() session.Store { return session.NewStore(h.ws) }
+func (h *History) sessions() session.Store { return session.NewStore(cmp.Or(h.host, h).ws) }
 
 // DamageError is a part of the store that cannot be read.
 type DamageError struct{ Path string }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"coco/internal/history/survey"
+	"coco/internal/text"
 )
 
 // Refresh brings the history up to the present, for a command that only reads it.
@@ -113,12 +114,6 @@ func (h *History) knows(path string) bool {
 	return len(steps) > 0
 }
 
-// Has reports whether an id is one of this history's.
-func (h *History) Has(id string) bool { return h.has(id) || id == h.LastID() }
-
-// LastID stands for the files at the last look, even if there has been no step.
-func (h *History) LastID() string { return h.idOf(h.state.Last) }
-
 // pick returns the selected steps, newest first. Without an id it passes over those that are undone.
 func (h *History) pick(wanted Selection) ([]Listed, error) {
 	anchor, err := h.anchor(wanted)
@@ -170,6 +165,9 @@ func (h *History) anchor(wanted Selection) (Listed, error) {
 	}
 	if others != nil && !sessionHasSteps && !wanted.Only {
 		return *others, nil
+	}
+	if len(wanted.Paths) > 0 {
+		return Listed{}, fmt.Errorf("in %s, %w", text.Paths(wanted.Paths, 3), ErrNoStep)
 	}
 	return Listed{}, ErrNoStep
 }

@@ -30,16 +30,18 @@ func (at occasion) endsTurn() bool {
 // look records what has changed, and returns the names for Outcome.Changed. The caller holds the lock.
 func (h *History) look(at occasion) ([]string, error) {
 	open, edits := h.openCalls(at.ending...), h.notedEdits()
-	found, err := h.survey(edits, h.confinedTo(at, open))
+	only := h.confinedTo(at, open)
+	found, err := h.survey(edits, only)
 	if err != nil {
 		return nil, err
 	}
-	blame := &blame{History: h, at: at, found: found, open: open}
+	blame := &blame{History: h, at: at, found: found, open: open, only: only}
 	var steps []*Step
 	if h.tree != nil {
 		steps = blame.steps(edits)
 	}
 	isFirst := h.tree == nil
+	h.repositoryGone = false
 	if err := h.commit(found, steps); err != nil {
 		return nil, err
 	}
@@ -49,7 +51,7 @@ func (h *History) look(at occasion) ([]string, error) {
 	changed := blame.settle(steps)
 	for _, step := range steps {
 		if step.Discard != nil {
-			err = errors.Join(err, h.tell(step.Session, discardNews(step)))
+			err = errors.Join(err, h.tell(step.Session, h.discardNews(step)))
 		}
 	}
 	if isFirst {
@@ -67,21 +69,15 @@ func (h *History) confinedTo(at occasion, open []*call) (paths []string) {
 		return nil
 	}
 	for _, written := range at.ending[0].shell.Writes {
-		for _, abs := range agent.Absolute(string(at.ending[0].Dir), written) {
-			name, inside := h.ws.Rel(abs)
-			if !inside {
-				return nil // it may be a link into the work tree
-			}
-			paths = append(paths, name)
-		}
+		paths = append(paths, agent.Absolute(string(at.ending[0].Dir), written)...)
 	}
-	return paths
+	return h.namesOf(paths)
 }
 
 // survey compares the disk with the last look, or starts over if there is none that can be used.
 func (h *History) survey(edits []*edit, only []string) (*survey.Result, error) {
 	options := survey.Options{
-		Keep: h.keep(), Holds: h.blobs.holds, Fits: h.blobs.fits, LastIndex: h.readIndex,
+		Keep: h.keep(), Holds: h.blobs.Has, Fits: h.blobs.fits, LastIndex: h.readIndex,
 		MaxFileBytes: h.settings.MaxFileBytes, MaxFiles: h.settings.MaxFiles, TrackedOnly: h.ws.IsHome(), NoGit: h.abandoned, Only: only,
 	}
 	if state, err := workspace.StateDir(); err == nil {
@@ -97,7 +93,7 @@ func (h *History) survey(edits []*edit, only []string) (*survey.Result, error) {
 	h.blobs.limit = max(h.settings.MaxBytes-h.state.Bytes, 1)
 	if err == nil && h.tree != nil && (h.state.Keeping || !h.settings.Enabled) {
 		var found *survey.Result
-		if found, err = survey.Take(h.repo, h.tree, options); err == nil {
+		if found, err = survey.Take(h.ws.Root, h.repo, h.tree, options); err == nil {
 			return found, nil
 		}
 	}
@@ -110,7 +106,7 @@ func (h *History) survey(edits []*edit, only []string) (*survey.Result, error) {
 		return nil, err
 	}
 	h.startOver()
-	return survey.Take(h.repo, nil, options)
+	return survey.Take(h.ws.Root, h.repo, nil, options)
 }
 
 // commit numbers and stores the steps, and then the look.
@@ -123,9 +119,11 @@ func (h *History) commit(found *survey.Result, steps []*Step) error {
 		}
 		step.Version, step.ID = formatVersion, h.idOf(h.state.Last+1)
 		if step.By == ByAgent {
-			if err := h.inquire(step); err != nil {
+			discard, err := h.inquire(step)
+			if err != nil {
 				return err
 			}
+			step.Discard = discard
 		}
 		if err := h.write(step); err != nil {
 			return err

@@ -66,25 +66,28 @@ func (h *History) trackLosses(step *Step) {
 	h.state.Losses = session.Latest(open, maxLosses)
 }
 
-// Losses lists a work tree's discards that have not been undone, newest first:
-// a session's own, and anyone's of the last day.
-func Losses(ws *workspace.Workspace, settings config.History, sessionID string, now time.Time) []Loss {
-	if !settings.Enabled || !ws.InGit() {
+// Losses lists the discards that have not been undone, newest first: a session's
+// own in and near a work tree, and anyone's of the last day in it.
+func Losses(ws *workspace.Workspace, settings config.History, sessionID string, now time.Time) (losses []Loss) {
+	if !settings.Enabled {
 		return nil
 	}
-	h, err := Find(ws, settings, now)
-	if err != nil {
-		return nil
-	}
-	// A command that deleted the hook entries, or that the client did not outlive, has not been looked into.
-	if slices.ContainsFunc(h.openCalls(), func(c *call) bool {
-		return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > clock.Moments(runningFor))
-	}) {
+	if h, err := Find(ws, settings, now); err == nil && slices.ContainsFunc(h.openCalls(), (*call).needsLook) {
 		_ = h.Refresh() // the last look will do
 	}
-	last, _ := peek(h.dir)
-	slices.Reverse(last.Losses)
-	return slices.DeleteFunc(last.Losses, func(loss Loss) bool {
-		return h.isExpired(loss.Time) || (loss.Session != sessionID && now.Sub(loss.Time) > day)
-	})
+	for _, other := range allStored() {
+		for _, loss := range slices.Backward(other.Losses) {
+			isOwn := loss.Session == sessionID && now.Sub(loss.Time) <= time.Duration(settings.Days)*day && other.isNear(ws)
+			if isOwn || (string(other.Root) == ws.Root && now.Sub(loss.Time) <= day) {
+				losses = append(losses, loss)
+			}
+		}
+	}
+	slices.SortStableFunc(losses, func(a, b Loss) int { return b.Time.Compare(a.Time) })
+	return losses
+}
+
+// needsLook recognises a command that deleted the hook entries, or that the client did not outlive.
+func (c *call) needsLook() bool {
+	return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > clock.Moments(runningFor))
 }

@@ -8,6 +8,7 @@ import (
 	"coco/internal/git"
 	"coco/internal/secret"
 	"coco/internal/session"
+	"coco/internal/snapshot"
 	"coco/internal/text"
 )
 
@@ -17,34 +18,31 @@ func (h *History) tell(sessionID string, message session.Message) error {
 	return h.sessions().Update(sessionID, func(record *session.Record) { record.Post(message) })
 }
 
-func describePaths(paths []string) string { return text.Paths(paths, 10) }
+func describePaths(paths []snapshot.Path) string { return text.Paths(Strings(paths), 10) }
 
 // Describe is the step's summary, fit to be shown.
 func (a Author) Describe(limit int) string {
 	return text.Clip(text.Line(secret.Mask(a.Summary)), limit)
 }
 
-func discardNews(step *Step) session.Message {
+func (h *History) discardNews(step *Step) session.Message {
 	discard := step.Discard
-	var facts []string
-	if files := slices.Concat(discard.Files, discard.NotHeld); len(files) > 0 {
-		what := "uncommitted work"
-		if len(discard.Commits) > 0 {
-			what = "work"
-		}
-		facts = append(facts, fmt.Sprintf("discarded %s in %s (%s)", what, text.Count(len(files), "file"), describePaths(Strings(files))))
+	fact := "coco: `" + step.Describe(80) + "` " + strings.Join(describeDiscard(step), " and ")
+	if h.host != nil {
+		fact += " in " + text.Path(h.ws.Root)
 	}
-	if len(discard.Commits) > 0 {
-		facts = append(facts, "left "+describeCommits(discard.Commits))
+	fact += "."
+	if step.DeletedRepository {
+		fact += " The history has no copy of its commits."
 	}
-	fact := "coco: `" + step.Describe(80) + "` " + strings.Join(facts, " and ") + "."
-	item := session.Message{Kind: "discarded", User: fact, Model: fact}
 	back, copied := "it back", "a copy"
 	if len(discard.NotHeld) > 0 {
-		missing := " The history has no copy of " + describePaths(Strings(discard.NotHeld)) + "."
-		item.User, item.Model = item.User+missing, item.Model+missing
+		fact += " The history has no copy of " + describePaths(discard.NotHeld) + "."
+	}
+	if step.DeletedRepository || len(discard.NotHeld) > 0 {
 		back, copied = "back the rest", "the rest"
 	}
+	item := session.Message{Kind: "discarded", User: fact, Model: fact}
 	if discard.Undo != "" {
 		item.User += " `coco undo " + discard.Undo + "` brings " + back + "."
 		item.Model += " coco has " + copied + ", and has told the user."
@@ -54,6 +52,24 @@ func discardNews(step *Step) session.Message {
 	}
 	item.Model += " Whether to restore anything is the user's decision."
 	return item
+}
+
+func describeDiscard(step *Step) (facts []string) {
+	discard := step.Discard
+	if step.DeletedRepository {
+		facts = append(facts, "deleted the git repository")
+	}
+	if files := slices.Concat(discard.Files, discard.NotHeld); len(files) > 0 {
+		what := "uncommitted work"
+		if len(discard.Commits) > 0 {
+			what = "work"
+		}
+		facts = append(facts, fmt.Sprintf("discarded %s in %s (%s)", what, text.Count(len(files), "file"), describePaths(files)))
+	}
+	if len(discard.Commits) > 0 {
+		facts = append(facts, "left "+describeCommits(discard.Commits))
+	}
+	return facts
 }
 
 func describeCommits(commits []Commit) string {

@@ -58,6 +58,9 @@ func (h *History) Observe(ctx context.Context, concern *Concern, agentName strin
 	}
 	for _, c := range calls {
 		c.Ended = event.Kind == agent.AfterTool
+		if c.shell.Destroys && h.host == nil && h.settings.Enabled && err == nil && ctx.Err() == nil {
+			err = h.observeElsewhere(ctx, c, concern, agentName)
+		}
 		if !c.Ended || spared || outcome.Changed == nil && outcome.Unfinished {
 			err = cmp.Or(err, leave(h, c.name, c))
 		}
@@ -86,12 +89,7 @@ func (h *History) lookInTime(ctx context.Context, at occasion) (Outcome, error) 
 
 func (h *History) noteEdits(concern *Concern, author func() Author) (emptied bool, err error) {
 	for _, tool := range concern.edits {
-		var paths []string
-		for _, path := range tool.Paths {
-			if name, inside := h.ws.Rel(path); inside {
-				paths = append(paths, name)
-			}
-		}
+		paths := h.namesOf(tool.Paths)
 		if len(paths) == 0 || neverRan(tool) {
 			continue
 		}
@@ -122,7 +120,7 @@ func (h *History) callOf(event agent.Event, tool writer, author func() Author) *
 		c.Summary = cmp.Or(tool.shell.Text, tool.Tool)
 	}
 	c.shell = tool.shell
-	if event.Kind == agent.BeforeTool && c.shell.DropsBranch && h.settings.Enabled {
+	if event.Kind == agent.BeforeTool && c.shell.DropsBranch && h.settings.Enabled && h.host == nil {
 		c.Tips, _ = h.repo.BranchTips() // without them, a dropped branch goes unreported
 	}
 	if event.Kind == agent.AfterTool {

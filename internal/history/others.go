@@ -70,6 +70,24 @@ func (s stored) open(settings config.History, now time.Time) (*History, error) {
 	return h, nil
 }
 
+// openStored opens those of the machine's histories that are wanted, and can be opened.
+func openStored(wanted func(stored) bool, settings config.History, now time.Time) (found []*History) {
+	for _, other := range allStored() {
+		if !wanted(other) {
+			continue
+		}
+		if h, err := other.open(settings, now); err == nil {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+// isNear reports whether the history is that of a work tree's repository, or of a folder in the work tree.
+func (s stored) isNear(ws *workspace.Workspace) bool {
+	return string(s.Repository) == ws.CommonDir || ws.Holds(string(s.Root))
+}
+
 // FindAbandoned opens the history of a work tree around dir whose repository has been deleted, or returns ErrNone.
 func FindAbandoned(dir string, settings config.History, now time.Time) (*History, error) {
 	dir, _ = filepath.Abs(dir)
@@ -102,35 +120,33 @@ func DeletedBy(concern *Concern, settings config.History, now time.Time) (*Histo
 		h.folder.Close()
 		return nil, ErrNone
 	}
+	h.repositoryGone = !h.hasObjects()
 	return h, nil
 }
 
 // Holder opens the history that has a step, in whichever work tree.
 func Holder(id string, settings config.History, now time.Time) (*History, error) {
 	for _, other := range allStored() {
-		if (&History{state: other.state}).Has(id) {
+		if other.Has(id) {
 			return other.open(settings, now)
 		}
 	}
 	return nil, unknownStep(id)
 }
 
+// Nearby opens the history that has a step, if that is of another worktree, a
+// submodule or an earlier repository in this work tree. Otherwise it returns nil.
+func Nearby(id string, ws *workspace.Workspace, settings config.History, now time.Time) *History {
+	found := openStored(func(other stored) bool { return other.Has(id) && other.key != ws.Key() && other.isNear(ws) }, settings, now)
+	return cmp.Or(found...)
+}
+
 // Others opens the histories of a repository's removed worktrees, or with no
 // work tree, all that there are.
-func Others(ws *workspace.Workspace, settings config.History, now time.Time) (others []*History) {
-	var repository string
-	if ws != nil {
-		repository = ws.Key().Repository
-	}
-	for _, other := range allStored() {
-		if ws != nil && (other.key.Repository != repository || other.key == ws.Key() || other.workTree() != nil) {
-			continue
-		}
-		if h, err := other.open(settings, now); err == nil {
-			others = append(others, h)
-		}
-	}
-	return others
+func Others(ws *workspace.Workspace, settings config.History, now time.Time) []*History {
+	return openStored(func(other stored) bool {
+		return ws == nil || (other.key.Repository == ws.Key().Repository && other.key != ws.Key() && other.workTree() == nil)
+	}, settings, now)
 }
 
 // inherit gives a new repository the history of the one that stood at its path, if

@@ -1,17 +1,18 @@
 package history
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"coco/internal/agent"
-	"coco/internal/history/survey"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
 )
@@ -39,6 +40,8 @@ type call struct {
 	Found []snapshot.Path `json:"found,omitempty"`
 	// Tips are where the branches were before a command that may drop one.
 	Tips []string `json:"tips,omitempty"`
+	// Reaches are the folders of the histories of other work trees in which it may destroy work.
+	Reaches []snapshot.Path `json:"reaches,omitempty"`
 
 	name  string
 	shell shell.Command
@@ -154,7 +157,7 @@ func (h *History) noteEdit(paths []string, author Author) (emptied bool, err err
 	for _, name := range paths {
 		noted := notedFile{Path: snapshot.Path(name), Written: time.Now()}
 		if info := disk.Lstat(name); info != nil {
-			noted.Size, noted.Written = info.Size(), survey.WrittenAt(h.ws.Abs(name))
+			noted.Size, noted.Written = info.Size(), snapshot.ChangeTime(info)
 		}
 		if noted.Size > h.settings.MaxFileBytes {
 			continue
@@ -184,9 +187,10 @@ func (h *History) keep() snapshot.Keep {
 }
 
 // mentions reports whether the call's text has a file's name anywhere, as in a script that edits it.
-func (c *call) mentions(file snapshot.Path) bool {
-	name := path.Base(string(file))
-	for rest := c.Command; strings.Contains(rest, name); {
+func (c *call) mentions(file snapshot.Path) bool { return hasName(c.Command, path.Base(string(file))) }
+
+func hasName(text, name string) bool {
+	for rest := text; strings.Contains(rest, name); {
 		before, after, _ := strings.Cut(rest, name)
 		if !continuesName(before, len(before)-1) && !continuesName(after, 0) {
 			return true
@@ -198,6 +202,22 @@ func (c *call) mentions(file snapshot.Path) bool {
 
 func continuesName(text string, at int) bool {
 	return at >= 0 && at < len(text) && !strings.ContainsRune(" \t\n/\\'\"`;&|<>()=,:", rune(text[at]))
+}
+
+func (h *History) writes(c *call, file snapshot.Path) bool { return h.covers(c, c.shell.Writes, file) }
+
+// namesOf gives the work-tree names of what a write to some paths may change. For a
+// symlink that is either the link or its target.
+func (h *History) namesOf(paths []string) (names []string) {
+	for _, abs := range paths {
+		target, _ := filepath.EvalSymlinks(abs)
+		for _, candidate := range []string{abs, cmp.Or(target, abs)} {
+			if name, inside := h.ws.Rel(candidate); inside && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // covers reports whether one of a command's paths or patterns is a file, or a folder above it.

@@ -44,7 +44,7 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 		case err == nil && int64(len(content)) == version.Size && conversions[path] < git.Filtered:
 		case version.InCommit != "" || version.ID == version.Base:
 			inGit, ids = append(inGit, path), append(ids, version.ID)
-			if err != nil && h.blobs.holds(version.ID) {
+			if err != nil && h.blobs.Has(version.ID) {
 				_ = h.folder.Remove(blobsDir + "/" + version.ID) // damaged, and git has it
 			}
 		case err != nil:
@@ -106,7 +106,7 @@ func (h *History) checkOut(commit string, paths []string, wanted versions, r res
 	for _, path := range paths {
 		version := wanted[path]
 		file, found := files[path]
-		if !found || sizeOf(h.blobs.path(file.ID)) != version.Size {
+		if !found || h.blobs.Size(file.ID) != version.Size {
 			// git takes a file with CRLF for unchanged, although it would write LF.
 			if id, fits := h.withCRLF(version); fits {
 				file.ID, found = id, true
@@ -124,7 +124,7 @@ func (h *History) checkOut(commit string, paths []string, wanted versions, r res
 
 func (h *History) withCRLF(version survey.Version) (id string, fits bool) {
 	content, err := h.content(version.ID)
-	content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+	content = snapshot.WithCRLF(content)
 	if err != nil || int64(len(content)) != version.Size {
 		return "", false
 	}
@@ -149,7 +149,7 @@ func (h *History) store(content []byte) (id string, err error) {
 // source serves the bytes of resolved files.
 func (h *History) source() snapshot.Source {
 	if !h.hasObjects() {
-		return h.blobs.source
+		return h.blobs.Serve
 	}
-	return snapshot.Sources(h.blobs.source, h.repo.EachBlob)
+	return snapshot.Sources(h.blobs.Serve, h.repo.EachBlob)
 }

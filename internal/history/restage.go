@@ -17,13 +17,15 @@ func (h *History) prepareStaging(p *plan) error {
 			if !absent[entry.ID] {
 				continue
 			}
-			if _, damage := h.read(entry.ID); damage != nil && h.blobs.holds(entry.ID) {
-				return damage
-			} else if damage != nil {
+			if !h.blobs.Has(entry.ID) {
 				delete(p.staging, path)
-				p.fail(path, "had staged content that neither git nor the history holds")
+				p.done.fail(path, "had staged content that neither git nor the history holds")
 				break
 			}
+			if !h.blobs.Proves(entry.ID) {
+				return DamageError{h.blobs.Path(entry.ID)}
+			}
+			p.toGiveBack = append(p.toGiveBack, entry.ID)
 		}
 	}
 	p.done.Restaged = slices.Sorted(maps.Keys(p.staging))
@@ -49,22 +51,19 @@ func (h *History) absentFromGit(staging map[string]snapshot.Staging) (map[string
 	return absent, err
 }
 
-func (h *History) restage(staging map[string]snapshot.Staging, scratch string) error {
-	if len(staging) == 0 {
-		return nil
+func (h *History) restage(p *plan) (late []snapshot.Failure, err error) {
+	if len(p.staging) == 0 {
+		return nil, nil
 	}
-	absent, err := h.absentFromGit(staging)
-	if err != nil {
-		return err
+	if err := h.giveBack(p.toGiveBack, p.scratch); err != nil {
+		return nil, err
 	}
-	if err := h.giveBack(slices.Sorted(maps.Keys(absent)), scratch); err != nil {
-		return err
+	read := map[string]snapshot.Staging{}
+	for path := range p.staging {
+		read[path] = p.stageAt(path)
 	}
-	if err := snapshot.Restage(h.repo, staging, scratch); err != nil {
-		return err
-	}
-	h.repo.Unwatched().RefreshIndex()
-	return nil
+	defer h.repo.Unwatched().RefreshIndex()
+	return snapshot.Restage(h.repo, p.staging, read, p.scratch)
 }
 
 // giveBack puts blobs into the repository again.
@@ -77,8 +76,8 @@ func (h *History) giveBack(ids []string, scratch string) error {
 		return err
 	}
 	defer pack.Close()
-	err = h.blobs.source(ids, func(i int, content io.Reader) error {
-		return pack.AddBlob(ids[i], sizeOf(h.blobs.path(ids[i])), content)
+	err = h.blobs.Serve(ids, func(i int, content io.Reader) error {
+		return pack.AddBlob(ids[i], h.blobs.Size(ids[i]), content)
 	})
 	if err != nil {
 		return err

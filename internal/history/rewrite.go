@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
 
@@ -39,8 +38,14 @@ type plan struct {
 	files   versions
 	staging map[string]snapshot.Staging
 	folders []survey.FolderChange
-	stageAt func(path string) snapshot.Staging
-	done    Rewritten
+	// imported are more files, from a checkpoint or another history.
+	imported snapshot.Export
+
+	// stageAt is the staging now, and toGiveBack the wanted blobs that git has deleted.
+	stageAt    func(path string) snapshot.Staging
+	toGiveBack []string
+	scratch    string
+	done       Rewritten
 }
 
 // ErrOff refuses to overwrite files while nothing would be saved of them.
@@ -51,8 +56,13 @@ func (h *History) rewrite(own *Step, dryRun bool, makePlan func(*plan) error) (R
 	if !h.settings.Enabled {
 		return Rewritten{}, ErrOff
 	}
-	p := &plan{files: versions{}, staging: map[string]snapshot.Staging{}}
-	err := h.exclusively(func() error {
+	scratch, remove, err := h.scratch()
+	if err != nil {
+		return Rewritten{}, err
+	}
+	defer remove()
+	p := &plan{files: versions{}, staging: map[string]snapshot.Staging{}, scratch: scratch}
+	err = h.exclusively(func() error {
 		_, err := h.look(occasion{})
 		if err != nil {
 			return err
@@ -66,7 +76,7 @@ func (h *History) rewrite(own *Step, dryRun bool, makePlan func(*plan) error) (R
 		}
 		edits, err := h.prepare(p)
 		if err != nil || dryRun {
-			p.predict(edits)
+			p.done.add(snapshot.Predict(edits))
 			return err
 		}
 		return h.carryOut(p, edits, own)
@@ -74,24 +84,12 @@ func (h *History) rewrite(own *Step, dryRun bool, makePlan func(*plan) error) (R
 	return p.done, err
 }
 
-// liftLimits is for a command that saves in order to overwrite, which only a full disk should stop.
-func (b *blobs) liftLimits() {
-	b.measure.Do(func() {})
-	b.limit, b.free = 0, math.MaxInt64
+func (r *Rewritten) fail(path string, reason snapshot.LeftOut) {
+	r.Failed = append(r.Failed, snapshot.Failure{Path: path, Reason: string(reason)})
 }
 
-func (p *plan) fail(path string, reason snapshot.LeftOut) {
-	p.done.Failed = append(p.done.Failed, snapshot.Failure{Path: path, Reason: string(reason)})
-}
-
-func (p *plan) predict(edits []snapshot.Edit) {
-	for _, edit := range edits {
-		if edit.To.Exists() {
-			p.done.Written = append(p.done.Written, edit.Path)
-		} else {
-			p.done.Deleted = append(p.done.Deleted, edit.Path)
-		}
-	}
+func (r *Rewritten) add(done snapshot.Rewritten) {
+	r.Written, r.Deleted, r.Failed = done.Written, done.Deleted, append(r.Failed, done.Failed...)
 }
 
 // prepare proves that both what will be written and what it replaces are held.
@@ -101,19 +99,19 @@ func (h *History) prepare(p *plan) ([]snapshot.Edit, error) {
 		return version.Same(now) || (version.LeftOut != "" || now.LeftOut != "") && (version.Ignored || now.Ignored)
 	})
 	maps.DeleteFunc(p.staging, func(path string, staging snapshot.Staging) bool { return h.abandoned || staging == p.stageAt(path) })
-	if lock := h.repo.IndexLock(); lock != "" && len(p.staging) > 0 {
-		return nil, fmt.Errorf("git is at work, or was killed: %s exists; wait, or delete that file", lock)
+	if err := h.repo.CheckIndexFree(); err != nil && len(p.staging) > 0 {
+		return nil, err
 	}
 	wanted, err := h.resolve(p.files)
 	if err != nil {
 		return nil, err
 	}
 	h.noteMissing(p, wanted)
+	maps.Copy(wanted.files, p.imported.Files)
 	paths := slices.Sorted(maps.Keys(wanted.files))
 	disk := h.disk()
 	err = disk.Read(paths, func(content snapshot.Content) error {
-		now := h.tree.At(content.Path)
-		if _, err := h.read(content.File.ID); err == nil || now.ID == "" {
+		if h.tree.At(content.Path).ID == "" || h.blobs.Proves(content.File.ID) {
 			return nil
 		}
 		return h.blobs.put(content)
@@ -127,11 +125,11 @@ func (h *History) prepare(p *plan) ([]snapshot.Edit, error) {
 		switch {
 		case isAlready(from, to) && disk.Odd[path] == "":
 		case now.LeftOut != "" || disk.Odd[path] != "":
-			p.fail(path, "cannot be saved first, as it "+cmp.Or(now.LeftOut, disk.Odd[path]))
+			p.done.fail(path, "cannot be saved first, as it "+cmp.Or(now.LeftOut, disk.Odd[path]))
 		case from.Exists() && !now.Exists():
-			p.fail(path, "cannot be saved first, as it is in a folder that history leaves out")
+			p.done.fail(path, "cannot be saved first, as it is in a folder that history leaves out")
 		case from.ID != now.ID && now.InCommit == "":
-			p.fail(path, snapshot.ChangedMeanwhile)
+			p.done.fail(path, snapshot.ChangedMeanwhile)
 		default:
 			edits = append(edits, snapshot.Edit{Path: path, From: from, To: to})
 		}
@@ -155,7 +153,7 @@ func (h *History) noteMissing(p *plan, wanted resolved) {
 		if wanted.missing[path] == onlyInGit && !h.hasObjects() {
 			p.done.WithRepository++
 		} else {
-			p.fail(path, wanted.missing[path])
+			p.done.fail(path, wanted.missing[path])
 		}
 	}
 }
@@ -185,20 +183,21 @@ func checkRoom(disk *snapshot.Reading, edits []snapshot.Edit) error {
 
 // carryOut writes the files and the staging, and records whatever part of that came about.
 func (h *History) carryOut(p *plan, edits []snapshot.Edit, own *Step) error {
-	scratch, remove, err := h.scratch()
-	if err != nil {
-		return err
+	source := p.imported.Source
+	if source == nil {
+		source = h.source()
 	}
-	defer remove()
+	_ = os.MkdirAll(h.ws.Root, 0o777) // for a removed worktree; Rewrite reports a failure
 	h.setFolders(p.folders, 0o700)
-	done := h.disk().Rewrite(edits, h.source(), scratch)
+	done := h.disk().Rewrite(edits, source, p.scratch)
 	h.setFolders(p.folders, 0)
-	p.done.Written, p.done.Deleted, p.done.Failed = done.Written, done.Deleted, append(p.done.Failed, done.Failed...)
-	stagingErr := h.restage(p.staging, scratch)
+	late, stagingErr := h.restage(p)
+	done.Failed = append(done.Failed, late...)
+	p.done.add(done)
 	if stagingErr != nil || len(done.Failed) > 0 {
 		own.Undoes = nil // so that it can be tried again
 	}
-	_, err = h.look(occasion{own: own})
+	_, err := h.look(occasion{own: own})
 	p.done.Step = own.ID
 	h.tellOfRewrite(own.By, slices.Concat(done.Written, done.Deleted))
 	if stagingErr != nil {

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 	"unsafe"
@@ -51,6 +52,19 @@ type state struct {
 	Losses []Loss       `json:"losses,omitempty"`
 	Marks  survey.Marks `json:"marks"`
 }
+
+func (s *state) idOf(number int) string { return s.Tag + strconv.Itoa(number) }
+
+func (s *state) hasStep(id string) bool {
+	tag, number, ok := splitID(id)
+	return ok && tag == s.Tag && number >= s.First && number <= s.Last
+}
+
+// LastID stands for the files at the last look, even if there has been no step.
+func (s *state) LastID() string { return s.idOf(s.Last) }
+
+// Has reports whether an id is a step's, or LastID.
+func (s *state) Has(id string) bool { return s.hasStep(id) || id == s.LastID() }
 
 var errNewer = errors.New("the history was written by a newer coco; upgrade, or delete it with `coco history --purge`")
 

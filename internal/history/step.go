@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"coco/internal/git"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
-	"coco/internal/workspace"
 )
 
 const stepsDir = "steps"
@@ -61,6 +59,8 @@ type Step struct {
 	Unstashed []string `json:"unstashed,omitempty"`
 	// Unbranched are the commits that a branch was at, and none is now.
 	Unbranched []string `json:"unbranched,omitempty"`
+	// DeletedRepository is set if the commits went, with git's folder.
+	DeletedRepository bool `json:"deleted_repository,omitempty"`
 	// Merging is set if it began a merge or the like, or took one further, and that stopped for the user.
 	Merging bool `json:"merging,omitempty"`
 
@@ -73,10 +73,12 @@ type Step struct {
 	Undoes []string `json:"undoes,omitempty"`
 
 	call *call // while it is being made
+	size int64 // of its file, once it has been read back
 }
 
 func (s *Step) isEmpty() bool {
-	return len(s.Files)+len(s.Staging)+len(s.Folders)+len(s.Stashed)+len(s.Unstashed)+len(s.Unbranched)+len(s.Undoes) == 0 && s.From == s.To
+	return len(s.Files)+len(s.Staging)+len(s.Folders)+len(s.Stashed)+len(s.Unstashed)+len(s.Unbranched)+len(s.Undoes) == 0 &&
+		s.From == s.To && !s.DeletedRepository
 }
 
 func (s *Step) number() int {
@@ -112,14 +114,6 @@ func (s *Step) Paths() []string {
 	return slices.Compact(paths)
 }
 
-// isNobodysWork recognises coco's own files, and ignored files other than settings and notes.
-// They are kept and brought back, but are not what anyone means by "the files that changed".
-func isNobodysWork(change survey.Change) bool {
-	path := string(change.Path)
-	isCocos := strings.HasPrefix(path, workspace.FolderName+"/") || (change.Before.Ignored && strings.Contains(path, "/skills/coco-"))
-	return isCocos || ((change.Before.Ignored || change.After.Ignored) && !isHandWritten(path))
-}
-
 // Strings returns stored paths as plain ones.
 func Strings(paths []snapshot.Path) []string {
 	list := make([]string, len(paths))
@@ -143,24 +137,17 @@ func splitID(id string) (tag string, number int, ok bool) {
 	return id[:tagLength], number, err == nil && number >= 0 && strconv.Itoa(number) == id[tagLength:]
 }
 
-func (h *History) idOf(number int) string { return h.state.Tag + strconv.Itoa(number) }
-
-func (h *History) has(id string) bool {
-	tag, number, ok := splitID(id)
-	return ok && tag == h.state.Tag && number >= h.state.First && number <= h.state.Last
-}
-
 func unknownStep(id string) error {
 	return fmt.Errorf("there is no step %q; `coco history` shows the ids of those that are still kept", id)
 }
 
 func (h *History) step(id string) (*Step, error) {
-	if !h.has(id) {
+	if !h.hasStep(id) {
 		return nil, unknownStep(id)
 	}
 	name := stepsDir + "/" + id
 	data, err := h.folder.ReadFile(name)
-	step := new(Step)
+	step := &Step{size: int64(len(data))}
 	if err != nil || json.Unmarshal(data, step) != nil || step.ID != id || !step.isSound() {
 		return nil, DamageError{h.folder.Path(name)}
 	}
@@ -169,9 +156,7 @@ func (h *History) step(id string) (*Step, error) {
 
 // isSound reports whether every path is one in a work tree, and every id an id.
 func (s *Step) isSound() bool {
-	isPath := func(path snapshot.Path) bool {
-		return filepath.IsLocal(string(path)) && !strings.Contains("/"+string(path)+"/", "/.git/")
-	}
+	isPath := func(path snapshot.Path) bool { return snapshot.IsPath(string(path)) }
 	return s.Version == formatVersion && areIDs(s.From.Commit, s.To.Commit) &&
 		!slices.ContainsFunc(s.Files, func(c survey.Change) bool {
 			return !isPath(c.Path) || !areIDs(c.Before.ID, c.Before.Base, c.Before.InCommit, c.After.ID, c.After.Base, c.After.InCommit)
@@ -181,7 +166,7 @@ func (s *Step) isSound() bool {
 }
 
 func areIDs(ids ...string) bool {
-	return !slices.ContainsFunc(ids, func(id string) bool { return strings.Trim(id, "0123456789abcdef") != "" })
+	return !slices.ContainsFunc(ids, func(id string) bool { return id != "" && !git.IsID(id) })
 }
 
 // newestFirst visits the steps, down to the one with a number.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"coco/internal/snapshot"
 )
 
 func (s *Step) blobs() (ids []string) {
@@ -57,7 +59,7 @@ func (v *inventory) sweep() error {
 		}
 	}
 	v.state.First = max(v.state.First, first+v.expired)
-	v.state.Losses = slices.DeleteFunc(v.state.Losses, func(loss Loss) bool { return !v.has(loss.Undo) })
+	v.state.Losses = slices.DeleteFunc(v.state.Losses, func(loss Loss) bool { return !v.hasStep(loss.Undo) })
 	v.state.Bytes, v.state.Grown = v.bytes, 0
 	if err := v.save(); err != nil {
 		return err
@@ -67,9 +69,9 @@ func (v *inventory) sweep() error {
 		return err == nil && time.Since(info.ModTime()) > time.Hour // a draft that a kill left behind
 	}
 	return cmp.Or(
-		v.removeFrom(stepsDir, func(entry fs.DirEntry) bool { return !v.has(entry.Name()) }),
+		v.removeFrom(stepsDir, func(entry fs.DirEntry) bool { return !v.hasStep(entry.Name()) }),
 		v.removeFrom(blobsDir, func(entry fs.DirEntry) bool {
-			return !needed[entry.Name()] && (!strings.HasPrefix(entry.Name(), draftPrefix) || isStale(entry))
+			return !needed[entry.Name()] && (!strings.HasPrefix(entry.Name(), snapshot.DraftPrefix) || isStale(entry))
 		}),
 		v.removeFrom(scratchDir, isStale),
 		v.removeFrom(".", func(entry fs.DirEntry) bool {

@@ -108,16 +108,16 @@ func (h *History) takeInventory() *inventory {
 		for _, id := range ids {
 			if !counted[id] {
 				counted[id] = true
-				bytes += sizeOf(h.blobs.path(id))
+				bytes += max(h.blobs.Size(id), 0)
 			}
 		}
 		return bytes
 	}
 	all.bytes = weigh(h.presentBlobs())
 	for number := h.state.Last; number >= h.state.First; number-- {
-		one := weighed{time: h.now, bytes: sizeOf(h.folder.Path(stepsDir + "/" + h.idOf(number)))}
+		one := weighed{time: h.now}
 		if step, err := h.step(h.idOf(number)); err == nil {
-			one.time, one.blobs = step.Time, step.blobs()
+			one = weighed{step.Time, step.size, step.blobs()}
 		} else if len(all.steps) > 0 {
 			one.time = all.steps[len(all.steps)-1].time
 		}
@@ -134,14 +134,6 @@ func (h *History) takeInventory() *inventory {
 
 func (h *History) isExpired(taken time.Time) bool {
 	return h.now.Sub(taken) > time.Duration(h.settings.Days)*day
-}
-
-func sizeOf(path string) int64 {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }
 
 func (v *inventory) expireOne() {

@@ -2,7 +2,6 @@ package history
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
@@ -13,38 +12,31 @@ import (
 	"coco/internal/text"
 )
 
-// Files hands keep the bytes of some files that another store holds, and says
-// what each is. missing are those that it should hold and cannot give.
-type Files func(wanted func(path string) bool, keep snapshot.Keep) (files map[string]snapshot.File, missing []string, err error)
+// Exporter gives the wanted files of a checkpoint or a history. Their bytes can
+// be had while the scratch folder stands.
+type Exporter func(wanted func(path string) bool, scratch string) (snapshot.Export, error)
+
+// export takes the files under some paths, each of which must have one.
+func (from Exporter) export(id string, paths []string, scratch string) (snapshot.Export, Rewritten, error) {
+	export, err := from(Selection{Paths: paths}.covers, scratch)
+	if err != nil {
+		return export, Rewritten{}, err
+	}
+	var done Rewritten
+	for _, path := range export.Missing {
+		done.fail(path, "was left out, or its bytes are gone")
+	}
+	return export, done, checkHeld(id, paths, slices.AppendSeq(export.Missing, maps.Keys(export.Files)))
+}
 
 // RestoreFrom writes files from a checkpoint or another history into the work tree.
-func (h *History) RestoreFrom(id string, from Files, paths []string, dryRun bool) (Rewritten, error) {
+func (h *History) RestoreFrom(id string, from Exporter, paths []string, dryRun bool) (Rewritten, error) {
 	own := &Step{Author: Author{By: ByRestore, Summary: "coco restore " + id}}
-	return h.rewrite(own, dryRun, func(p *plan) error {
-		files, missing, err := from(Selection{Paths: paths}.covers, func(content snapshot.Content) error {
-			if h.tree.At(content.Path).ID == content.File.ID {
-				return nil // as most of a checkpoint's files are
-			}
-			return h.blobs.keep(content)
-		})
-		if err != nil {
-			return err
-		}
-		for path, file := range files {
-			version := h.tree.At(path)
-			if version.ID != file.ID {
-				version = survey.Version{Size: sizeOf(h.blobs.path(file.ID))}
-			}
-			if file.Perm == 0 && file.Mode == version.Mode {
-				file.Perm = version.Perm
-			}
-			version.File = file
-			p.files[path] = version
-		}
-		for _, path := range missing {
-			p.fail(path, snapshot.ContentLost)
-		}
-		return checkHeld(id, paths, slices.AppendSeq(missing, maps.Keys(files)))
+	return h.rewrite(own, dryRun, func(p *plan) (err error) {
+		p.imported, p.done, err = from.export(id, paths, p.scratch)
+		// Most of a checkpoint's files are as they were, and need not be read.
+		maps.DeleteFunc(p.imported.Files, func(path string, file snapshot.File) bool { return isAlready(h.tree.At(path).File, file) })
+		return err
 	})
 }
 
@@ -59,15 +51,15 @@ func checkHeld(id string, paths, held []string) error {
 
 // FilesAt returns the files at a moment, or only the uncommitted ones. The committed
 // files of a deleted repository are left out.
-func (h *History) FilesAt(moment Moment, uncommitted bool) Files {
-	return func(wanted func(string) bool, keep snapshot.Keep) (map[string]snapshot.File, []string, error) {
+func (h *History) FilesAt(moment Moment, uncommitted bool) Exporter {
+	return func(wanted func(string) bool, _ string) (snapshot.Export, error) {
 		if err := h.load(); err != nil || h.tree == nil {
-			return nil, nil, DamageError{h.folder.Path(stateFile)}
+			return snapshot.Export{}, DamageError{h.folder.Path(stateFile)}
 		}
 		h.blobs.liftLimits()
 		was, err := h.walkBack(moment, nil)
 		if err != nil {
-			return nil, nil, err
+			return snapshot.Export{}, err
 		}
 		all := maps.Collect(h.tree.All())
 		if moment.Session != "" {
@@ -79,66 +71,42 @@ func (h *History) FilesAt(moment Moment, uncommitted bool) Files {
 				(version.Committed && (uncommitted || (version.InCommit != "" && !h.hasObjects())))
 		})
 		found, err := h.resolve(all)
-		if err != nil {
-			return nil, nil, err
-		}
-		return found.files, slices.Sorted(maps.Keys(found.missing)), h.handOver(found.files, all, keep)
+		return snapshot.Export{Files: found.files, Source: h.source(), Missing: slices.Sorted(maps.Keys(found.missing)), Conventions: h.tree.Conventions}, err
 	}
-}
-
-func (h *History) handOver(files map[string]snapshot.File, from versions, keep snapshot.Keep) error {
-	paths := slices.Sorted(maps.Keys(files))
-	ids := make([]string, len(paths))
-	for i, path := range paths {
-		ids[i] = files[path].ID
-	}
-	return h.source()(ids, func(i int, content io.Reader) error {
-		return keep(snapshot.Content{Reader: content, Path: paths[i], File: files[paths[i]], Size: from[paths[i]].Size})
-	})
 }
 
 // WriteTo writes files into a folder outside the history's care, and replaces nothing there.
-func WriteTo(dir, id string, from Files, paths []string, dryRun bool) (Rewritten, error) {
+func WriteTo(dir, id string, from Exporter, paths []string, dryRun bool) (Rewritten, error) {
 	scratch, err := os.MkdirTemp("", "coco-restore-")
 	if err != nil {
 		return Rewritten{}, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	staged := &blobs{dir: scratch}
-	staged.liftLimits()
-	files, missing, err := from(Selection{Paths: paths}.covers, staged.keep)
+	export, done, err := from.export(id, paths, scratch)
 	if err != nil {
-		return Rewritten{}, err
+		return done, err
 	}
-	maps.DeleteFunc(files, func(_ string, file snapshot.File) bool { return !file.Exists() })
-	names := slices.Sorted(maps.Keys(files))
-	if err := checkHeld(id, paths, slices.Concat(names, missing)); err != nil {
-		return Rewritten{}, err
-	}
-	isSHA256 := len(names) > 0 && len(files[names[0]].ID) > 40
-	disk := snapshot.InFolder(dir, git.Conventions{FileMode: true, Symlinks: true, SHA256: isSHA256})
+	names := slices.Sorted(maps.Keys(export.Files))
+	disk := snapshot.InFolder(dir, git.Conventions{FileMode: true, Symlinks: true, SHA256: export.Conventions.SHA256})
 	if err := disk.Read(names, nil); err != nil {
-		return Rewritten{}, err
+		return done, err
 	}
 	var edits []snapshot.Edit
 	for _, name := range names {
-		if disk.Files[name].ID != files[name].ID {
-			edits = append(edits, snapshot.Edit{Path: name, To: files[name]})
+		if disk.Files[name].ID != export.Files[name].ID {
+			edits = append(edits, snapshot.Edit{Path: name, To: export.Files[name]})
 		}
 	}
 	if err := checkRoom(disk, edits); err != nil {
-		return Rewritten{}, fmt.Errorf("in %s, %w, or name a new folder", dir, err)
+		return done, fmt.Errorf("in %s, %w, or name a new folder", dir, err)
 	}
-	p := new(plan)
 	if dryRun {
-		p.predict(edits)
-	} else if err := os.MkdirAll(dir, 0o777); err != nil {
-		return Rewritten{}, err
-	} else {
-		p.done.Rewritten = snapshot.InFolder(dir, disk.Conventions).Rewrite(edits, staged.source, scratch)
+		done.add(snapshot.Predict(edits))
+		return done, nil
 	}
-	for _, path := range missing {
-		p.fail(path, "was left out, or its bytes are gone")
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return done, err
 	}
-	return p.done, nil
+	done.add(disk.Rewrite(edits, export.Source, scratch))
+	return done, nil
 }

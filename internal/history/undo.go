@@ -195,7 +195,7 @@ func (h *History) reverseStaging(p *plan, change survey.Restaging) error {
 	// With Base set, a version may come from the repository.
 	staged := func(staging snapshot.Staging) survey.Version {
 		entry := staging.Stages[0]
-		return survey.Version{File: snapshot.File{Entry: entry}, Base: entry.ID, Size: sizeOf(h.blobs.path(entry.ID))}
+		return survey.Version{File: snapshot.File{Entry: entry}, Base: entry.ID, Size: h.blobs.Size(entry.ID)}
 	}
 	isText := func(staging snapshot.Staging) bool { return strings.HasPrefix(string(staging.Stages[0].Mode), "100") }
 	if isText(now) && isText(change.After) && isText(change.Before) {

@@ -49,7 +49,7 @@ type cause struct {
 func (c cause) explains(name string, state FileState) bool {
 	tooEarly := state.Exists() && state.Changed.Before(c.from)
 	tooLate := !c.to.IsZero() && state.Changed.After(c.to)
-	return !tooEarly && !tooLate && (c.effect == shell.Writes || (c.effect == shell.Builds && isByProduct(name)))
+	return !tooEarly && !tooLate && (c.effect == shell.Writes || (c.effect == shell.Builds && IsByProduct(name)))
 }
 
 // follow takes in the starts and ends of calls, and returns the causes of the
@@ -144,8 +144,8 @@ func (l *look) outsider(file File, state FileState, sum uint32) (author Author, 
 // isLog recognises where a command's output was sent, which is no edit.
 func isLog(name string) bool { return text.Words(".log .out").Has(path.Ext(name)) }
 
-// isByProduct reports whether a run of tests or a compiler may have written a file.
-func isByProduct(name string) bool {
+// IsByProduct reports whether a run of tests or a compiler may have written a file.
+func IsByProduct(name string) bool {
 	const endings text.Words = "log out lock sum snap xml json html info csv db pyc"
 	const folders text.Words = "dist build target out output coverage testdata fixtures generated tmp log logs"
 	name = strings.ToLower(name)

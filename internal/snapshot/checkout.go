@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"errors"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -74,27 +73,4 @@ func (r *Reading) lfsContent(file string) string {
 		return object
 	}
 	return file
-}
-
-// Relay hands keep a file from a Source, once its bytes have proved to be the
-// File's. scratch is a folder for temporary files.
-func (r *Reading) Relay(content io.Reader, path string, file File, scratch string, keep Keep) (isWhole bool, err error) {
-	spool, err := os.CreateTemp(scratch, "")
-	if err != nil {
-		return false, err
-	}
-	defer func() { _ = os.Remove(spool.Name()) }()
-	defer spool.Close()
-	size, err := io.Copy(spool, content)
-	if err != nil {
-		return false, err
-	}
-	if id, err := r.idOf(spool.Name()); err != nil || id != file.ID {
-		return false, err
-	}
-	err = keep(Content{io.NewSectionReader(spool, 0, size), path, file, size})
-	if _, isOdd := errors.AsType[LeftOut](err); isOdd {
-		return false, nil
-	}
-	return err == nil, err
 }

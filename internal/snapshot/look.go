@@ -38,13 +38,8 @@ type Reading struct {
 
 	repo    git.Repo
 	root    string
-	flagged []flaggedEntry
+	flagged []git.IndexEntry
 	folders map[string]bool // whether each is a real folder, reached through real folders
-}
-
-type flaggedEntry struct {
-	Path    Path
-	Staging Staging
 }
 
 // InFolder is a Reading of any folder, which starts no git and knows of no
@@ -96,7 +91,7 @@ func (r *Reading) readIndex() error {
 	}
 	for _, entry := range r.Index {
 		if (entry.AssumeUnchanged || entry.SkipWorktree) && !r.OutsideCheckout(entry) {
-			r.flagged = append(r.flagged, flaggedEntry{Path(entry.Path), StagingOf(entry)})
+			r.flagged = append(r.flagged, entry)
 		}
 	}
 	return nil
@@ -140,8 +135,8 @@ func (r *Reading) Dirty() []string {
 		}
 	}
 	for _, entry := range r.flagged {
-		if entry.Staging.Stages[0].Mode != git.Submodule {
-			dirty[string(entry.Path)] = true
+		if entry.Mode != git.Submodule {
+			dirty[entry.Path] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(dirty))

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"coco/internal/git"
 )
@@ -24,12 +22,11 @@ const (
 // Read takes some paths from the disk into Files, and hands their bytes to keep,
 // which may be nil. A file that cannot be had goes into Odd, and is no error.
 func (r *Reading) Read(paths []string, keep Keep) error {
-	indexed := r.indexedModes()
 	for _, name := range paths {
 		if err := r.repo.Err(); err != nil {
 			return err
 		}
-		file, err := r.readPath(name, cmp.Or(r.Indexed(name).Mode, indexed[name]), keep)
+		file, err := r.readPath(name, keep)
 		if reason, isOdd := errors.AsType[LeftOut](err); isOdd {
 			delete(r.Files, name)
 			r.Odd[name] = reason
@@ -58,23 +55,7 @@ func (r *Reading) Probe(name string) {
 	}
 }
 
-// indexedModes holds the index's modes, where the disk cannot show them and
-// there may be no Index.
-func (r *Reading) indexedModes() map[string]git.Mode {
-	if r.Conventions.FileMode && r.Conventions.Symlinks {
-		return nil
-	}
-	modes := map[string]git.Mode{}
-	for _, change := range r.Changes {
-		modes[change.Path] = change.InIndex[0].Mode
-	}
-	for _, entry := range r.flagged {
-		modes[string(entry.Path)] = entry.Staging.Stages[0].Mode
-	}
-	return modes
-}
-
-func (r *Reading) readPath(name string, indexed git.Mode, keep Keep) (File, error) {
+func (r *Reading) readPath(name string, keep Keep) (File, error) {
 	for attempt := 1; ; attempt++ {
 		info, err := os.Lstat(r.abs(name))
 		switch {
@@ -83,33 +64,25 @@ func (r *Reading) readPath(name string, indexed git.Mode, keep Keep) (File, erro
 		case err != nil || info.IsDir() || !r.isFolder(path.Dir(name)):
 			return File{}, nil
 		}
-		file, err := r.readFile(r.abs(name), info, Content{Path: name, File: r.describe(info, indexed)}, keep)
+		file, err := r.readFile(r.abs(name), info, Content{Path: name, File: r.Describe(name, info.Mode())}, keep)
 		if !errors.Is(err, Changing) || attempt == readAttempts {
 			return file, err
 		}
 	}
 }
 
-// stamp is a file's inode, size, and times of modification and of change. No
-// program can set the last, so `cp -p` and `touch` do not hide a write.
-type stamp [4]int64
-
-// ChangeTime is when a file's inode last changed, or its content where the system does not say.
-func ChangeTime(info fs.FileInfo) time.Time {
-	_, changed := inodeOf(info)
-	return time.Unix(0, changed)
+// isUnwritten compares two descriptions of a file. No program can set the time
+// of change, so `cp -p` and `touch` do not hide a write.
+func isUnwritten(was, now fs.FileInfo) bool {
+	return os.SameFile(was, now) && was.Size() == now.Size() && was.ModTime().Equal(now.ModTime()) && ChangeTime(was).Equal(ChangeTime(now))
 }
 
-func stampOf(info fs.FileInfo) stamp {
-	inode, changed := inodeOf(info)
-	return stamp{inode, info.Size(), info.ModTime().UnixNano(), changed}
-}
-
-// describe gives all of a File but its id.
-func (r *Reading) describe(info fs.FileInfo, indexed git.Mode) File {
-	file := File{Entry: git.Entry{Mode: git.Regular}, Perm: info.Mode().Perm()}
+// Describe gives all of a File but its id. Where the disk cannot show a mode, the index does.
+func (r *Reading) Describe(name string, mode fs.FileMode) File {
+	indexed := r.Indexed(name).Mode
+	file := File{Entry: git.Entry{Mode: git.Regular}, Perm: mode.Perm()}
 	switch {
-	case info.Mode()&fs.ModeSymlink != 0, indexed == git.Symlink && !r.Conventions.Symlinks:
+	case mode&fs.ModeSymlink != 0, indexed == git.Symlink && !r.Conventions.Symlinks:
 		return File{Entry: git.Entry{Mode: git.Symlink}}
 	case r.Conventions.FileMode && file.Perm&0o100 != 0, !r.Conventions.FileMode && indexed == git.Executable:
 		file.Mode = git.Executable
@@ -145,7 +118,7 @@ func (r *Reading) readFile(abs string, info fs.FileInfo, content Content, keep K
 	}
 	hashed := r.hashing(file, info.Size(), "")
 	_, err = io.Copy(copyTo, hashed)
-	if after, statErr := file.Stat(); statErr != nil || stampOf(after) != stampOf(info) {
+	if after, statErr := file.Stat(); statErr != nil || !isUnwritten(info, after) {
 		return File{}, Changing
 	}
 	content.File.ID, content.Size, content.Reader = hashed.id(), info.Size(), &buffered
@@ -166,12 +139,12 @@ func (r *Reading) keepBytes(data []byte, content Content, keep Keep) (File, erro
 	return content.File, keep(content)
 }
 
-// idOf hashes any file, in the work tree or not.
-func (r *Reading) idOf(abs string) (string, error) {
+// holds reports whether any file, in the work tree or not, has the bytes of an id.
+func (r *Reading) holds(abs, id string) bool {
 	info, err := os.Lstat(abs)
 	if err != nil {
-		return "", err
+		return false
 	}
 	file, err := r.readFile(abs, info, Content{}, nil)
-	return file.ID, err
+	return err == nil && file.ID == id
 }

@@ -37,7 +37,7 @@ func (w *rewriter) write(edit Edit, content io.Reader) error {
 	if err := w.draft(first, edit, content); err != nil {
 		return err
 	}
-	if !w.holds(first, edit.To) {
+	if !w.holds(first, edit.To.ID) {
 		return ContentLost
 	}
 	err := w.place(first, edit)
@@ -106,10 +106,10 @@ func (w *rewriter) place(draft string, edit Edit) error {
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
 		return os.Rename(draft, w.abs(edit.Path))
 	}
-	if err != nil || w.holds(draft, edit.From) {
+	if err != nil || w.holds(draft, edit.From.ID) {
 		return err
 	}
-	if exchange(draft, w.abs(edit.Path)) == nil && w.holds(draft, edit.To) {
+	if exchange(draft, w.abs(edit.Path)) == nil && w.holds(draft, edit.To.ID) {
 		return ChangedMeanwhile
 	}
 	return w.putBack(draft, edit.Path)

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -34,6 +33,7 @@ type Rewritten struct {
 // The reasons for a Failure that are not the system's.
 const (
 	ChangedMeanwhile LeftOut = "was changed just now by something else"
+	StagedMeanwhile  LeftOut = "was staged just now by something else"
 	ContentLost      LeftOut = "has saved content that is missing or damaged"
 	Blocked          LeftOut = "has another file or a folder in its way"
 	Outside          LeftOut = "is not a path in the work tree"
@@ -55,7 +55,9 @@ func (r *Reading) Rewrite(edits []Edit, source Source, drafts string) Rewritten 
 	w := &rewriter{Reading: r, drafts: drafts}
 	tree, err := os.OpenRoot(r.root)
 	if err != nil {
-		w.failAll(edits, err)
+		for _, edit := range edits {
+			w.note(edit, err)
+		}
 		return w.done
 	}
 	defer tree.Close()
@@ -63,7 +65,7 @@ func (r *Reading) Rewrite(edits []Edit, source Source, drafts string) Rewritten 
 	var writes []Edit
 	for _, edit := range slices.SortedFunc(slices.Values(edits), func(a, b Edit) int { return strings.Compare(a.Path, b.Path) }) {
 		switch {
-		case !filepath.IsLocal(edit.Path) || strings.Contains("/"+edit.Path+"/", "/.git/"):
+		case !IsPath(edit.Path):
 			w.note(edit, Outside)
 		case edit.To.Exists():
 			writes = append(writes, edit)
@@ -75,6 +77,15 @@ func (r *Reading) Rewrite(edits []Edit, source Source, drafts string) Rewritten 
 	clear(r.folders)
 	slices.Sort(w.done.Written)
 	slices.SortFunc(w.done.Failed, func(a, b Failure) int { return strings.Compare(a.Path, b.Path) })
+	return w.done
+}
+
+// Predict is what Rewrite does if nothing fails.
+func Predict(edits []Edit) Rewritten {
+	var w rewriter
+	for _, edit := range edits {
+		w.note(edit, nil)
+	}
 	return w.done
 }
 
@@ -96,12 +107,6 @@ func (w *rewriter) writeAll(writes []Edit, source Source) {
 		if !served[i] {
 			w.note(edit, cmp.Or[error](err, ContentLost))
 		}
-	}
-}
-
-func (w *rewriter) failAll(edits []Edit, err error) {
-	for _, edit := range edits {
-		w.note(edit, err)
 	}
 }
 
@@ -137,15 +142,10 @@ func (w *rewriter) present(edit Edit) (fs.FileInfo, error) {
 	if info == nil || info.IsDir() {
 		return info, nil
 	}
-	if !w.holds(w.abs(edit.Path), edit.From) {
+	if !w.holds(w.abs(edit.Path), edit.From.ID) {
 		return nil, ChangedMeanwhile
 	}
 	return info, nil
-}
-
-func (w *rewriter) holds(abs string, file File) bool {
-	id, err := w.idOf(abs)
-	return err == nil && id == file.ID
 }
 
 // delete removes a file, and the folders that this empties.
@@ -161,7 +161,7 @@ func (w *rewriter) delete(edit Edit) error {
 		if err := os.Rename(w.abs(edit.Path), aside); err != nil {
 			return err
 		}
-		if w.holds(aside, edit.From) {
+		if w.holds(aside, edit.From.ID) {
 			return os.Remove(aside)
 		}
 		return w.putBack(aside, edit.Path)

@@ -5,15 +5,17 @@
 // and line-ending rules would make of them. Rewrite replaces a file only while
 // it still has the hash that was read.
 //
-// The package stores nothing. Bytes leave through a Keep and come back through
-// a Source, so the same code serves snapshots in git and the private history.
+// Bytes leave through a Keep and come back through a Source, such as a Store,
+// so the same code serves snapshots in git and the private history.
 package snapshot
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"coco/internal/git"
 )
@@ -68,22 +70,13 @@ const (
 // Source hands visit the bytes of each id that it holds, and passes over the rest.
 type Source func(ids []string, visit func(i int, content io.Reader) error) error
 
-// FromFiles is a Source that has a file for each id.
-func FromFiles(pathOf func(id string) string) Source {
-	return func(ids []string, visit func(int, io.Reader) error) error {
-		for i, id := range ids {
-			file, err := os.Open(pathOf(id))
-			if err != nil {
-				continue
-			}
-			err = visit(i, file)
-			_ = file.Close()
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+// Export is some files of a checkpoint or a history, to be written anywhere.
+type Export struct {
+	Files  map[string]File
+	Source Source
+	// Missing names those that it should have and cannot give.
+	Missing     []string
+	Conventions git.Conventions
 }
 
 // Sources asks each source for what those before it lack.
@@ -135,3 +128,14 @@ func Parents(path string) []string {
 	}
 	return folders
 }
+
+// IsPath reports whether a stored name stays in the work tree, and out of git's folder.
+func IsPath(name string) bool {
+	return filepath.IsLocal(name) && !strings.Contains("/"+filepath.ToSlash(name)+"/", "/.git/")
+}
+
+// WithLF is a text as git stores it when it converts line endings.
+func WithLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+
+// WithCRLF reverses WithLF.
+func WithCRLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }

@@ -2,9 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"maps"
-	"os"
-	"slices"
 
 	"coco/internal/git"
 )
@@ -61,15 +58,11 @@ func (r *Reading) readStaging() error {
 		}
 	}
 	for _, entry := range r.flagged {
-		path, indexed := string(entry.Path), entry.Staging.Stages[0]
-		staging := r.Staging[path]
-		if staging == (Staging{}) {
-			staging = entry.Staging
-		}
-		staging.AssumeUnchanged, staging.SkipWorktree = entry.Staging.AssumeUnchanged, entry.Staging.SkipWorktree
-		r.Staging[path] = staging
-		if git.IsEmptyBlob(indexed.ID) {
-			mayBeIntents[path] = indexed.Mode
+		staging := cmp.Or(r.Staging[entry.Path], StagingOf(entry))
+		staging.AssumeUnchanged, staging.SkipWorktree = entry.AssumeUnchanged, entry.SkipWorktree
+		r.Staging[entry.Path] = staging
+		if git.IsEmptyBlob(entry.ID) {
+			mayBeIntents[entry.Path] = entry.Mode
 		}
 	}
 	return r.findIntents(mayBeIntents)
@@ -93,46 +86,4 @@ func (r *Reading) findIntents(candidates map[string]git.Mode) error {
 		}
 	}
 	return err
-}
-
-// Restage changes the real index at the given paths only. It runs none of the
-// user's hooks. scratch is a folder for temporary files.
-func Restage(repo git.Repo, changes map[string]Staging, scratch string) error {
-	if len(changes) == 0 {
-		return nil
-	}
-	repo = repo.Unwatched()
-	var entries []git.IndexEntry
-	var assumed, skipped []string
-	intents := map[string]git.Mode{}
-	paths := slices.Sorted(maps.Keys(changes))
-	for _, path := range paths {
-		staging := changes[path]
-		entries = append(entries, staging.Entries(path)...)
-		if staging.Intent != "" {
-			intents[path] = staging.Intent
-		} else if staging.Stages[0].Mode == "" {
-			continue // git flags neither a conflict nor nothing
-		}
-		if staging.AssumeUnchanged {
-			assumed = append(assumed, path)
-		}
-		if staging.SkipWorktree {
-			skipped = append(skipped, path)
-		}
-	}
-	if err := repo.SetIndex(paths, entries); err != nil {
-		return err
-	}
-	if len(intents) > 0 {
-		standIns, err := os.MkdirTemp(scratch, "")
-		if err != nil {
-			return err
-		}
-		defer func() { _ = os.RemoveAll(standIns) }()
-		if err := repo.IntendToAdd(intents, standIns); err != nil {
-			return err
-		}
-	}
-	return repo.Flag(assumed, skipped)
 }

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"io/fs"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-func inodeOf(info fs.FileInfo) (number, changed int64) {
-	stat := info.Sys().(*syscall.Stat_t)
-	return int64(stat.Ino), stat.Ctim.Nano()
+// ChangeTime is when a file's inode last changed.
+func ChangeTime(info fs.FileInfo) time.Time {
+	return time.Unix(info.Sys().(*syscall.Stat_t).Ctim.Unix())
 }
 
 func exchange(a, b string) error {

@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"runtime"
 	"syscall"
+	"time"
 )
 
-func inodeOf(info fs.FileInfo) (number, changed int64) { return 0, info.ModTime().UnixNano() }
+// ChangeTime is when a file's content last changed, as this system says no more.
+func ChangeTime(info fs.FileInfo) time.Time { return info.ModTime() }
 
 func exchange(_, _ string) error { return errors.ErrUnsupported }
 

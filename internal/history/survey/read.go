@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
-	"coco/internal/git"
 	"coco/internal/snapshot"
 )
 
@@ -41,7 +39,7 @@ func (s *survey) readStale() error {
 		}
 		now := &file.entry.Version
 		seen := file.entry.stamp
-		now.File, now.Size, now.InCommit, now.LeftOut = describe(seen.mode), seen.size, "", ""
+		now.File, now.Size, now.InCommit, now.LeftOut = reading.Describe(file.path, seen.mode), seen.size, "", ""
 		// A write after git began might have come after git looked at the file.
 		now.Committed = s.status.isClean(file.path, now.Base) && !seen.unsettled
 		tooLarge := seen.size > s.MaxFileBytes || (now.Ignored && seen.size > MaxIgnoredBytes)
@@ -80,18 +78,6 @@ func (f staleFile) rank() int {
 	}
 }
 
-// describe gives all of a File but its id.
-func describe(mode fs.FileMode) snapshot.File {
-	switch {
-	case mode&fs.ModeSymlink != 0:
-		return snapshot.File{Entry: git.Entry{Mode: git.Symlink}}
-	case mode&0o100 != 0:
-		return snapshot.File{Entry: git.Entry{Mode: git.Executable}, Perm: mode.Perm()}
-	default:
-		return snapshot.File{Entry: git.Entry{Mode: git.Regular}, Perm: mode.Perm()}
-	}
-}
-
 func (s *survey) read(reading *snapshot.Reading, file *staleFile) error {
 	err := reading.Read([]string{file.path}, func(content snapshot.Content) error {
 		if file.before.InCommit != "" && content.Size == file.before.Size && content.File.ID != file.before.ID {
@@ -100,7 +86,7 @@ func (s *survey) read(reading *snapshot.Reading, file *staleFile) error {
 			if err != nil {
 				return err
 			}
-			if reading.BlobID(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) == file.before.ID {
+			if reading.BlobID(snapshot.WithLF(data)) == file.before.ID {
 				file.before.ID, file.before.InCommit = content.File.ID, ""
 			}
 			content.Reader = bytes.NewReader(data)

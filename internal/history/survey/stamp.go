@@ -9,8 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"coco/internal/snapshot"
 )
 
 // stamp stands for a file's inode, size, mode and times. No program can set the
@@ -62,9 +60,9 @@ type findings struct {
 func (s *survey) probe() {
 	var folders []*folder
 	var prefixes []string
-	only := s.limit()
+	only := slices.Concat(s.Only, s.Also)
 	s.last.top.each("", func(prefix string, f *folder) bool {
-		if only == nil || slices.ContainsFunc(only, func(path string) bool { return strings.HasPrefix(path, prefix) }) {
+		if len(s.Only) == 0 || slices.ContainsFunc(only, func(path string) bool { return strings.HasPrefix(path, prefix) }) {
 			folders, prefixes = append(folders, f), append(prefixes, prefix)
 		}
 		return true
@@ -81,22 +79,6 @@ func (s *survey) probe() {
 	}
 	work()
 	helpers.Wait()
-}
-
-// limit returns the files whose folders are to be probed, or nil for all. What is
-// written through a symlink can land anywhere.
-func (s *survey) limit() []string {
-	for _, path := range s.Only {
-		for _, part := range append(snapshot.Parents(path), path) {
-			if stampAt(s.abs(part)).mode&fs.ModeSymlink != 0 {
-				return nil
-			}
-		}
-	}
-	if len(s.Only) == 0 {
-		return nil
-	}
-	return slices.Concat(s.Only, s.Also)
 }
 
 func (f *folder) probe(abs string) {
@@ -139,6 +121,3 @@ func stampAt(abs string) stamp {
 	defer dir.close()
 	return dir.stamp(filepath.Base(abs))
 }
-
-// WrittenAt is when a file last changed, by the clock of Change.Time.
-func WrittenAt(abs string) time.Time { return time.Unix(0, stampAt(abs).changed) }

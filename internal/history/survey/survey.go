@@ -131,9 +131,9 @@ type survey struct {
 	stale     []staleFile
 }
 
-// Take looks at a work tree. With no last Tree it reports no change.
-func Take(repo git.Repo, last *Tree, options Options) (*Result, error) {
-	s := &survey{Options: options, repo: repo, root: repo.Workspace().Root, began: time.Now(), last: last, first: last == nil}
+// Take looks at the work tree at root. With no last Tree it reports no change.
+func Take(root string, repo git.Repo, last *Tree, options Options) (*Result, error) {
+	s := &survey{Options: options, repo: repo, root: root, began: time.Now(), last: last, first: last == nil}
 	if s.first {
 		s.last = &Tree{}
 	}
@@ -179,11 +179,11 @@ func (s *survey) findCovered() error {
 			continue
 		}
 		if !was && !is && !s.NoGit {
-			ignored, err := s.ignores.Match([]string{path})
+			ignored, err := s.ignores.Among([]string{path})
 			if err != nil {
 				return err
 			}
-			if ignored[0] {
+			if len(ignored) > 0 {
 				continue
 			}
 		}

@@ -148,6 +148,17 @@ func (t *Tree) All() iter.Seq2[string, Version] {
 	}
 }
 
+// Linked lists the submodules, and the worktrees that stand inside this one.
+func (t *Tree) Linked() (folders []string) {
+	t.top.each("", func(prefix string, f *folder) bool {
+		if f.closed == linked {
+			folders = append(folders, prefix)
+		}
+		return true
+	})
+	return folders
+}
+
 // LeftOut lists the files and folders that are not ignored, and yet not held.
 func (t *Tree) LeftOut() []snapshot.Failure {
 	var list []snapshot.Failure

@@ -227,9 +227,9 @@ func (s *survey) sortOut(items []fs.DirEntry, old *folder, at place) (map[string
 			unknown = append(unknown, at.prefix+name)
 		}
 	}
-	matches, err := s.ignores.Match(unknown)
-	for i, match := range matches {
-		isIgnored[unknown[i][len(at.prefix):]] = match
+	matches, err := s.ignores.Among(unknown)
+	for _, path := range matches {
+		isIgnored[path[len(at.prefix):]] = true
 	}
 	return isIgnored, err
 }

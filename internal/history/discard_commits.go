@@ -1,0 +1,170 @@
+package history
+
+import (
+	"slices"
+
+	"coco/internal/git"
+	"coco/internal/snapshot"
+)
+
+const maxNamedCommits = 50
+
+// findLostCommits names the commits that HEAD has left behind, if their work has left the
+// files too. After an amend, a rebase or a soft reset it has not.
+func (q *inquiry) findLostCommits(discard *Discard) error {
+	from := q.step.From.Commit
+	if from == "" || from == q.step.To.Commit || len(q.step.Files) == 0 {
+		return nil
+	}
+	commits, changes, err := q.leftBehind(from)
+	if len(commits) == 0 {
+		return err
+	}
+	changes = slices.DeleteFunc(changes, func(change git.Difference) bool {
+		_, changed := q.step.change(snapshot.Path(change.Path))
+		return !changed
+	})
+	gone, err := q.goneFromFiles(changes)
+	// Giving up a rebase leaves behind only copies of commits that the branch still has.
+	isAbort := q.step.From.Branch == "" && q.state.Marks.Operation != ""
+	isAmend := q.call.shell.Commits && !q.call.shell.Destroys
+	if err != nil || (len(discard.Files) == 0 && (len(gone) == 0 || isAbort || isAmend)) {
+		return err
+	}
+	discard.Files = append(discard.Files, gone...)
+	discard.Commits = append(discard.Commits, commits...)
+	// `git gc` will delete them in the end.
+	var before []string
+	for _, change := range q.step.Files[:min(len(q.step.Files), q.settings.MaxFiles)] {
+		before = append(before, change.Before.ID)
+	}
+	return q.borrow(before, q.settings.MaxFileBytes)
+}
+
+// tipsDroppedBy lists the commits that a call took the last branch away from.
+func (h *History) tipsDroppedBy(c *call) []string {
+	if len(c.Tips) == 0 {
+		return nil
+	}
+	now, err := h.repo.BranchTips()
+	if err != nil {
+		return nil
+	}
+	return without(c.Tips, now)
+}
+
+// findDroppedBranches names the commits of a deleted branch, unless their work is
+// in the files, as it is after a squash merge.
+func (q *inquiry) findDroppedBranches(discard *Discard) error {
+	for _, tip := range q.step.Unbranched {
+		commits, changes, err := q.leftBehind(tip)
+		if err != nil {
+			return err
+		}
+		gone, err := q.goneFromFiles(changes)
+		if err != nil {
+			return err
+		}
+		// A few of a merged branch's files may have been reworked since.
+		if 2*len(gone) > len(changes) {
+			discard.Commits = append(discard.Commits, without(commits, discard.Commits)...)
+		}
+	}
+	return nil
+}
+
+// findDroppedStashes names a stash that was dropped and not applied, and the step that made it.
+func (q *inquiry) findDroppedStashes(discard *Discard) error {
+	if len(discard.Files) > 0 {
+		return nil // a notice gives one way back
+	}
+	for _, id := range q.step.Unstashed {
+		maker := q.makerOf(id)
+		if maker == nil && !q.call.shell.Destroys {
+			continue // all worktrees share the stash, so another may have taken it
+		}
+		changes, _ := q.repo.BlobsOf(id, id+"^3") // the third parent, if there is one, has the untracked files
+		if len(changes) == 0 && maker != nil {
+			changes = maker.takenOut() // git has deleted it already
+		}
+		gone, err := q.goneFromFiles(changes)
+		switch {
+		case err != nil:
+			return err
+		case len(gone) == 0:
+		case maker != nil && discard.Undo == "":
+			discard.Files, discard.Undo = gone, maker.ID
+			discard.Commits = append(discard.Commits, Commit{id, "a stash"})
+		default:
+			discard.Commits = append(discard.Commits, Commit{id, "a stash with " + describePaths(gone)})
+		}
+	}
+	return nil
+}
+
+func (q *inquiry) makerOf(stash string) *Step {
+	for step, err := range q.newestFirst(q.state.Last - maxTraced) {
+		if err == nil && slices.Contains(step.Stashed, stash) {
+			return step
+		}
+	}
+	return nil
+}
+
+// takenOut lists the uncommitted work that a step took out of the files.
+func (s *Step) takenOut() (changes []git.Difference) {
+	for _, change := range s.Files {
+		if !change.Before.Committed && !isNobodysWork(change) {
+			changes = append(changes, git.Difference{Path: string(change.Path), From: git.Entry{ID: change.Before.Base}, To: change.Before.Entry})
+		}
+	}
+	return changes
+}
+
+// leftBehind returns the commits from tip backwards that no ref leads to, and what they changed in all.
+func (q *inquiry) leftBehind(tip string) (commits []Commit, sum []git.Difference, err error) {
+	found, err := q.repo.Unreachable(tip, maxNamedCommits)
+	if err != nil || len(found) == 0 {
+		return nil, nil, q.repo.Err() // git fails if they are deleted already
+	}
+	var ids []string
+	for _, commit := range found {
+		commits = append(commits, Commit{commit.ID, commit.Subject})
+		ids = append(ids, commit.ID)
+	}
+	newestFirst, err := q.repo.BlobsOf(ids...)
+	if err != nil {
+		return nil, nil, q.repo.Err()
+	}
+	places := map[string]int{}
+	for _, change := range newestFirst {
+		if at, seen := places[change.Path]; seen {
+			sum[at].From = change.From
+		} else {
+			places[change.Path] = len(sum)
+			sum = append(sum, change)
+		}
+	}
+	return commits, sum, nil
+}
+
+// goneFromFiles returns the paths at which most of what some changes added is not in the work tree.
+func (q *inquiry) goneFromFiles(changes []git.Difference) (gone []snapshot.Path, err error) {
+	present := q.presentIDs()
+	changes = slices.DeleteFunc(changes, func(change git.Difference) bool { return change.To.ID == "" || present[change.To.ID] })
+	changes = changes[:min(len(changes), maxCompared)]
+	var ids []string
+	for _, change := range changes {
+		ids = append(ids, change.From.ID, change.To.ID, q.tree.At(change.Path).ID)
+	}
+	if err := q.borrow(ids, maxComparedBytes); err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		base, now := change.From.ID, q.tree.At(change.Path)
+		if !now.Exists() || now.ID == base || q.added(wordsOf, base, change.To.ID).shareIn(q.added(wordsOf, base, now.ID)) < halfKept {
+			gone = append(gone, snapshot.Path(change.Path))
+		}
+	}
+	return gone, nil
+}
