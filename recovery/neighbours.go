@@ -7,7 +7,8 @@ import (
 	"coco/internal/session"
 )
 
-// neighboursFiles says which files only another live session has changed, less those that the user includes.
+// neighboursFiles says which files another live session has changed and this one has not, less those
+// that the user includes. The person may have edited them too.
 func (s Site) neighboursFiles(include Include) session.Owners {
 	owners := session.NewStore(s.Workspace).Owners(s.Session, s.Now)
 	maps.DeleteFunc(owners, func(path string, _ *session.Record) bool { return include.has(path) })

@@ -31,7 +31,7 @@ type Restored struct {
 	Displaced string
 	// InTheWay names those files.
 	InTheWay []string
-	// Theirs are files that were left as they are, because only another live session has changed them.
+	// Theirs are files that were left as they are, because they hold the work of another live session.
 	Theirs []Skipped
 	// Unfinished names a merge or the like that was under way in the snapshot and no longer is.
 	Unfinished string

@@ -120,7 +120,7 @@ func printSkipped(skipped []recovery.Skipped) {
 	}
 }
 
-// printTheirs names the files that only another live session has changed.
+// printTheirs names the files that hold the work of another live session.
 func printTheirs(heading string, files []recovery.Skipped, verb string) {
 	if len(files) == 0 {
 		return

@@ -143,7 +143,7 @@ func (b *Brief) addUncommitted(l *layout) {
 		}
 	}
 	l.files(important, "- Not committed: ", own, 350)
-	l.files(important, "- Not committed, and changed only by another session: ", others, 200)
+	l.files(important, "- Not committed, and holding work of another session: ", others, 200)
 }
 
 func describeChange(change git.Change) string {

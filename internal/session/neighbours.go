@@ -39,7 +39,7 @@ func (s Store) Owners(own *Record, now time.Time) Owners {
 // Reason is why a file is left alone, to follow its name; "" if it is no neighbour's.
 func (o Owners) Reason(name string) string {
 	if owner := o[name]; owner != nil {
-		return "was changed only by session " + owner.Name()
+		return "holds work of session " + owner.Name()
 	}
 	return ""
 }
