@@ -67,7 +67,7 @@ func (p Prompt) Complaint() Complaint {
 		complaint.Settled = complaint.Settled || settled.in(words) && !isQuestion(sentence) && !reservations.in(words)
 	}
 	complaint.Settled = complaint.Settled && !complaint.Reports
-	complaint.Objects = len(said) > 0 && !complaint.Settled && objects(said[0])
+	complaint.Objects = !complaint.Settled && slices.ContainsFunc(first(said, 2), objects)
 	return complaint
 }
 
@@ -77,15 +77,17 @@ func isDocument(words string) bool {
 	return strings.Count(prose, "\n#") >= 2 && Length(prose) > maxOwnWords
 }
 
-// isFault reports whether a sentence says that something is broken, or denies that it does what it should.
-func isFault(words []string) bool {
-	if broken.in(words) {
-		return true
-	}
-	for at := range words {
-		// Some languages put the denial after the verb.
-		near := words[max(at-1, 0):min(at+3, len(words))]
-		if denials.in(words[at:at+1]) && effects.stemIn(near) && !forbidding.in(first(near, 3)) {
+// isFault reports whether a sentence says that something is broken, or does not do what it should.
+func isFault(words []string) bool { return broken.in(words) || denies(effects, words) }
+
+// denies reports whether a denial stands beside one of the stems, and gives no order.
+func denies(stems phrases, words []string) bool {
+	for at, word := range words {
+		near := words[max(at-1, 0):min(at+3, len(words))] // some languages put the denial after the verb
+		if strings.ContainsFunc(word, isUnspaced) {
+			near = []string{word} // it is a whole clause
+		}
+		if denials.in(words[at:at+1]) && stems.stemIn(near) && !forbidding.in(first(near, 3)) {
 			return true
 		}
 	}
@@ -104,12 +106,12 @@ func saysItPersists(words []string, asks bool) bool {
 	switch {
 	case hypothetical.in(words), asks && len(words) > maxQuestionWords && questions.open(words):
 		return false
-	case unchanged.in(words):
+	case unchanged.in(words), denies(mendings, words):
 		return true
 	case innocent.in(words), asks && len(words) > maxQuestionWords:
 		return false
 	case still.in(words):
-		return faulty || why.in(words) || !asks && !questions.open(words)
+		return faulty || still.open(words) || why.in(words) || !asks && !questions.open(words)
 	case stillOrElse.in(words):
 		return faulty || !asks && (negations.in(words) || symptoms.in(words))
 	default:

@@ -23,6 +23,7 @@ func TestComplaint(t *testing.T) {
 			"The badge is still grey", "nope, same error", "That didn't help.", "why is it still crashing?", "The upload fails again", "ok but it still hangs",
 			"sigue sin funcionar", "continua dando erro", "ça ne marche toujours pas", "Es geht immer noch nicht", "ancora non funziona", "опять не работает",
 			"按钮还是点不了", "色が変わっていません", "まだ動かない", "여전히 안 돼요", "vẫn bị lỗi",
+			"Still counting twice?", "you haven't fixed it", "再起動しても解消しません", "No changes.",
 			"The error remains", "so it is still failing - can we go through the jobs one by one and see which of them we can drop?",
 		},
 		"reports": {
@@ -35,7 +36,7 @@ func TestComplaint(t *testing.T) {
 			"Do we still need the lock?", "It should still expire", "Is the old route still there?", "Run the tests again", "Use the same colour",
 			"If the upload fails, retry", "Add a test for when saving fails", "用红色还是蓝色？", "continua com o plano", "It works, but make it wider",
 			"# Spec\n## Errors\nValidationError: a name is missing\n" + strings.Repeat("The form has a field. ", 40),
-			"Do not show the banner", "no, open the other one", "can't we show both?", "It should not open twice", "不要显示标题", "1. Medium: the retry still does not cover uploads",
+			"Do not show the banner", "no, open the other one", "can't we show both?", "It should not open twice", "不要显示标题", "Still working?", "不错，显示得很好", "1. Medium: the retry still does not cover uploads",
 			"throw new Error: like the others do", planLead + "\nThe build still fails with TypeError: x is not a function",
 		},
 	} {
