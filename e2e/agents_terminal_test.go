@@ -18,8 +18,10 @@ func startTrusted(p *rig.Project, client *rig.Client, steps ...rig.Step) *rig.Te
 		term.WaitFor("Hooks need review")
 		term.Key("Down", "Enter")
 		term.WaitFor("Ask Codex")
-	case rig.Gemini:
+	case rig.Gemini, rig.Qwen:
 		term.WaitFor("Type your message")
+	case rig.OpenCode:
+		term.WaitFor("Ask anything")
 	default:
 		term.WaitFor("❯")
 	}

@@ -96,7 +96,7 @@ func (c Call) EndedBy(result Call) Call {
 	c.ID, c.Outcome, c.Output, c.Time = result.ID, result.Outcome, result.Output, result.Time
 	c.Chars += result.Chars
 	c.Background, c.ByPerson = c.Background || result.Background, c.ByPerson || result.ByPerson
-	c.Reason, c.Reasoned, c.Plan, c.Answers = result.Reason, result.Reasoned, result.Plan, result.Answers
+	c.Reason, c.Reasoned, c.Plan, c.Answers = result.Reason, result.Reasoned, result.Plan, c.withQuestions(result.Answers)
 	if result.Todos != nil {
 		c.Todos = result.Todos
 	}

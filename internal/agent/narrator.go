@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -12,7 +13,8 @@ type narrator struct {
 	memo  *Memo
 	calls *joiner
 	rows  rowSet
-	ended rowSet // some clients write a finished call again
+	// Some clients write a finished call again, and some models give new calls old ids.
+	requests, ended rowSet
 
 	// place has the session, the folders and the latest time.
 	place   Event
@@ -29,7 +31,7 @@ type narrator struct {
 
 func newNarrator(visit func(Event)) *narrator {
 	memo := new(Memo)
-	return &narrator{visit: visit, memo: memo, calls: newJoiner(memo), rows: rowSet{}, ended: rowSet{}}
+	return &narrator{visit: visit, memo: memo, calls: newJoiner(memo), rows: rowSet{}, requests: rowSet{}, ended: rowSet{}}
 }
 
 func (n *narrator) emit(events ...Event) {
@@ -164,6 +166,9 @@ func (n *narrator) takeCalls(row *Row) {
 	for _, part := range row.Parts {
 		if !row.SubAgent {
 			n.say()
+		}
+		if part.Role == Request && n.requests.add(part.ID+strconv.Itoa(int(Digest(part.Input)))) {
+			n.ended.remove(part.ID)
 		}
 		call, ended := n.calls.take(part, row)
 		if !ended || call.Tool == "" || !n.ended.add(call.ID) {

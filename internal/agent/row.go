@@ -97,14 +97,21 @@ func (s rowSet) add(id string) bool {
 	if id == "" {
 		return true
 	}
-	hash := fnv.New64a()
-	hash.Write([]byte(id))
-	if _, seen := s[hash.Sum64()]; seen {
+	hash := hashOf(id)
+	if _, seen := s[hash]; seen {
 		return false
 	}
 	if len(s) >= limit {
 		clear(s)
 	}
-	s[hash.Sum64()] = struct{}{}
+	s[hash] = struct{}{}
 	return true
+}
+
+func (s rowSet) remove(id string) { delete(s, hashOf(id)) }
+
+func hashOf(id string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(id))
+	return hash.Sum64()
 }

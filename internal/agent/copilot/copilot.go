@@ -136,18 +136,29 @@ func payloadCall(payload rawjson.Fields, dir string) agent.Call {
 	if failure.Exists() {
 		return call.Ended(agent.Failed, failure.String())
 	}
-	result := rawjson.Split(payload.First("toolResult", "tool_result"))
-	call = call.Ended(agent.Succeeded, result.First("textResultForLlm", "text_result_for_llm").Str)
-	switch result.First("resultType", "result_type").Str {
+	response := rawjson.Split(payload.First("toolResult", "tool_result"))
+	result := succeeded("", response.First("textResultForLlm", "text_result_for_llm").Str)
+	switch response.First("resultType", "result_type").Str {
 	case "failure":
-		call.Outcome = agent.Failed
+		result.Outcome = agent.Failed
 	case "denied", "rejected":
-		call.Outcome = agent.Refused
+		result.Outcome = agent.Refused
 	}
 	if call.Kind == agent.Shell {
-		return finishShell(call)
+		result = finishShell(result)
 	}
-	return call
+	return call.EndedBy(result)
+}
+
+// succeeded is a call's result, with the person's answer if it reads as one.
+func succeeded(id, output string) agent.Call {
+	result := agent.Call{ID: id}.Ended(agent.Succeeded, output)
+	for _, opening := range [...]string{"User selected:", "User responded:"} {
+		if words, found := strings.CutPrefix(output, opening); found {
+			result.Answers = []agent.Answer{{Answer: strings.TrimSpace(words)}}
+		}
+	}
+	return result
 }
 
 // finishShell finds a failed command in a successful call that ends "<shellId: 0 completed with exit code 3>".

@@ -81,7 +81,7 @@ func recordedResult(id string, data rawjson.Fields) []agent.Part {
 		return nil // the answer's own row has ended it
 	}
 	output, _, _ := strings.Cut(data.In("result").Text("content")+failure.Text("message"), "\n\nTool \"") // what hooks added
-	call := agent.Call{ID: id}.Ended(agent.Succeeded, output)
+	call := succeeded(id, output)
 	if !data.Is("success") {
 		call.Outcome = agent.Failed
 	} else if data.Raw("shellExecution") != "" {

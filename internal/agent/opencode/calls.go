@@ -1,7 +1,10 @@
 package opencode
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
@@ -19,13 +22,27 @@ func described(call agent.Call, dir string) agent.Call {
 	case "plan_exit":
 		call.Kind = agent.Plan
 	case "question":
-		call.Kind = agent.Question
+		call.Kind, call.Answers = agent.Question, answersIn(call.Output, arguments.Get("questions").Array())
 	case "todowrite":
 		if call.Outcome == agent.Succeeded {
 			call.Todos, call.ReplacesTodos = agent.TodoList(arguments.Get("todos"), "content"), true
 		}
 	}
 	return judged(call)
+}
+
+// answersIn reads `"question"="answer", "question"="answer". `, in which no quote is escaped.
+func answersIn(output string, questions []gjson.Result) (answers []agent.Answer) {
+	rest, _, _ := strings.Cut(output, `". You can now continue`)
+	for _, item := range slices.Backward(questions) {
+		question := item.Get("question").Str
+		before, words, found := strings.Cut(rest, `"`+question+`"="`)
+		if found && words != "Unanswered" {
+			answers = slices.Insert(answers, 0, agent.Answer{Question: question, Answer: words})
+		}
+		rest = strings.TrimSuffix(before, `", `)
+	}
+	return answers
 }
 
 // judged corrects the outcomes that only the result's words tell.

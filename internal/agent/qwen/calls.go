@@ -80,10 +80,24 @@ func result(id, tool, status, output string) agent.Call {
 	case status != "success":
 		call.Outcome = agent.Failed
 	}
-	if tool == "run_shell_command" {
+	switch tool {
+	case "run_shell_command":
 		return withoutShellFrame(call)
+	case "ask_user_question":
+		call.Answers = answersIn(output)
 	}
 	return call
+}
+
+// answersIn reads lines of "**header**: answer".
+func answersIn(output string) (answers []agent.Answer) {
+	for _, item := range strings.Split(output, "\n**")[1:] {
+		header, words, found := strings.Cut(item, "**: ")
+		if found {
+			answers = append(answers, agent.Answer{Question: header, Answer: strings.TrimSpace(words)})
+		}
+	}
+	return answers
 }
 
 // withoutShellFrame takes off the labelled lines round a command's output. The process id would make equal results differ.
