@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"time"
 
@@ -61,8 +62,23 @@ func (w *Live) Window(seen agent.Usage) agent.Window {
 	return w.window.of(w.Adapter, seen, cmp.Or(w.ProjectDir, w.Root()))
 }
 
-// Changed names the files that changed since the work tree's last look.
-func (w *Live) Changed() ([]string, bool) { return w.ChangedFiles, w.ChangedFiles != nil }
+// Changed names the files that changed since the work tree's last look. Where there was no
+// look, or it does not reach, as in a submodule, it goes by those that the commands name.
+func (w *Live) Changed(named []string) []string {
+	if w.ChangedFiles == nil {
+		return named
+	}
+	return slices.Concat(w.ChangedFiles, slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !w.isInOtherRepository(name) }))
+}
+
+func (w *Live) isInOtherRepository(name string) bool {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if workspace.Exists(w.Workspace.Abs(dir + "/.git")) {
+			return true
+		}
+	}
+	return false
+}
 
 // GitMark stands for where HEAD has been so far.
 func (w *Live) GitMark() string { return git.Open(w.Workspace).Mark() }

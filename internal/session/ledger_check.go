@@ -35,11 +35,7 @@ func (l *look) checkAll() {
 		l.check(table, at)
 	}
 	if len(l.causes) > 0 {
-		changed, known := l.disk.Changed()
-		if !known {
-			changed = l.named
-		}
-		l.noteUntracked(changed)
+		l.noteUntracked(l.disk.Changed(l.named))
 	}
 	l.GitMark = l.disk.GitMark()
 }

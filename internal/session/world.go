@@ -18,8 +18,9 @@ type Disk interface {
 	Stat(name string) FileState
 	// Sum stands for a file's content. It is 0 for a missing or unreadable one.
 	Sum(name string, state FileState) uint32
-	// Changed names the files that changed since the work tree was last looked at.
-	Changed() (names []string, known bool)
+	// Changed names the files that changed since the work tree was last looked at,
+	// given those that the commands since then plainly write.
+	Changed(named []string) []string
 	// Clock is the real time of the event, by which files' times go.
 	Clock() time.Time
 	// GitMark stands for where HEAD has been so far.
