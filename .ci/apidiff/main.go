@@ -74,4 +74,3 @@ func load(dir string) (map[string]*types.Package, error) {
 	}
 	return public, nil
 }
-
