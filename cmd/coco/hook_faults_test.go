@@ -189,3 +189,28 @@ func TestPayloadLimit(t *testing.T) {
 		t.Errorf("at the limit the hook printed %q and logged %q", output, tree.hookErrors())
 	}
 }
+
+func TestEveryEditOfParallelCommandsCounts(t *testing.T) {
+	tree := newTestTree(t, t.TempDir())
+	tree.hook(tree.payload("UserPromptSubmit", `"prompt":"Add CSV export"`))
+	const commands = 8
+	call := func(event string, i int) string {
+		return tree.payload(event, fmt.Sprintf(`"tool_name":"Bash","tool_use_id":"t%d","tool_input":{"command":"echo >%[1]d.txt"}`, i))
+	}
+	for i := range commands {
+		tree.hook(call("PreToolUse", i))
+	}
+	for i := range commands {
+		tree.check(os.WriteFile(filepath.Join(tree.dir, fmt.Sprint(i, ".txt")), []byte("\n"), 0o644))
+	}
+	failures := make([]error, commands)
+	var all sync.WaitGroup
+	for i := range commands {
+		all.Go(func() { failures[i] = tree.command(call("PostToolUse", i), binary, "hook", "claude").Run() })
+	}
+	all.Wait()
+	tree.check(errors.Join(failures...))
+	if files := gjson.Get(tree.coco("report", "--json"), "files").Array(); len(files) != commands {
+		t.Errorf("the report has only %v\n%s", files, tree.hookErrors())
+	}
+}

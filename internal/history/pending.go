@@ -104,12 +104,13 @@ func (h *History) readCall(name string) *call {
 func (h *History) openCalls(ending ...*call) []*call {
 	var calls []*call
 	for _, name := range h.pendingNames(callPrefix) {
-		if slices.ContainsFunc(ending, func(c *call) bool { return c.name == name }) {
-			continue
-		}
 		c := h.readCall(name)
 		if c == nil {
 			_ = h.folder.Remove(name)
+			continue
+		}
+		if at := slices.IndexFunc(ending, func(other *call) bool { return other.name == name }); at >= 0 {
+			ending[at].Found = c.Found // a parallel look may have added to it, while this one waited for the lock
 			continue
 		}
 		c.shell = shell.Command{Effect: shell.Writes}
