@@ -36,12 +36,13 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 	if c.failed(exitedBadly, lines) {
 		result = failure(lines, root)
 	}
+	showsError := len(output) < shortOutput && slices.ContainsFunc(lines, opensWithError)
 	switch {
 	case c.Check != "":
-		result.Erred = result.Failed && result.Faults == 0
+		result.Erred = (result.Failed || showsError) && result.Faults == 0
 	case c.Effect == Looks && slices.ContainsFunc(lines, c.isComplaint), strings.HasPrefix(c.Text, "apply_patch"):
 	default:
-		result.Erred = result.Failed || exitedBadly && c.Effect != Looks || len(output) < shortOutput && slices.ContainsFunc(lines, opensWithError)
+		result.Erred = result.Failed || exitedBadly && c.Effect != Looks || showsError
 	}
 	if c.Commits {
 		result.Commit, result.Subject = reportedCommit(lines)

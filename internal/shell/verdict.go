@@ -44,7 +44,7 @@ func hasFailureMark(line string) bool {
 		"error[E", "test result: FAILED", // Cargo
 		"(fail) ", "error TS", "error during build", "Failed to compile", "npm ERR! ", "npm error ", "ELIFECYCLE", "ERR_PNPM_", "[warn] Code style issues",
 		"FAILURE: ", "BUILD FAILED", "BUILD FAILURE", "Failed to execute goal", // Gradle, Maven
-		"Build FAILED", "Failed!  -", "** BUILD FAILED", "** TEST FAILED", "FAILURES!", "Some tests failed", // .NET, Xcode, PHPUnit, Dart
+		"Build FAILED", "Failed!  -", "** BUILD FAILED", "** TEST FAILED", "Testing failed:", "FAILURES!", "Some tests failed", // .NET, Xcode, PHPUnit, Dart
 		"ERROR task failed", "task: Failed to run task", "ninja: build stopped")
 }
 
