@@ -24,7 +24,7 @@ const (
 // Stretch is a run of tries at one trouble, none of which has ended it.
 type Stretch struct {
 	Sign Sign `json:"sign"`
-	// Trouble is the person's latest report, or the command that fails or repeats.
+	// Trouble is the command that fails or repeats.
 	Trouble string `json:"trouble,omitempty"`
 	// Turn is the turn of the first try, and Call the number of calls before it.
 	Turn int `json:"turn,omitempty"`

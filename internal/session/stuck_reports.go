@@ -83,16 +83,28 @@ func (r *Record) addReport(this report) {
 			state.Grace++ // it may be other trouble, and so makes nothing worse
 		}
 		state.add(fix.Attempt)
-		state.Trouble = keepLine(this.Words)
 	}
 	state.Confirmed = state.Confirmed || state.Count > 1 && (this.Tied || reworked) || state.Count >= unrelatedLimit
 	state.Recent = Latest(append(state.Recent, this), maxReports)
 }
 
-// forgetReport drops a stretch that quotes a prompt which was then withdrawn.
+// forgetReport drops the words of a prompt that was withdrawn. The stretch goes
+// on, as such a prompt is mostly typed again, and must not begin a new one.
 func (r *Record) forgetReport(turn int) {
-	if !reportsSection.IsEmpty(r) && slices.ContainsFunc(reportsSection.Of(r).Recent, func(given report) bool { return given.Turn == turn }) {
-		reportsSection.clear(r)
+	if reportsSection.IsEmpty(r) {
+		return
+	}
+	state := reportsSection.Of(r)
+	at := slices.IndexFunc(state.Recent, func(given report) bool { return given.Turn == turn })
+	if at < 0 {
+		return
+	}
+	quoted := keepLine(state.Recent[at].Words)
+	state.Recent[at].Words = ""
+	for i, attempt := range state.Attempts {
+		if attempt.Outcome == quoted {
+			state.Attempts[i].Outcome = ""
+		}
 	}
 }
 
