@@ -47,7 +47,7 @@ func (p Prompt) Complaint() Complaint {
 	if p.Plan() != "" || p.OwnCommand() || isDocument(p.Words) || findings.in(first(p.opening, findingWords)) {
 		return Complaint{}
 	}
-	said := sentences(p.Words)
+	said := sentences(strings.Map(simplify, p.Words))
 	complaint := Complaint{Errors: pastedErrors(p.Words)}
 	complaint.Reports = len(complaint.Errors) > 0
 	switch {
@@ -61,7 +61,7 @@ func (p Prompt) Complaint() Complaint {
 		if supposing.open(without("ok okay and but so also now then please hmm wait", words)) {
 			continue
 		}
-		persists := saysItPersists(words, isQuestion(sentence))
+		persists := saysItPersists(sentence) || saysItPersists(statement(sentence))
 		complaint.Persists = complaint.Persists || persists
 		complaint.Reports = complaint.Reports || persists || isFault(words)
 		complaint.Settled = complaint.Settled || settled.in(words) && !isQuestion(sentence) && !reservations.in(words)
@@ -75,6 +75,22 @@ func (p Prompt) Complaint() Complaint {
 func isDocument(words string) bool {
 	prose := "\n" + strings.Join(Prose(words), "\n")
 	return strings.Count(prose, "\n#") >= 2 && Length(prose) > maxOwnWords
+}
+
+func simplify(letter rune) rune {
+	if at := strings.IndexRune(traditional, letter); at >= 0 {
+		letter, _ = utf8.DecodeRuneInString(simplified[at:])
+	}
+	return letter
+}
+
+// statement is what a sentence says before it goes on to ask or propose something.
+func statement(sentence string) string {
+	opening, _, _ := strings.Cut(strings.Replace(sentence, " - ", ", ", 1), ", ")
+	if words := Split(opening); len(words) > maxQuestionWords || questions.open(words) {
+		return ""
+	}
+	return opening
 }
 
 // isFault reports whether a sentence says that something is broken, or does not do what it should.
@@ -101,7 +117,8 @@ func objects(sentence string) bool {
 
 // saysItPersists takes "it is still grey" for a complaint, but not "do we still
 // need it?" or "it should still run".
-func saysItPersists(words []string, asks bool) bool {
+func saysItPersists(sentence string) bool {
+	words, asks := first(Split(sentence), maxSentenceWords), isQuestion(sentence)
 	faulty := isFault(words)
 	switch {
 	case hypothetical.in(words), asks && len(words) > maxQuestionWords && questions.open(words):

@@ -23,6 +23,7 @@ func TestComplaint(t *testing.T) {
 			"The badge is still grey", "nope, same error", "That didn't help.", "why is it still crashing?", "The upload fails again", "ok but it still hangs",
 			"sigue sin funcionar", "continua dando erro", "ça ne marche toujours pas", "Es geht immer noch nicht", "ancora non funziona", "опять не работает",
 			"按钮还是点不了", "色が変わっていません", "まだ動かない", "여전히 안 돼요", "vẫn bị lỗi",
+			"The gap is still there, so we could drop the margin, what do you think?", "換頁之後還是會跳",
 			"Still counting twice?", "you haven't fixed it", "再起動しても解消しません", "No changes.",
 			"The error remains", "so it is still failing - can we go through the jobs one by one and see which of them we can drop?",
 		},
