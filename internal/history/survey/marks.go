@@ -67,9 +67,32 @@ func (s *survey) readGit() (recheck bool, err error) {
 		return recheck, err
 	case all:
 		return true, s.readStatus(snapshot.Options{Index: entries})
-	default:
-		return recheck, s.readStatus(snapshot.Options{Index: entries, Paths: paths})
 	}
+	if staged := s.plainlyStaged(entries, paths); staged != nil {
+		return recheck, s.takeStatus(staged, paths)
+	}
+	return recheck, s.readStatus(snapshot.Options{Index: entries, Paths: paths})
+}
+
+// plainlyStaged is what a status would say after a `git add`, where the index alone shows it. Otherwise it is nil.
+func (s *survey) plainlyStaged(entries []git.IndexEntry, paths []string) *snapshot.Reading {
+	if s.Tree.Head.Commit != s.last.Head.Commit {
+		return nil
+	}
+	last, _ := s.lastIndex() // movedInGit has loaded it
+	reading := snapshot.InFolder(s.root, s.last.Conventions)
+	reading.Index = entries
+	for _, path := range paths {
+		entry, base := reading.Indexed(path), last.at(path).Base
+		staging := snapshot.StagingOf(entry)
+		// An empty blob may stand for `git add -N`.
+		if staging != snapshot.Staged(entry.Entry) || entry.ID == "" || entry.ID == base || entry.Mode == git.Submodule || git.IsEmptyBlob(entry.ID) {
+			return nil
+		}
+		reading.Staging[path] = staging
+		reading.Changes = append(reading.Changes, git.Change{Path: path, InHead: git.Entry{ID: base}})
+	}
+	return reading
 }
 
 // movedInGit lists the paths at which HEAD or the index has changed, unless they are
@@ -103,11 +126,16 @@ func (s *survey) readStatus(options snapshot.Options) error {
 	if err != nil {
 		return err
 	}
+	return s.takeStatus(reading, options.Paths)
+}
+
+// takeStatus brings the index up to date with a reading of some paths, or with none of all.
+func (s *survey) takeStatus(reading *snapshot.Reading, paths []string) error {
 	last, err := s.lastIndex()
 	if err != nil {
 		return err
 	}
-	s.status = &status{paths: options.Paths, dirty: reading.Dirty()}
+	s.status = &status{paths: paths, dirty: reading.Dirty()}
 	lines := last.updated(reading, s.status)
 	s.index = func() (index, error) { return lines, nil }
 	if !s.first {
