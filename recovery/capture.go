@@ -78,13 +78,14 @@ func (c *capture) read(include Include) error {
 // change the size. Committed content of LFS is left to LFS.
 func (c *capture) findConverted() ([]string, error) {
 	var differing, paths, ids []string
-	var onDisk []int64
+	onDisk := map[string]int64{}
 	for path, conversion := range c.conversions {
 		info := c.Lstat(path)
 		switch {
 		case c.dirty[path] || workspace.IsPrivate(path) || info == nil || !info.Mode().IsRegular():
 		case conversion == git.Converted:
-			paths, ids, onDisk = append(paths, path), append(ids, c.Indexed(path).ID), append(onDisk, info.Size())
+			paths, ids = append(paths, path), append(ids, c.Indexed(path).ID)
+			onDisk[path] = info.Size()
 		case conversion == git.InLFS && info.Size() > git.MaxLFSPointerBytes:
 			c.held[path] = heldFile{File: behindPointer(c.Indexed(path).Entry), place: inLFS}
 		default:
@@ -96,7 +97,7 @@ func (c *capture) findConverted() ([]string, error) {
 		return nil, err
 	}
 	for i, path := range paths {
-		if sizes[i] != onDisk[i] {
+		if sizes[i] != onDisk[path] {
 			differing = append(differing, path)
 		}
 	}

@@ -136,10 +136,9 @@ func (c *capture) rewrittenByHooks(drafted []git.Difference, tree map[string]git
 			paths = append(paths, change.Path)
 		}
 	}
-	disk := snapshot.InFolder(c.site.Workspace.Root, c.Conventions)
-	_ = disk.Read(paths, nil) // what is not read stays as it is
+	files, _ := c.Hash(paths) // what is not read stays as it is
 	rewritten := map[string]git.Entry{}
-	for path, file := range disk.Files {
+	for path, file := range files {
 		if file.Entry == tree[path] {
 			rewritten[path] = file.Entry
 		}

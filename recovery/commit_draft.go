@@ -68,9 +68,9 @@ func (c *capture) unlockDraft() { _ = os.Remove(filepath.Join(c.scratch, draftIn
 // changingAmong returns those of some paths that have been written since the capture.
 func (c *capture) changingAmong(paths []string) []string {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !c.hasBytes(path) && c.Odd[path] != snapshot.Changing })
-	disk := snapshot.InFolder(c.site.Workspace.Root, c.Conventions)
-	if disk.Read(paths, nil) != nil {
+	files, err := c.Hash(paths)
+	if err != nil {
 		return nil
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return c.hasBytes(path) && disk.Files[path].ID == c.held[path].ID })
+	return slices.DeleteFunc(paths, func(path string) bool { return c.hasBytes(path) && files[path].ID == c.held[path].ID })
 }

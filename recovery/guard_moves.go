@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"coco/internal/git"
-	"coco/internal/snapshot"
 )
 
 // exceptMoved drops the skipped files that are committed ones under a new name.
@@ -32,12 +31,11 @@ func (w *workTree) exceptMoved(skipped []Skipped) ([]Skipped, error) {
 			}
 		}
 	}
-	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
-	err := disk.Read(alike, nil)
+	files, err := w.Hash(alike)
 	moved := map[string]bool{}
 	for _, change := range w.Changes {
 		stagedMoved := gone[change.InIndex[0].ID]
-		moved[change.Path] = (change.Unstaged == '.' && stagedMoved) || (gone[disk.Files[change.Path].ID] && (change.Staged != 'A' || stagedMoved))
+		moved[change.Path] = (change.Unstaged == '.' && stagedMoved) || (gone[files[change.Path].ID] && (change.Staged != 'A' || stagedMoved))
 	}
 	return slices.DeleteFunc(skipped, func(skip Skipped) bool {
 		return moved[skip.Path] || (skip.stagingOnly && gone[w.Indexed(skip.Path).ID])

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"coco/internal/git"
-	"coco/internal/snapshot"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -73,18 +72,21 @@ func (w *workTree) lostFrom(saved *Snapshot) (lost []string, laterWork bool, err
 	for _, path := range w.Dirty() {
 		dirty[path] = true
 	}
-	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
-	for path, id := range held {
+	var reverted []string
+	for path := range held {
 		switch {
 		case workspace.IsBookkeeping(path) || w.Odd[path] != "":
 		case w.Lstat(path) == nil:
 			lost = append(lost, path)
 		case !dirty[path] && w.Indexed(path).Mode != "":
-			if disk.Read([]string{path}, nil) == nil && disk.Files[path].ID != id {
-				lost = append(lost, path)
-			}
+			reverted = append(reverted, path)
 		}
 	}
+	files, err := w.Hash(reverted)
+	if err != nil {
+		return nil, false, err
+	}
+	lost = append(lost, slices.DeleteFunc(reverted, func(path string) bool { return files[path].ID == held[path] })...)
 	isWipe := isMassDeletion(changes)
 	for _, change := range changes {
 		isGone := isDeleted(change) && w.Lstat(change.Path) == nil
@@ -132,55 +134,42 @@ func (s Site) uncommittedIn(saved *Snapshot) (held map[string]string, deleted ma
 	return held, deleted, err
 }
 
-// keptElsewhere finds the paths that have since been committed, stashed or moved.
+// keptElsewhere finds the paths that have since been committed on any branch, stashed or moved.
 func (w *workTree) keptElsewhere(saved *Snapshot, held map[string]string) (map[string]bool, error) {
-	const maxCompared = 200
-	repo, elsewhere := w.site.git(), map[string]bool{}
-	moved := map[string]bool{} // by id
-	var tips []string
-	if w.Head.Commit != saved.Head && w.Head.Commit != "" {
-		tips = append(tips, w.Head.Commit)
-		committed, _ := repo.Differing(saved.Head, w.Head.Commit) // the log below meets any fault too
-		for _, difference := range committed {
-			moved[difference.To.ID] = difference.Status == 'A'
-		}
-	}
-	stashes, err := repo.Refs("refs/stash")
+	committed, err := w.site.git().ChangedSince(saved.Head, saved.Time)
 	if err != nil {
 		return nil, err
 	}
-	if len(stashes) > 0 && !stashes[0].Time.Before(saved.Time) {
-		tips = append(tips, stashes[0].Commit)
-		unstaged, _ := repo.Differing(stashes[0].Commit+"^", stashes[0].Commit) // a log shows no files for a merge
-		for _, difference := range unstaged {
-			elsewhere[difference.Path] = true
+	moved, err := w.newFileIDs(held)
+	elsewhere := map[string]bool{}
+	for _, difference := range committed {
+		elsewhere[difference.Path] = true
+		if difference.Status == 'A' {
+			moved[difference.To.ID] = true
 		}
-	}
-	for _, tip := range tips {
-		changed, err := repo.ChangedBy(saved.Head, tip)
-		if err != nil {
-			return nil, err
-		}
-		for _, difference := range changed {
-			elsewhere[difference.Path] = true
-		}
-	}
-	var fresh []string
-	for _, change := range w.Changes {
-		if info := w.Lstat(change.Path); change.IsNew() && held[change.Path] == "" && info != nil && info.Size() <= maxFileBytes {
-			fresh = append(fresh, change.Path)
-		}
-		if len(fresh) == maxCompared {
-			break
-		}
-	}
-	disk := snapshot.InFolder(w.site.Workspace.Root, w.Conventions)
-	err = disk.Read(fresh, nil)
-	for _, file := range disk.Files {
-		moved[file.ID] = true
 	}
 	for path, id := range held {
 		elsewhere[path] = elsewhere[path] || (moved[id] && !git.IsEmptyBlob(id))
 	}
 	return elsewhere, err
+}
+
+// newFileIDs hashes some of the uncommitted files that are new since a snapshot.
+func (w *workTree) newFileIDs(held map[string]string) (map[string]bool, error) {
+	const maxCompared = 200
+	var fresh []string
+	for _, change := range w.Changes {
+		if !change.IsNew() || held[change.Path] != "" || len(fresh) == maxCompared {
+			continue
+		}
+		if info := w.Lstat(change.Path); info != nil && info.Size() <= maxFileBytes {
+			fresh = append(fresh, change.Path)
+		}
+	}
+	files, err := w.Hash(fresh)
+	ids := map[string]bool{}
+	for _, file := range files {
+		ids[file.ID] = true
+	}
+	return ids, err
 }

@@ -112,7 +112,9 @@ func (s Site) recordOf(sessionID string) *record {
 func (s Site) newRecord(note string) (*record, error) {
 	saved := cmp.Or(s.ownRecord(), &record{})
 	head, err := s.git().Head()
-	saved.Version, saved.Session, saved.Time, saved.Branch, saved.Head = recordVersion, s.sessionID(), s.Now, head.Branch, head.Commit
+	saved.Version = recordVersion
+	saved.Session, saved.Time = s.sessionID(), s.Now
+	saved.Branch, saved.Head = head.Branch, head.Commit
 	if note = strings.TrimSpace(secret.Shown(note)); note != "" {
 		saved.Note, saved.Noted = text.ClipMiddle(note, 2000), s.Now
 	}

@@ -167,9 +167,12 @@ func printRestoration(c *cli.Context, r restoration, done history.Rewritten) {
 	if c.IsSet("to") {
 		where = compose(" in %s", c.String("to"))
 	}
-	if done.IsEmpty() {
+	switch {
+	case done.IsEmpty():
 		say("Nothing to do: the files%s are as they were %s.", where, when)
-	} else {
+	case len(done.Failed) > 0:
+		say("%s files%s can be as they were %s.", caution("Not all"), where, when)
+	default:
 		say("%s files%s as they were %s.", didOrWould(c, "Restored", "Would restore"), where, when)
 	}
 	printRewrite(c, done)

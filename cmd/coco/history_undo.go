@@ -53,6 +53,8 @@ func runHistoryUndo(c *cli.Context) error {
 		say("Nothing to do: %s is undone already. %s redoes it.", what, inline("coco undo "+first.UndoneBy))
 	case undone.IsEmpty():
 		say("Nothing to do: the files are as they were before %s.", what)
+	case len(undone.Written)+len(undone.Deleted)+len(undone.Restaged) == 0:
+		say("%s %s.", caution("Cannot undo"), what)
 	case len(undone.Failed) > 0:
 		say("%s part of %s.", didOrWould(c, "Undid", "Would undo"), what)
 	default:
@@ -81,23 +83,11 @@ func printHeadHint(was, became git.Head) {
 }
 
 func printRewrite(c *cli.Context, done history.Rewritten) {
-	for _, part := range []struct {
-		did, would string
-		paths      []string
-	}{
-		{"Wrote", "Would write", done.Written}, {"Deleted", "Would delete", done.Deleted},
-		{"Changed the staging of", "Would change the staging of", done.Restaged},
-		{"Kept the later staging of", "Would keep the later staging of", done.StagedSince},
-	} {
-		verb := part.did
-		if c.Bool("dry-run") {
-			verb = part.would
-		}
-		if len(part.paths) > 0 {
-			say("  %s %s:", verb, text.Count(len(part.paths), "file"))
-			printFiles(part.paths)
-		}
-	}
+	dryRun := c.Bool("dry-run")
+	printPart("Wrote", "Would write", done.Written, dryRun)
+	printPart("Deleted", "Would delete", done.Deleted, dryRun)
+	printPart("Changed the staging of", "Would change the staging of", done.Restaged, dryRun)
+	printPart("Kept the later staging of", "Would keep the later staging of", done.StagedSince, dryRun)
 	if len(done.Failed) > 0 {
 		say("  %s", caution("Left as they are:"))
 		printFailures(done.Failed)

@@ -196,27 +196,29 @@ func printCheckpoint(checkpoint *recovery.Checkpoint) {
 }
 
 func printRewritten(done recovery.Rewritten, dryRun bool) {
-	wrote, deleted, changed := "Wrote", "Deleted", "Changed"
+	printPart("Wrote", "Would write", done.Written, dryRun)
+	printPart("Deleted", "Would delete", done.Deleted, dryRun)
+	changed := "Changed"
 	if dryRun {
-		wrote, deleted, changed = "Would write", "Would delete", "Would change"
-	}
-	for _, part := range []struct {
-		verb  string
-		paths []string
-	}{{wrote, done.Written}, {deleted, done.Deleted}} {
-		if len(part.paths) > 0 {
-			say("  %s %s:", part.verb, text.Count(len(part.paths), "file"))
-			printFiles(part.paths)
-		}
+		changed = "Would change"
 	}
 	if done.Staged > 0 {
 		say("  %s the staging of %s.", changed, text.Count(done.Staged, "file"))
 	}
 	if len(done.Failed) > 0 {
 		say("  %s", bad("Left as they were:"))
+		printFailures(done.Failed)
 	}
-	for _, failure := range done.Failed[:min(len(done.Failed), listedFiles)] {
-		say("    %s %s", text.Path(failure.Path), failure.Reason)
+}
+
+// printPart lists the files to which one thing was done, if there are any.
+func printPart(did, would string, paths []string, dryRun bool) {
+	if dryRun {
+		did = would
+	}
+	if len(paths) > 0 {
+		say("  %s %s:", did, text.Count(len(paths), "file"))
+		printFiles(paths)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Stashes lists the stash's commits, oldest first, and then what a stopped rebase or merge
@@ -49,12 +50,23 @@ func (r Repo) BlobsOf(commits ...string) ([]Difference, error) {
 	return r.logged(append([]string{"-m", "--first-parent", "--no-walk=unsorted", "--ignore-missing"}, commits...)...)
 }
 
-// ChangedBy lists what was changed by the commits that lead from one commit, which may be unborn, to another.
-func (r Repo) ChangedBy(from, to string) ([]Difference, error) {
-	if from != "" {
-		to = from + ".." + to
+// ChangedSince lists what has been committed or stashed since HEAD was at a commit,
+// which may be unborn: on the way to HEAD, and from that time on anywhere else.
+func (r Repo) ChangedSince(commit string, since time.Time) ([]Difference, error) {
+	options := []string{"--ignore-missing", "--max-count=1000"}
+	if commit != "" {
+		options = append(options, "^"+commit)
 	}
-	return r.logged("--max-count=1000", to)
+	toHead, err := r.logged(append(options, "HEAD")...)
+	if err != nil {
+		return nil, err
+	}
+	options = append(options, "-m", "--first-parent", "--max-age="+strconv.FormatInt(since.Unix(), 10), "--branches", "refs/stash", "refs/stash^3")
+	for _, stash := range r.Stashes() {
+		options = append(options, stash, stash+"^3") // the third parent has the untracked files
+	}
+	elsewhere, err := r.logged(options...)
+	return append(toHead, elsewhere...), err
 }
 
 // logged lists the changes of the commits that `git log` picks, newest first, without submodules.

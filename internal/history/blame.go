@@ -43,6 +43,10 @@ type blame struct {
 func (b *blame) steps(edits []*edit) []*Step {
 	steps, rest := b.replay(edits)
 	byCall := map[*call]*Step{}
+	if own := b.at.own; own != nil {
+		own.Time, own.From = b.now, b.tree.Head
+		byCall[nil] = own
+	}
 	stepOf := func(c *call) *Step {
 		if byCall[c] == nil {
 			byCall[c] = b.newStep(c)
@@ -54,19 +58,10 @@ func (b *blame) steps(edits []*edit) []*Step {
 		step := stepOf(b.owner(change, destroyed))
 		step.Files = append(step.Files, change)
 	}
-	// The index, HEAD and the stash go together as a deletion would.
-	main := stepOf(b.owner(survey.Change{Time: b.found.IndexTime}, destroyed))
-	last, now := b.tree.Marks, b.found.Tree.Marks
-	main.Staging, main.Folders, main.To = b.found.Staging, b.found.Folders, now.Head
-	main.Stashed, main.Unstashed = without(now.Stashes, last.Stashes), without(last.Stashes, now.Stashes)
-	main.DeletedRepository = b.repositoryGone && last.Head.Commit != "" && (main.call == nil || !b.covers(main.call, main.call.shell.Moves, ".git"))
-	main.Merging = now.Operation != "" && (last.Operation == "" || last.Head != now.Head)
+	// The index, HEAD and the stash go together, as a deletion would.
+	b.addGit(stepOf(b.owner(survey.Change{Time: b.found.IndexTime}, destroyed)))
 	for _, c := range b.at.ending {
 		stepOf(c).Unbranched = b.tipsDroppedBy(c)
-	}
-	if own := b.at.own; own != nil {
-		own.Time, own.From, own.To, own.Files, own.Staging, own.Folders = b.now, main.From, main.To, main.Files, main.Staging, main.Folders
-		byCall[nil] = own
 	}
 	for _, c := range slices.Concat([]*call{nil}, b.open, b.at.ending) {
 		if step := byCall[c]; step != nil && !step.isEmpty() {
@@ -77,6 +72,18 @@ func (b *blame) steps(edits []*edit) []*Step {
 		step.noteUnnamed()
 	}
 	return steps
+}
+
+// addGit gives a step all that the look found besides files.
+func (b *blame) addGit(step *Step) {
+	last, now := b.tree.Marks, b.found.Tree.Marks
+	step.Staging, step.Folders = b.found.Staging, b.found.Folders
+	step.To = now.Head
+	step.Stashed = without(now.Stashes, last.Stashes)
+	step.Unstashed = without(last.Stashes, now.Stashes)
+	step.Merging = now.Operation != "" && (last.Operation == "" || last.Head != now.Head)
+	isMoved := step.call != nil && b.covers(step.call, step.call.shell.Moves, ".git")
+	step.DeletedRepository = b.repositoryGone && last.Head.Commit != "" && !isMoved
 }
 
 func (b *blame) newStep(c *call) *Step {

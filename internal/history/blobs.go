@@ -3,7 +3,6 @@ package history
 import (
 	"errors"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -73,15 +72,6 @@ func (b *blobs) put(content snapshot.Content) error {
 		b.added += content.Size
 	}
 	return err
-}
-
-// read returns a blob's bytes, having proved them.
-func (h *History) read(id string) ([]byte, error) {
-	data, err := os.ReadFile(h.blobs.Path(id))
-	if err != nil || h.disk().BlobID(data) != id {
-		return nil, DamageError{h.blobs.Path(id)}
-	}
-	return data, nil
 }
 
 // disk reads and rewrites the work tree.

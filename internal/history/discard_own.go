@@ -76,7 +76,8 @@ func (q *inquiry) traceThrough(step *Step, change survey.Change, from *origin) s
 	source := step.sourceOf(change)
 	if source == "" {
 		// What comes out of a stash may be anyone's.
-		from.own, from.created, from.merged = len(step.Unstashed) == 0, !change.Before.Exists(), step.Merging
+		from.own = len(step.Unstashed) == 0
+		from.created, from.merged = !change.Before.Exists(), step.Merging
 	}
 	return source
 }

@@ -28,6 +28,7 @@ func (h *History) Health() (Health, error) {
 	case err != nil || h.tree == nil:
 		return health, err
 	}
-	health.Steps, health.Bytes, health.LeftOut = h.state.Last+1-h.state.First, h.state.Bytes, h.tree.LeftOut()
+	health.Steps, health.Bytes = h.state.Last+1-h.state.First, h.state.Bytes
+	health.LeftOut = h.tree.LeftOut()
 	return health, nil
 }

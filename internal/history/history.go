@@ -107,7 +107,8 @@ func openAt(dir string, ws *workspace.Workspace, settings config.History, now ti
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot open the history: %w", err)
 	}
-	return &History{ws: ws, repo: git.Open(ws), settings: settings, now: now, dir: dir, folder: folder, blobs: &blobs{Store: snapshot.Store{Dir: folder.Path(blobsDir)}}}, nil
+	store := snapshot.Store{Dir: folder.Path(blobsDir)}
+	return &History{ws: ws, repo: git.Open(ws), settings: settings, now: now, dir: dir, folder: folder, blobs: &blobs{Store: store}}, nil
 }
 
 // Root is the top of the work tree.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -36,11 +37,11 @@ func (h *History) look(at occasion) ([]string, error) {
 		return nil, err
 	}
 	blame := &blame{History: h, at: at, found: found, open: open, only: only}
+	isFirst := h.tree == nil
 	var steps []*Step
-	if h.tree != nil {
+	if !isFirst {
 		steps = blame.steps(edits)
 	}
-	isFirst := h.tree == nil
 	h.repositoryGone = false
 	if err := h.commit(found, steps); err != nil {
 		return nil, err
@@ -109,36 +110,21 @@ func (h *History) survey(edits []*edit, only []string) (*survey.Result, error) {
 	return survey.Take(h.ws.Root, h.repo, nil, options)
 }
 
-// commit numbers and stores the steps, and then the look.
+// commit stores the steps, and then the look.
 func (h *History) commit(found *survey.Result, steps []*Step) error {
 	was := h.state
 	h.tree = found.Tree
 	for _, step := range steps {
-		if !h.settings.Enabled {
-			break
-		}
-		step.Version, step.ID = formatVersion, h.idOf(h.state.Last+1)
-		if step.By == ByAgent {
-			discard, err := h.inquire(step)
-			if err != nil {
-				return err
-			}
-			step.Discard = discard
-		}
-		if err := h.write(step); err != nil {
+		if err := h.add(step); err != nil {
 			return err
 		}
-		h.state.Last++
-		h.trackLosses(step)
 	}
-	h.state.Root, h.state.Keeping = snapshot.Path(h.ws.Root), h.settings.Enabled
-	h.state.Days, h.state.MaxBytes = h.settings.Days, h.settings.MaxBytes
-	if !h.abandoned {
-		h.state.Repository = snapshot.Path(h.ws.CommonDir)
+	h.state.setup = setup{
+		Root: snapshot.Path(h.ws.Root), Repository: cmp.Or(snapshot.Path(h.ws.CommonDir), was.Repository),
+		Keeping: h.settings.Enabled, Days: h.settings.Days, MaxBytes: h.settings.MaxBytes,
 	}
 	h.notePace()
-	isAsBefore := h.state.Root == was.Root && h.state.Keeping == was.Keeping && h.state.Days == was.Days && h.state.MaxBytes == was.MaxBytes
-	if !found.WorthSaving && len(steps) == 0 && isAsBefore && h.now.Sub(was.Looked) < time.Hour {
+	if !found.WorthSaving && len(steps) == 0 && h.state.setup == was.setup && h.now.Sub(was.Looked) < time.Hour {
 		return nil
 	}
 	if found.Index != nil {

@@ -42,6 +42,7 @@ func (h *History) Observe(ctx context.Context, concern *Concern, agentName strin
 			calls = append(calls, h.callOf(event, tool, author))
 		}
 	}
+	// An edit needs a look only if it may have discarded work.
 	if len(event.Calls) > 0 && event.Kind != agent.Interrupt && len(calls) == 0 && !emptied {
 		return Outcome{}, nil
 	}
@@ -56,12 +57,13 @@ func (h *History) Observe(ctx context.Context, concern *Concern, agentName strin
 	if !spared {
 		outcome, err = h.lookInTime(ctx, at)
 	}
+	isLate := outcome.Changed == nil && outcome.Unfinished
 	for _, c := range calls {
 		c.Ended = event.Kind == agent.AfterTool
 		if c.shell.Destroys && h.host == nil && h.settings.Enabled && err == nil && ctx.Err() == nil {
 			err = h.observeElsewhere(ctx, c, concern, agentName)
 		}
-		if !c.Ended || spared || outcome.Changed == nil && outcome.Unfinished {
+		if !c.Ended || spared || isLate { // a later look has yet to find its changes
 			err = cmp.Or(err, leave(h, c.name, c))
 		}
 	}

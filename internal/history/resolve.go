@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"math"
+	"os"
 	"slices"
 
 	"coco/internal/git"
@@ -39,16 +40,16 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 		if !version.Exists() {
 			continue
 		}
-		content, err := h.read(version.ID)
+		isHeld := h.blobs.Proves(version.ID)
 		switch {
-		case err == nil && int64(len(content)) == version.Size && conversions[path] < git.Filtered:
+		case isHeld && h.blobs.Size(version.ID) == version.Size && conversions[path] < git.Filtered:
 		case version.InCommit != "" || version.ID == version.Base:
 			inGit, ids = append(inGit, path), append(ids, version.ID)
-			if err != nil && h.blobs.Has(version.ID) {
-				_ = h.folder.Remove(blobsDir + "/" + version.ID) // damaged, and git has it
+			if !isHeld {
+				_ = os.Remove(h.blobs.Path(version.ID)) // a damaged copy must not stand before git's
 			}
-		case err != nil:
-			return r, err
+		case !isHeld:
+			return r, DamageError{h.blobs.Path(version.ID)}
 		}
 	}
 	sizes, err := h.sizesInGit(ids)
@@ -137,7 +138,11 @@ func (h *History) content(id string) ([]byte, error) {
 	if err := h.borrow([]string{id}, math.MaxInt64); err != nil {
 		return nil, err
 	}
-	return h.read(id)
+	content, err := os.ReadFile(h.blobs.Path(id))
+	if err != nil || h.disk().BlobID(content) != id {
+		return nil, DamageError{h.blobs.Path(id)}
+	}
+	return content, nil
 }
 
 func (h *History) store(content []byte) (id string, err error) {

@@ -89,7 +89,8 @@ func (r *Rewritten) fail(path string, reason snapshot.LeftOut) {
 }
 
 func (r *Rewritten) add(done snapshot.Rewritten) {
-	r.Written, r.Deleted, r.Failed = done.Written, done.Deleted, append(r.Failed, done.Failed...)
+	r.Written, r.Deleted = done.Written, done.Deleted
+	r.Failed = append(r.Failed, done.Failed...)
 }
 
 // prepare proves that both what will be written and what it replaces are held.

@@ -28,12 +28,9 @@ const (
 
 // state is the first line of the state file. The tree and a checksum follow.
 type state struct {
-	Version    int           `json:"version"`
-	Root       snapshot.Path `json:"root"`
-	Repository snapshot.Path `json:"repository"`
-	Looked     time.Time     `json:"looked"`
-	// Keeping is false if that look was taken with history switched off.
-	Keeping bool `json:"keeping"`
+	Version int       `json:"version"`
+	Looked  time.Time `json:"looked"`
+	setup
 
 	// A step's id is the Tag and its number. The steps from First to Last exist,
 	// and no change since just before Unbroken has gone unrecorded.
@@ -42,15 +39,22 @@ type state struct {
 	Last     int    `json:"last"`
 	Unbroken int    `json:"unbroken"`
 
-	// The bounds are noted for a tidying that another work tree starts.
-	Days     int   `json:"days"`
-	MaxBytes int64 `json:"max_bytes"`
 	// Bytes is about the size of the store, and Grown how much of it came since it was tidied.
 	Bytes int64 `json:"bytes"`
 	Grown int64 `json:"grown"`
 
 	Losses []Loss       `json:"losses,omitempty"`
 	Marks  survey.Marks `json:"marks"`
+}
+
+// setup is where the last look was taken and under what settings, for whoever opens the history from elsewhere.
+type setup struct {
+	Root       snapshot.Path `json:"root"`
+	Repository snapshot.Path `json:"repository"`
+	// Keeping is false if history was switched off.
+	Keeping  bool  `json:"keeping"`
+	Days     int   `json:"days"`
+	MaxBytes int64 `json:"max_bytes"`
 }
 
 func (s *state) idOf(number int) string { return s.Tag + strconv.Itoa(number) }

@@ -180,13 +180,24 @@ func (h *History) newestFirst(oldest int) iter.Seq2[*Step, error] {
 	}
 }
 
-// write stores a step. It counts only once the state has been saved; until then
-// the next look takes its number again.
-func (h *History) write(step *Step) error {
+// add numbers, judges and stores a step, unless history is switched off. The step counts
+// only once the state has been saved; until then the next look takes its number again.
+func (h *History) add(step *Step) (err error) {
+	if !h.settings.Enabled {
+		return nil
+	}
+	step.Version, step.ID = formatVersion, h.idOf(h.state.Last+1)
+	if step.By == ByAgent {
+		if step.Discard, err = h.inquire(step); err != nil {
+			return err
+		}
+	}
 	data, err := json.Marshal(step)
 	if err != nil {
 		return err
 	}
 	h.blobs.added += int64(len(data))
+	h.state.Last++
+	h.trackLosses(step)
 	return h.folder.WriteFile(stepsDir+"/"+step.ID, data)
 }

@@ -39,6 +39,13 @@ func (r *Reading) Read(paths []string, keep Keep) error {
 	return nil
 }
 
+// Hash returns what some paths are at this moment, less the odd ones. The Reading stays as it is.
+func (r *Reading) Hash(paths []string) (map[string]File, error) {
+	disk := InFolder(r.root, r.Conventions)
+	err := disk.Read(paths, nil)
+	return disk.Files, err
+}
+
 // Probe puts a file in Odd if it cannot be opened, and reads none of it.
 func (r *Reading) Probe(name string) {
 	info, err := os.Lstat(r.abs(name))

@@ -45,7 +45,10 @@ func (x index) updated(reading *snapshot.Reading, asked *status) index {
 		}
 	}
 	for _, entry := range reading.Index {
-		if _, differs := reading.Staging[entry.Path]; !differs && asked.covers(entry.Path) {
+		if !asked.covers(entry.Path) {
+			continue
+		}
+		if _, differs := reading.Staging[entry.Path]; !differs {
 			lines = append(lines, indexLine{entry.Path, string(entry.Mode) + entry.ID})
 		}
 	}
@@ -138,24 +141,17 @@ func (x index) stagedBlobs() []string {
 	return ids
 }
 
-// since lists the paths whose entries differ from those of an earlier index.
-func (x index) since(old index) []Restaging {
-	var changes []Restaging
-	for len(old) > 0 || len(x) > 0 {
-		var path string
-		var before, after indexRow
-		switch {
-		case len(old) > 0 && len(x) > 0 && old[0] == x[0]:
-			old, x = old[1:], x[1:]
-			continue
-		case len(x) == 0 || (len(old) > 0 && old[0].path < x[0].path):
-			path, before, old = old[0].path, old[0].decode(), old[1:]
-		case len(old) == 0 || x[0].path < old[0].path:
-			path, after, x = x[0].path, x[0].decode(), x[1:]
-		default:
-			path, before, after = x[0].path, old[0].decode(), x[0].decode()
-			old, x = old[1:], x[1:]
+// since lists the paths, of some or of all, whose entries differ from those of an earlier index.
+func (x index) since(old index, paths []string) (changes []Restaging) {
+	if len(paths) == 0 {
+		for _, line := range slices.Concat(old, x) {
+			paths = append(paths, line.path)
 		}
+		slices.Sort(paths)
+		paths = slices.Compact(paths)
+	}
+	for _, path := range paths {
+		before, after := old.at(path), x.at(path)
 		if before.Staging != after.Staging {
 			changes = append(changes, Restaging{snapshot.Path(path), before.Staging, after.Staging, before.Staging.Stages[0].ID != before.Base})
 		}

@@ -139,7 +139,7 @@ func (s *survey) takeStatus(reading *snapshot.Reading, paths []string) error {
 	lines := last.updated(reading, s.status)
 	s.index = func() (index, error) { return lines, nil }
 	if !s.first {
-		s.Staging = lines.since(last)
+		s.Staging = lines.since(last, paths)
 	}
 	s.Index = lines.encode()
 	s.Tree.Conventions, s.Tree.IndexName = reading.Conventions, indexName(s.Index)

@@ -23,7 +23,8 @@ const (
 // readStale finds the version of every file that may have changed.
 func (s *survey) readStale() error {
 	// A copied work tree or a `touch` of everything changes stamps, and git knows which files are as they were.
-	if askedAll := s.status != nil && len(s.status.paths) == 0; len(s.stale) > maxCommittedReads && !askedAll && !s.NoGit {
+	askedAll := s.status != nil && len(s.status.paths) == 0
+	if len(s.stale) > maxCommittedReads && !askedAll && !s.NoGit {
 		if err := s.readStatus(snapshot.Options{}); err != nil {
 			return err
 		}
@@ -39,7 +40,7 @@ func (s *survey) readStale() error {
 		}
 		now := &file.entry.Version
 		seen := file.entry.stamp
-		now.File, now.Size, now.InCommit, now.LeftOut = reading.Describe(file.path, seen.mode), seen.size, "", ""
+		*now = Version{File: reading.Describe(file.path, seen.mode), Size: seen.size, Base: now.Base, Staged: now.Staged, Ignored: now.Ignored}
 		// A write after git began might have come after git looked at the file.
 		now.Committed = s.status.isClean(file.path, now.Base) && !seen.unsettled
 		tooLarge := seen.size > s.MaxFileBytes || (now.Ignored && seen.size > MaxIgnoredBytes)
@@ -62,7 +63,7 @@ func (s *survey) readStale() error {
 		s.noteChange(file)
 	}
 	s.WorthSaving = s.WorthSaving || reads > maxIdleReads || readBytes > maxIdleBytes
-	slices.SortFunc(s.Files, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	Sort(s.Files)
 	return nil
 }
 

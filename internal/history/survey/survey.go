@@ -8,7 +8,9 @@
 package survey
 
 import (
+	"cmp"
 	"io/fs"
+	"slices"
 	"sync"
 	"time"
 
@@ -51,6 +53,11 @@ type Change struct {
 	After  Version       `json:"after,omitzero"`
 	// Time is when the file was last written, or the latest at which it can have been deleted.
 	Time time.Time `json:"-"`
+}
+
+// Sort puts changes in the order of their paths.
+func Sort(changes []Change) {
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
 }
 
 // Restaging is a path whose entry in the index changed.
