@@ -111,9 +111,13 @@ func (b *blame) owner(change survey.Change, destroyed bool) *call {
 	if b.at.own != nil || (b.only != nil && !slices.Contains(b.only, string(change.Path))) {
 		return nil
 	}
-	names := func(c *call) bool { return b.writes(c, change.Path) }
-	running := func(c *call) bool { return (b.hasEnded(c) || b.isRunning(c)) && names(c) }
-	if c := cmp.Or(latest(b.at.ending, names), latest(b.open, running)); c != nil {
+	writes := func(c *call) bool { return b.writes(c, change.Path) }
+	mentions := func(c *call) bool { return len(b.at.ending) > 0 && c.shell.Effect == shell.Writes && c.mentions(change.Path) }
+	running := slices.DeleteFunc(slices.Clone(b.open), func(c *call) bool { return !b.hasEnded(c) && !b.isRunning(c) })
+	if c := cmp.Or(latest(b.at.ending, writes), latest(running, writes)); c != nil {
+		return c
+	}
+	if c := latest(running, mentions); c != nil && latest(b.at.ending, mentions) == nil {
 		return c
 	}
 	if len(b.at.ending) == 0 {
