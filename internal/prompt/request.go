@@ -71,12 +71,12 @@ func (p Prompt) Answers() bool {
 // Leans reports whether it needs what came before to make sense: it corrects, adds to, points at or wraps up.
 func (p Prompt) Leans() bool {
 	const (
-		linking phrases = "no|nope|but|and|or|also|actually|instead|wait|hmm|hm|oh|sorry|still|again|same|i mean|i meant|one more|use|keep|" +
+		linking phrases = "no|nope|but|and|or|also|actually|instead|wait|sorry|still|again|same|i mean|i meant|one more|use|keep|" +
 			"pero|también|mais|aussi|aber|auch|mas|também|но|ещё|еще|还是|还有|但是|另外|不对|不是|仍然|でも|まだ|あと|それ|그리고|근데|아직"
 		adding phrases = "still|again|too|as well|instead|you said|you just|your change|your changes|the fix|the change|the changes|the plan|" +
 			"todavía|toujours pas|immer noch|ainda|还是|仍然|依然|这个|这些|上面|以上|刚才|これ|それ|まだ|아직|여전히"
 	)
-	words := without(leadIns, p.opening)
+	words := without(leadIns+" hmm hm oh", p.opening)
 	switch {
 	case len(words) == 0 || linking.open(words) || goOn.open(words) || p.isChore():
 		return true
