@@ -33,8 +33,13 @@ func (s *subject) printReport(digest report.Report, gauge health.Gauge, losses [
 
 	lists := []*screenList{view.turns(), view.lastWords(), view.files(), view.commits(), view.checks(), view.notices(s.isReplay())}
 	lists = slices.DeleteFunc(lists, func(list *screenList) bool { return list == nil })
-	isCut := !all && fitLists(lists, screenHeight()-headerAndFooter)
-	for _, line := range linesOf(lists) {
+	height := screenHeight() - headerAndFooter
+	isCut := !all && fitLists(lists, height)
+	lines := linesOf(lists)
+	if !all && len(lines) > height { // a short terminal has no room for blank lines
+		lines = slices.DeleteFunc(lines, func(line styled) bool { return line == "" })
+	}
+	for _, line := range lines {
 		say("%s", line)
 	}
 	if isCut || s.replayed.Unknown > 0 {
