@@ -17,7 +17,7 @@ const (
 	Reported  Sign = "reported"  // the person reports the trouble again after each fix
 	StaysRed  Sign = "red"       // one command fails after each fix
 	Cycles    Sign = "cycle"     // calls repeat, with the same results
-	Erring    Sign = "errors"    // one command after another ends in an error, and nothing is edited
+	Erring    Sign = "errors"    // one command after another ends in an error
 	Rereading Sign = "rereading" // the context fills again and again, and nothing is edited
 )
 
@@ -143,7 +143,7 @@ func (s Stretch) Describe() string {
 	case Cycles:
 		return "the last " + text.Count(s.Count, "call") + ", such as `" + trouble + "`, repeated earlier ones and gave the same results"
 	case Erring:
-		return text.Count(s.Count, "command") + " in a short run, the latest `" + trouble + "`, met errors with no edit between"
+		return text.Count(s.Count, "command") + " in a short run, the latest `" + trouble + "`, met errors"
 	default:
 		return "the context was compacted " + text.Count(s.Count, "time") + " with no edit between"
 	}

@@ -110,12 +110,15 @@ func (r *Record) followCycle(list *calls, entry Call) {
 	}
 }
 
-// followErrors counts the replies whose commands ended in an error, while such replies come thick and nothing is edited.
+// followErrors counts the replies whose commands ended in an error, while such replies come thick.
 func (r *Record) followErrors(list *calls, entry Call) {
-	const window = 16
+	// They must come thicker to count across an edit.
+	const window, acrossEdits = 16, 10
 	replies := map[int]bool{}
-	for _, call := range Latest(list.Recent, window-1) {
-		if call.Erred && call.Turn == entry.Turn && call.Revision == entry.Revision {
+	recent := Latest(list.Recent, window-1)
+	for at, call := range recent {
+		counts := call.Revision == entry.Revision || len(recent)-at < acrossEdits
+		if call.Erred && call.Turn == entry.Turn && counts {
 			replies[call.Reply] = true
 		}
 	}

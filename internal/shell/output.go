@@ -52,7 +52,7 @@ func opensWithError(line string) bool {
 	line = strings.TrimLeftFunc(line, func(r rune) bool { return r > unicode.MaxASCII || r == ' ' || r == '[' })
 	word, rest, _ := strings.Cut(line, " ")
 	isLabel := among(word, "ERROR ERROR: ERROR] error: fatal: Traceback") || strings.HasSuffix(word, "Error:") && !strings.HasPrefix(word, "on")
-	return (isLabel || strings.HasPrefix(line, "Failed to ")) && rest != "" && !strings.ContainsAny(rest[len(rest)-1:], ";,{")
+	return (isLabel || text.HasAnyPrefix(line, "Failed to ", "Error response ", "Error while ")) && rest != "" && !strings.ContainsAny(rest[len(rest)-1:], ";,{")
 }
 
 // tellingLine picks the line to quote as a failure's cause.

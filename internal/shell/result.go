@@ -72,7 +72,7 @@ func (c Command) failed(exitedBadly bool, lines []string) bool {
 		return true
 	case !exitedBadly, isPending(lines), len(lines) > 0 && strings.HasSuffix(lines[len(lines)-1], "^C"):
 		return false
-	case !c.mayAnswerNo():
+	case !c.mayAnswerNo() && !slices.ContainsFunc(c.programs, program.serves):
 		return true
 	case c.Effect == Looks || c.Check != "":
 		return slices.ContainsFunc(lines, c.isComplaint)
@@ -112,6 +112,14 @@ func (p program) asks() bool {
 	return among(p.name, "grep egrep fgrep rg diff cmp test [ which type command pgrep pkill lsof") ||
 		p.name == "git" && among(verb, "grep diff check-ignore merge-base config") ||
 		among(p.name, "npm pnpm pip pip3") && among(verb, "ls list show outdated")
+}
+
+// serves reports whether a project's task runs until it is stopped, which its exit status takes for a failure.
+func (p program) serves() bool {
+	return runners.Has(p.name) && slices.ContainsFunc(p.args, func(arg string) bool {
+		task, _, _ := strings.Cut(arg, ":")
+		return among(task, "dev serve preview")
+	})
 }
 
 // isComplaint recognises a line in which the shell, or a program of the command, says what is wrong.

@@ -70,6 +70,8 @@ func TestExitStatus(t *testing.T) {
 		{"go test ./... | grep FAIL", "", true, false},
 		{"gh pr checks 7", "build\tpending\t0", true, false},
 		{"./serve", "listening ^C", true, false},
+		{"npm run dev:web", "ready on port 3000", true, false},
+		{"npm run dev", "Error: port in use", true, true},
 		{"cat old.log", "--- FAIL: TestA", false, false},
 		{"gh pr checks 7", "build\tpending\nlint\tfail", true, true},
 		{"grep a missing", "grep: missing: No such file or directory", true, true},
