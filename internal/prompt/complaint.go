@@ -47,8 +47,9 @@ func (p Prompt) Complaint() Complaint {
 	if p.Plan() != "" || p.OwnCommand() || isDocument(p.Words) || findings.in(first(p.opening, findingWords)) {
 		return Complaint{}
 	}
-	said := sentences(strings.Map(simplify, p.Words))
-	complaint := Complaint{Errors: pastedErrors(p.Words)}
+	typed := text.ClipMiddle(p.Words, readChars)
+	said := sentences(strings.Map(simplify, withoutPassages(typed)))
+	complaint := Complaint{Errors: pastedErrors(typed)}
 	complaint.Reports = len(complaint.Errors) > 0
 	switch {
 	case Length(strings.Join(said, " ")) > maxOwnWords:
@@ -67,7 +68,7 @@ func (p Prompt) Complaint() Complaint {
 		complaint.Settled = complaint.Settled || settled.in(words) && !isQuestion(sentence) && !reservations.in(words)
 	}
 	complaint.Settled = complaint.Settled && !complaint.Reports
-	complaint.Objects = !complaint.Settled && slices.ContainsFunc(first(said, 2), objects)
+	complaint.Objects = !complaint.Settled && Length(typed) <= maxSentenceWords && slices.ContainsFunc(first(said, 2), objects)
 	return complaint
 }
 
@@ -75,6 +76,17 @@ func (p Prompt) Complaint() Complaint {
 func isDocument(words string) bool {
 	prose := "\n" + strings.Join(Prose(words), "\n")
 	return strings.Count(prose, "\n#") >= 2 && Length(prose) > maxOwnWords
+}
+
+// withoutPassages drops long quotations, which are someone else's words. A short one is likely to be a label or a message.
+func withoutPassages(words string) string {
+	parts := strings.Split(words, `"`)
+	for at := 1; at < len(parts)-1; at += 2 {
+		if Length(parts[at]) > maxQuestionWords {
+			parts[at] = ""
+		}
+	}
+	return strings.Join(parts, `"`)
 }
 
 func simplify(letter rune) rune {
@@ -136,53 +148,10 @@ func saysItPersists(sentence string) bool {
 	}
 }
 
-// Resembles reports whether two prompts have much of their wording in common, in any language.
-func Resembles(a, b string) bool {
-	shared, most := sharedRuns(a, b)
-	return shared >= 3 && 3*shared >= most
-}
-
-// Echoes reports whether two prompts have a long passage in common, as when one log is pasted twice.
-func Echoes(a, b string) bool {
-	shared, _ := sharedRuns(a, b)
-	return shared >= 8
-}
-
-// sharedRuns also returns the most that they could share.
-func sharedRuns(a, b string) (shared, most int) {
-	these, others := wordRuns(a), wordRuns(b)
-	for run := range these {
-		if others[run] {
-			shared++
-		}
-	}
-	return shared, min(len(these), len(others))
-}
-
-// wordRuns is the set of three words in a row. A character is a word where the script uses no spaces.
-func wordRuns(s string) map[[3]string]bool {
-	var words []string
-	isGap := func(r rune) bool { return !unicode.IsLetter(r) && r != '/' } // a path is one word
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), isGap) {
-		for word != "" {
-			first, size := utf8.DecodeRuneInString(word)
-			if !isUnspaced(first) {
-				size = strings.IndexFunc(word+"一", isUnspaced)
-			}
-			words, word = append(words, word[:size]), word[size:]
-		}
-	}
-	runs := map[[3]string]bool{}
-	for i := 3; i <= len(words); i++ {
-		runs[[3]string(words[i-3:i])] = true
-	}
-	return runs
-}
-
 // pastedErrors finds the lines that a program wrote about a failure.
 func pastedErrors(words string) []uint32 {
 	var keys []uint32
-	for line := range strings.Lines(text.ClipMiddle(words, readChars)) {
+	for line := range strings.Lines(words) {
 		at := errorAt(line)
 		if at < 0 {
 			continue

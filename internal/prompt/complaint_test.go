@@ -37,7 +37,9 @@ func TestComplaint(t *testing.T) {
 			"Do we still need the lock?", "It should still expire", "Is the old route still there?", "Run the tests again", "Use the same colour",
 			"If the upload fails, retry", "Add a test for when saving fails", "用红色还是蓝色？", "continua com o plano", "It works, but make it wider",
 			"# Spec\n## Errors\nValidationError: a name is missing\n" + strings.Repeat("The form has a field. ", 40),
-			"Do not show the banner", "no, open the other one", "can't we show both?", "It should not open twice", "不要显示标题", "Still working?", "不错，显示得很好", "1. Medium: the retry still does not cover uploads",
+			"Do not show the banner", "no, open the other one", "can't we show both?", "It should not open twice", "不要显示标题", "Still working?", "I mean the one that is still red",
+			`Reword "the first run was cut short, and we say that the method still fails on all of the larger data sets"`,
+			"不错，显示得很好", "1. Medium: the retry still does not cover uploads",
 			"throw new Error: like the others do", planLead + "\nThe build still fails with TypeError: x is not a function",
 		},
 	} {
