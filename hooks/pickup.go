@@ -25,7 +25,7 @@ func (h *agentHook) giveHint() {
 
 // pickUp gives a session that has no task the one that its prompt asks for, and reports whether it does ask.
 func (h *agentHook) pickUp() bool {
-	if h.state.Edits > 0 || h.state.Inherited || h.event.Machine {
+	if h.state.Edits > 0 || h.event.Machine {
 		return false
 	}
 	typed := prompt.Read(h.event.Prompt)
@@ -38,7 +38,7 @@ func (h *agentHook) pickUp() bool {
 			}
 			return engine.Text{}, h.takeOver(resumption)
 		})
-	case h.settings.Brief.PickUp && typed.Continues() && !typed.Resumes() && h.state.Task() == "":
+	case h.settings.Brief.PickUp && typed.Continues() && !typed.Resumes() && h.state.Task() == "" && !h.state.Inherited:
 		h.later(func() (engine.Text, error) {
 			resumption := h.siteWithin(briefBudget).PickUp()
 			if resumption == nil {

@@ -8,7 +8,7 @@ import (
 
 // addRules puts what the user said later about a rule in one entry with it, so that neither is shown alone.
 func (b *Brief) addRules(l *layout) {
-	l.section("Standing rules from the user, oldest first; their later words override")
+	l.section(prompt.RulesTitle)
 	for _, rule := range b.story.Talk.Rules {
 		if rule.Amends != "" {
 			continue

@@ -18,18 +18,18 @@ const (
 
 // addTask adds the request, and the exchange that followed it.
 func (b *Brief) addTask(l *layout) {
-	l.section("Task")
+	l.section(prompt.TaskTitle)
 	turns := slices.DeleteFunc(slices.Clone(b.task.Turns), session.Turn.IsAside)
 	request := item{rank: essential, words: b.Task(), short: 700, long: 3000, cut: prompt.Excerpt}
 	switch {
 	case b.task.Corrected:
-		request.label = "As stated with the checkpoint: "
+		request.label = prompt.StatedLabel
 	case request.words == "" && len(turns) == 0:
-		request.words = "Unknown: coco saw no request. Ask the user."
+		request.words = prompt.NoRequest + ". Ask the user."
 	case request.words == "":
-		request.words = "Unknown: coco saw no request in words, only what follows."
+		request.words = prompt.NoRequest + " in words, only what follows."
 	case b.task.Request == "":
-		request.label = "By the session notes: "
+		request.label = prompt.NotesLabel
 	}
 	var before session.Turn // the turn whose last words the next prompt answers
 	if len(turns) > 0 && turns[0].Role == session.Opens {

@@ -32,6 +32,8 @@ type Prompt struct {
 	Brief bool
 	// From is the session that such a brief names as its source.
 	From string
+	// Handed is what such a brief passes on.
+	Handed Handed
 
 	opening []string // the first words, in lower case
 }
@@ -43,11 +45,11 @@ func Read(raw string) Prompt {
 		words = strings.ReplaceAll(strings.ReplaceAll(words, "\r\n", "\n"), "\r", "\n")
 	}
 	if strings.HasPrefix(words, BriefHeading+"\n") {
-		from, signed := strings.CutPrefix(words[strings.LastIndex(words, "\n")+1:], BriefSource)
-		if !signed {
-			return Prompt{Brief: true}
+		brief := Prompt{Brief: true, Handed: readHanded(words)}
+		if from, signed := strings.CutPrefix(words[strings.LastIndex(words, "\n")+1:], BriefSource); signed {
+			brief.From = strings.TrimSuffix(from, ".")
 		}
-		return Prompt{Brief: true, From: strings.TrimSuffix(from, ".")}
+		return brief
 	}
 	words = withoutPreamble(words)
 	if isMachineSent(words) {

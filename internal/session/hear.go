@@ -67,6 +67,7 @@ func (r *Record) Recall(prompts []string) {
 }
 
 func (r *Record) beginTurn(typed prompt.Prompt, id int, now time.Time) {
+	r.takeHanded(typed.Handed)
 	talk := r.talk()
 	talk.settle(r)
 	*voiceSection.Of(r) = voice{}

@@ -84,6 +84,19 @@ func (r *Record) Inherit(from string, earlier Story) {
 	r.Inherited = true
 }
 
+// takeHanded takes the task from a brief's own text, which is all there is if its session is
+// not on this machine. Where it is, that session's whole story then takes its place.
+func (r *Record) takeHanded(handed prompt.Handed) {
+	if handed.Request == "" || r.Edits > 0 {
+		return
+	}
+	talk := Talk{Turns: []Turn{{Words: prompt.Excerpt(handed.Request, maxWordsChars), Role: Opens, Ending: Unseen}}}
+	for _, rule := range Latest(handed.Rules, maxRules) {
+		talk.Rules = append(talk.Rules, Rule{Text: keep(rule, prompt.MaxRuleChars), Firm: true})
+	}
+	r.Resume("", Story{Talk: talk})
+}
+
 // Resume is Inherit for a task that was asked for.
 func (r *Record) Resume(from string, earlier Story) {
 	r.Inherit(from, earlier)
