@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"coco/internal/agent"
@@ -138,7 +139,7 @@ func (r *Record) recordCommit(call Judged, disk Disk) {
 		commit = disk.LastCommit()
 	}
 	r.Commits++
-	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(commit.Subject, maxLabelChars), Turn: r.Turns, Revision: r.Revision}
+	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(cmp.Or(commit.Subject, call.Shell.Subject), maxLabelChars), Turn: r.Turns, Revision: r.Revision}
 	commits := commitsSection.Of(r)
 	*commits = Latest(append(*commits, commit), maxCommits)
 }

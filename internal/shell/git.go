@@ -44,6 +44,19 @@ func (p program) commits() bool {
 	return p.name == "git" && among(verb, "commit cherry-pick revert") && !rest.has("--dry-run", "--no-commit", "--abort")
 }
 
+// subject is the first line of a commit's message, if the command spells that out.
+func (p program) subject() string {
+	at := slices.IndexFunc(p.args, func(arg string) bool { return among(arg, "-m -am -qm -qam --message") })
+	if !p.commits() || at < 0 || at == len(p.args)-1 {
+		return ""
+	}
+	subject, _, _ := strings.Cut(p.args[at+1], "\n")
+	if strings.Contains(subject, expansion) {
+		return ""
+	}
+	return subject
+}
+
 func (p program) dropsBranch() bool {
 	if p.name != "git" {
 		return false

@@ -6,6 +6,7 @@
 package shell
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -50,6 +51,8 @@ type Command struct {
 	// Polls is set if it pauses, or asks after a job that is running elsewhere.
 	Polls   bool
 	Commits bool
+	// Subject is that of its last commit, where the line gives it.
+	Subject string
 	// Destroys is set if it is known to discard uncommitted work.
 	Destroys bool
 	// DropsBranch is set if it deletes or replaces a branch, merged or not.
@@ -88,6 +91,7 @@ func Parse(line string) Command {
 		command.Effect = max(command.Effect, p.effect())
 		command.Polls = command.Polls || p.polls()
 		command.Commits = command.Commits || p.commits()
+		command.Subject = cmp.Or(p.subject(), command.Subject)
 		command.Destroys = command.Destroys || p.destroys()
 		command.DropsBranch = command.DropsBranch || p.dropsBranch()
 		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)
