@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"coco/internal/history/survey"
+	"coco/internal/session"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
@@ -82,7 +83,7 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 		return deleted
 	case change.After.Size == 0 && change.Before.Size > 0:
 		return overwritten
-	case q.step.call == nil: // an edit tool's
+	case q.step.call == nil, q.isReworked(change): // an edit tool has no call
 		return edited
 	case q.isReverted(change):
 		return reverted
@@ -91,6 +92,14 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 	default:
 		return edited
 	}
+}
+
+// isReworked recognises what is an edit whatever comes of it: a formatter's or a
+// package manager's, and a test's or a build's of its own results.
+func (q *inquiry) isReworked(change survey.Change) bool {
+	command := q.call.shell
+	isResult := command.Check != "" && session.IsByProduct(string(change.Path))
+	return (isResult || command.IsUpkeep()) && !command.Destroys && !q.writes(q.call, change.Path)
 }
 
 func (q *inquiry) isReverted(change survey.Change) bool {

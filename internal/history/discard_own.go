@@ -139,10 +139,14 @@ func (q *inquiry) isTidied(file suspect, named, aimed bool) bool {
 	}
 }
 
-// picksOut reports whether the call names a file, or removes it by a pattern that spells the start of its name.
+// picksOut reports whether the call names a file, or has a pattern that spells the start of its name.
 func (c *call) picksOut(file snapshot.Path) bool {
-	return c.mentions(file) || slices.ContainsFunc(c.shell.Removes, func(pattern string) bool {
-		matches, _ := path.Match(path.Base(pattern), path.Base(string(file)))
-		return matches && strings.IndexAny(path.Base(pattern), "*?[") >= 3
+	const leastSpelled = 3
+	return c.mentions(file) || slices.ContainsFunc(strings.FieldsFunc(c.Command, endsName), func(word string) bool {
+		if strings.IndexAny(word, "*?[") < leastSpelled {
+			return false
+		}
+		matches, _ := path.Match(word, path.Base(string(file)))
+		return matches
 	})
 }

@@ -37,7 +37,7 @@ func looksLikeScratch(file string) bool {
 
 // isLitter recognises what programs leave behind, and nobody writes.
 func isLitter(file string) bool {
-	const endings text.Words = "log orig rej pid swp pyc o class prof tsbuildinfo ds_store coverage"
+	const endings text.Words = "log out orig rej pid swp pyc o class prof tsbuildinfo ds_store coverage"
 	const anywhere text.Words = "node_modules __pycache__ .venv venv .tox .next htmlcov"
 	const atTop text.Words = "target dist" // further down, these may be the names of source
 	folders := strings.Split(path.Dir(file), "/")

@@ -202,8 +202,10 @@ func hasName(text, name string) bool {
 }
 
 func continuesName(text string, at int) bool {
-	return at >= 0 && at < len(text) && !strings.ContainsRune(" \t\n/\\'\"`;&|<>()=,:", rune(text[at]))
+	return at >= 0 && at < len(text) && !endsName(rune(text[at]))
 }
+
+func endsName(r rune) bool { return strings.ContainsRune(" \t\n/\\'\"`;&|<>()=,:", r) }
 
 func (h *History) writes(c *call, file snapshot.Path) bool { return h.covers(c, c.shell.Writes, file) }
 

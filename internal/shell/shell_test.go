@@ -54,6 +54,11 @@ func TestFlags(t *testing.T) {
 		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
 		"Polls":   {func(c Command) bool { return c.Polls }, []string{"sleep 5 && curl a", "gh pr checks 7", "tail -3 log"}, []string{"go test | tail -3", "gh pr view"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},
+		"IsUpkeep": {
+			Command.IsUpkeep,
+			[]string{"npx prettier --write . && go test ./...", "cd web && npm run format | tail", "go mod tidy", "uv remove left"},
+			[]string{"ls", "npm run clean", "gofmt -w . && ./reset.sh", "git add ."},
+		},
 		"Destroys": {
 			func(c Command) bool { return c.Destroys },
 			[]string{"git reset --hard", "git checkout -- .", "git checkout a.go", "git restore a", "git clean -fd", "git stash", "cd a && sudo rm -rf b", `sh -c "git stash drop"`},
