@@ -121,10 +121,11 @@ type stepJSON struct {
 }
 
 type discardJSON struct {
-	Files   []string         `json:"files"`
-	NotHeld []string         `json:"not_held"`
-	Commits []history.Commit `json:"commits"`
-	Undo    *string          `json:"undo"`
+	Files      []string         `json:"files"`
+	NotHeld    []string         `json:"not_held"`
+	Commits    []history.Commit `json:"commits"`
+	Undo       *string          `json:"undo"`
+	Repository bool             `json:"repository"`
 }
 
 func newStepJSON(step placedStep) stepJSON {
@@ -139,7 +140,10 @@ func newStepJSON(step placedStep) stepJSON {
 	}
 	discard := step.Discard
 	if discard != nil {
-		encoded.Discarded = &discardJSON{history.Strings(discard.Files), history.Strings(discard.NotHeld), orEmpty(discard.Commits), orNull(discard.Undo)}
+		encoded.Discarded = &discardJSON{
+			Files: history.Strings(discard.Files), NotHeld: history.Strings(discard.NotHeld), Commits: orEmpty(discard.Commits),
+			Undo: orNull(discard.Undo), Repository: step.DeletedRepository,
+		}
 	}
 	return encoded
 }

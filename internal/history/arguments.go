@@ -18,7 +18,7 @@ func (h *History) Select(args []string) (Selection, error) {
 			wanted.ID, args = args[0], args[1:]
 		}
 	}
-	if wanted.ID != "" && !h.hasStep(wanted.ID) {
+	if wanted.ID != "" && !h.state.hasStep(wanted.ID) {
 		if other, err := Holder(wanted.ID, h.settings, h.now); err == nil && other.dir != h.dir {
 			return wanted, other.Elsewhere(wanted.ID)
 		}

@@ -112,7 +112,9 @@ func (b *blame) owner(change survey.Change, destroyed bool) *call {
 		return nil
 	}
 	writes := func(c *call) bool { return b.writes(c, change.Path) }
-	mentions := func(c *call) bool { return len(b.at.ending) > 0 && c.shell.Effect == shell.Writes && c.mentions(change.Path) }
+	mentions := func(c *call) bool {
+		return len(b.at.ending) > 0 && c.shell.Effect == shell.Writes && c.mentions(change.Path)
+	}
 	running := slices.DeleteFunc(slices.Clone(b.open), func(c *call) bool { return !b.hasEnded(c) && !b.isRunning(c) })
 	if c := cmp.Or(latest(b.at.ending, writes), latest(running, writes)); c != nil {
 		return c

@@ -62,8 +62,8 @@ type History struct {
 	// host is the history of the agent's own work tree, if its call has reached into this one.
 	host *History
 
-	state
-	tree *survey.Tree // nil before the first look
+	state state
+	tree  *survey.Tree // nil before the first look
 	// stateBytes is the size of the state file, which the next one will be close to.
 	stateBytes int
 }

@@ -127,7 +127,7 @@ func DeletedBy(concern *Concern, settings config.History, now time.Time) (*Histo
 // Holder opens the history that has a step, in whichever work tree.
 func Holder(id string, settings config.History, now time.Time) (*History, error) {
 	for _, other := range allStored() {
-		if other.Has(id) {
+		if other.has(id) {
 			return other.open(settings, now)
 		}
 	}
@@ -137,7 +137,7 @@ func Holder(id string, settings config.History, now time.Time) (*History, error)
 // Nearby opens the history that has a step, if that is of another worktree, a
 // submodule or an earlier repository in this work tree. Otherwise it returns nil.
 func Nearby(id string, ws *workspace.Workspace, settings config.History, now time.Time) *History {
-	found := openStored(func(other stored) bool { return other.Has(id) && other.key != ws.Key() && other.isNear(ws) }, settings, now)
+	found := openStored(func(other stored) bool { return other.has(id) && other.key != ws.Key() && other.isNear(ws) }, settings, now)
 	return cmp.Or(found...)
 }
 

@@ -23,7 +23,7 @@ type Moment struct {
 // MomentAt is the moment that an id alone stands for: just after the step, but
 // just before one that discarded work or only deleted, since nobody asks for what that left.
 func (h *History) MomentAt(id string, paths []string) (Moment, error) {
-	if !h.hasStep(id) && id == h.LastID() {
+	if !h.state.hasStep(id) && id == h.LastID() {
 		return Moment{ID: id}, nil
 	}
 	step, err := h.step(id)

@@ -64,11 +64,14 @@ func (s *state) hasStep(id string) bool {
 	return ok && tag == s.Tag && number >= s.First && number <= s.Last
 }
 
-// LastID stands for the files at the last look, even if there has been no step.
-func (s *state) LastID() string { return s.idOf(s.Last) }
+// has takes in the id that stands for the last look.
+func (s *state) has(id string) bool { return s.hasStep(id) || id == s.idOf(s.Last) }
 
-// Has reports whether an id is a step's, or LastID.
-func (s *state) Has(id string) bool { return s.hasStep(id) || id == s.LastID() }
+// Has reports whether an id is one of this history's.
+func (h *History) Has(id string) bool { return h.state.has(id) }
+
+// LastID stands for the files at the last look, even if there has been no step.
+func (h *History) LastID() string { return h.state.idOf(h.state.Last) }
 
 var errNewer = errors.New("the history was written by a newer coco; upgrade, or delete it with `coco history --purge`")
 

@@ -142,7 +142,7 @@ func unknownStep(id string) error {
 }
 
 func (h *History) step(id string) (*Step, error) {
-	if !h.hasStep(id) {
+	if !h.state.hasStep(id) {
 		return nil, unknownStep(id)
 	}
 	name := stepsDir + "/" + id
@@ -173,7 +173,7 @@ func areIDs(ids ...string) bool {
 func (h *History) newestFirst(oldest int) iter.Seq2[*Step, error] {
 	return func(yield func(*Step, error) bool) {
 		for number := h.state.Last; number >= max(oldest, h.state.First, 1); number-- {
-			if !yield(h.step(h.idOf(number))) {
+			if !yield(h.step(h.state.idOf(number))) {
 				return
 			}
 		}
@@ -186,7 +186,7 @@ func (h *History) add(step *Step) (err error) {
 	if !h.settings.Enabled {
 		return nil
 	}
-	step.Version, step.ID = formatVersion, h.idOf(h.state.Last+1)
+	step.Version, step.ID = formatVersion, h.state.idOf(h.state.Last+1)
 	if step.By == ByAgent {
 		if step.Discard, err = h.inquire(step); err != nil {
 			return err

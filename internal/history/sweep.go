@@ -59,7 +59,7 @@ func (v *inventory) sweep() error {
 		}
 	}
 	v.state.First = max(v.state.First, first+v.expired)
-	v.state.Losses = slices.DeleteFunc(v.state.Losses, func(loss Loss) bool { return !v.hasStep(loss.Undo) })
+	v.state.Losses = slices.DeleteFunc(v.state.Losses, func(loss Loss) bool { return !v.state.hasStep(loss.Undo) })
 	v.state.Bytes, v.state.Grown = v.bytes, 0
 	if err := v.save(); err != nil {
 		return err
@@ -69,7 +69,7 @@ func (v *inventory) sweep() error {
 		return err == nil && time.Since(info.ModTime()) > time.Hour // a draft that a kill left behind
 	}
 	return cmp.Or(
-		v.removeFrom(stepsDir, func(entry fs.DirEntry) bool { return !v.hasStep(entry.Name()) }),
+		v.removeFrom(stepsDir, func(entry fs.DirEntry) bool { return !v.state.hasStep(entry.Name()) }),
 		v.removeFrom(blobsDir, func(entry fs.DirEntry) bool {
 			return !needed[entry.Name()] && (!strings.HasPrefix(entry.Name(), snapshot.DraftPrefix) || isStale(entry))
 		}),

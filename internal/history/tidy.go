@@ -116,7 +116,7 @@ func (h *History) takeInventory() *inventory {
 	all.bytes = weigh(h.presentBlobs())
 	for number := h.state.Last; number >= h.state.First; number-- {
 		one := weighed{time: h.now}
-		if step, err := h.step(h.idOf(number)); err == nil {
+		if step, err := h.step(h.state.idOf(number)); err == nil {
 			one = weighed{step.Time, step.size, step.blobs()}
 		} else if len(all.steps) > 0 {
 			one.time = all.steps[len(all.steps)-1].time
