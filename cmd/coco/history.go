@@ -1,8 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -51,9 +51,6 @@ func openHistory(c *cli.Context) (historySubject, error) {
 		bare.history, _ = history.FindAbandoned(".", bare.settings.History, bare.now)
 		if bare.history != nil {
 			return bare, nil
-		}
-		if holder, unknown := history.Holder(c.Args().First(), bare.settings.History, bare.now); unknown == nil {
-			err = holder.Elsewhere(c.Args().First())
 		}
 		return bare, err
 	} else if err != nil {
@@ -199,14 +196,21 @@ func didOrWould(c *cli.Context, did, would string) styled {
 	return good(did)
 }
 
-// openSelection opens the history, and reads which step and paths the arguments name.
+// openSelection opens the history that the arguments are about, and reads which step and paths they name.
 func openSelection(c *cli.Context) (historySubject, history.Selection, error) {
 	s, err := openHistory(c)
+	if id := c.Args().First(); s.subject != nil && history.IsID(id) {
+		holder, unknown := history.Holder(id, s.settings.History, s.now)
+		switch {
+		case unknown != nil, s.history != nil && holder.Dir() == s.history.Dir():
+		case s.ws != nil && holder.IsNear(s.ws):
+			s.history = holder
+		default:
+			err = fmt.Errorf("step %s belongs to %s; run the command there, or `coco restore %[1]s --to DIR` anywhere", id, holder.Root())
+		}
+	}
 	if err != nil {
 		return s, history.Selection{}, err
-	}
-	if id := c.Args().First(); s.ws != nil && history.IsID(id) {
-		s.history = cmp.Or(history.Nearby(id, s.ws, s.settings.History, s.now), s.history)
 	}
 	wanted, err := s.selected(c)
 	return s, wanted, err

@@ -19,9 +19,6 @@ func (h *History) Select(args []string) (Selection, error) {
 		}
 	}
 	if wanted.ID != "" && !h.state.hasStep(wanted.ID) {
-		if other, err := Holder(wanted.ID, h.settings, h.now); err == nil && other.dir != h.dir {
-			return wanted, other.Elsewhere(wanted.ID)
-		}
 		return wanted, unknownStep(wanted.ID)
 	}
 	var err error
@@ -63,9 +60,4 @@ func Names(root string, paths []string) ([]string, error) {
 		names = append(names, name)
 	}
 	return names, nil
-}
-
-// Elsewhere is the error for one of this history's steps that is asked for outside its work tree.
-func (h *History) Elsewhere(id string) error {
-	return fmt.Errorf("step %s belongs to %s; run the command there, or `coco restore %[1]s --to DIR` anywhere", id, h.Root())
 }

@@ -83,8 +83,7 @@ func openStored(wanted func(stored) bool, settings config.History, now time.Time
 	return found
 }
 
-// isNear reports whether the history is that of a work tree's repository, or of a folder in the work tree.
-func (s stored) isNear(ws *workspace.Workspace) bool {
+func (s *state) isNear(ws *workspace.Workspace) bool {
 	return string(s.Repository) == ws.CommonDir || ws.Holds(string(s.Root))
 }
 
@@ -134,12 +133,8 @@ func Holder(id string, settings config.History, now time.Time) (*History, error)
 	return nil, unknownStep(id)
 }
 
-// Nearby opens the history that has a step, if that is of another worktree, a
-// submodule or an earlier repository in this work tree. Otherwise it returns nil.
-func Nearby(id string, ws *workspace.Workspace, settings config.History, now time.Time) *History {
-	found := openStored(func(other stored) bool { return other.has(id) && other.key != ws.Key() && other.isNear(ws) }, settings, now)
-	return cmp.Or(found...)
-}
+// IsNear reports whether the history is that of a worktree or a submodule of a work tree, or of an earlier repository in it.
+func (h *History) IsNear(ws *workspace.Workspace) bool { return h.state.isNear(ws) }
 
 // Others opens the histories of a repository's removed worktrees, or with no
 // work tree, all that there are.

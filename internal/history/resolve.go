@@ -146,8 +146,7 @@ func (h *History) content(id string) ([]byte, error) {
 }
 
 func (h *History) store(content []byte) (id string, err error) {
-	var file snapshot.File
-	file.ID = h.disk().BlobID(content)
+	file := snapshot.File{Entry: git.Entry{ID: h.disk().BlobID(content)}}
 	return file.ID, h.blobs.put(snapshot.Content{Reader: bytes.NewReader(content), File: file, Size: int64(len(content))})
 }
 
