@@ -122,10 +122,12 @@ func (h *History) callOf(event agent.Event, tool writer, author func() Author) *
 		c.Summary = cmp.Or(tool.shell.Text, tool.Tool)
 	}
 	c.shell = tool.shell
-	if event.Kind == agent.BeforeTool && c.shell.DropsBranch && h.settings.Enabled && h.host == nil {
+	switch {
+	case event.Kind == agent.BeforeTool && h.host != nil:
+		c.Reaches = []snapshot.Path{snapshot.Path(h.host.dir)} // the command may end here, having changed folder
+	case event.Kind == agent.BeforeTool && c.shell.DropsBranch && h.settings.Enabled:
 		c.Tips, _ = h.repo.BranchTips() // without them, a dropped branch goes unreported
-	}
-	if event.Kind == agent.AfterTool {
+	case event.Kind == agent.AfterTool:
 		c.Background = tool.Background || c.shell.Background
 		if tool.Duration > 0 {
 			c.ran = time.Now().Add(-tool.Duration)
