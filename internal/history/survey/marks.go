@@ -61,64 +61,75 @@ func (s *survey) readGit() (recheck bool, err error) {
 	case marks.Head.Commit == s.last.Head.Commit && marks.IndexStamp == s.last.IndexStamp:
 		return recheck, nil
 	}
-	entries, paths, all, err := s.movedInGit()
+	moved, err := s.movedInGit()
 	switch {
-	case err != nil || (len(paths) == 0 && !all):
+	case err != nil || (len(moved.paths) == 0 && !moved.all):
 		return recheck, err
-	case all:
-		return true, s.readStatus(snapshot.Options{Index: entries})
+	case moved.all:
+		return true, s.readStatus(snapshot.Options{Index: moved.entries})
 	}
-	if staged := s.plainlyStaged(entries, paths); staged != nil {
-		return recheck, s.takeStatus(staged, paths)
+	if reading := s.plainStatus(moved); reading != nil {
+		return recheck, s.takeStatus(reading, moved.paths)
 	}
-	return recheck, s.readStatus(snapshot.Options{Index: entries, Paths: paths})
+	return recheck, s.readStatus(snapshot.Options{Index: moved.entries, Paths: moved.paths})
 }
 
-// plainlyStaged is what a status would say after a `git add`, where the index alone shows it. Otherwise it is nil.
-func (s *survey) plainlyStaged(entries []git.IndexEntry, paths []string) *snapshot.Reading {
-	if s.Tree.Head.Commit != s.last.Head.Commit {
-		return nil
-	}
+// moves are the paths at which HEAD or the index has changed. After most commands they are few.
+type moves struct {
+	paths []string
+	// all is set if they are so many that the status of all is as quick.
+	all       bool
+	entries   []git.IndexEntry     // the whole index
+	committed map[string]git.Entry // what HEAD has now, where that has changed
+}
+
+// plainStatus spares a status after a `git add`, or a commit of files as they were last read.
+// It vouches for no file on the disk, and is nil after anything else.
+func (s *survey) plainStatus(moved moves) *snapshot.Reading {
 	last, _ := s.lastIndex() // movedInGit has loaded it
 	reading := snapshot.InFolder(s.root, s.last.Conventions)
-	reading.Index = entries
-	for _, path := range paths {
+	reading.Index = moved.entries
+	for _, path := range moved.paths {
 		entry, base := reading.Indexed(path), last.at(path).Base
 		staging := snapshot.StagingOf(entry)
 		// An empty blob may stand for `git add -N`.
 		if staging != snapshot.Staged(entry.Entry) || entry.ID == "" || entry.ID == base || entry.Mode == git.Submodule || git.IsEmptyBlob(entry.ID) {
 			return nil
 		}
-		reading.Staging[path] = staging
+		inHead, isCommitted := moved.committed[path]
+		file, _ := s.last.find(path)
+		switch {
+		case !isCommitted:
+			reading.Staging[path] = staging
+		case inHead != entry.Entry || file.ID != entry.ID || file.InCommit != "":
+			return nil
+		}
 		reading.Changes = append(reading.Changes, git.Change{Path: path, InHead: git.Entry{ID: base}})
 	}
 	return reading
 }
 
-// movedInGit lists the paths at which HEAD or the index has changed, unless they are
-// so many that the status of all is as quick. After most commands they are few.
-func (s *survey) movedInGit() (entries []git.IndexEntry, paths []string, all bool, err error) {
+func (s *survey) movedInGit() (moves, error) {
 	const maxPaths, maxPathBytes = 100, 16 << 10
 	from, to := s.last.Head.Commit, s.Tree.Head.Commit
-	var committed []git.Difference
+	var differences []git.Difference
+	var notComparable error // one of them is no commit yet, or no longer
 	var comparing sync.WaitGroup
 	if from != to {
-		comparing.Go(func() {
-			var err error
-			committed, err = s.repo.Differing(from, to)
-			all = err != nil // one of them is no commit yet, or no longer
-		})
+		comparing.Go(func() { differences, notComparable = s.repo.Differing(from, to) })
 	}
-	entries, err = s.repo.IndexEntries()
+	entries, err := s.repo.IndexEntries()
 	last, lastErr := s.lastIndex()
 	comparing.Wait()
-	paths = last.differsFrom(entries, s.last.Conventions.Sparse)
-	for _, difference := range committed {
-		paths = append(paths, difference.Path)
+	moved := moves{paths: last.differsFrom(entries, s.last.Conventions.Sparse), entries: entries, committed: map[string]git.Entry{}}
+	for _, difference := range differences {
+		moved.paths = append(moved.paths, difference.Path)
+		moved.committed[difference.Path] = difference.To
 	}
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	return entries, paths, all || len(paths) > maxPaths || len(strings.Join(paths, " ")) > maxPathBytes, cmp.Or(err, lastErr)
+	slices.Sort(moved.paths)
+	moved.paths = slices.Compact(moved.paths)
+	moved.all = notComparable != nil || len(moved.paths) > maxPaths || len(strings.Join(moved.paths, " ")) > maxPathBytes
+	return moved, cmp.Or(err, lastErr)
 }
 
 func (s *survey) readStatus(options snapshot.Options) error {

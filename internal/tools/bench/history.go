@@ -43,6 +43,13 @@ func historyCases(l *lab) []*benchCase {
 			l.run(repository, "git", "add", sourceFile(number))
 		})
 	})
+	around("a command that commits", func() toolCall {
+		number := 600 + s.calls%500
+		s.change(number)()
+		return shellCall(fmt.Sprintf("git commit -qm 'Change %d' %s", s.calls, sourceFile(number)), func() {
+			l.run(repository, "git", "commit", "-qm", "Change", sourceFile(number))
+		})
+	})
 	around("an edit", func() toolCall { return editCall(s) })
 	return cases
 }
