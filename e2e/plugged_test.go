@@ -117,14 +117,14 @@ func TestChatClientsWorkWhateverCocoDoes(t *testing.T) {
 					breakage = fmt.Sprintf("rm -f coco; chmod +x fault%[1]d; mv fault%[1]d coco", i)
 				}
 				steps = append(steps, rig.Step{
-					Call:   rig.Shell(fmt.Sprintf("echo ran-$((%d + 100))", i)),
+					Call:   rig.Shell(fmt.Sprint("touch ran-", i)),
 					Before: func() { p.Sh(fmt.Sprintf("cd %q; %s", p.Bin, breakage)) },
 				})
 			}
 			got := p.Run(agent.client, rig.Session{Steps: append(steps, rig.Step{Text: "All finished."})})
 
 			for i, fault := range faults {
-				if !got.Requests.Of(rig.Turn).Last().Contains(fmt.Sprint("ran-", i+100)) {
+				if p.Try(fmt.Sprint("test -e ran-", i)).ExitCode != 0 { // not by its output, which a busy Qwen Code can lose
 					t.Errorf("the call did not run with a coco that does %q", fault)
 				}
 			}
