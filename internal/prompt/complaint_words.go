@@ -2,10 +2,11 @@ package prompt
 
 // The words of a complaint. Each list has English first, then Spanish and
 // Portuguese, French, German and Italian, Russian, Polish, Turkish, Vietnamese
-// and Indonesian, then Chinese, Japanese and Korean.
+// and Indonesian, then Chinese, Japanese and Korean. Further languages have only
+// their plainest ways to say "still not" and "the same error".
 const (
 	// broken says by itself that something does not work.
-	broken phrases = "don't work|dont work|don't see|dont see|do not see|don't show|dont show|is broken|it's broken|are broken|broke|fails|failed|failing|" +
+	broken phrases = "don't work|dont work|don't see|dont see|do not see|don't show|dont show|is broken|it's broken|its broken|are broken|broke|fails|failed|failing|" +
 		"crashes|crashed|crashing|hangs|freezes|stuck|times out|timed out|an error|this error|these errors|error again|errors again|following error|" +
 		"a new error|got error|get error|getting error|is wrong|are wrong|is incorrect|does nothing|is blank|blank page|blank screen|no response|" +
 		"no longer works|doesn't do anything|doesnt do anything|stopped working|looks wrong|looks broken|is empty|a bug|tests fail|has broken|is missing|" +
@@ -30,15 +31,19 @@ const (
 		"still broken|still failing|still fails|still getting|happened again|happening again|didn't fix|didnt fix|did not fix|didn't help|did not help|" +
 		"didn't work|didnt work|did not work|no change|no changes|no difference|no luck|no effect|didn't change anything|issue persists|problem persists|" +
 		"error persists|it persists|problem remains|issue remains|error remains|even worse|worse now|made it worse|keeps failing|keeps happening|" +
-		"keeps crashing|keep getting|mismo error|mismo problema|sigue igual|sigue sin|no funcionó|mesmo erro|mesmo problema|mesma coisa|não funcionou|" +
+		"it's the same|its the same|nope same|no same|bug is back|error is back|issue is back|problem is back|wrong again|it's worse|its worse|" +
+		"keeps crashing|keep getting|otra vez el error|no ha cambiado|no cambió|no se arregló|mismo error|mismo problema|sigue igual|sigue sin|no funcionó|mesmo erro|mesmo problema|mesma coisa|não funcionou|" +
 		"nao funcionou|nada mudou|persiste|même erreur|même problème|toujours pas|toujours pareil|rien n'a changé|gleiche fehler|gleicher fehler|" +
 		"selbe fehler|gleiche problem|gleiches problem|keine änderung|stesso errore|stesso problema|та же ошибка|та же проблема|то же самое|ten sam błąd|" +
 		"to samo|aynı hata|aynı sorun|masih sama|同样的错|同样的问题|一样的错|一样的问题|还是一样|没解决|没有解决|没变化|没什么差|没差|没好|没有变化|" +
 		"没有改变|没效果|没有效果|没生效|没有生效|又出现|又报错|又失败|问题依旧|変わらず|同じエラー|同じ結果|ままだ|ままです|ままでした|同じでした|" +
-		"同様のエラー|同様のメッセージ|エラーが継続|똑같아|똑같은 오류|같은 오류|같은 에러|그대로야|그대로인데|그대로임"
+		"同様のエラー|同様のメッセージ|エラーが継続|똑같아|똑같은 오류|같은 오류|같은 에러|그대로야|그대로인데|그대로임|" +
+		"nog steeds niet|dezelfde fout|zelfde fout|досі не|все ще не|та сама помилка|не допомогло|fortfarande inte|samma fel|stadig ikke|fortsatt ikke|" +
+		"samme fejl|samme feil|pořád to nefunguje|pořád nefunguje|stále nefunguje|stejná chyba|tot nu merge|aceeași eroare|لا يزال لا|ما زال لا|نفس الخطأ|" +
+		"نفس المشكلة|هنوز کار|עדיין לא|אותה שגיאה|अभी भी|abhi bhi|ยังไม่ได้|ยังเหมือนเดิม"
 
 	// mendings are the stems of what a fix should have done, and say the same beside a denial.
-	mendings phrases = "fixed|resolved|solved|helped|changed|resolveu|mudou|behoben|geholfen|помогл|изменил|исправил|" +
+	mendings phrases = "fixed|resolved|solved|helped|changed|resolveu|mudou|behoben|geholfen|cambiato|risolto|помогл|изменил|исправил|" +
 		"変わ|直っ|直り|治っ|解消|改善|解決|해결|고쳐|변화"
 
 	// Chinese is listed in its simplified form, and read so.
