@@ -40,10 +40,28 @@ func EffectOf(call agent.Call) shell.Effect {
 
 func isPlanning(call agent.Call) bool { return call.ReplacesTodos || len(call.Todos) > 0 }
 
-func judge(call agent.Call, root string) Judged {
+// parse remembers short commands, as a transcript runs the same ones over and over.
+func (r *Record) parse(line string) shell.Command {
+	const maxLine, maxParsed = 512, 512
+	if len(line) > maxLine {
+		return shell.Parse(line)
+	}
+	command, known := r.parsed[line]
+	if !known {
+		if r.parsed == nil || len(r.parsed) == maxParsed {
+			r.parsed = map[string]shell.Command{}
+		}
+		line = strings.Clone(line) // or it would keep a transcript's whole line alive
+		command = shell.Parse(line)
+		r.parsed[line] = command
+	}
+	return command
+}
+
+func (r *Record) judge(call agent.Call, root string) Judged {
 	judged := Judged{Call: call}
 	if call.Command != "" {
-		judged.Shell = shell.Parse(call.Command)
+		judged.Shell = r.parse(call.Command)
 		// Not the whole input: a model words its description of a command anew each time.
 		judged.Effect, judged.key = judged.Shell.Effect, digest(judged.Shell.Text)
 		if strings.HasSuffix(judged.Shell.Text, "…") { // two long scripts often open alike

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/shell"
 )
 
 // Record is one session.
@@ -47,6 +48,7 @@ type Record struct {
 	BriefDue  BriefDue `json:"brief_due,omitempty"`
 
 	sections []*section
+	parsed   map[string]shell.Command
 }
 
 // BriefDue is what the next event that reaches the model should carry.

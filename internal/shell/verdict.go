@@ -29,6 +29,16 @@ func withoutTaskLabel(line string) string {
 	return ""
 }
 
+var failureMarks = []string{
+	"--- FAIL", "FAIL\t", "FAIL ", "FAIL:", "panic: ", // Go, Jest, Vitest
+	"FAILED ", "E   ", // pytest, unittest
+	"error[E", "test result: FAILED", // Cargo
+	"(fail) ", "error TS", "error during build", "Failed to compile", "npm ERR! ", "npm error ", "ELIFECYCLE", "ERR_PNPM_", "[warn] Code style issues",
+	"FAILURE: ", "BUILD FAILED", "BUILD FAILURE", "Failed to execute goal", // Gradle, Maven
+	"Build FAILED", "Failed!  -", "** BUILD FAILED", "** TEST FAILED", "Testing failed:", "FAILURES!", "Some tests failed", // .NET, Xcode, PHPUnit, Dart
+	"ERROR task failed", "task: Failed to run task", "ninja: build stopped",
+}
+
 func hasFailureMark(line string) bool {
 	switch {
 	case strings.HasPrefix(line, "make"):
@@ -38,14 +48,7 @@ func hasFailureMark(line string) bool {
 	case strings.HasPrefix(line, "not ok "):
 		return !strings.Contains(line, "# TODO")
 	}
-	return line == "FAIL" || text.HasAnyPrefix(line,
-		"--- FAIL", "FAIL\t", "FAIL ", "FAIL:", "panic: ", // Go, Jest, Vitest
-		"FAILED ", "E   ", // pytest, unittest
-		"error[E", "test result: FAILED", // Cargo
-		"(fail) ", "error TS", "error during build", "Failed to compile", "npm ERR! ", "npm error ", "ELIFECYCLE", "ERR_PNPM_", "[warn] Code style issues",
-		"FAILURE: ", "BUILD FAILED", "BUILD FAILURE", "Failed to execute goal", // Gradle, Maven
-		"Build FAILED", "Failed!  -", "** BUILD FAILED", "** TEST FAILED", "Testing failed:", "FAILURES!", "Some tests failed", // .NET, Xcode, PHPUnit, Dart
-		"ERROR task failed", "task: Failed to run task", "ninja: build stopped")
+	return line == "FAIL" || text.HasAnyPrefix(line, failureMarks...)
 }
 
 // countsFailures recognises summaries such as "2 failed, 7 passed" and
