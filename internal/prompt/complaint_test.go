@@ -24,7 +24,7 @@ func TestComplaint(t *testing.T) {
 			"sigue sin funcionar", "continua dando erro", "ça ne marche toujours pas", "Es geht immer noch nicht", "ancora non funziona", "опять не работает",
 			"按钮还是点不了", "色が変わっていません", "まだ動かない", "여전히 안 돼요", "vẫn bị lỗi",
 			"The gap is still there, so we could drop the margin, what do you think?", "換頁之後還是會跳",
-			"Still counting twice?", "you haven't fixed it", "再起動しても解消しません", "No changes.",
+			"Still counting twice?", "you haven't fixed it", "設定を戻したのに解消しません", "No changes.",
 			"nope, same thing", "The bug is back", "no ha cambiado nada", "werkt nog steeds niet", "досі не працює", "نفس الخطأ", "अभी भी काम नहीं कर रहा", "ยังไม่ได้",
 			"The error remains", "so it is still failing - can we go through the jobs one by one and see which of them we can drop?",
 		},

@@ -40,7 +40,7 @@ func TestReadKeepsOnlyThePersonsWords(t *testing.T) {
 
 func TestContinues(t *testing.T) {
 	for _, typed := range []string{"continue", "Please continue.", "pick up where we left off", "keep going", "继续", "请继续吧", "続けてください", "continúa por favor", "mach weiter", "продолжай", "계속해줘",
-		"sigue donde lo dejamos", "继续上次的任务", "前回の続きから", "finish what you were doing"} {
+		"sigue donde lo dejamos", "继续上次的任务", "前回の続きをお願い", "finish what you were doing"} {
 		if !Read(typed).Continues() {
 			t.Errorf("%q says only to continue", typed)
 		}

@@ -45,7 +45,7 @@ func TestWhichPromptIsTheTask(t *testing.T) {
 		"a command after an answer":           {exchange{"How do I list the branches?", "With git branch.", Tally{}}, "/plan:next", true},
 		"a long request that opens with also": {exchange{export, "Done.", edits}, "Also, we need a page where an owner can see every invoice of the last year, filter by customer, and send a reminder", true},
 		"a new subject after a sigh":          {exchange{"Do workers run the hooks?", "Yes, each does.", Tally{}}, "hmm, the project lookup on startup makes no sense to me, an owner should pick one", true},
-		"an order that names nothing":         {exchange{"Plan the export of the orders", "The plan is written.", edits}, "implement but don't commit", false},
+		"an order that names nothing":         {exchange{"Plan the export of the orders", "The plan is written.", edits}, "implement it, without a commit", false},
 		"the agent's offer, after a commit":   {exchange{export, "Committed. Shall I publish the remaining branches together?", commits}, "publish remaining branches", false},
 		"a choice":                            {exchange{"The export is slow. What can we do?", "Cache or stream?", looks}, "option 2", false},
 		"an answer in that language":          {exchange{"Vienti on kovin hidas", "Välimuisti vai suoratoisto?", looks}, "otetaan se toinen vaihtoehto", false},
