@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 TAGS    := urfave_cli_no_docs
 BUILD   := CGO_ENABLED=0 go build -trimpath -tags $(TAGS) -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test e2e fuzz bench demo picture lint apidiff clean
+.PHONY: build test e2e fuzz bench demo picture lint clean
 
 build:
 	$(BUILD) -o bin/coco ./cmd/coco
@@ -37,15 +37,6 @@ picture: build
 
 lint:
 	"$$(sh .ci/golangci-lint)" run
-
-# Go names that another module could use in the last release must still be there.
-RELEASED ?= 6799219f9f27f0ed78a3305d4d7cee200e84badf
-apidiff:
-	@git cat-file -e '$(RELEASED)^{commit}' || \
-	  { echo "the released commit is not in this clone; run: git fetch --unshallow" >&2; exit 1; }
-	@set -e; old=$$(mktemp -d); trap 'rm -rf "$$old"' EXIT; \
-	  git archive $(RELEASED) | tar -x -C "$$old"; \
-	  go -C .ci/apidiff run . "$$old" "$(CURDIR)"
 
 clean:
 	rm -rf bin dist

@@ -16,5 +16,5 @@ contents:
   - {src: completions/coco.bash, dst: /usr/share/bash-completion/completions/coco}
   - {src: completions/_coco, dst: /usr/share/zsh/vendor-completions/_coco}
   - {src: completions/coco.fish, dst: /usr/share/fish/vendor_completions.d/coco.fish}
-  - {src: "{README.md,LICENSE*}", dst: /usr/share/doc/coco/}
+  - {src: "{README.md,CHANGELOG.md,LICENSE*}", dst: /usr/share/doc/coco/}
   - {src: docs, dst: /usr/share/doc/coco/docs}

@@ -38,7 +38,7 @@ func readPayload(stdin io.Reader) (string, error) {
 		case read > 0 && rawjson.IsWhole(payload):
 			return payload, nil
 		case errors.Is(err, io.EOF):
-			payload, _ = userfile.Decode(data)
+			payload = userfile.Decode(data)
 			if rawjson.IsWhole(payload) { // PowerShell pipes UTF-16
 				return payload, nil
 			}

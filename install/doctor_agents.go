@@ -43,7 +43,7 @@ func hasEntries(ws *workspace.Workspace, setup agent.Setup) bool {
 
 // runsCoco goes by the plain text, so it also holds for a file that cannot be parsed.
 func runsCoco(path string, setup agent.Setup) bool {
-	content, _, _ := userfile.Read(path)
+	content, _ := userfile.Read(path)
 	return strings.Contains(content, " hook "+setup.Name) || strings.HasPrefix(content, pluginMark)
 }
 

@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix string) {
 	version := clientVersion(setup)
 	var missing, doubled, unknown, optional []string
-	lacking := 0
 	for _, event := range setup.Events {
 		var commands []string
 		for _, e := range entries {
@@ -34,9 +32,6 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 			unknown = append(unknown, event.Name)
 		case count == 0 && (event.Recent || !event.KnownTo(version)):
 			optional = append(optional, event.Name+" (client "+event.Since+")")
-		case count == 0 && event.Gain != "":
-			lacking++
-			d.add(Note, fix, "this install has no entry for %s, and goes without %s", event.Name, event.Gain)
 		case count == 0:
 			missing = append(missing, event.Name)
 		}
@@ -51,7 +46,7 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 		d.faultf("update the client, or "+fix, "version %s does not know %s, and stops at start-up to say so", version, strings.Join(unknown, ", "))
 	}
 	if len(missing)+len(doubled)+len(unknown) == 0 {
-		d.okf("%s in %s", text.Count(len(setup.Events)-len(optional)-lacking, "event"), holder)
+		d.okf("%s in %s", text.Count(len(setup.Events)-len(optional), "event"), holder)
 	}
 	if len(optional) > 0 {
 		d.notef("left out: %s; a local install adds an event once the client on PATH is that new", strings.Join(optional, ", "))
@@ -70,12 +65,7 @@ func (d *doctor) checkMatchers(setup agent.Setup, entries []entry, fix string) {
 		renewable := isGenerated(e.command) && e.hasOwnGroup()
 		switch {
 		case matcher == wanted:
-		case slices.Contains([]string{"", "*", ".*"}, matcher):
-			if renewable && wanted != "" {
-				d.add(Note, fix, "the entry for %s runs for every tool, which costs a read a second process", e.event)
-			}
-		case matcher == event.EarlierMatcher:
-			d.add(Note, fix, "the entry for %s runs only for %s, so this install goes without %s", e.event, matcher, event.Gain)
+		case slices.Contains([]string{"", "*", ".*"}, matcher): // it sees them all
 		case renewable:
 			d.faultf(fix, "the entry for %s runs only for %s", e.event, matcher)
 		case isGenerated(e.command):
@@ -98,17 +88,6 @@ func (d *doctor) checkCommands(setup agent.Setup, entries []entry, fix string) {
 		}
 	}
 	d.checks = append(d.checks[:before], slices.Compact(d.checks[before:])...)
-	if setup.InputAppended && slices.ContainsFunc(entries, func(e entry) bool { return strings.HasPrefix(e.command, posixStart) }) {
-		d.add(Note, fix, "these entries miss an event that is appended to the command, as Cursor is reported to send it")
-	}
-	if slices.ContainsFunc(entries, blocksElsewhere) {
-		d.add(Note, fix+", and commit the change", "these entries are PowerShell only: in another shell they fail, and can block a teammate's prompts")
-	}
-}
-
-// blocksElsewhere finds what earlier installs wrote on Windows.
-func blocksElsewhere(e entry) bool {
-	return strings.HasPrefix(jsonedit.StringOf(jsonedit.Member(e.node, "command")), powerShellStart)
 }
 
 func (d *doctor) checkCommand(setup agent.Setup, command, fix, what string) {
@@ -121,8 +100,6 @@ func (d *doctor) checkCommand(setup agent.Setup, command, fix, what string) {
 	switch {
 	case err == nil:
 		d.okf("a test event went through %s", what)
-	case errors.Is(err, errOlderCoco):
-		d.add(Note, "replace that coco with this one, or "+fix, "a test event went through, but to an older coco (%s)", cmp.Or(binary, "on PATH"))
 	case strings.HasPrefix(command, powerShellStart) && runtime.GOOS != "windows":
 		d.faultf(fix, "a test event did not get through: %v", err)
 	case binary == "":

@@ -17,9 +17,6 @@ import (
 
 const probeTimeout = 15 * time.Second
 
-// errOlderCoco means that the test event went through, to a coco that keeps its sessions in the work tree.
-var errOlderCoco = errors.New("an older coco")
-
 // sendTestEvent runs an entry's command as its client would, for an event in a
 // scratch repository, and looks there for the session that it must have made.
 func sendTestEvent(setup agent.Setup, command, root string) error {
@@ -49,10 +46,6 @@ func sendTestEvent(setup agent.Setup, command, root string) error {
 	sessions, _ := filepath.Glob(filepath.Join(state, "sessions", "*.state"))
 	if len(sessions) > 0 {
 		return nil
-	}
-	older, _ := os.ReadDir(scratch.Path(workspace.RunDir + "/sessions"))
-	if len(older) > 0 {
-		return errOlderCoco
 	}
 	shares, _ := filepath.Glob(filepath.Join(state, workspace.Key{Repository: "*", Tree: "*"}.Name()))
 	for _, share := range shares {

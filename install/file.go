@@ -24,13 +24,9 @@ func script(data string) file    { return file{0o755, data} }
 func (f file) exists() bool { return f.mode != 0 }
 func (f file) isLink() bool { return f.mode&fs.ModeSymlink != 0 }
 
-// text returns the content as UTF-8 with LF line ends, and the way to save new
-// content in the file's own form. Mixed line ends are left as they are.
+// text returns the content for editing, and the way to save new content in the file's own form.
 func (f file) text() (content string, save func(string) file) {
-	content, form := userfile.Decode([]byte(f.data))
-	if string(form.Encode(content)) != f.data {
-		return f.verbatim()
-	}
+	content, form := userfile.Edit([]byte(f.data))
 	return content, func(edited string) file { return file{cmp.Or(f.mode, 0o644), string(form.Encode(edited))} }
 }
 

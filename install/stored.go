@@ -117,7 +117,7 @@ func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() err
 
 // isOwnCheckpoint looks for the keys that coco adds to CocoPlus's frontmatter.
 func isOwnCheckpoint(path string) bool {
-	content, _, _ := userfile.Read(path)
+	content, _ := userfile.Read(path)
 	header, _, _ := strings.Cut(content, "\n---")
 	return strings.Contains(header, "\ncoco_")
 }

@@ -16,7 +16,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # make apidiff needs the released commit
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:

@@ -85,7 +85,7 @@ func recordedBrief(root string, state notes.SessionState) string {
 // AttachBrief takes a file, which must have something in it, as the task's brief.
 func (t *Task) AttachBrief(path string) error {
 	t.Brief = path
-	content, _, err := userfile.Read(path)
+	content, err := userfile.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("the codebase map %q does not exist; check the path", path)

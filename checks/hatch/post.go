@@ -7,21 +7,12 @@ import (
 	"coco/internal/forge"
 )
 
-// Post is a progress comment and the commands that deliver it.
-type Post forge.Post
-
-// Commands returns the commands as a person would type them.
-func (p *Post) Commands() []string { return (*forge.Post)(p).Commands() }
-
-// Send runs the commands up to the first that fails, and returns those that remain.
-func (p *Post) Send() (remaining []string, err error) { return (*forge.Post)(p).Send() }
-
 func (p *Progress) forgeIssue() forge.Issue {
 	return p.board.Issue(p.subject.Settings.Platform, p.issue)
 }
 
 // Post plans the comment. With partial the issue also goes back to Ready.
-func (p *Progress) Post(partial bool) (*Post, error) {
+func (p *Progress) Post(partial bool) (*forge.Post, error) {
 	post, err := p.forgeIssue().Post(p.subject.Workspace.Root, p.comment(partial), partial)
 	switch {
 	case err != nil:
@@ -31,7 +22,7 @@ func (p *Progress) Post(partial bool) (*Post, error) {
 	case p.subject.Settings.PlatformInDoubt:
 		post.Refusal = errors.New("nothing was sent, as the platform setting cannot be used")
 	}
-	return (*Post)(post), nil
+	return post, nil
 }
 
 // Gate assesses the session, and says in one word what an unattended run does next.

@@ -3,31 +3,27 @@ package health
 import (
 	"strings"
 
-	"coco/checks"
 	"coco/internal/agent"
+	"coco/internal/engine"
 	"coco/internal/text"
 	"coco/recovery"
 )
 
-// AdvisoryNotice is the first, gentle notice.
-func AdvisoryNotice(gauge Gauge) checks.Notice {
+// advisoryNotice is the first, gentle notice.
+func advisoryNotice(gauge Gauge) engine.Text {
 	facts := "coco: Context is " + gauge.percent() + " full (" + gauge.figures() + ")."
 	if gauge.OverLimit {
 		facts += " That is past the max_tokens setting."
 	}
-	return checks.Notice{
+	return engine.Text{
 		User:  facts + " `coco checkpoint` saves the work and the task.",
 		Model: facts + " `coco checkpoint` saves the work and the task without changing any source file. This is information only; the work can go on.",
 	}
 }
 
-// CriticalNotice gives the recovery matrix's advice. A nil assessment means that
+// criticalNotice gives the recovery matrix's advice. A nil assessment means that
 // git did not answer in time.
-func CriticalNotice(gauge Gauge, assessment *recovery.Assessment) checks.Notice {
-	return criticalNotice(gauge, assessment, assessment.StateLines())
-}
-
-func criticalNotice(gauge Gauge, assessment *recovery.Assessment, state [3]string) checks.Notice {
+func criticalNotice(gauge Gauge, assessment *recovery.Assessment, state [3]string) engine.Text {
 	lines := []string{gauge.criticalLine()}
 	recommendation, step := "unknown (git did not answer in time)", "coco recover"
 	if assessment != nil {
@@ -38,7 +34,7 @@ func criticalNotice(gauge Gauge, assessment *recovery.Assessment, state [3]strin
 		lines = append(lines, "  "+line)
 	}
 	facts := strings.Join(lines, "\n") + "\nRecommended next step: "
-	return checks.Notice{
+	return engine.Text{
 		User: facts + step,
 		// An agent in an automatic mode would run whatever is named here.
 		Model: facts + "coco checkpoint\nThat saves the work and the task, and commits nothing. " +

@@ -80,7 +80,7 @@ func rearmAbove(step *engine.Step, gauge Gauge) {
 }
 
 func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err error) {
-	text = engine.Text(AdvisoryNotice(gauge))
+	text = advisoryNotice(gauge)
 	ws := step.World.WorkTree()
 	switch {
 	case level != Critical:
@@ -90,9 +90,9 @@ func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err e
 		site := recovery.Site{Workspace: ws, Session: step.Record, Now: step.World.Now(), Context: clock.Until(time.Now().Add(clock.Limit(gitBudget)))}
 		var assessment *recovery.Assessment
 		assessment, err = site.Assess()
-		text = engine.Text(CriticalNotice(gauge, assessment))
+		text = criticalNotice(gauge, assessment, assessment.StateLines())
 		if assessment == nil {
-			text = engine.Text(criticalNotice(gauge, nil, site.SeenState()))
+			text = criticalNotice(gauge, nil, site.SeenState())
 		}
 	}
 	if !step.Settings.Health.TellsModel() {

@@ -46,7 +46,7 @@ func contentOf(folder *workspace.Folder, name string) (string, error) {
 	if found, err := exists(folder, name); !found {
 		return "", err
 	}
-	content, _, err := userfile.Read(folder.Path(name))
+	content, err := userfile.Read(folder.Path(name))
 	excess := len(content) - sharedLimit
 	if excess > 0 {
 		_, content, _ = strings.Cut(content[excess:], "\n")

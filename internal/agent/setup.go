@@ -91,9 +91,6 @@ type HookEvent struct {
 	Matcher string
 	// CoveredBy is the event that reports those other tools. Without it there is no matcher.
 	CoveredBy string
-	// Gain is set for an event that earlier installs lack, or have under EarlierMatcher.
-	// It says what they go without, which is no fault.
-	Gain, EarlierMatcher string
 	// MaxTimeout is the most that the client allows the event, in the entry's unit; 0 is no limit.
 	MaxTimeout int
 	// Since is the first version known to accept the name. It is set only where
@@ -105,7 +102,7 @@ type HookEvent struct {
 
 // BeforeWriting is the event ahead of the tools that may change a file: the shell, edits and MCP.
 func BeforeWriting(name, matcher string) HookEvent {
-	return HookEvent{Name: name, Matcher: matcher, Gain: "history's step just before each command"}
+	return HookEvent{Name: name, Matcher: matcher}
 }
 
 // KnownTo reports whether a client accepts the event; "" is an unknown version.

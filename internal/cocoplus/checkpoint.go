@@ -27,7 +27,7 @@ type Checkpoint struct {
 
 // ReadCheckpoint reads a checkpoint.md.
 func ReadCheckpoint(path string) (note Checkpoint, body string, err error) {
-	content, _, err := userfile.Read(path)
+	content, err := userfile.Read(path)
 	if err != nil {
 		return Checkpoint{}, "", err
 	}

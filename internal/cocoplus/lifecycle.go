@@ -110,7 +110,7 @@ func (life *Lifecycle) readPhase(meta gjson.Result) []string {
 }
 
 func (p pod) lastDecisions(standIns []string) ([]string, error) {
-	content, _, err := userfile.Read(p.path("memory/decisions.md"))
+	content, err := userfile.Read(p.path("memory/decisions.md"))
 	var decisions []string
 	for _, section := range markdown.Sections(content) {
 		if section.Level == 2 {
@@ -151,7 +151,7 @@ func decisionsIn(section markdown.Section) []string {
 
 // mustFix prefers a must-fix heading, which CocoPlus's own template lacks.
 func (p pod) mustFix() ([]string, error) {
-	content, _, err := userfile.Read(p.path("lifecycle/review.md"))
+	content, err := userfile.Read(p.path("lifecycle/review.md"))
 	raw := strings.Split(strings.ToLower(content), "\n")
 	for _, titles := range [][]string{{"must-fix", "must fix"}, {"quality findings", "coverage gaps"}} {
 		var lines []string
@@ -177,7 +177,7 @@ func (p pod) mustFix() ([]string, error) {
 func (p pod) triggeredSeeds() []string {
 	var lines []string
 	for _, name := range p.glob("seeds/*.y*ml") {
-		content, _, err := userfile.Read(p.path(name))
+		content, err := userfile.Read(p.path(name))
 		if err != nil {
 			lines = append(lines, "- Unavailable: "+userfile.Fault(name, err).Error())
 		}

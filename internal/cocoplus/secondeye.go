@@ -49,7 +49,7 @@ func ReadSecondEye(path string) (SecondEye, error) {
 	if path == "" {
 		return SecondEye{}, errors.New("no secondeye-*.md in .cocoplus/lifecycle; run `$secondeye` in CocoPlus, or name a report")
 	}
-	content, _, err := userfile.Read(path)
+	content, err := userfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = &userfile.Error{Path: path, Cause: "does not exist; name a SecondEye report"}
 	}

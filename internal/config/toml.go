@@ -16,7 +16,7 @@ import (
 const formatVersion = 1
 
 func (s *Settings) loadTOML(path, name string) {
-	content, _, err := userfile.Read(path)
+	content, err := userfile.Read(path)
 	content = strings.ReplaceAll(content, "\u00a0", " ") // as pasted from a web page
 	if err == nil && setsNothing(content) {
 		return
@@ -30,7 +30,7 @@ func (s *Settings) loadTOML(path, name string) {
 	var document map[string]any
 	meta, err := toml.Decode(content, &document)
 	if err != nil {
-		s.unreadable(name, syntaxError(path, err))
+		s.unreadable(name, syntaxError(path, content, err))
 		return
 	}
 	for _, key := range meta.Keys() {
@@ -80,13 +80,12 @@ func checkTOMLSize(path, content string) error {
 	return userfile.CheckNesting(path, content)
 }
 
-func syntaxError(path string, err error) error {
-	fault := &userfile.Error{Path: path, Cause: err.Error()}
+func syntaxError(path, content string, err error) error {
+	line, cause := 0, err.Error()
 	if parse, ok := errors.AsType[toml.ParseError](err); ok {
-		fault.Line, fault.Cause = parse.Position.Line, parse.Message
+		line, cause = parse.Position.Line, parse.Message
 	}
-	fault.Cause = "is not valid TOML (" + fault.Cause + `), so none of it applies; correct it, with quotes around text such as "60%"`
-	return fault
+	return userfile.SyntaxError(path, content, line, "is not valid TOML ("+cause+`), so none of it applies; correct it, with quotes around text such as "60%"`)
 }
 
 // lookUp returns the value at key as text. A table is no value.

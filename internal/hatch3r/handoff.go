@@ -157,7 +157,7 @@ var inertRules = sync.OnceValue(func() []*regexp.Regexp {
 func RecentHandoff(dir, workItem string, after time.Time) string {
 	entries, _ := os.ReadDir(dir) // no folder, no handoff
 	for _, entry := range entries {
-		content, _, err := userfile.Read(filepath.Join(dir, entry.Name()))
+		content, err := userfile.Read(filepath.Join(dir, entry.Name()))
 		if err != nil || filepath.Ext(entry.Name()) != ".md" {
 			continue
 		}

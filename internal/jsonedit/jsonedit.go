@@ -34,7 +34,7 @@ func Parse(path, content string) (*Document, error) {
 	if len(content) > userfile.MaxSize {
 		return nil, &userfile.Error{Path: path, Cause: "is larger than 4 MiB; shorten it"}
 	}
-	if err := cmp.Or(userfile.CheckDecoded(path, content), userfile.CheckNesting(path, content)); err != nil {
+	if err := cmp.Or(userfile.CheckText(path, content), userfile.CheckNesting(path, content)); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(content) == "" {
@@ -42,7 +42,7 @@ func Parse(path, content string) (*Document, error) {
 	}
 	root, err := hujson.Parse([]byte(content + "\n")) // a last comment needs its line end
 	if err != nil {
-		return nil, userfile.JSONError(path, err)
+		return nil, userfile.JSONError(path, content, err)
 	}
 	if root.Value.Kind() != '{' {
 		return nil, &userfile.Error{Path: path, Cause: "is not a JSON object; correct it"}

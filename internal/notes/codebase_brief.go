@@ -36,7 +36,7 @@ func FindBrief(root string, state SessionState) (Brief, bool) {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(root, name)
 		}
-		content, _, err := userfile.Read(file)
+		content, err := userfile.Read(file)
 		if err == nil && strings.TrimSpace(content) != "" {
 			return Brief{name, content}, true
 		}

@@ -59,10 +59,10 @@ func (u Update) Save(ws *workspace.Workspace, now time.Time) (created []string, 
 
 // Unwritable says which of the two files Save would refuse, as another tool's or as damaged.
 func Unwritable(root string) (session, handoff bool) {
-	content, _, err := userfile.Read(filepath.Join(root, SessionFile))
+	content, err := userfile.Read(filepath.Join(root, SessionFile))
 	doc := parseSessionDoc(content)
 	session = userfile.Fault(SessionFile, err) != nil || doc.check(content) != nil || doc.isForeign()
-	content, _, err = userfile.Read(filepath.Join(root, HandoffFile))
+	content, err = userfile.Read(filepath.Join(root, HandoffFile))
 	_, parseErr := parseHandoffDoc(content)
 	return session, userfile.Fault(HandoffFile, err) != nil || parseErr != nil
 }
@@ -96,7 +96,7 @@ type draft struct {
 func (d *draft) open(ws *workspace.Workspace) error {
 	data, err := userfile.ReadBytes(ws.Abs(d.name))
 	d.original, d.existed = data, !errors.Is(err, fs.ErrNotExist)
-	d.content, d.form = userfile.Decode(data)
+	d.content, d.form = userfile.Edit(data)
 	return userfile.Fault(d.name, err)
 }
 

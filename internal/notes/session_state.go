@@ -97,7 +97,7 @@ type SessionState struct {
 // ReadSessionState reads the session files of a work tree. It never fails: a
 // file that cannot be used has a Fault and counts as absent.
 func ReadSessionState(root string) SessionState {
-	content, _, sessionErr := userfile.Read(filepath.Join(root, SessionFile))
+	content, sessionErr := userfile.Read(filepath.Join(root, SessionFile))
 	handoff, handoffErr := userfile.ReadJSON(filepath.Join(root, HandoffFile))
 	var doc sessionDoc
 	var state SessionState

@@ -61,8 +61,9 @@ func TestWritersKeepWhatTheyDoNotOwn(t *testing.T) {
 			}
 			hypotheses = append(hypotheses, asEntry(update.Hypothesis))
 		}
-		after, form, _ := userfile.Read(filepath.Join(root, SessionFile))
-		if _, original := userfile.Decode([]byte(saved)); form != original || !slices.Equal(usersLines(after), usersLines(before)) {
+		data, _ := os.ReadFile(filepath.Join(root, SessionFile))
+		after, form := userfile.Edit(data)
+		if _, original := userfile.Edit([]byte(saved)); form != original || !slices.Equal(usersLines(after), usersLines(before)) {
 			t.Fatalf("the form or the user's lines changed:\n%s", after)
 		}
 		state := ReadSessionState(root)

@@ -32,7 +32,7 @@ type Waiver struct {
 
 // ReadWaivers returns the waivers in waivers.yaml. A missing file has none.
 func ReadWaivers(root string) ([]Waiver, error) {
-	content, _, err := userfile.Read(filepath.Join(root, waiversFile))
+	content, err := userfile.Read(filepath.Join(root, waiversFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -99,7 +99,7 @@ func parseWaivers(content string) ([]Waiver, error) {
 //	# WAIVER: CTX-2 | scope: .agent/SESSION.md | expiry: 2026-04-01 | owner: dev
 //	# reason: bisecting by elimination
 func ReadInlineWaivers(root, name string) []Waiver {
-	content, _, err := userfile.Read(filepath.Join(root, name))
+	content, err := userfile.Read(filepath.Join(root, name))
 	if err != nil {
 		return nil
 	}

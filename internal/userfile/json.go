@@ -15,7 +15,7 @@ const maxNesting = 100
 // ReadJSON returns a file as standard JSON. Comments, trailing commas and pasted
 // no-break spaces are blanked, so offsets still lead to the right line. An empty file is "{}".
 func ReadJSON(path string) (string, error) {
-	content, _, err := Read(path)
+	content, err := Read(path)
 	if err != nil {
 		return "", err
 	}
@@ -30,19 +30,19 @@ func ReadJSON(path string) (string, error) {
 	}
 	standard, err := hujson.Standardize([]byte(strings.ReplaceAll(content, "\u00a0", " ") + "\n"))
 	if err != nil {
-		return "", JSONError(path, err)
+		return "", JSONError(path, content, err)
 	}
 	return string(standard), nil
 }
 
 // JSONError turns a hujson parse error into one that names the file and line.
-func JSONError(path string, err error) *Error {
+func JSONError(path, content string, err error) *Error {
 	var line, column int
 	cause := err.Error()
 	if _, scanErr := fmt.Sscanf(cause, "hujson: line %d, column %d:", &line, &column); scanErr == nil {
 		cause = strings.SplitN(cause, ": ", 3)[2]
 	}
-	return &Error{Path: path, Line: line, Cause: "is not valid JSON (" + cause + "); correct it"}
+	return SyntaxError(path, content, line, "is not valid JSON ("+cause+"); correct it")
 }
 
 // CheckNesting refuses brackets nested past the limit, before a recursive

@@ -9,7 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
+	"unicode/utf8"
 )
 
 // MaxSize is the size of the largest file that is read.
@@ -29,18 +31,28 @@ func (e *Error) Error() string {
 	return e.Path + ": " + e.Cause
 }
 
-// Read returns a file as UTF-8 with LF line ends, and the form it was saved in.
-// A missing file gives an error that matches fs.ErrNotExist.
-func Read(path string) (string, Form, error) {
+// Read returns a file's text with LF line ends. A missing file gives an error that matches fs.ErrNotExist.
+func Read(path string) (string, error) {
 	data, err := ReadBytes(path)
 	if err != nil {
-		return "", Form{}, err
+		return "", err
 	}
-	content, form := Decode(data)
-	if err := CheckDecoded(path, content); err != nil {
-		return "", Form{}, err
+	content := Decode(data)
+	if err := CheckText(path, content); err != nil {
+		return "", err
 	}
-	return content, form, nil
+	if strings.Contains(content, "\r") { // building a Replacer costs a hook more than this search
+		content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)
+	}
+	return content, nil
+}
+
+// SyntaxError is a parser's complaint about a file. Where the file is not UTF-8, that is the thing to mend first.
+func SyntaxError(path, content string, line int, cause string) *Error {
+	if !utf8.ValidString(content) {
+		cause = saveAsUTF8
+	}
+	return &Error{Path: path, Line: line, Cause: cause}
 }
 
 // ReadBytes is Read without the decoding.

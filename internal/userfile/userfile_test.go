@@ -1,7 +1,8 @@
 package userfile
 
 import (
-	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -9,28 +10,49 @@ import (
 var savedForms = map[string]string{
 	"plain":        "é…\nb\n",
 	"BOM and CRLF": "\ufeffé…\r\nb\r\n",
+	"mixed ends":   "é…\r\nb\n",
 	"CR":           "é…\rb\r",
 	"UTF-16LE":     "\xff\xfe\xe9\x00\x26\x20\r\x00\n\x00b\x00\r\x00\n\x00",
 	"UTF-16BE":     "\xfe\xff\x00\xe9\x20\x26\x00\n\x00b\x00\n",
-	"Windows-1252": "\xe9\x85\r\nb\r\n",
 }
 
-func TestEveryFormReadsAlikeAndSavesBack(t *testing.T) {
-	for name, saved := range savedForms {
-		content, form := Decode([]byte(saved))
-		if content != savedForms["plain"] || !bytes.Equal(form.Encode(content), []byte(saved)) {
-			t.Errorf("%s reads as %q and saves as %q", name, content, form.Encode(content))
+func saved(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestEveryFormReadsAlike(t *testing.T) {
+	for name, form := range savedForms {
+		if content, err := Read(saved(t, form)); err != nil || content != savedForms["plain"] {
+			t.Errorf("%s reads as %q, %v", name, content, err)
 		}
 	}
-	for _, odd := range []string{"caf\xe9 \x81\x9d\n", "é and a stray \xff\n", "\ufeffa stray \xff\n"} {
-		content, form := Decode([]byte(odd))
-		if string(form.Encode(content)) != odd {
-			t.Errorf("%q saves as %q", odd, form.Encode(content))
+}
+
+func TestAnEditLeavesOtherBytes(t *testing.T) {
+	for before, want := range map[string]string{
+		"a\r\nb\r\n":           "a\r\nb\r\né\r\n",
+		"a\r\nb\n":             "a\r\nb\né\n",
+		"caf\xe9 \x81\n":       "caf\xe9 \x81\né\n",
+		"\ufeffa stray \xff\n": "\ufeffa stray \xff\né\n",
+		"\xff\xfea\x00\n\x00":  "\xff\xfea\x00\n\x00\xe9\x00\n\x00",
+	} {
+		content, form := Edit([]byte(before))
+		if got := string(form.Encode(content + "é\n")); got != want {
+			t.Errorf("%q with a line added is %q", before, got)
 		}
 	}
-	_, legacy := Decode([]byte(savedForms["Windows-1252"]))
-	if got := string(legacy.Encode("日本")); got != "日本" {
-		t.Errorf("text beyond Windows-1252 is saved as %q", got)
+}
+
+func TestAFileInAnotherEncodingIsToldToBeUTF8(t *testing.T) {
+	for _, content := range []string{"{\x00}\x00", "\x00{\x00}", "// caf\xe9\n{}", "{\x93a\x94: 1}"} {
+		if _, err := ReadJSON(saved(t, content)); err == nil || !strings.HasSuffix(err.Error(), "save it as UTF-8") {
+			t.Errorf("%q: %v", content, err)
+		}
 	}
 }
 
@@ -39,9 +61,9 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(saved))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		content, _ := Decode(data)
-		if strings.Contains(content, "\r") {
-			t.Errorf("%q reads as %q", data, content)
+		content, form := Edit(data)
+		if form.encoding == nil && string(form.Encode(content)) != string(data) {
+			t.Errorf("%q saves as %q", data, form.Encode(content))
 		}
 		if err := CheckNesting("file", content); err != nil && strings.Count(content, "[")+strings.Count(content, "{") <= maxNesting {
 			t.Errorf("%q: %v", content, err)

@@ -28,7 +28,7 @@ func (Adapter) Setup() agent.Setup {
 			{Name: "PostToolUse", Matcher: reportedSingly, CoveredBy: "PostToolBatch"},
 			{Name: "Interrupt", Since: "2.1.358", Recent: true},
 			{Name: "Stop"},
-			{Name: "StopFailure", Since: "2.1.78", Gain: "word of a rate limit"},
+			{Name: "StopFailure", Since: "2.1.78"},
 			{Name: "PreCompact"},
 			{Name: "SessionEnd"},
 		},

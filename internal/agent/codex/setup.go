@@ -15,7 +15,6 @@ const review = `at "Hooks need review" choose "Trust all and continue"`
 func (Adapter) Setup() agent.Setup {
 	// A patch that fails fires no other event.
 	beforeTool := agent.BeforeWriting("PreToolUse", "^("+patchTool+"|Bash|mcp__.*)$")
-	beforeTool.EarlierMatcher = patchTool
 	return agent.Setup{
 		Name: "codex", Title: "Codex CLI",
 		Programs: []string{"codex"}, ProjectSigns: []string{".codex"}, HomeSign: ".codex",
@@ -45,7 +44,7 @@ func userPlace(env agent.Env) agent.UserPlace {
 // caution looks for hooks in the config.toml beside hooks.json.
 func caution(file string, _ agent.Env) string {
 	path := filepath.Join(filepath.Dir(file), "config.toml")
-	content, _, _ := userfile.Read(path)
+	content, _ := userfile.Read(path)
 	var config struct{ Hooks map[string]toml.Primitive }
 	_, _ = toml.Decode(content, &config) // Codex itself reports a file that is broken
 	delete(config.Hooks, "state")        // its record of trust

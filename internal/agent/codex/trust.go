@@ -52,7 +52,7 @@ func obstacles(root, file string, env agent.Env) []agent.Obstacle {
 	}
 	var trust trustConfig
 	path := filepath.Join(configDir(env), "config.toml")
-	content, _, err := userfile.Read(path)
+	content, err := userfile.Read(path)
 	if err == nil {
 		_, err = toml.Decode(content, &trust)
 	}

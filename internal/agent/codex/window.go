@@ -33,7 +33,7 @@ func (Adapter) Window(seen agent.Usage, projectDir string, env agent.Env) agent.
 // compactLimit reads model_auto_compact_token_limit; 0 if it is not set.
 func compactLimit(projectDir string, env agent.Env) (limit int) {
 	for _, path := range agent.SettingsFiles(configDir(env), projectDir, ".codex", "config.toml") {
-		content, _, err := userfile.Read(path)
+		content, err := userfile.Read(path)
 		if err != nil || !strings.Contains(content, "model_auto_compact_token_limit") || userfile.CheckNesting(path, content) != nil {
 			continue
 		}
