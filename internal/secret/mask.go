@@ -47,6 +47,11 @@ var hints = sync.OnceValue(func() []hint {
 		{cues: labelCues, pattern: lazy(label + ` *[：是为はが] *` + asciiWord), shortest: 7},
 		{cues: strings.ReplaceAll(otherLabels, "|", " "), pattern: lazy(`(?i)(?:` + otherLabels + `) *(?:[:：=是为は는]|es |é |est |ist )? *` + asciiWord), shortest: 7},
 
+		// Addresses. A query's "key" may name a column, and its "code" a country, so the value must be long and hold a digit.
+		{cues: "key= sig auth code= appid= pass= pwd= jwt= ticket= session", pattern: lazy(`(?i)(?:[?&]|&amp;|\\u0026)[\w.-]*(?:key|sig|signature|auth|authorization|code|appid|pass|pwd|jwt|ticket|session|sessionid)=([\w%.~+/=-]*\d[\w%.~+/=-]*[\w=])`), shortest: 12},
+		{cues: "hooks.slack.com /api/webhooks/", pattern: lazy(`(?:hooks\.slack\.com/services/\w+/\w+|/api/webhooks/\d+)/([\w-]+)`), shortest: 20},
+		{cues: ":aa", pattern: lazy(`\d{8,}:(AA[\w-]{30,})`)}, // a Telegram bot's
+
 		// Flags. A short one means a password only to some programs.
 		{cues: "mysql mariadb", pattern: lazy(`\b(?:mysql|mariadb)[a-z-]*` + sameCommand + `-p` + value)},
 		{cues: "sshpass mongo cqlsh login", pattern: lazy(`(?:\b(?:sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh)|\b[a-z]+ login)` + sameCommand + `-p ?` + value), shortest: 4},
@@ -78,7 +83,7 @@ func Mask(content string) string {
 			content = likely.mask(content)
 		}
 	}
-	return content
+	return maskBareKeys(content)
 }
 
 func (h hint) mask(content string) string {

@@ -3,6 +3,7 @@
 package secret
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -47,24 +48,74 @@ var kinds = sync.OnceValue(func() []kind {
 
 // InContent names the kind of credential that a file holds, or returns "".
 func InContent(content string) string {
-	const reach = 400 // past the longest credential, and into a key's body
-	for _, known := range kinds() {
-		for marker := range strings.FieldsSeq(known.markers) {
-			for from := 0; ; {
-				at := strings.Index(content[from:], marker)
-				if at < 0 {
-					break
+	for kind := range credentialsIn(content) {
+		return kind
+	}
+	return ""
+}
+
+// Added reports whether a file's new content holds a credential that its old content did not,
+// and names its kind. One that was only moved, indented or given other line endings is not new.
+func Added(old, now []byte) (kind string, found bool) {
+	var known map[string]bool // most content holds none, and then the old is not read
+	for kind, credential := range credentialsIn(string(now)) {
+		if known == nil {
+			known = map[string]bool{}
+			for _, earlier := range credentialsIn(string(old)) {
+				known[identity(earlier)] = true
+			}
+		}
+		if !known[identity(credential)] {
+			return kind, true
+		}
+	}
+	return "", false
+}
+
+// identity is a credential without its layout. Only the start of a private key is read, and
+// how much of it that is depends on the layout, so less is compared.
+func identity(credential string) string {
+	const compared = 240
+	joined := strings.Join(strings.Fields(credential), "")
+	return joined[:min(len(joined), compared)]
+}
+
+// credentialsIn yields the kind and the text of each credential in a file.
+func credentialsIn(content string) iter.Seq2[string, string] {
+	if strings.Count(content, "\x00") > len(content)/3 {
+		content = strings.ReplaceAll(content, "\x00", "") // tokens are ASCII, which in UTF-16 only has zeros between
+	}
+	return func(yield func(kind, credential string) bool) {
+		for _, known := range kinds() {
+			for marker := range strings.FieldsSeq(known.markers) {
+				for _, credential := range known.at(marker, content) {
+					if !yield(known.name, credential) {
+						return
+					}
 				}
-				at += from
-				match := known.pattern().FindStringSubmatch(content[max(at-longestEscape, 0):min(at+reach, len(content))])
-				if match != nil && !isPlaceholder(match[1]) {
-					return known.name
-				}
-				from = at + len(marker)
 			}
 		}
 	}
-	return ""
+}
+
+// at returns the credentials that stand where a marker does.
+func (k kind) at(marker, content string) (found []string) {
+	const reach = 400 // past the longest credential, and into a key's body
+	for from := 0; ; from += len(marker) {
+		next := strings.Index(content[from:], marker)
+		if next < 0 {
+			return found
+		}
+		from += next
+		begin := max(from-longestEscape, 0)
+		match := k.pattern().FindStringSubmatchIndex(content[begin:min(from+reach, len(content))])
+		if match == nil || begin+match[0] > from {
+			continue // a later one has a marker of its own, and may be cut off here
+		}
+		if credential := content[begin+match[2] : begin+match[3]]; !isPlaceholder(credential) {
+			found = append(found, credential)
+		}
+	}
 }
 
 func isPlaceholder(found string) bool {
