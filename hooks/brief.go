@@ -50,9 +50,9 @@ func observeBrief(h *agentHook) error {
 func (h *agentHook) giveBrief() {
 	due := h.state.BriefDue
 	h.state.BriefDue = ""
-	give := func(occasion recovery.Occasion, user string) {
+	give := func(occasion brief.Occasion, user string) {
 		h.later(func() (engine.Text, error) {
-			return engine.Text{User: user, Model: h.siteWithin(briefBudget).Brief(occasion, h.adapter.Fits)}, nil
+			return engine.Text{User: user, Model: h.siteWithin(briefBudget).Tasks().Brief(occasion, h.adapter.Fits)}, nil
 		})
 	}
 	switch {
@@ -60,9 +60,9 @@ func (h *agentHook) giveBrief() {
 		h.giveHint()
 	case due == "" || !h.settings.Brief.Enabled:
 	case due == session.AfterClear:
-		give(recovery.AfterClear, "coco: The agent has the task from before /clear, as background.")
-	case h.state.Task() != "" || h.state.Edits > 0 || len(h.state.Talk().Rules) > 0 || h.site().WasSaved():
-		give(recovery.AfterCompaction, handedOn(h.state.Task()))
+		give(brief.AfterClear, "coco: The agent has the task from before /clear, as background.")
+	case h.state.Task() != "" || h.state.Edits > 0 || len(h.state.Talk().Rules) > 0 || h.site().Tasks().WasSaved():
+		give(brief.AfterCompaction, handedOn(h.state.Task()))
 	}
 }
 
@@ -86,7 +86,7 @@ func (h *agentHook) followClear() error {
 	cleared := candidates[0]
 	site := h.site()
 	site.Session = cleared
-	if h.settings.Brief.Enabled && (cleared.Noticed || site.WasSaved()) {
+	if h.settings.Brief.Enabled && (cleared.Noticed || site.Tasks().WasSaved()) {
 		h.state.Inherit(cleared.ID, cleared.Story())
 		h.state.BriefDue = session.AfterClear
 	}

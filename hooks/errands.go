@@ -63,7 +63,7 @@ func (h *agentHook) finishResume(left errand.Errand, record *session.Record) err
 	}
 	site := h.siteWithin(briefBudget)
 	site.Session = record
-	resumption, err := site.Resume(from, true)
+	resumption, err := site.Tasks().Resume(from, true)
 	if err != nil || resumption.Brief == "" {
 		return err
 	}

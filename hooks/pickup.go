@@ -7,7 +7,7 @@ import (
 	"coco/internal/engine"
 	"coco/internal/prompt"
 	"coco/internal/session"
-	"coco/recovery"
+	"coco/internal/task"
 )
 
 func (h *agentHook) giveHint() {
@@ -15,7 +15,7 @@ func (h *agentHook) giveHint() {
 		return
 	}
 	h.later(func() (engine.Text, error) {
-		user, model := h.siteWithin(briefBudget).Hint()
+		user, model := h.siteWithin(briefBudget).Tasks().Hint()
 		if user == "" {
 			return engine.Text{}, nil
 		}
@@ -32,7 +32,7 @@ func (h *agentHook) pickUp() bool {
 	switch {
 	case typed.From != "": // `coco resume --in` began the session, and the prompt is the brief
 		h.later(func() (engine.Text, error) {
-			resumption, err := h.siteWithin(briefBudget).Resume(typed.From, false)
+			resumption, err := h.siteWithin(briefBudget).Tasks().Resume(typed.From, false)
 			if err != nil {
 				return engine.Text{}, nil // a brief from elsewhere, pasted by hand
 			}
@@ -40,7 +40,7 @@ func (h *agentHook) pickUp() bool {
 		})
 	case h.settings.Brief.PickUp && typed.Continues() && !typed.Resumes() && h.state.Task() == "" && !h.state.Inherited:
 		h.later(func() (engine.Text, error) {
-			resumption := h.siteWithin(briefBudget).PickUp()
+			resumption := h.siteWithin(briefBudget).Tasks().PickUp()
 			if resumption == nil {
 				return engine.Text{}, nil
 			}
@@ -53,6 +53,6 @@ func (h *agentHook) pickUp() bool {
 	return true
 }
 
-func (h *agentHook) takeOver(resumption *recovery.Resumption) error {
+func (h *agentHook) takeOver(resumption *task.Resumption) error {
 	return h.sessions.Update(h.state.ID, func(state *session.Record) { state.Resume(resumption.Session, resumption.Story) })
 }

@@ -82,7 +82,7 @@ func describeSnapshot(snapshot *recovery.Snapshot) string {
 }
 
 func (h *agentHook) resume() (engine.Text, error) {
-	resumption, err := h.siteWithin(briefBudget).Resume("", true)
+	resumption, err := h.siteWithin(briefBudget).Tasks().Resume("", true)
 	switch {
 	case err != nil:
 		return engine.Text{User: "coco: " + text.Line(err.Error())}, nil

@@ -111,7 +111,7 @@ func (s Site) Apply(options Options) (*Assessment, *Saved, error) {
 			return err
 		}
 		if !assessment.hasWorkToSave() {
-			return s.saveBrief(options.Note)
+			return s.Tasks().Save(options.Note)
 		}
 		if subject := assessment.Action.commitSubject(); subject != "" {
 			refusal = tree.tryCommit(saved, subject, options)
@@ -134,7 +134,7 @@ func (s Site) Commit(options Options) (*Saved, error) {
 			return err
 		}
 		if saved.NoCommit == "" || (saved.NoCommit == nothingToCommit && !saved.anySkipped()) {
-			return s.saveBrief(options.Note)
+			return s.Tasks().Save(options.Note)
 		}
 		saved.Checkpoint, err = s.checkpoint(folder, tree, options)
 		return err

@@ -78,13 +78,13 @@ func (w *workTree) absent(paths []string) []string {
 func (w *workTree) hasSavedFiles() bool {
 	s, isOwn := w.site, w.site.ownership()
 	for _, saved := range w.snapshots {
-		inSession := !saved.Time.Before(s.since()) && (s.Session == nil || saved.Session == "" || saved.Session == s.Session.ID)
+		inSession := !saved.Time.Before(s.Tasks().Since()) && (s.Session == nil || saved.Session == "" || saved.Session == s.Session.ID)
 		if saved.Kind == checkpointKind && inSession && isOwn(saved) && (saved.Files > 0 || saved.leftOut == 0) {
 			return true
 		}
 	}
 	note, _, err := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
-	return err == nil && !note.ByCoco && !note.Date.Before(s.since())
+	return err == nil && !note.ByCoco && !note.Date.Before(s.Tasks().Since())
 }
 
 // lastSaved is later than the snapshot's own time if a checkpoint found nothing changed.
@@ -93,7 +93,7 @@ func (w *workTree) lastSaved() time.Time {
 	if saved == nil {
 		return time.Time{}
 	}
-	record := w.site.recordOf(saved.Session)
+	record := w.site.Tasks().SavedBy(saved.Session)
 	if record != nil && record.Snapshot == saved.ID && record.Checkpointed.After(saved.Time) {
 		return record.Checkpointed
 	}
@@ -124,7 +124,7 @@ func (s Site) hasRecent(commits []git.Commit) bool {
 		if s.Session != nil && commit.ID == s.Session.StartHead {
 			break // it and its parents are older than the session, whatever their dates say
 		}
-		if !commit.Time.Before(s.since()) {
+		if !commit.Time.Before(s.Tasks().Since()) {
 			return true
 		}
 	}
@@ -154,7 +154,7 @@ func (a *Assessment) StateLines() [3]string {
 
 // SeenState is StateLines without git, from what the session's hooks saw.
 func (s Site) SeenState() [3]string {
-	lines := (&Assessment{State: State{RecentCommit: true, Checkpoint: s.hasCheckpoint()}}).StateLines()
+	lines := (&Assessment{State: State{RecentCommit: true, Checkpoint: s.Tasks().HasCheckpoint()}}).StateLines()
 	unknown := (*Assessment)(nil).StateLines()
 	committed := 0
 	if commits := s.Session.CommitList(); len(commits) > 0 {

@@ -9,16 +9,13 @@ import (
 	"syscall"
 
 	"coco/internal/git"
-	"coco/internal/workspace"
 )
 
 // counted keeps the changes that are the user's work. Were coco's own files to
 // count, each checkpoint would call for another.
 func (s Site) counted(status []git.Change) []git.Change {
-	asInstalled := s.Workspace.AsInstalled()
-	return slices.DeleteFunc(slices.Clone(status), func(change git.Change) bool {
-		return workspace.IsBookkeeping(change.Path) || asInstalled(change.Path)
-	})
+	isUsersWork := s.Workspace.UsersWork()
+	return slices.DeleteFunc(slices.Clone(status), func(change git.Change) bool { return !isUsersWork(change.Path) })
 }
 
 // measure fills in the files and lines that the changes amount to.

@@ -13,6 +13,7 @@ import (
 	"coco/internal/notes"
 	"coco/internal/secret"
 	"coco/internal/session"
+	"coco/internal/task"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -48,7 +49,7 @@ func (s Site) Checkpoint(options Options) (*Checkpoint, error) {
 
 // checkpoint looks at the work tree, unless it is given a look that still holds.
 func (s Site) checkpoint(folder *workspace.Folder, tree *workTree, options Options) (*Checkpoint, error) {
-	saved, err := s.newRecord(options.Note)
+	saved, err := s.Tasks().NewSave(options.Note)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (s Site) checkpoint(folder *workspace.Folder, tree *workTree, options Optio
 		body := describeWork(saved, result, task, options.WithPrompts)
 		saved.Document, result.Document = note.Render(cocoplus.ReadLifecycle(s.Workspace.Root, state.Decisions), options.Utilization, body), checkpointNotePath
 	}
-	if err := s.writeRecord(saved); err != nil {
+	if err := s.Tasks().Write(saved); err != nil {
 		result.NoTask = err.Error()
 	}
 	if !options.Final && (result.NoTask != "" || errors.Is(snapshotErr, errGitReadOnly)) {
@@ -124,8 +125,8 @@ func unfinished(err error, snapshot *Snapshot) error {
 }
 
 // describeWork is coco's own part of checkpoint.md.
-func describeWork(saved *record, result *Checkpoint, task string, withPrompts bool) string {
-	lines := []string{"## Saved Work", "", "- **Task:** " + cmp.Or(task, "unknown")}
+func describeWork(saved *task.Saved, result *Checkpoint, headline string, withPrompts bool) string {
+	lines := []string{"## Saved Work", "", "- **Task:** " + cmp.Or(headline, "unknown")}
 	if saved.Note != "" {
 		lines = append(lines, "- **Note:** "+text.Line(saved.Note))
 	}
@@ -150,7 +151,7 @@ func describeWork(saved *record, result *Checkpoint, task string, withPrompts bo
 // restoreNote brings back a checkpoint.md that `git clean` took. It was written
 // after its snapshot, which therefore cannot hold it.
 func (s Site) restoreNote(folder *workspace.Folder, snapshot *Snapshot) error {
-	saved := s.recordOf(snapshot.Session)
+	saved := s.Tasks().SavedBy(snapshot.Session)
 	if saved == nil || saved.Snapshot != snapshot.ID || saved.Document == "" || s.lstat(checkpointNotePath) != nil {
 		return nil
 	}
@@ -158,7 +159,7 @@ func (s Site) restoreNote(folder *workspace.Folder, snapshot *Snapshot) error {
 }
 
 // writeNote lets git see checkpoint.md only in a CocoPlus project, which commits it.
-func (s Site) writeNote(folder *workspace.Folder, saved *record) error {
+func (s Site) writeNote(folder *workspace.Folder, saved *task.Saved) error {
 	if !cocoplus.InUse(s.Workspace.Root) {
 		if err := folder.HideCheckpointNote(); err != nil {
 			return err

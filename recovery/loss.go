@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/task"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -29,7 +30,7 @@ func (l *Loss) String() string {
 // findLoss returns nil if there is none. Failing to tell is no reason to fail the caller.
 func (w *workTree) findLoss() *Loss {
 	saved := w.latest(checkpointKind)
-	if saved == nil || saved.Branch != w.Head.Branch || w.site.Now.Sub(saved.Time) > remindedFor || w.InProgress != "" {
+	if saved == nil || saved.Branch != w.Head.Branch || w.site.Now.Sub(saved.Time) > task.RemindedFor || w.InProgress != "" {
 		return nil
 	}
 	if saved.Files == 0 && !isMassDeletion(w.site.counted(w.Changes)) {

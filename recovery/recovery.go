@@ -1,10 +1,9 @@
-// Package recovery saves a session's work and hands its task on.
+// Package recovery saves a session's work in git.
 //
 // Assess reads the state of the work and picks a row of the matrix; it changes
 // nothing. Checkpoint, Commit, Restore and Undo are the ways to act. Each first
 // takes a snapshot: a commit under refs/coco/ that holds the work tree and the
-// index, made without touching either. The brief is what the next context needs
-// in order to carry on.
+// index, made without touching either.
 package recovery
 
 import (
@@ -14,6 +13,7 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/session"
+	"coco/internal/task"
 	"coco/internal/workspace"
 )
 
@@ -30,18 +30,25 @@ func (s Site) git() git.Repo {
 	return git.Open(s.Workspace).WithContext(cmp.Or(s.Context, context.Background()))
 }
 
-// since is the start of "recent": the session's start, or a day ago without one.
-// Commits and checkpoint notes are dated in whole seconds.
-func (s Site) since() time.Time {
-	if s.Session == nil {
-		return s.Now.Add(-24 * time.Hour)
-	}
-	return s.Session.Started.Truncate(time.Second)
-}
-
 func (s Site) sessionID() string {
 	if s.Session == nil {
 		return ""
 	}
 	return s.Session.ID
+}
+
+// Tasks keeps the tasks that go with the site's checkpoints.
+func (s Site) Tasks() task.Keeper {
+	return task.Keeper{Workspace: s.Workspace, Session: s.Session, Now: s.Now, Context: s.Context, FindSnapshot: s.snapshotForBrief}
+}
+
+// snapshotForBrief takes the work tree, as a task may be that of another.
+func (s Site) snapshotForBrief(ws *workspace.Workspace, id string) (task.Snapshot, bool) {
+	s.Workspace = ws
+	snapshot, err := s.findSnapshot(id)
+	if err != nil {
+		return task.Snapshot{}, false
+	}
+	changed, err := s.changedSince(snapshot)
+	return task.Snapshot{ID: snapshot.ID, Time: snapshot.Time, Changed: changed, Compared: err == nil}, true
 }

@@ -2,36 +2,23 @@ package recovery
 
 import (
 	"fmt"
-	"slices"
 
 	"coco/internal/git"
-	"coco/internal/session"
+	"coco/internal/task"
 	"coco/internal/text"
 )
 
 // BranchReminder names the latest checkpoint of HEAD's branch. The snapshot is nil if there is none.
 func (s Site) BranchReminder(head git.Head) (line string, snapshot *Snapshot) {
 	snapshot, err := s.latestCheckpoint(func(snapshot *Snapshot) bool { return snapshot.Branch == head.Branch })
-	if err != nil || s.Now.Sub(snapshot.Time) > remindedFor {
+	if err != nil || s.Now.Sub(snapshot.Time) > task.RemindedFor {
 		return "", nil
 	}
 	line = fmt.Sprintf("%s has checkpoint %s, made %s; ", text.Line(head.Branch), snapshot.ID, text.Ago(snapshot.Time, s.Now))
 	if head.Commit == snapshot.Head && snapshot.Files > 0 {
-		return line + "`coco recover restore " + snapshot.ID + "` brings back its files, and `" + s.resumeCommand(snapshot.Session) + "` its task.", snapshot
+		return line + "`coco recover restore " + snapshot.ID + "` brings back its files, and `" + s.Tasks().ResumeCommand(snapshot.Session) + "` its task.", snapshot
 	}
-	return line + "`" + s.resumeCommand(snapshot.Session) + "` shows its task.", snapshot
-}
-
-// resumeCommand names the session only where another's task would be the default.
-func (s Site) resumeCommand(sessionID string) string {
-	threads, _ := s.threads()
-	byDefault := slices.IndexFunc(threads, thread.hasWork)
-	named := slices.IndexFunc(threads, func(t thread) bool { return t.id == sessionID })
-	// An id that is its own file name is also safe in a command.
-	if named < 0 || byDefault < 0 || session.Stem(sessionID) != sessionID || threads[named].task() == threads[byDefault].task() {
-		return "coco resume"
-	}
-	return "coco resume --session " + sessionID
+	return line + "`" + s.Tasks().ResumeCommand(snapshot.Session) + "` shows its task.", snapshot
 }
 
 // StrandedReminder is git's own warning about leaving commits behind on a

@@ -154,7 +154,7 @@ func (s Site) standsFor(last, next *Snapshot) bool {
 	sameState := last.trees == next.trees && last.details == next.details && last.during == next.during &&
 		last.Head == next.Head && last.Branch == next.Branch
 	sameNote := next.Note == "" || next.Note == last.Note || next.Kind == automaticKind
-	return sameState && sameNote && last.Session == next.Session && !last.Time.Before(s.since()) &&
+	return sameState && sameNote && last.Session == next.Session && !last.Time.Before(s.Tasks().Since()) &&
 		next.Kind != beforeRestore && next.Kind != beforeUndo
 }
 

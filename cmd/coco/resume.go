@@ -12,8 +12,8 @@ import (
 	"coco/internal/errand"
 	"coco/internal/prompt"
 	"coco/internal/session"
+	"coco/internal/task"
 	"coco/internal/text"
-	"coco/recovery"
 )
 
 func resumeCommand() *cli.Command {
@@ -31,11 +31,11 @@ func resumeCommand() *cli.Command {
 }
 
 // resumption is the task on record, or else that of this folder's latest transcript.
-func (s *subject) resumption(named string) (*recovery.Resumption, error) {
+func (s *subject) resumption(named string) (*task.Resumption, error) {
 	if !s.isReplay() {
-		resumption, err := s.site().Resume(named, s.own)
+		resumption, err := s.site().Tasks().Resume(named, s.own)
 		if err != nil && s.replayNamed(named) {
-			return s.site().ResumeRecorded(), nil
+			return s.site().Tasks().ResumeRecorded(), nil
 		}
 		if err != nil || resumption.Brief != "" {
 			return resumption, err
@@ -52,7 +52,7 @@ func (s *subject) resumption(named string) (*recovery.Resumption, error) {
 			return resumption, nil
 		}
 	}
-	return s.site().ResumeRecorded(), nil
+	return s.site().Tasks().ResumeRecorded(), nil
 }
 
 func runResume(c *cli.Context) error {
@@ -74,7 +74,7 @@ func runResume(c *cli.Context) error {
 		warn(resumption.Fault)
 	}
 	if c.IsSet("in") && s.isReplay() && s.ws.InGit() {
-		if err := s.site().KeepTask(); err != nil {
+		if err := s.site().Tasks().Save(""); err != nil {
 			warn(err) // the agent gets the brief all the same, though not again after a compaction
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"coco/internal/agent/registry"
 	"coco/internal/brief"
 	"coco/internal/program"
-	"coco/recovery"
+	"coco/internal/task"
 )
 
 func checkResumeIn(c *cli.Context) error {
@@ -33,7 +33,7 @@ func checkResumeIn(c *cli.Context) error {
 }
 
 // resumeIn opens an agent in dir, with the brief as its first prompt.
-func resumeIn(name string, resumption *recovery.Resumption, dir string) error {
+func resumeIn(name string, resumption *task.Resumption, dir string) error {
 	adapter, err := registry.Named(name)
 	if err != nil {
 		return err

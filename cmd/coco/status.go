@@ -67,10 +67,10 @@ func runStatus(c *cli.Context) error {
 // facts gathers what the next step is chosen from.
 func (s *subject) facts(st status) advice.Facts {
 	site, level := s.site(), st.health.gauge.Level
-	saved, _ := site.LastSaved()
+	saved, _ := site.Tasks().LastSaved()
 	facts := advice.Facts{
 		Interrupted: site.Interrupted() != "", Advisory: level == health.Advisory, Critical: level == health.Critical,
-		SavedSinceActive: s.session != nil && site.WasSaved() && !saved.Before(s.session.LastActive),
+		SavedSinceActive: s.session != nil && site.Tasks().WasSaved() && !saved.Before(s.session.LastActive),
 		Degraded:         st.hatchLevel.AtLeast(hatch.Yellow), InGit: s.ws.InGit(), OthersInNeed: len(st.others) > 0,
 		Over:         s.session != nil && !s.session.IsLive(s.now),
 		SeesSessions: s.seesSessions(), TaskWaiting: !saved.IsZero() && (s.session == nil || s.session.Task() == ""),

@@ -55,3 +55,9 @@ func (w *Workspace) AsInstalled() func(name string) bool {
 		return err == nil && crc32.ChecksumIEEE(data) == sum
 	}
 }
+
+// UsersWork returns a test for the uncommitted files that are the user's work, and not coco's own.
+func (w *Workspace) UsersWork() func(name string) bool {
+	asInstalled := w.AsInstalled()
+	return func(name string) bool { return !IsBookkeeping(name) && !asInstalled(name) }
+}

@@ -1,4 +1,4 @@
-package recovery
+package task
 
 import (
 	"errors"
@@ -9,11 +9,11 @@ import (
 	"coco/internal/session"
 )
 
-// thread is one session's task, from its state, its record or both.
+// thread is one session's task, from its state, its save or both.
 type thread struct {
 	id     string
 	state  *session.Record
-	saved  *record
+	saved  *Saved
 	active time.Time
 }
 
@@ -37,30 +37,30 @@ func (t thread) task() string { return t.story().Talk.Task().Request }
 func (t thread) hasWork() bool { return t.saved != nil || t.state.HasWork() }
 
 // catchUp takes in what a thread's transcript has gained since its last hook, such as the agent's last words.
-func (s Site) catchUp(t thread) {
+func (k Keeper) catchUp(t thread) {
 	if t.state != nil {
-		_ = engine.CatchUp(t.state, s.Workspace) // its Record is enough, should the transcript be gone
+		_ = engine.CatchUp(t.state, k.Workspace) // its Record is enough, should the transcript be gone
 	}
 }
 
-// threads lists the sessions that have a task or a record, last active first.
-func (s Site) threads() ([]thread, error) {
-	states, err := session.NewStore(s.Workspace).List(s.Now)
-	if s.Session != nil && !slices.ContainsFunc(states, func(state *session.Record) bool { return state.ID == s.Session.ID }) {
-		states = append(states, s.Session) // it is older than the list, or from elsewhere
+// threads lists the sessions that have a task or a save, last active first.
+func (k Keeper) threads() ([]thread, error) {
+	states, err := session.NewStore(k.Workspace).List(k.Now)
+	if k.Session != nil && !slices.ContainsFunc(states, func(state *session.Record) bool { return state.ID == k.Session.ID }) {
+		states = append(states, k.Session) // it is older than the list, or from elsewhere
 	}
-	var records []*record
+	var saves []*Saved
 	var fault error
-	if folder, err := s.openRecords(); err == nil {
-		records, fault = readRecords(folder)
+	if folder, err := k.openSaves(); err == nil {
+		saves, fault = readSaves(folder)
 		folder.Close()
 	}
 	var threads []thread
 	for _, state := range states {
 		t := thread{id: state.ID, state: state, active: state.LastActive}
-		if at := slices.IndexFunc(records, func(saved *record) bool { return saved.Session == state.ID }); at >= 0 {
-			t.saved = records[at]
-			records = slices.Delete(records, at, at+1)
+		if at := slices.IndexFunc(saves, func(saved *Saved) bool { return saved.Session == state.ID }); at >= 0 {
+			t.saved = saves[at]
+			saves = slices.Delete(saves, at, at+1)
 		}
 		if t.saved != nil && t.saved.Time.After(t.active) {
 			t.active = t.saved.Time
@@ -69,7 +69,7 @@ func (s Site) threads() ([]thread, error) {
 			threads = append(threads, t)
 		}
 	}
-	for _, saved := range records {
+	for _, saved := range saves {
 		threads = append(threads, thread{id: saved.Session, saved: saved, active: saved.Time})
 	}
 	slices.SortStableFunc(threads, func(a, b thread) int { return b.active.Compare(a.active) })

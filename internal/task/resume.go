@@ -1,4 +1,4 @@
-package recovery
+package task
 
 import (
 	"cmp"
@@ -49,24 +49,24 @@ func (r *Resumption) FirstPrompt() string {
 	return r.Text(brief.PickingUp, nil) + "\n" + prompt.BriefSource + text.Line(r.Session) + "."
 }
 
-// ResumeRecorded is the task of the site's session, which was rebuilt from a transcript.
-func (s Site) ResumeRecorded() *Resumption {
-	return s.resumption(thread{id: s.Session.ID, state: s.Session}, true)
+// ResumeRecorded is the task of the keeper's session, which was rebuilt from a transcript.
+func (k Keeper) ResumeRecorded() *Resumption {
+	return k.resumption(thread{id: k.Session.ID, state: k.Session}, true)
 }
 
 // Resume finds the task to carry on with. named asks for one session's. Otherwise
 // it is the caller's own, unless that session has only just begun, and then the
 // latest that got beyond talk.
-func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
+func (k Keeper) Resume(named string, callerIsSession bool) (*Resumption, error) {
 	if named != "" {
-		return s.resumeNamed(named)
+		return k.resumeNamed(named)
 	}
-	threads, fault := s.threads()
-	note, body, noteErr := cocoplus.ReadCheckpoint(s.Workspace.Path(workspace.CheckpointNote))
+	threads, fault := k.threads()
+	note, body, noteErr := cocoplus.ReadCheckpoint(k.Workspace.Path(workspace.CheckpointNote))
 	if !errors.Is(noteErr, fs.ErrNotExist) {
 		fault = errors.Join(fault, noteErr)
 	}
-	isOwn := func(t thread) bool { return callerIsSession && t.id == s.sessionID() }
+	isOwn := func(t thread) bool { return callerIsSession && t.id == k.sessionID() }
 	at := slices.IndexFunc(threads, func(t thread) bool { return isOwn(t) && t.hasWork() })
 	if at < 0 {
 		at = slices.IndexFunc(threads, thread.hasWork)
@@ -74,7 +74,7 @@ func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 	switch {
 	case at >= 0:
 	case noteErr == nil && (len(threads) == 0 || isOwn(threads[0]) || note.Date.After(threads[0].active)):
-		return &Resumption{Brief: s.briefFromNote(note, body), Session: note.Session, Snapshot: note.Snapshot, Fault: fault}, nil
+		return &Resumption{Brief: k.briefFromNote(note, body), Session: note.Session, Snapshot: note.Snapshot, Fault: fault}, nil
 	case len(threads) == 0:
 		return &Resumption{}, fault
 	case isOwn(threads[0]) && len(threads) > 1:
@@ -82,19 +82,19 @@ func (s Site) Resume(named string, callerIsSession bool) (*Resumption, error) {
 	default:
 		at = 0
 	}
-	return s.resumeThread(threads, at, fault), nil
+	return k.resumeThread(threads, at, fault), nil
 }
 
 // resumeNamed follows a session to its own work tree, where its files are.
-func (s Site) resumeNamed(id string) (*Resumption, error) {
-	here := s.Workspace.Root
-	if found, _ := session.NewStore(s.Workspace).Find(id, s.Now); found != nil {
-		s.Session = found
+func (k Keeper) resumeNamed(id string) (*Resumption, error) {
+	here := k.Workspace.Root
+	if found, _ := session.NewStore(k.Workspace).Find(id, k.Now); found != nil {
+		k.Session = found
 		if found.Root != here && workspace.Exists(found.Root) {
-			s.Workspace = workspace.At(found.Root)
+			k.Workspace = workspace.At(found.Root)
 		}
 	}
-	threads, fault := s.threads()
+	threads, fault := k.threads()
 	begins := func(t thread) bool { return strings.HasPrefix(t.id, id) }
 	at := slices.IndexFunc(threads, func(t thread) bool { return t.id == id })
 	if at < 0 {
@@ -106,19 +106,19 @@ func (s Site) resumeNamed(id string) (*Resumption, error) {
 	case threads[at].id != id && slices.ContainsFunc(threads[at+1:], begins):
 		return nil, fmt.Errorf("several sessions start with %q; give more of the id", id)
 	}
-	resumption := s.resumeThread(threads, at, fault)
-	if s.Workspace.Root != here {
-		resumption.Elsewhere = s.Workspace.Root
-		resumption.gathered.NameTree(s.Workspace.Root)
+	resumption := k.resumeThread(threads, at, fault)
+	if k.Workspace.Root != here {
+		resumption.Elsewhere = k.Workspace.Root
+		resumption.gathered.NameTree(k.Workspace.Root)
 		resumption.Brief = resumption.Text(brief.OnRequest, nil)
 	}
 	return resumption, nil
 }
 
-func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
+func (k Keeper) resumeThread(threads []thread, at int, fault error) *Resumption {
 	chosen := threads[at]
-	s.catchUp(chosen)
-	resumption := s.resumption(chosen, true)
+	k.catchUp(chosen)
+	resumption := k.resumption(chosen, true)
 	resumption.Fault = fault
 	for i, other := range threads {
 		if i != at && other.id != "" && other.hasWork() && other.task() != chosen.task() {
@@ -129,17 +129,30 @@ func (s Site) resumeThread(threads []thread, at int, fault error) *Resumption {
 	return resumption
 }
 
-func (s Site) resumption(t thread, asked bool) *Resumption {
-	gathered := s.briefOf(t, asked)
+func (k Keeper) resumption(t thread, asked bool) *Resumption {
+	gathered := k.briefOf(t, asked)
 	resumption := &Resumption{Brief: gathered.Text(brief.OnRequest, nil), Session: t.id, Story: t.story(), gathered: gathered}
-	if saved := s.checkpointOf(t); saved != nil {
+	if saved := k.checkpointOf(t); saved != nil {
 		resumption.Snapshot = saved.Snapshot
 	}
 	return resumption
 }
 
 // briefFromNote serves a fresh clone, or a checkpoint that CocoPlus wrote.
-func (s Site) briefFromNote(note cocoplus.Checkpoint, body string) string {
-	heading := prompt.BriefHeading + "\nThis machine has no record of the session. This is " + checkpointNotePath + ", written " + text.Ago(note.Date, s.Now) + ".\n\n"
+func (k Keeper) briefFromNote(note cocoplus.Checkpoint, body string) string {
+	const notePath = workspace.FolderName + "/" + workspace.CheckpointNote
+	heading := prompt.BriefHeading + "\nThis machine has no record of the session. This is " + notePath + ", written " + text.Ago(note.Date, k.Now) + ".\n\n"
 	return heading + text.ClipMiddle(secret.Shown(body), brief.Limit-len(heading)) + "\n"
+}
+
+// ResumeCommand names the session only where another's task would be the default.
+func (k Keeper) ResumeCommand(sessionID string) string {
+	threads, _ := k.threads()
+	byDefault := slices.IndexFunc(threads, thread.hasWork)
+	named := slices.IndexFunc(threads, func(t thread) bool { return t.id == sessionID })
+	// An id that is its own file name is also safe in a command.
+	if named < 0 || byDefault < 0 || session.Stem(sessionID) != sessionID || threads[named].task() == threads[byDefault].task() {
+		return "coco resume"
+	}
+	return "coco resume --session " + sessionID
 }
