@@ -9,9 +9,9 @@ import (
 
 // flagsFirst rewrites a command line as command words, flags, "--", arguments.
 // The library stops reading flags at the first argument; people do not.
-func flagsFirst(app *cli.App, args []string) []string {
+func flagsFirst(root *cli.App, args []string) []string {
 	var words, flags, rest []string
-	command := &cli.Command{Flags: app.Flags, Subcommands: app.Commands}
+	command := &cli.Command{Flags: root.Flags, Subcommands: root.Commands}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		switch {
@@ -30,7 +30,7 @@ func flagsFirst(app *cli.App, args []string) []string {
 		case len(rest) == 0 && command.Command(arg) != nil:
 			words, command = append(words, arg), command.Command(arg)
 		case len(words)+len(rest) == 0 && arg == "help":
-			return flagsFirst(app, append(slices.Clone(args[i+1:]), "--help"))
+			return flagsFirst(root, append(slices.Clone(args[i+1:]), "--help"))
 		default:
 			rest = append(rest, arg)
 		}

@@ -8,18 +8,13 @@ import (
 
 	"coco/checks/hatch"
 	"coco/internal/agent/registry"
+	"coco/internal/app"
 	"coco/internal/config"
-	"coco/internal/history"
-	"coco/internal/session"
-	"coco/internal/text"
 	"coco/templates"
 )
 
 // completeWord is how the completion scripts ask for candidates.
 const completeWord = "__complete"
-
-// candidateChars is the room for what a shell shows beside a candidate.
-const candidateChars = 50
 
 func completionCommand() *cli.Command {
 	return &cli.Command{
@@ -28,7 +23,7 @@ func completionCommand() *cli.Command {
 		Action: func(c *cli.Context) error {
 			script, known := templates.Completion(c.Args().First())
 			if !known || c.NArg() != 1 {
-				return usagef("name one shell: bash, zsh or fish")
+				return app.Usagef("name one shell: bash, zsh or fish")
 			}
 			fmt.Print(script)
 			return nil
@@ -49,8 +44,8 @@ func printCompletions(words []string) {
 	}
 }
 
-func candidates(app *cli.App, before []string, partial string) []string {
-	command := &cli.Command{Flags: app.Flags, Subcommands: app.Commands}
+func candidates(root *cli.App, before []string, partial string) []string {
+	command := &cli.Command{Flags: root.Flags, Subcommands: root.Commands}
 	hasArgument := false
 	for _, word := range before {
 		sub := command.Command(word)
@@ -89,7 +84,7 @@ func valueCandidates(command *cli.Command, flag string) []string {
 	case "agent", "in":
 		return registry.Names()
 	case "session":
-		return sessionCandidates()
+		return app.SessionCandidates()
 	case "degraded", "healthy":
 		return hatch.Names()
 	case "format":
@@ -115,55 +110,15 @@ func argumentCandidates(command *cli.Command) []string {
 		}
 		return keys
 	case "report", "health", "timeline":
-		return sessionCandidates()
+		return app.SessionCandidates()
 	case "diff", "undo":
-		return stepCandidates()
+		return app.StepCandidates(bareRequest())
 	case "restore":
 		if hasFlag(command, "before") {
-			return append(stepCandidates(), snapshotCandidates()...)
+			return append(app.StepCandidates(bareRequest()), app.SnapshotCandidates(bareRequest())...)
 		}
-		return snapshotCandidates()
+		return app.SnapshotCandidates(bareRequest())
 	default:
 		return nil
 	}
-}
-
-func sessionCandidates() []string {
-	s := newSubject(anyFolder())
-	records, _ := s.sessions.List(s.now)
-	var found []string
-	for _, record := range records {
-		found = append(found, text.Line(session.ShortID(record.ID))+"\t"+session.Headline(record.Task(), candidateChars))
-	}
-	return found
-}
-
-func stepCandidates() []string {
-	s := newSubject(anyFolder())
-	if !s.ws.InGit() {
-		return nil
-	}
-	kept, err := history.Find(s.ws, s.settings.History, s.now)
-	if err != nil || kept.Refresh() != nil {
-		return nil
-	}
-	steps, _ := kept.Steps(history.Selection{}, shownSteps)
-	var found []string
-	for _, step := range steps {
-		found = append(found, step.ID+"\t"+text.Line(summaryOf(step.Step, candidateChars)))
-	}
-	return found
-}
-
-func snapshotCandidates() []string {
-	s, err := openQuietSubject("")
-	if err != nil {
-		return nil
-	}
-	snapshots, _ := s.site().Snapshots()
-	var found []string
-	for _, snapshot := range snapshots {
-		found = append(found, fmt.Sprintf("%s\t%s, %s", snapshot.ID, text.Line(string(snapshot.Kind)), text.Ago(snapshot.Time, s.now)))
-	}
-	return found
 }

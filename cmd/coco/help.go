@@ -6,11 +6,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"coco/internal/app/screen"
 	"coco/internal/text"
 )
 
 // printHelp stands in for the library's templates, whose columns do not survive wrapping.
 func printHelp(_ io.Writer, _ string, topic any) {
+	out := screen.Standard()
 	var command *cli.Command
 	switch topic := topic.(type) {
 	case *cli.Command:
@@ -20,7 +22,7 @@ func printHelp(_ io.Writer, _ string, topic any) {
 	default:
 		return
 	}
-	width := min(screenWidth(), 100) - 1
+	width := min(out.Width, 100) - 1
 	var commands, flags []helpRow
 	for _, sub := range command.VisibleCommands() {
 		if sub.Name != "help" {
@@ -34,17 +36,17 @@ func printHelp(_ io.Writer, _ string, topic any) {
 	if len(commands) > 0 {
 		usage += " [command]"
 	}
-	say("%s", text.Wrap(command.HelpName+" - "+command.Usage, width))
-	say("\n%s %s", bold("Usage:"), strings.TrimSpace(usage+" [options] "+command.ArgsUsage))
+	out.Say("%s", text.Wrap(command.HelpName+" - "+command.Usage, width))
+	out.Say("\n%s %s", screen.Bold("Usage:"), strings.TrimSpace(usage+" [options] "+command.ArgsUsage))
 	for paragraph := range strings.SplitSeq(command.Description, "\n\n") {
 		// Examples and indented lines are laid out by hand.
 		if !strings.HasPrefix(paragraph, "Example") && !strings.Contains(paragraph, "\n ") {
 			paragraph = text.Wrap(paragraph, width)
 		}
-		say("\n%s", paragraph)
+		out.Say("\n%s", paragraph)
 	}
-	printColumns("Commands:", commands, width)
-	printColumns("Options:", flags, width)
+	printColumns(out, "Commands:", commands, width)
+	printColumns(out, "Options:", flags, width)
 }
 
 // helpRow is a command or a flag. Rows of one group stand under its name.
@@ -71,7 +73,7 @@ func describeFlag(flag cli.Flag) helpRow {
 	return row
 }
 
-func printColumns(title string, rows []helpRow, width int) {
+func printColumns(out *screen.Screen, title string, rows []helpRow, width int) {
 	if len(rows) == 0 {
 		return
 	}
@@ -79,15 +81,15 @@ func printColumns(title string, rows []helpRow, width int) {
 	for _, row := range rows {
 		left = max(left, len(row.name))
 	}
-	say("\n%s", bold(title))
+	out.Say("\n%s", screen.Bold(title))
 	indent := strings.Repeat(" ", left+4)
 	var group string
 	for _, row := range rows {
 		if row.group != group {
 			group = row.group
-			say("\n%s", bold(group))
+			out.Say("\n%s", screen.Bold(group))
 		}
 		wrapped := strings.ReplaceAll(text.Wrap(row.usage, width-len(indent)), "\n", "\n"+indent)
-		say("  %s%s  %s", typed(row.name), indent[:left-len(row.name)], wrapped)
+		out.Say("  %s%s  %s", screen.Typed(row.name), indent[:left-len(row.name)], wrapped)
 	}
 }

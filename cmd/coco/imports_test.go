@@ -7,10 +7,13 @@ import (
 	"testing"
 )
 
-// layer numbers the top-level folders. A package may import its own layer's and higher ones.
+// layer numbers the top-level folders, and internal/app, which stands above all but cmd. A package may import its own layer's and higher ones.
 func layer(pkg string) int {
 	folder, _, _ := strings.Cut(strings.TrimPrefix(pkg, "coco/"), "/")
-	return slices.IndexFunc([]string{"cmd", "hooks install", "checks", "recovery", "internal templates"}, func(folders string) bool {
+	if strings.HasPrefix(pkg+"/", "coco/internal/app/") {
+		folder = "app"
+	}
+	return slices.IndexFunc([]string{"cmd", "app", "hooks install", "checks", "recovery", "internal templates"}, func(folders string) bool {
 		return slices.Contains(strings.Fields(folders), folder)
 	})
 }
@@ -34,8 +37,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			case !strings.HasPrefix(pkg, "coco/") || !strings.HasPrefix(imported, "coco/"):
 			case layer(imported) < layer(pkg):
 				t.Errorf("%s imports %s, which is above it", pkg, imported)
-			case imported == watch && pkg != "coco/hooks" && pkg != "coco/cmd/coco":
-				t.Errorf("%s imports watch, which only hooks and cmd may", pkg)
+			case imported == watch && !slices.Contains([]string{"coco/hooks", "coco/internal/app", "coco/cmd/coco"}, pkg):
+				t.Errorf("%s imports watch, which only hooks, app and cmd may", pkg)
 			case pkg == watch && strings.HasPrefix(imported, "coco/checks/"):
 				t.Errorf("watch imports %s", imported)
 			case imported == watch:
@@ -43,7 +46,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			}
 		}
 	}
-	if watchers != 2 {
-		t.Errorf("watch has %d importers, want hooks and cmd", watchers)
+	if watchers != 3 {
+		t.Errorf("watch has %d importers, want hooks, app and cmd", watchers)
 	}
 }

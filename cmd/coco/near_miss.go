@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"coco/internal/app"
+
 	"github.com/urfave/cli/v2"
 	"github.com/xrash/smetrics"
 )
@@ -107,18 +109,18 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 		return unknownFlag(c, name)
 	}
 	message := strings.NewReplacer("flag needs an argument: -", "no value follows --", " for -", " for --", ": parse error", "").Replace(err.Error())
-	return usagef("%s; see `%s --help`", message, c.Command.HelpName)
+	return app.Usagef("%s; see `%s --help`", message, c.Command.HelpName)
 }
 
 func unknownFlag(c *cli.Context, name string) error {
 	answer, likely := meantBy(c, dashed(name)), likelyFlag(c, name)
 	switch {
 	case answer != "":
-		return usagef("unknown flag %s; %s", dashed(name), answer)
+		return app.Usagef("unknown flag %s; %s", dashed(name), answer)
 	case likely != "":
-		return usagef("unknown flag %s; did you mean %s?", dashed(name), likely)
+		return app.Usagef("unknown flag %s; did you mean %s?", dashed(name), likely)
 	default:
-		return usagef("unknown flag %s; see `%s --help`", dashed(name), c.Command.HelpName)
+		return app.Usagef("unknown flag %s; see `%s --help`", dashed(name), c.Command.HelpName)
 	}
 }
 
@@ -130,24 +132,24 @@ func unknownWord(c *cli.Context, commands []*cli.Command) error {
 	_, notANumber := strconv.Atoi(strings.TrimPrefix(word, "#"))
 	switch {
 	case answer != "":
-		return usagef("unknown command %q; %s", word, answer)
+		return app.Usagef("unknown command %q; %s", word, answer)
 	case likely != "":
-		return usagef("unknown command %q; did you mean `%s %s`?", word, path, likely)
+		return app.Usagef("unknown command %q; did you mean `%s %s`?", word, path, likely)
 	case hasFlag(c.Command, "message"):
-		return usagef("unexpected argument %q; this commits all the work, and -m gives the subject", word)
+		return app.Usagef("unexpected argument %q; this commits all the work, and -m gives the subject", word)
 	case c.Command.Name == "uninstall":
-		return usagef("unexpected argument %q; %s", word, oneAgentOut)
+		return app.Usagef("unexpected argument %q; %s", word, oneAgentOut)
 	case hasFlag(c.Command, "issue") && notANumber == nil:
-		return usagef("unexpected argument %q; --issue gives the issue's number", word)
-	case hasFlag(c.Command, "session") && namesSession(word):
-		return usagef("unexpected argument %q; `%s --session %[1]s` picks that session", word, path)
+		return app.Usagef("unexpected argument %q; --issue gives the issue's number", word)
+	case hasFlag(c.Command, "session") && app.NamesSession(word):
+		return app.Usagef("unexpected argument %q; `%s --session %[1]s` picks that session", word, path)
 	case hasFlag(c.Command, "task") && (c.NArg() > 1 || strings.Contains(word, " ")):
-		return usagef("unexpected argument %q; --task gives the task, in quotes", word)
+		return app.Usagef("unexpected argument %q; --task gives the task, in quotes", word)
 	case c.Command.Name == "recover":
-		return usagef("unknown command %q; `coco restore ID [PATH...]` brings files back, and `coco recover --help` lists the commands", word)
+		return app.Usagef("unknown command %q; `coco restore ID [PATH...]` brings files back, and `coco recover --help` lists the commands", word)
 	case len(commands) == 0:
-		return usagef("unexpected argument %q; see `%s --help`", word, path)
+		return app.Usagef("unexpected argument %q; see `%s --help`", word, path)
 	default:
-		return usagef("unknown command %q; `%s --help` lists the commands", word, path)
+		return app.Usagef("unknown command %q; `%s --help` lists the commands", word, path)
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -9,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/agent/registry"
-	"coco/internal/session"
+	"coco/internal/app"
 )
 
 // These run before a command, and read its arguments as the flags that they stand for.
@@ -21,7 +20,7 @@ func argumentsAsNote(c *cli.Context) error {
 	case c.NArg() == 1 && meantBy(c, c.Args().First()) != "":
 		return unknownWord(c, nil)
 	case c.IsSet("note"):
-		return usagef("there are two notes; put quotes round the text that follows --note")
+		return app.Usagef("there are two notes; put quotes round the text that follows --note")
 	default:
 		return c.Set("note", strings.Join(c.Args().Slice(), " "))
 	}
@@ -50,7 +49,7 @@ func argumentsAsSource(c *cli.Context) error {
 		case flag == "":
 			return unknownSource(c, word)
 		case c.IsSet(flag):
-			return usagef("%q would be a second --%s; give one at a time", word, flag)
+			return app.Usagef("%q would be a second --%s; give one at a time", word, flag)
 		}
 		if err := c.Set(flag, value); err != nil {
 			return err
@@ -65,7 +64,7 @@ func sourceFlag(word string) (flag, value string) {
 	if missing == nil && !info.IsDir() {
 		return "transcript", word
 	}
-	if namesSession(word) {
+	if app.NamesSession(word) {
 		return "session", word
 	}
 	path := registry.TranscriptOf(os.Getenv, word)
@@ -83,20 +82,10 @@ func unknownSource(c *cli.Context, word string) error {
 	case meantBy(c, word) != "":
 		return unknownWord(c, nil)
 	case hasFlag(c.Command, "in"):
-		return usagef("there is no agent, session or file %q; the agents are %s, and `coco sessions` lists the sessions", word, strings.Join(registry.Names(), ", "))
+		return app.Usagef("there is no agent, session or file %q; the agents are %s, and `coco sessions` lists the sessions", word, strings.Join(registry.Names(), ", "))
 	default:
-		return usagef("there is no session or file %q; `coco sessions` lists the sessions", word)
+		return app.Usagef("there is no session or file %q; `coco sessions` lists the sessions", word)
 	}
-}
-
-// namesSession reports whether a stored session's id starts with the word.
-func namesSession(word string) bool {
-	if word == "" {
-		return false
-	}
-	s := newSubject(anyFolder())
-	_, err := s.sessions.Find(word, s.now)
-	return !errors.Is(err, session.ErrNotFound)
 }
 
 func hasFlag(command *cli.Command, name string) bool {

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"coco/internal/app"
+)
+
+func historyCommands() []*cli.Command {
+	return []*cli.Command{historyCommand(), diffCommand(), historyUndoCommand(), historyRestoreCommand()}
+}
+
+func historyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "history", Aliases: []string{"log"}, Usage: "list each change to your files, and who made it", ArgsUsage: "[PATH...]",
+		Description: "coco takes a step round each command and edit of the agent's, and keeps the files in\n" +
+			"a private store outside the repository. `coco diff`, `coco undo` and `coco restore`\n" +
+			"take the ids.\n\nExample: coco history src/orders.go",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "limit", Usage: "show `N` steps; 0 shows all", DefaultText: "25, or all with --json"},
+			switchFlag("all", "take in every work tree on this machine, deleted ones too"),
+			switchFlag("purge", "delete the history"), dryRunFlag(),
+			&cli.StringFlag{Name: "session", Usage: "only the steps of the session with this `ID`"}, jsonFlag(),
+		},
+		Action: runHistory,
+	}
+}
+
+func runHistory(c *cli.Context) error {
+	options := app.HistoryOptions{Limit: c.Int("limit"), All: c.Bool("all"), Purge: c.Bool("purge")}
+	if c.Int("limit") < 0 || ((c.Bool("purge") || c.Bool("all")) && c.Args().Present()) || (c.Bool("purge") && c.IsSet("session")) {
+		return app.Usagef("--purge and --all are about whole histories and take no path, and --limit is 0 or more; see `coco history --help`")
+	}
+	if !c.IsSet("limit") && !c.Bool("json") {
+		options.Limit = app.ShownSteps
+	}
+	return app.History(request(c), options)
+}
+
+func diffCommand() *cli.Command {
+	return &cli.Command{
+		Name: "diff", Usage: "show what the agent changed in its last turn", ArgsUsage: "[ID] [PATH...]",
+		Description: "The default is the latest turn that changed files; an id from `coco history` picks\n" +
+			"one step.\n\nExample: coco diff | less",
+		Flags:  []cli.Flag{switchFlag("turn", "show the step's whole turn"), sessionFlag(), jsonFlag()},
+		Action: runDiff,
+	}
+}
+
+func runDiff(c *cli.Context) error {
+	return app.Diff(request(c), app.DiffOptions{Turn: c.Bool("turn")})
+}
+
+func historyUndoCommand() *cli.Command {
+	return &cli.Command{
+		Name: "undo", Usage: "reverse the agent's last change, or any one, and keep later edits", ArgsUsage: "[ID] [PATH...]",
+		Description: "The default is the agent's latest step that changed files. Files and staging come\n" +
+			"back, and HEAD stays where it is. On a conflict nothing is changed. An undo is a step\n" +
+			"too: undo it by its id to redo.\n\nExample: coco undo --turn --dry-run",
+		Flags:  []cli.Flag{switchFlag("turn", "reverse the step's whole turn"), dryRunFlag(), sessionFlag(), jsonFlag()},
+		Action: runHistoryUndo,
+	}
+}
+
+func runHistoryUndo(c *cli.Context) error {
+	return app.Undo(request(c), app.UndoOptions{Turn: c.Bool("turn")})
+}
+
+func historyRestoreCommand() *cli.Command {
+	return &cli.Command{
+		Name: "restore", Usage: "put files back as they were at some earlier point", ArgsUsage: "ID [PATH...]",
+		Description: "The files are as the step left them, or as it found them if it discarded work or only\n" +
+			"deleted. Unlike `coco undo`, this replaces later edits; it is a step itself, and can\n" +
+			"be undone. HEAD stays where it is.\n\nExample: coco restore kqzt42 src/orders.go --to /tmp/old",
+		Flags: []cli.Flag{
+			switchFlag("before", "take the files as the step found them"),
+			&cli.IntFlag{Name: "before-turn", Usage: "in place of an id: the files that the session has changed, as before its turn `N`", DefaultText: "none"},
+			&cli.IntFlag{Name: "before-call", Usage: "the same, as before its call `N`", DefaultText: "none"},
+			&cli.StringFlag{Name: "to", Usage: "write the files into `DIR`, and leave the work tree alone"},
+			dryRunFlag(), sessionFlag(), jsonFlag(),
+		},
+		Action: runHistoryRestore,
+	}
+}
+
+func runHistoryRestore(c *cli.Context) error {
+	bySession := c.IsSet("before-turn") || c.IsSet("before-call")
+	if (!bySession && c.Args().First() == "") || (c.IsSet("to") && c.String("to") == "") {
+		return app.Usagef("restore takes the id of a step or a checkpoint; `coco history` and `coco recover list` show them.\n" +
+			"Without an id, `coco undo` reverses the agent's last change, and `coco recover restore` brings back the latest checkpoint")
+	}
+	return app.Restore(request(c), app.RestoreOptions{
+		Before: c.Bool("before"), To: c.String("to"),
+		BySession: bySession, BeforeTurn: c.Int("before-turn"), BeforeCall: c.Int("before-call"),
+	})
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"coco/internal/app"
+)
+
+func statusCommand() *cli.Command {
+	return &cli.Command{
+		Name: "status", Usage: "show the session at a glance, and what to do next (the default)",
+		Description: "`coco` by itself does the same.\n\nExample: coco status --json",
+		Flags:       []cli.Flag{sessionFlag(), jsonFlag()},
+		Action:      action(app.Status),
+	}
+}
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "report",
+		Usage:     "sum up a session: prompts, files, commits, tests and notices",
+		ArgsUsage: "[SESSION | FILE]",
+		Description: "It reads the live session, or an agent's transcript FILE, and then lists the\n" +
+			"notices that coco would have given. With no session on record it takes this\n" +
+			"folder's latest transcript, so it needs no install and no repository.\n\n" +
+			"Example: coco report ~/.claude/projects/my-app/1d1cb99d.jsonl",
+		Flags:  []cli.Flag{switchFlag("all", "list everything, not one screen"), transcriptFlag(), sessionFlag(), jsonFlag()},
+		Before: argumentsAsSource,
+		Action: runReport,
+	}
+}
+
+func runReport(c *cli.Context) error { return app.Report(request(c), c.Bool("all")) }
+
+func sessionsCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "sessions",
+		Usage: "list the recent sessions, those that need you first",
+		Description: "The last week's sessions of this repository and its worktrees. Those that coco's\n" +
+			"hooks never saw are read from the agents' transcripts, so it needs no install.\n\n" +
+			"Example: coco sessions --all",
+		Flags: []cli.Flag{
+			switchFlag("all", "those of the whole machine"),
+			&cli.StringFlag{Name: "session", Usage: "only the one whose id starts with `ID`"}, jsonFlag(),
+		},
+		Action: runSessions,
+	}
+}
+
+func runSessions(c *cli.Context) error { return app.Sessions(request(c), c.Bool("all")) }
+
+func healthCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "health",
+		Usage:     "show how full the agent's context window is",
+		ArgsUsage: "[SESSION | FILE]",
+		Description: "With a transcript FILE it needs no install and no repository.\n\n" +
+			"Example: coco health ~/.claude/projects/my-app/1d1cb99d.jsonl",
+		Flags: []cli.Flag{
+			transcriptFlag(), windowFlag(), sessionFlag(), jsonFlag(), strictFlag(),
+		},
+		Before: argumentsAsSource,
+		Action: action(app.Health),
+	}
+}
+
+func windowFlag() cli.Flag {
+	return &cli.StringFlag{Name: "window", Usage: "the window, in `N` tokens"}
+}
+
+func timelineCommand() *cli.Command {
+	return &cli.Command{
+		Name: "timeline", Usage: "draw the context over time, and say what filled it", ArgsUsage: "[SESSION | FILE]",
+		Description: "With no FILE it reads this repository's latest transcript. It needs no install.\n\n" +
+			"Example: coco timeline",
+		Flags:  []cli.Flag{windowFlag(), sessionFlag(), jsonFlag()},
+		Action: runTimeline,
+	}
+}
+
+func runTimeline(c *cli.Context) error {
+	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("session")) {
+		return app.Usagef("timeline reads one transcript; give a FILE or --session, not more")
+	}
+	req := request(c)
+	switch flag, value := sourceFlag(c.Args().First()); flag {
+	case "session":
+		req.Session = value
+	case "transcript":
+		req.Transcript = value
+	default:
+		req.Transcript = c.Args().First() // reading it says what is wrong
+	}
+	return app.Timeline(req)
+}
+
+func statusLineCommand() *cli.Command {
+	return &cli.Command{
+		Name: "statusline", Usage: "print how full the context is, for the agent's status line",
+		Description: "It reads the agent's status-line input if there is any, and otherwise reports on the\n" +
+			"session last active here. `coco install --statusline` sets it up.\n\nExample: coco statusline",
+		Flags:  []cli.Flag{sessionFlag(), jsonFlag()},
+		Action: action(app.StatusLine),
+	}
+}

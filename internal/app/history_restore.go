@@ -1,0 +1,169 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"coco/internal/app/screen"
+	"coco/internal/history"
+	"coco/internal/shell"
+	"coco/internal/snapshot"
+	"coco/internal/workspace"
+	"coco/recovery"
+)
+
+// restoration is where files come from: a moment in some history, or else a checkpoint.
+type restoration struct {
+	id     string
+	from   *history.History
+	moment history.Moment
+	paths  []string
+}
+
+// RestoreOptions are the flags of `coco restore`.
+type RestoreOptions struct {
+	Before bool
+	To     string // the folder to write into; "" for the work tree
+	// BySession picks the moment by one of the session's turns or calls, and not by an id.
+	BySession              bool
+	BeforeTurn, BeforeCall int
+}
+
+// Restore puts files back as they were at a step or a checkpoint.
+func Restore(req Request, options RestoreOptions) error {
+	s, err := findHistory(req)
+	if err != nil && (options.To == "" || !history.IsID(req.firstArg()) || !errors.Is(err, workspace.ErrNoRepository)) {
+		return err
+	}
+	if s.history != nil {
+		if err := s.history.Refresh(); err != nil && history.IsID(req.firstArg()) && !errors.Is(err, history.ErrNone) {
+			return err
+		}
+	}
+	find := restorationByID
+	if options.BySession {
+		find = restorationBySession
+	}
+	r, err := find(s, req, options)
+	if err != nil {
+		return err
+	}
+	done, err := s.restore(req, options, r)
+	if errors.Is(err, recovery.ErrNoSnapshot) {
+		return unknownID(r.id)
+	} else if err != nil {
+		return err
+	}
+	if req.JSON {
+		return errors.Join(req.Out.JSON(struct {
+			From   string  `json:"from"`
+			Before bool    `json:"before"`
+			To     *string `json:"to"`
+			rewriteJSON
+		}{r.id, r.moment.Before, orNull(options.To), newRewriteJSON(req, done)}), failureOf(done))
+	}
+	printRestoration(req, options, r, done)
+	return failureOf(done)
+}
+
+// unknownID also answers `coco restore FILE`, which is how git is asked.
+func unknownID(word string) error {
+	_, missing := os.Lstat(word)
+	if missing == nil || strings.ContainsAny(word, "./") {
+		return fmt.Errorf("there is no step or checkpoint %q; `coco undo %[2]s` reverses the agent's last change to that file, and `coco history %[2]s` shows the ids of its earlier states", word, shell.Quote(word))
+	}
+	return fmt.Errorf("there is no step or checkpoint %q; `coco history` and `coco recover list` show the ids", word)
+}
+
+func restorationBySession(s historySubject, req Request, options RestoreOptions) (r restoration, err error) {
+	if s.history == nil || s.session == nil {
+		return r, history.ErrNone
+	}
+	r.paths, err = history.Names(s.history.Root(), req.Args)
+	if err != nil {
+		return r, err
+	}
+	r.moment, err = s.history.MomentBefore(s.session.ID, options.BeforeTurn, options.BeforeCall)
+	r.id, r.from = r.moment.ID, s.history
+	return r, err
+}
+
+func restorationByID(s historySubject, req Request, options RestoreOptions) (r restoration, err error) {
+	r.id, r.from = req.firstArg(), s.history
+	switch {
+	case !history.IsID(r.id) && s.ws == nil:
+		return r, fmt.Errorf("there is no step %q; `coco history` shows the ids", r.id)
+	case !history.IsID(r.id):
+		r.from = nil
+		r.paths, err = history.Names(s.ws.Root, req.laterArgs())
+		return r, err
+	case s.history == nil || !s.history.Has(r.id):
+		r.from, err = history.Holder(r.id, s.settings.History, s.now)
+		if err != nil {
+			return r, err
+		}
+	}
+	r.paths, err = history.Names(r.from.Root(), req.laterArgs())
+	if err != nil {
+		return r, err
+	}
+	r.moment, err = r.from.MomentAt(r.id, r.paths)
+	r.moment.Before = r.moment.Before || options.Before
+	return r, err
+}
+
+func (s historySubject) restore(req Request, options RestoreOptions, r restoration) (history.Rewritten, error) {
+	dryRun := req.DryRun
+	files := func(wanted func(string) bool, scratch string) (snapshot.Export, error) {
+		return s.site().Export(r.id, wanted, scratch)
+	}
+	if r.from != nil {
+		files = r.from.FilesAt(r.moment, options.To == "")
+	}
+	switch {
+	case options.To != "":
+		dir, err := filepath.Abs(options.To)
+		if err != nil {
+			return history.Rewritten{}, err
+		}
+		return history.WriteTo(dir, r.id, files, r.paths, dryRun)
+	case r.from != nil && r.from == s.history:
+		return s.history.Restore(r.moment, r.paths, dryRun)
+	case r.from != nil && (s.ws == nil || r.from.Root() != s.ws.Root):
+		return history.Rewritten{}, fmt.Errorf("step %s belongs to %s; pass --to DIR to have its files written there", r.id, r.from.Root())
+	}
+	// A checkpoint, or the uncommitted files of a repository that stood here before this one.
+	here, err := history.Open(s.ws, s.settings.History, s.now)
+	if err != nil {
+		return history.Rewritten{}, err
+	}
+	return here.RestoreFrom(r.id, files, r.paths, dryRun)
+}
+
+func printRestoration(req Request, options RestoreOptions, r restoration, done history.Rewritten) {
+	when := screen.Compose("after step %s", screen.Bold(r.id))
+	if r.from == nil {
+		when = screen.Compose("in checkpoint %s", screen.Bold(r.id))
+	} else if r.moment.Before {
+		when = screen.Compose("before step %s", screen.Bold(r.id))
+	}
+	var where screen.Styled
+	if options.To != "" {
+		where = screen.Compose(" in %s", options.To)
+	}
+	switch {
+	case done.IsEmpty():
+		req.Out.Say("Nothing to do: the files%s are as they were %s.", where, when)
+	case len(done.Failed) > 0:
+		req.Out.Say("%s files%s can be as they were %s.", screen.Caution("Not all"), where, when)
+	default:
+		req.Out.Say("%s files%s as they were %s.", didOrWould(req, "Restored", "Would restore"), where, when)
+	}
+	printRewrite(req, done)
+	if done.Head != nil && !done.IsEmpty() {
+		req.Out.Say("  HEAD was then %s. It and the staging stay as they are.", done.Head.Describe())
+	}
+}

@@ -1,0 +1,139 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"coco/internal/app/screen"
+	"coco/internal/roster"
+	"coco/internal/session"
+	"coco/internal/text"
+)
+
+const sessionsShown = 25
+
+// printSessions gives each session two lines: who it is, and how it stands.
+func printSessions(s *subject, rows []roster.Row, all bool) {
+	if len(rows) == 0 {
+		if all {
+			s.out.Say("No session has been active on this machine in the last week.")
+		} else {
+			s.out.Say("No session has been active here in the last week. %s looks everywhere.", screen.Inline("coco sessions --all"))
+		}
+		return
+	}
+	shown := rows[:min(len(rows), sessionsShown)]
+	idWidth := 0
+	for _, row := range shown {
+		idWidth = max(idWidth, len(session.ShortID(row.ID)))
+	}
+	const stateWidth = len(session.Waiting)
+	room := s.out.Width - idWidth - stateWidth - len("    ")
+	for _, row := range shown {
+		task := cmp.Or(text.ClipColumns(row.Task, max(room, 20)), "(no task yet)")
+		s.out.Say("%s  %s  %s", screen.Bold(fmt.Sprintf("%-*s", idWidth, session.ShortID(row.ID))), stateTint(row)(fmt.Sprintf("%-*s", stateWidth, row.State)), task)
+		s.out.Hanging("  ", 2, strings.Join(sessionFacts(s, row, all), ", "))
+	}
+	more := len(rows) - len(shown)
+	if more > 0 {
+		s.out.Say("... and %d more; --json lists them all.", more)
+	}
+}
+
+func stateTint(row roster.Row) func(string) screen.Styled {
+	switch {
+	case row.Need() != "":
+		return screen.Bad
+	case row.State == session.Waiting:
+		return screen.Caution
+	case row.State == session.Working:
+		return screen.Good
+	default:
+		return screen.Faint
+	}
+}
+
+func sessionFacts(s *subject, row roster.Row, all bool) []string {
+	where := agentTitle(row.Agent)
+	if row.Worktree != "" && (all || row.Worktree != s.ws.Root) {
+		where += " in " + text.Path(filepath.Base(row.Worktree))
+	}
+	if row.Branch != "" {
+		where += " on " + row.Branch
+	}
+	facts := []string{where, fullness(row)}
+	if row.Level != "unknown" {
+		facts = append(facts, row.Level)
+	}
+	switch {
+	case row.Uncommitted == nil && row.Repository != "":
+		facts = append(facts, "uncommitted work unknown")
+	case row.Uncommitted != nil && *row.Uncommitted > 0:
+		facts = append(facts, text.Count(*row.Uncommitted, "uncommitted file"))
+	}
+	facts = append(facts, text.Ago(row.LastActive, s.now))
+	if row.FromTranscript {
+		facts = append(facts, "from its transcript")
+	}
+	return facts
+}
+
+func fullness(row roster.Row) string {
+	if row.Utilization == 0 {
+		return "fullness unknown"
+	}
+	return text.Percent(row.Utilization) + " full"
+}
+
+// printOthersInNeed is the status screen's part about other sessions.
+func printOthersInNeed(out *screen.Screen, rows []roster.Row) {
+	const most = 3
+	label := "Others"
+	for _, row := range rows[:min(len(rows), most)] {
+		need := row.Need()
+		if row.Critical {
+			need += " (" + fullness(row) + ")"
+		}
+		out.FoldedField(screen.Bold, label, session.Name(row.ID, row.Task)+" "+need)
+		label = ""
+	}
+	if len(rows) > most {
+		out.Field("", "and %d more", len(rows)-most)
+	}
+}
+
+type sessionsJSON struct {
+	Sessions []sessionRowJSON `json:"sessions"`
+}
+
+type sessionRowJSON struct {
+	Session        string        `json:"session"`
+	Agent          string        `json:"agent"`
+	Repository     *string       `json:"repository"`
+	Worktree       *string       `json:"worktree"`
+	Branch         *string       `json:"branch"`
+	Task           *string       `json:"task"`
+	State          session.State `json:"state"`
+	Utilization    *float64      `json:"utilization"`
+	Level          string        `json:"level"`
+	LastActive     time.Time     `json:"last_active"`
+	ContextLevel   string        `json:"context_level"`
+	Uncommitted    *int          `json:"uncommitted"`
+	Needs          *string       `json:"needs"`
+	FromTranscript bool          `json:"from_transcript"`
+}
+
+func newSessionsJSON(rows []roster.Row) sessionsJSON {
+	list := []sessionRowJSON{}
+	for _, row := range rows {
+		list = append(list, sessionRowJSON{
+			Session: row.ID, Agent: row.Agent, Repository: orNull(row.Repository), Worktree: orNull(row.Worktree), Branch: orNull(row.Branch),
+			Task: orNull(row.Task), State: row.State, Utilization: orNull(row.Utilization), Level: row.Level,
+			LastActive: row.LastActive.UTC(), ContextLevel: row.Context, Uncommitted: row.Uncommitted, Needs: orNull(row.Need()), FromTranscript: row.FromTranscript,
+		})
+	}
+	return sessionsJSON{list}
+}
