@@ -23,8 +23,9 @@ fuzz:
 	  done; \
 	done
 
+# BENCH picks groups. BESIDE names a second coco, such as the last release, to time a turn with.
 bench: build
-	go run ./internal/tools/bench bin/coco $(BENCH)
+	go run ./internal/tools/bench $(if $(BESIDE),-beside "$(BESIDE)") bin/coco $(BENCH)
 
 demo: build
 	@sh docs/demo.sh bin/coco

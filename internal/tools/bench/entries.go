@@ -28,7 +28,7 @@ func callCases(l *lab) []*benchCase {
 	return []*benchCase{
 		around("a read", readCall),
 		around("an edit", editCall),
-		around("a command that only looks", func(s *playedSession) toolCall { return shellCall(fmt.Sprintf("ls src/p%03d", s.calls%50), nil) }),
+		around("a command that only looks", lookingCall),
 		around("a command that writes", func(s *playedSession) toolCall {
 			return shellCall("gofmt -w "+sourceFile(s.calls%20), s.change(s.calls%20))
 		}),
@@ -41,6 +41,10 @@ func readCall(s *playedSession) toolCall {
 		tool: "Read", input: fmt.Sprintf(`{"file_path":%q}`, s.lab.path(s.repository+"/"+sourceFile(number))),
 		response: fmt.Sprintf(`{"file":{"content":%q}}`, sourceText(number)), text: sourceText(number),
 	}
+}
+
+func lookingCall(s *playedSession) toolCall {
+	return shellCall(fmt.Sprintf("ls src/p%03d", s.calls%50), nil)
 }
 
 func editCall(s *playedSession) toolCall {

@@ -13,10 +13,15 @@ import (
 type lab struct {
 	dir, coco string
 	env       []string
+	// other is the lab of a second coco, to compare with; or nil.
+	other *lab
 }
 
 func newLab(dir, coco string) *lab {
-	l := &lab{dir: dir, coco: coco}
+	l := &lab{dir: dir, coco: filepath.Join(dir, "bin", "coco")}
+	// The way a binary was written changes how fast it loads, by as much as a fifth, so each gets the same copy.
+	check(os.MkdirAll(filepath.Dir(l.coco), 0o755))
+	check(os.WriteFile(l.coco, must(os.ReadFile(coco)), 0o755))
 	gitDir := filepath.Dir(must(exec.LookPath("git")))
 	l.env = []string{"HOME=" + l.path("home"), "PATH=" + gitDir + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1"}
 	l.write("home/.gitconfig", "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n")

@@ -1,13 +1,15 @@
 // Command bench times whole coco processes, interleaved with an empty Go
 // program so that both meet the same machine.
 //
-//	bench COCO [GROUP...]
+//	bench [-beside OTHER-COCO] COCO [GROUP...]
 //
-// The groups are call, hook, git, checkpoint, undo, history, steps, brief, timeline, sessions and huge. All run by default.
+// The groups are listed in run, and all run by default. With -beside, the group "turn"
+// also plays its turns through a second coco, which installs its own entries.
 package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,17 +24,19 @@ type group struct {
 }
 
 func main() {
-	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: bench COCO [call|hook|git|checkpoint|undo|history|steps|brief|timeline|sessions|huge]...")
+	other := flag.String("beside", "", "a second coco to time a turn with")
+	flag.Parse()
+	if flag.NArg() == 0 {
+		fmt.Fprintln(os.Stderr, "usage: bench [-beside OTHER-COCO] COCO [GROUP...]")
 		os.Exit(2)
 	}
-	if err := run(os.Args[1], os.Args[2:]); err != nil {
+	if err := run(flag.Arg(0), *other, flag.Args()[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(coco string, wanted []string) (err error) {
+func run(coco, other string, wanted []string) (err error) {
 	dir, err := os.MkdirTemp("", "coco-bench-")
 	if err != nil {
 		return err
@@ -44,7 +48,11 @@ func run(coco string, wanted []string) (err error) {
 		err = errors.Join(err, os.RemoveAll(dir))
 	}()
 	lab := newLab(dir, must(filepath.Abs(coco)))
+	if other != "" {
+		lab.other = newLab(filepath.Join(dir, "other"), must(filepath.Abs(other)))
+	}
 	for _, group := range []group{
+		{"turn", "A whole turn of Claude Code's through the installed entries, 10,000 files", 20, turnCases},
 		{"call", "All that Claude Code waits for around one call, 500 files tracked", 150, callCases},
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 200, hookCases},
 		{"git", "Work that runs git", 25, gitCases},

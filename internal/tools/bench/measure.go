@@ -34,6 +34,8 @@ type process struct {
 	before func()
 	then   []process
 	env    []string // added to the lab's
+	// play stands in for all of the above where a run is many processes, and returns their time.
+	play func() time.Duration
 }
 
 const warmUps = 2
@@ -61,6 +63,9 @@ func (l *lab) measure(cases []*benchCase, runs int) {
 
 // time runs a process with files for its input and output, so that no copying is timed.
 func (l *lab) time(p process) (time.Duration, string) {
+	if p.play != nil {
+		return p.play(), ""
+	}
 	if p.before != nil {
 		p.before()
 	}
@@ -86,7 +91,7 @@ func (l *lab) time(p process) (time.Duration, string) {
 
 // peakMemory asks GNU time. A child of this process would inherit its peak.
 func (l *lab) peakMemory(p process) int {
-	if exec.Command("/usr/bin/time", "-f", "%M", "true").Run() != nil {
+	if p.play != nil || exec.Command("/usr/bin/time", "-f", "%M", "true").Run() != nil {
 		return 0
 	}
 	p.args = append([]string{"/usr/bin/time", "-f", "%M", "-o", l.path("peak")}, p.args...)
