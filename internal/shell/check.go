@@ -17,6 +17,8 @@ const (
 	// runners run a project's own tasks, which may do anything on the way.
 	runners text.Words = "npm pnpm yarn bun make gmake just task mise turbo nx rake rails composer gradle gradlew mvn mvnw sbt lein bazel " +
 		"xcodebuild ninja meson tox nox hatch poe next vite astro nuxt ng"
+	// runnerFlags are their flags that take a value.
+	runnerFlags text.Words = "-C -F -f -j --filter --prefix --dir --cwd --workspace"
 	// checkWords name a task that checks.
 	checkWords text.Words = "test tests spec e2e check checks typecheck tsc lint vet clippy build compile assemble verify validate analyze ci nextest"
 	// choreWords name a task that only serves a check, or never ends.
@@ -31,7 +33,7 @@ func checkOf(programs []program) string {
 			continue
 		}
 		words := slices.DeleteFunc(slices.Clone(p.args), isDisplayFlag)
-		check := text.Line(strings.ReplaceAll(p.name+" "+strings.Join(words, " "), expansion, "…"))
+		check := text.Line(strings.ReplaceAll(p.name+" "+strings.Join(words, " "), unknown, "…"))
 		if !slices.Contains(checks, check) {
 			checks = append(checks, check)
 		}
@@ -73,7 +75,7 @@ func (p program) isCheck() bool {
 }
 
 func (p program) runsCheckTask() bool {
-	tasks := p.operands("-C -F -f -j --filter --prefix --dir --cwd --workspace")
+	tasks := p.operands(runnerFlags)
 	if len(tasks) == 0 {
 		return among(p.name, "make gmake ninja tox nox xcodebuild")
 	}
@@ -122,9 +124,7 @@ func (p program) onlyBuilds() bool {
 	if !p.isCheck() || p.open() {
 		return false
 	}
-	// A flag or a variable can tell a check to rewrite the source, or what it expects.
-	words := strings.ToLower(strings.Join(slices.Concat(p.variables, p.args), " "))
-	if containsAny(words, "update fix write snapshot bless golden regen record accept correct apply") || text.Words("-u -a -A").HasAny(p.args) {
+	if p.isToldToRewrite() {
 		return false
 	}
 	if among(p.name, "npm pnpm yarn bun") {

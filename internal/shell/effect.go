@@ -85,7 +85,10 @@ func (p program) sedLooks() bool {
 	if len(operands) == 0 {
 		return false
 	}
-	script := operands[0]
+	return !sedMayWrite(operands[0])
+}
+
+func sedMayWrite(script string) bool {
 	for script != "" {
 		switch {
 		case script[0] == '/':
@@ -95,10 +98,10 @@ func (p program) sedLooks() bool {
 		case strings.IndexByte("0123456789,$+~!;{} pdq=", script[0]) >= 0:
 			script = script[1:]
 		default:
-			return false
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 // afterDelimiters skips the parts that the script's first byte delimits. Where

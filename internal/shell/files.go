@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -47,10 +46,6 @@ func (p program) isConfined() bool {
 	return isPlain && !p.foreign && !p.open() && len(addFiles(nil, p.dir, p.written()...)) == len(p.written())
 }
 
-func (p program) editsInPlace() bool {
-	return among(p.name, "sed gsed perl") && p.has("-i", "-Ei", "-pi", "-0pi", "--in-place")
-}
-
 func (p program) removed() []string { return p.operandsOf("rm unlink") }
 
 func (p program) moved() []string {
@@ -82,24 +77,6 @@ func (p program) scriptFiles() []string {
 	return operands[1:]
 }
 
-// enter is the folder after a cd.
-func enter(dir string, operands []string) string {
-	if len(operands) != 1 || operands[0] == "-" {
-		return expansion
-	}
-	return join(dir, operands[0])
-}
-
-func join(dir, name string) string {
-	if path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.Index(name, ":") == 1 {
-		return name
-	}
-	if strings.Contains(dir+name, expansion) {
-		return expansion
-	}
-	return path.Join(dir, name)
-}
-
 // addFiles adds those names that stand for one known file.
 func addFiles(files []string, dir string, names ...string) []string {
 	plain := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.ContainsAny(name, "*?") })
@@ -110,7 +87,7 @@ func addFiles(files []string, dir string, names ...string) []string {
 func addPatterns(files []string, dir string, names []string) []string {
 	for _, name := range names {
 		file := join(dir, name)
-		spelled := name != "" && name != "-" && !strings.ContainsAny(file, expansion+"\n") && file[0] != '~' && !isDevice(file)
+		spelled := name != "" && name != "-" && !strings.ContainsAny(file, unknown+"\n") && file[0] != '~' && !isDevice(file)
 		if spelled && len(files) < maxFiles && !slices.Contains(files, file) {
 			files = append(files, file)
 		}

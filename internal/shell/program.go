@@ -11,40 +11,83 @@ import (
 // program is one simple command, without the wrappers that only start it.
 type program struct {
 	name      string
+	file      string // the name as it was written, with any folder
 	args      []string
-	variables []string // the names of those set for it alone
+	variables []string // those set for it alone, as NAME=value
 	dir       string
+	input     string // what it can read
 	// foreign is set if the name may not mean the system's program of that name.
 	foreign bool
-	// fed is set if xargs gives it more arguments.
-	fed             bool
-	piped, detached bool
+	// fed is set if xargs gives it more arguments: in place of a placeholder, or else at the end.
+	fed, fedWholeLines bool
+	placeholder        string
+	piped, detached    bool
 }
 
 const maxWrappers = 8
 
-func newProgram(words, variables []string) program {
-	p := program{variables: variables}
+func newProgram(words, variables []string, dir string) program {
+	p := program{variables: variables, dir: dir}
 	for range maxWrappers {
-		folder, name := path.Split(words[0])
-		p.name, p.args = strings.TrimSuffix(name, ".exe"), words[1:]
-		p.foreign = p.foreign || folder != "" && !among(folder, "/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/")
+		p.setCommand(words)
 		words = p.wrapped()
-		for p.name == "env" && len(words) > 0 && strings.Contains(words[0], "=") {
-			variable, _, _ := strings.Cut(words[0], "=")
-			p.variables = append(p.variables, variable)
-			p.foreign = p.foreign || redirectsPrograms(variable)
-			words = words[1:]
+		if len(words) == 0 {
+			break
+		}
+		flags := program{args: p.args[:len(p.args)-len(words)]}
+		if among(p.name, "env sudo cross-env") {
+			words = p.takeVariables(words)
 		}
 		if len(words) == 0 {
 			break
 		}
-		p.fed = p.fed || p.name == "xargs"
-		// A project's runner may install first, and finds the project's own programs.
-		p.foreign = p.foreign || !among(p.name, "env timeout gtimeout nice command xargs") || p.name == "env" && text.HasAnyPrefix(p.args[0], "-")
+		p.takeWrapper(flags)
 	}
-	p.name = strings.ReplaceAll(p.name, expansion, "$")
+	p.name = strings.ReplaceAll(p.name, unknown, "$")
 	return p
+}
+
+func (p *program) setCommand(words []string) {
+	p.file, p.args = words[0], words[1:]
+	folder, name := path.Split(strings.ReplaceAll(p.file, `\`, "/"))
+	if extension := path.Ext(name); among(strings.ToLower(extension), ".exe .cmd .bat") {
+		name = strings.ToLower(strings.TrimSuffix(name, extension))
+	}
+	p.name = name
+	if folder != "" && !among(folder, "/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/") {
+		p.foreign = true
+	}
+}
+
+// takeVariables takes the settings before a command, and returns that command.
+func (p *program) takeVariables(words []string) []string {
+	for len(words) > 0 && strings.Contains(words[0], "=") {
+		name, _, _ := strings.Cut(words[0], "=")
+		p.variables = append(p.variables, words[0])
+		p.foreign = p.foreign || redirectsPrograms(name)
+		words = words[1:]
+	}
+	return words
+}
+
+// takeWrapper notes what the program, with these flags, does for the one that it starts.
+func (p *program) takeWrapper(flags program) {
+	switch p.name {
+	case "timeout", "gtimeout", "nice", "command", "builtin", "noglob":
+	case "xargs":
+		p.fed, p.fedWholeLines = true, flags.hasShort("0d") || flags.has("--null")
+		p.placeholder = flags.options("-I -J").value("-I -J --replace")
+		if slices.Contains(flags.args, "-i") || slices.Contains(flags.args, "--replace") {
+			p.placeholder = "{}"
+		}
+	case "env":
+		p.foreign = p.foreign || len(flags.args) > 0
+		if dir := flags.options("-C -u --chdir").value("-C --chdir"); dir != "" {
+			p.dir = join(p.dir, dir)
+		}
+	default: // a project's runner may install first, and finds the project's own programs
+		p.foreign = true
+	}
 }
 
 // wrapped is the command that this program only starts, if it is such a program.
@@ -59,7 +102,7 @@ func (p program) wrapped() []string {
 		rest = afterFlags(p.args, "-s -k --signal --kill-after")
 		return rest[min(1, len(rest)):]
 	case p.name == "xargs":
-		return afterFlags(p.args, "-I -n -P -L -d -s -E -a")
+		return afterFlags(p.args, "-I -J -n -P -L -d -s -E -a")
 	case among(p.name, "npx bunx pnpx uvx"):
 		return afterFlags(p.args, "-p --package --from --with --python")
 	case isPython(p.name) && len(p.args) > 1 && p.args[0] == "-m":
@@ -130,5 +173,5 @@ func (p program) hasShort(letters string) bool {
 
 // open reports whether the program gets arguments that the line does not spell out.
 func (p program) open() bool {
-	return p.fed || slices.ContainsFunc(p.args, func(arg string) bool { return strings.Contains(arg, expansion) })
+	return p.fed || slices.ContainsFunc(p.args, func(arg string) bool { return strings.Contains(arg, unknown) })
 }

@@ -7,6 +7,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,6 +59,22 @@ type Command struct {
 	// DropsBranch is set if it deletes or replaces a branch, merged or not.
 	DropsBranch bool
 
+	// Installs is set if it installs or updates packages.
+	Installs bool
+	// OnlyUpkeep is set if every program in it that writes, and there is one, is a test, a build, a lint
+	// or a package install, with no flag that rewrites source. Its redirects are Targets besides.
+	OnlyUpkeep bool
+	// Formats is set if it runs a formatter or a linter's fix.
+	Formats bool
+	// RunsGit is set if it runs a command that may write to a repository, and Pushes if that is git push.
+	RunsGit, Pushes bool
+	// BypassesHooks is set if it tells git, or a hook manager, to skip the repository's hooks.
+	BypassesHooks bool
+	// Beyond says in plain words what it destroys out of any file history's reach: "a Docker volume".
+	Beyond []string
+
+	line     string
+	tree     *syntax.File // nil if the line cannot be read
 	programs []program
 }
 
@@ -71,22 +88,27 @@ const (
 
 // Parse reads a command line.
 func Parse(line string) Command {
-	command := Command{Effect: Writes, Text: oneLine(line)}
-	var found script
-	if !found.read(line, "") {
+	command := Command{Effect: Writes, Text: oneLine(line), line: line, tree: parse(line)}
+	var found reader
+	if command.tree != nil {
+		found.list(command.tree.Stmts, []*state{{}}, streams{input: unknown})
+	}
+	if command.tree == nil || found.exhausted() {
 		first, _, _ := strings.Cut(command.Text, " ")
 		command.Name = text.Clip(first, maxNameChars)
 		return command
 	}
+	// In PowerShell a backslash ends a path and does not escape the quote after it.
+	found.obscure = found.obscure || strings.Contains(line, `:\`) && strings.Contains(line, `\"`)
 	command.Known = true
-	command.Effect = found.effect
-	if found.redirects {
-		command.Effect = Writes
+	if !found.obscure && !found.writesByRedirect {
+		command.Effect = Looks
 	}
-	command.Confined = found.effect == Looks && !found.unspelled && !found.background
+	command.Confined = !found.obscure && !found.unspelled && !found.background
 	command.Background = found.background
-	command.Writes = found.written
+	command.Writes = found.redirected
 	command.programs = found.programs
+	command.describeWriters(found)
 	for _, p := range found.programs {
 		command.Effect = max(command.Effect, p.effect())
 		command.Polls = command.Polls || p.polls()
@@ -107,6 +129,41 @@ func Parse(line string) Command {
 		command.Shows = nil // what was printed may not be what the file holds now
 	}
 	return command
+}
+
+// describeWriters sets the fields that only a program that writes can bear on.
+func (c *Command) describeWriters(found reader) {
+	writers, upkeepers := 0, 0
+	for _, p := range found.programs {
+		if p.effect() == Looks {
+			continue
+		}
+		writers++
+		if p.isUpkeep() {
+			upkeepers++
+		}
+		c.Installs = c.Installs || p.installs()
+		c.Formats = c.Formats || p.formats()
+		c.RunsGit = c.RunsGit || p.runsGit()
+		c.Pushes = c.Pushes || p.pushes()
+		c.BypassesHooks = c.BypassesHooks || p.bypassesHooks() || found.skipsHooks && p.runsHooks()
+		if what := p.beyond(); what != "" && !slices.Contains(c.Beyond, what) {
+			c.Beyond = append(c.Beyond, what)
+		}
+	}
+	c.OnlyUpkeep = writers > 0 && upkeepers == writers
+}
+
+// parse returns nil for a line that cannot be read.
+func parse(line string) *syntax.File {
+	if len(line) > maxLineBytes {
+		return nil
+	}
+	tree, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	return tree
 }
 
 // oneLine leaves out the comment that a model puts first, and words anew each time.

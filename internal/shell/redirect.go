@@ -1,0 +1,93 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// redirecting sets up a statement's redirects, and then visits its command.
+func (r *reader) redirecting(statement *syntax.Stmt, s *state, io streams) flow {
+	var filled string // the file that gets what the command prints
+	for _, redirect := range statement.Redirs {
+		switch redirect.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			io.input = r.hereDocument(redirect, s)
+		case syntax.WordHdoc:
+			io.input = r.text(redirect.Word, s) + "\n"
+		case syntax.RdrIn:
+			io.input = r.inputFrom(redirect.Word, s)
+		case syntax.DplIn:
+			r.scan(redirect.Word, s)
+		default:
+			file := r.writeTo(redirect, s)
+			if redirect.N != nil && redirect.N.Value != "1" {
+				continue
+			}
+			io.output = nil
+			if redirect.Op == syntax.RdrOut && r.survey != nil && file != "" {
+				filled, io.output = file, new(strings.Builder)
+			}
+		}
+	}
+	result := r.command(statement.Cmd, s, io)
+	if filled != "" && io.output != nil {
+		r.survey.fill(s.dir, filled, io.output.String())
+	}
+	return result
+}
+
+// writeTo notes the file of an output redirect, and returns its name; "" if it is no file.
+func (r *reader) writeTo(redirect *syntax.Redirect, s *state) (file string) {
+	if isProcess(redirect.Word) {
+		r.scan(redirect.Word, s)
+		return ""
+	}
+	for _, name := range r.fields([]*syntax.Word{redirect.Word}, s) {
+		isDescriptor := redirect.Op == syntax.DplOut && strings.Trim(name, "0123456789-") == ""
+		if isDescriptor || isDevice(name) {
+			continue
+		}
+		file, r.writesByRedirect = name, true
+		if r.survey != nil {
+			r.survey.add(s.dir, touch{name: name, use: Written})
+			continue
+		}
+		r.unspelled = r.unspelled || len(addFiles(nil, s.dir, name)) == 0
+		r.redirected = addFiles(r.redirected, s.dir, name)
+	}
+	return file
+}
+
+func isProcess(word *syntax.Word) bool {
+	_, is := word.Parts[0].(*syntax.ProcSubst)
+	return is && len(word.Parts) == 1
+}
+
+func (r *reader) inputFrom(word *syntax.Word, s *state) string {
+	if isProcess(word) {
+		return r.capture(word.Parts[0].(*syntax.ProcSubst).Stmts, s)
+	}
+	name := r.text(word, s)
+	if r.survey == nil {
+		return unknown
+	}
+	return r.survey.content(s.dir, name)
+}
+
+func (r *reader) hereDocument(redirect *syntax.Redirect, s *state) string {
+	if redirect.Hdoc == nil {
+		return ""
+	}
+	delimiter := redirect.Word.Lit()
+	if delimiter == "" || strings.Contains(delimiter, `\`) { // it is quoted, so nothing expands
+		return redirect.Hdoc.Lit()
+	}
+	body := expansion{reader: r, state: s}
+	body.addParts(redirect.Hdoc.Parts, inHereDocument)
+	return body.joined()
+}
+
+func isDevice(name string) bool {
+	return among(name, "/dev/null /dev/stdout /dev/stderr /dev/tty") || strings.HasPrefix(name, "/dev/fd/")
+}

@@ -1,0 +1,64 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// startScript reads a small script that a program runs, and reports whether that is all that the program does.
+func (r *reader) startScript(p program, s *state) bool {
+	if shells.Has(p.name) {
+		args := afterFlags(p.args, "-o -O -eo -euo -euxo")
+		return len(args) > 0 && r.readScript(p, r.survey.content(p.dir, args[0]), args, s)
+	}
+	if isInterpreter(p.name) {
+		r.startInterpreter(p, s)
+		return false
+	}
+	if !strings.Contains(p.file, "/") || !p.foreign {
+		return false
+	}
+	code := r.survey.content(p.dir, p.file)
+	switch language := languageOf(code); {
+	case language == "" || shells.Has(language):
+		return r.readScript(p, code, slices.Concat([]string{p.file}, p.args), s)
+	case isInterpreter(language):
+		r.readCode(code, p, s)
+	}
+	return false
+}
+
+func (r *reader) readScript(p program, code string, args []string, s *state) bool {
+	if code == unknown {
+		return false
+	}
+	_, wasRead := r.read(code, s.child(p, args, r.getenv), streams{input: p.input})
+	return wasRead
+}
+
+// languageOf is the program that a script's first line names, or "".
+func languageOf(code string) string {
+	first, _, _ := strings.Cut(code, "\n")
+	interpreter, isNamed := strings.CutPrefix(first, "#!")
+	words := strings.Fields(interpreter)
+	if !isNamed || len(words) == 0 {
+		return ""
+	}
+	return path.Base(newProgram(words, nil, "").name)
+}
+
+func isInterpreter(name string) bool {
+	return isPython(name) || among(name, "node nodejs deno bun tsx ts-node perl ruby php Rscript")
+}
+
+func (r *reader) startInterpreter(p program, s *state) {
+	options := p.options("-c -e -E -p -r --eval --print")
+	code := options.value("-c -e -E -p -r --eval --print")
+	if code == "" {
+		code = p.input
+	}
+	r.readCode(code, p, s)
+}
+
+func (r *reader) readCode(code string, _ program, s *state) { r.guess(code, s) }
