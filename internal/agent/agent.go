@@ -43,10 +43,11 @@ type Adapter interface {
 	// Window is the window that the client works to; its Size is 0 if unknown.
 	Window(seen Usage, projectDir string, env Env) Window
 
-	// Transcripts lists files of main sessions started in a folder, the latest
-	// among them. For the folder "" it lists every session's, and opens none.
-	Transcripts(dir string, env Env) []string
-	// Unpack gives lines for a session that the client exports as one document, and nil for any other file.
+	// Transcripts lists the files of every project's sessions, and opens none.
+	Transcripts(env Env) []string
+	// FiledUnder reports whether the client keeps a file among a folder's. It is asked only of one whose rows name no folder.
+	FiledUnder(dir, transcript string, env Env) bool
+	// Unpack gives lines for a session that the client keeps or exports as one document, and nil for any other file.
 	Unpack(head string, file io.Reader) io.Reader
 	// Opens claims a transcript by its first line, where another client's adapter would take it for its own.
 	Opens(line rawjson.Fields) bool
@@ -73,7 +74,10 @@ func (Defaults) Fits(context string) bool { return len(utf16.Encode([]rune(conte
 func (Defaults) StartArgs(string) []string { return nil }
 
 // Transcripts finds none.
-func (Defaults) Transcripts(string, Env) []string { return nil }
+func (Defaults) Transcripts(Env) []string { return nil }
+
+// FiledUnder is false.
+func (Defaults) FiledUnder(string, string, Env) bool { return false }
 
 // Unpack knows no document.
 func (Defaults) Unpack(string, io.Reader) io.Reader { return nil }

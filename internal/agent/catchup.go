@@ -79,6 +79,7 @@ func (f *follower) readTranscript() error {
 		f.written = cmp.Or(row.Time, f.written)
 		f.add(f.memo.rewind(row)...)
 		f.takeContext(row)
+		f.memo.expectScheduled(row)
 		if !tail.isPast {
 			f.takeTalk(row)
 			f.takeCalls(row, calls)

@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"bufio"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -21,24 +19,4 @@ func NewestFirst(paths []string) []string {
 	})
 	slices.SortStableFunc(paths, func(a, b string) int { return written[b].Compare(written[a]) })
 	return paths
-}
-
-// LatestThatOpens returns the last written of the files whose first line fits, if any does.
-func LatestThatOpens(paths []string, fits func(line string) bool) []string {
-	for _, path := range NewestFirst(paths) {
-		if fits(firstLine(path)) {
-			return []string{path}
-		}
-	}
-	return nil
-}
-
-func firstLine(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	line, _ := bufio.NewReader(io.LimitReader(file, 1<<20)).ReadString('\n')
-	return line
 }

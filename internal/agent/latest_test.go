@@ -2,11 +2,14 @@ package agent_test
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
@@ -20,25 +23,36 @@ func TestLatestTranscript(t *testing.T) {
 	write(t, filepath.Join(home, ".gemini/projects.json"), `{"projects":{"/other":"other",`+rawjson.Quote(dir)+`:"my-app"}}`)
 	want := ""
 	same(t, "with none", latestOf(dir, env), want)
+	quoted := rawjson.Quote(dir)
+	claude := func(cwd string) string {
+		return `{"type":"mode","sessionId":"s"}` + "\n" + `{"type":"user","uuid":"u","sessionId":"s","cwd":` + cwd + `,"message":{"content":"hi"}}`
+	}
+	codex := func(fields string) string { return `{"type":"session_meta","payload":{"id":"s",` + fields + "}}\n" }
+	pi := func(cwd string) string { return `{"type":"session","id":"s","cwd":` + cwd + "}" }
+	const gemini = `{"sessionId":"s","projectHash":"0"}`
+	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))
 	for i, file := range []struct {
 		name, content string
 		counts        bool
 	}{
-		{".claude/projects/-home-dev-my-app-v2/a.jsonl", "{}", true},
-		{".claude/projects/-home-dev-my-app-v2/a/subagents/b.jsonl", "{}", false},
+		{".claude/projects/-home-dev-my-app-v2/a.jsonl", claude(quoted), true},
+		{".claude/projects/-home-dev-my-app-v2/a/subagents/b.jsonl", claude(quoted), false},
 		{".claude/projects/-home-dev-my-app-v2/empty.jsonl", "", false},
-		{".claude/projects/-home-dev-my-app-v2-old/c.jsonl", "{}", false},
-		{".codex/sessions/2026/01/02/rollout-a.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + "}}\n", true},
-		{".codex/sessions/2026/01/02/rollout-b.jsonl", `{"payload":{"cwd":"/other"}}`, false},
-		{".codex/sessions/2026/01/02/rollout-c.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + `,"source":{"subagent":{}}}}`, false},
-		{".gemini/tmp/my-app/chats/session-a.jsonl", "{}", true},
-		{".gemini/tmp/other/chats/session-b.jsonl", "{}", false},
-		{".copilot/session-state/a/events.jsonl", `{"data":{"context":{"cwd":` + rawjson.Quote(dir) + "}}}", true},
-		{".qwen/projects/-home-dev-my-app-v2/chats/a.jsonl", "{}", true},
-		{".qwen/projects/-home-dev-my-app-v2/subagents/a/agent-b.jsonl", "{}", false},
-		{".pi/agent/sessions/--home-dev-my app.v2--/a.jsonl", "{}", true},
-		{".pi/agent/sessions/--other--/b.jsonl", "{}", false},
-		{".codex/sessions/2025/01/01/rollout-resumed.jsonl", `{"payload":{"cwd":` + rawjson.Quote(dir) + "}}", true},
+		{".claude/projects/-home-dev-my-app-v2/twin.jsonl", claude(`"/home/dev/my_app_v2"`), false},
+		{".claude/projects/any-name/c.jsonl", claude(quoted), true},
+		{".codex/sessions/2026/01/02/rollout-a.jsonl", codex(`"cwd":` + quoted), true},
+		{".codex/sessions/2026/01/02/rollout-b.jsonl", codex(`"cwd":"/other"`), false},
+		{".codex/sessions/2026/01/02/rollout-c.jsonl", codex(`"cwd":` + quoted + `,"source":{"subagent":{}}`), false},
+		{".codex/sessions/2026/01/02/rollout-d.jsonl.zst", zstdOf(codex(`"cwd":` + quoted)), true},
+		{".codex/archived_sessions/rollout-e.jsonl", codex(`"cwd":` + quoted), true},
+		{".gemini/tmp/my-app/chats/session-a.jsonl", gemini, true},
+		{".gemini/tmp/other/chats/session-b.jsonl", gemini, false},
+		{".gemini/tmp/" + hash + "/chats/session-c.json", `{"sessionId":"s","projectHash":"0","messages":[]}`, true},
+		{".copilot/session-state/a/events.jsonl", `{"type":"session.start","data":{"sessionId":"s","context":{"cwd":` + quoted + "}}}", true},
+		{".qwen/projects/-home-dev-my-app-v2/chats/a.jsonl", `{"uuid":"u","sessionId":"s","type":"user","cwd":` + quoted + `,"message":{"parts":[]}}`, true},
+		{".pi/agent/sessions/--home-dev-my app.v2--/a.jsonl", pi(quoted), true},
+		{".pi/agent/sessions/--home-dev-my app.v2--/b.jsonl", pi(`"/home/dev-my app.v2"`), false},
+		{".codex/sessions/2025/01/01/rollout-resumed.jsonl", codex(`"cwd":` + quoted), true},
 	} {
 		path, at := write(t, filepath.Join(home, file.name), file.content), time.Unix(1e9+int64(i), 0)
 		if err := os.Chtimes(path, at, at); err != nil {
@@ -52,10 +66,8 @@ func TestLatestTranscript(t *testing.T) {
 	same(t, "without a home", latestOf(dir, envOf()), "")
 }
 
-func TestLatestTranscriptOfALongPath(t *testing.T) {
-	config := t.TempDir()
-	want := write(t, filepath.Join(config, "projects", "-"+strings.Repeat("a", 199)+"-1x2y", "s.jsonl"), "{}")
-	same(t, "the transcript", latestOf("/"+strings.Repeat("a", 230), envOf("CLAUDE_CONFIG_DIR="+config)), want)
+func zstdOf(content string) string {
+	return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(content), nil))
 }
 
 func latestOf(dir string, env agent.Env) string {

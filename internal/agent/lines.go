@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -85,9 +86,17 @@ func lastNewline(data []byte) int {
 	return -1
 }
 
+// lineReaders are used again, as a search reads thousands of files that are smaller than the buffer.
+var lineReaders sync.Pool
+
 // eachLine visits a stream's lines and counts those skipped for their length.
 func eachLine(stream io.Reader, visit func(line string)) (skipped int, err error) {
-	reader := bufio.NewReaderSize(stream, 1<<20)
+	reader, isUsed := lineReaders.Get().(*bufio.Reader)
+	if !isUsed {
+		reader = bufio.NewReaderSize(nil, 1<<20)
+	}
+	defer lineReaders.Put(reader)
+	reader.Reset(stream)
 	for {
 		part, err := reader.ReadSlice('\n')
 		var long []string

@@ -41,6 +41,8 @@ type Memo struct {
 	Prompts     []mark `json:"prompts,omitempty"`
 	InTurn      bool   `json:"in_turn,omitempty"`
 	Said        uint32 `json:"said,omitempty"` // the agent's latest words
+	// Scheduled are the words of prompts that their rows show to be no person's, and whose hooks may be still to come.
+	Scheduled []uint32 `json:"scheduled,omitempty"`
 
 	Tokens int `json:"tokens,omitempty"` // the latest reading
 	// Automatic is the trigger of the compaction under way. Compacted says
@@ -61,6 +63,8 @@ const (
 	maxCalls   = 96
 	maxEchoes  = 24
 	maxPrompts = 40
+	// A replay's Memo is never stored, so it can follow a rewind much further back.
+	maxReplayedPrompts = 2000
 )
 
 // Digest stands for some texts, by their start. It is never 0.

@@ -27,6 +27,8 @@ type narrator struct {
 	words *Event
 	// restatedAt is the time of the latest compaction that writes the kept prompts again.
 	restatedAt time.Time
+	// unanswered is the latest prompt's id, until the agent says or does something.
+	unanswered int
 }
 
 func newNarrator(visit func(Event)) *narrator {
@@ -112,12 +114,14 @@ func (n *narrator) takeTalk(row *Row) {
 		if words != n.memo.Said {
 			n.say()
 			n.words = &Event{Kind: Said, Answer: strings.Clone(row.Answer), Time: row.Time}
-			n.memo.Said, n.memo.InTurn = words, true
+			n.memo.Said, n.memo.InTurn, n.unanswered = words, true, 0
 		}
 	case TurnEnd, Interrupt:
 		n.takeEnding(row)
 	case Compacted:
 		n.takeCompaction(row)
+	case Withdrawn:
+		n.takeRefusal(row)
 	default:
 	}
 }
@@ -134,9 +138,20 @@ func (n *narrator) takePrompt(row *Row) {
 	n.memo.number(&prompt)
 	if !prompt.Machine {
 		row.PromptID = prompt.PromptID
-		n.memo.write(row)
+		n.memo.write(row, maxReplayedPrompts)
 	}
+	n.unanswered = prompt.PromptID
 	n.emit(prompt)
+}
+
+// takeRefusal is for a client that wrote a prompt's row before a hook refused it. Most write none.
+func (n *narrator) takeRefusal(row *Row) {
+	if !n.memo.InTurn || n.unanswered == 0 {
+		return
+	}
+	n.emit(n.memo.withdraw(false, func(_ int, p mark) bool {
+		return p.ID == n.unanswered && (row.Prompt == "" || p.Words == wordsOf(row.Prompt))
+	})...)
 }
 
 func (n *narrator) takeEnding(row *Row) {
@@ -166,6 +181,7 @@ func (n *narrator) takeCalls(row *Row) {
 	for _, part := range row.Parts {
 		if !row.SubAgent {
 			n.say()
+			n.unanswered = 0
 		}
 		if part.Role == Request && n.requests.add(part.ID+strconv.Itoa(int(Digest(part.Input)))) {
 			n.ended.remove(part.ID)

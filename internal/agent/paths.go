@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 )
 
 // Absolute resolves a tool's path argument; "" gives none.
@@ -95,26 +94,16 @@ func SettingsFiles(userDir, projectDir, folder, name string) []string {
 	return paths
 }
 
-// FilesIn matches a pattern below root, whose own name is taken literally.
-func FilesIn(root, pattern string) []string {
+// FilesIn matches patterns below root, whose own name is taken literally.
+func FilesIn(root string, patterns ...string) (paths []string) {
 	if root == "" {
 		return nil
 	}
-	paths, _ := fs.Glob(os.DirFS(root), pattern)
-	for i, path := range paths {
-		paths[i] = filepath.Join(root, path)
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(os.DirFS(root), pattern)
+		for _, name := range names {
+			paths = append(paths, filepath.Join(root, name))
+		}
 	}
 	return paths
-}
-
-// Dashed is a folder as clients name a project after it: a dash for all but letters and digits.
-func Dashed(dir string) string {
-	var name []byte
-	for _, unit := range utf16.Encode([]rune(dir)) {
-		if (unit < '0' || unit > '9') && (unit < 'a' || unit > 'z') && (unit < 'A' || unit > 'Z') {
-			unit = '-'
-		}
-		name = append(name, byte(unit))
-	}
-	return string(name)
 }

@@ -48,10 +48,13 @@ func (m *Memo) number(prompt *Event) {
 // await notes the prompt of a hook.
 func (m *Memo) await(prompt *Event) {
 	m.number(prompt)
+	words, last := wordsOf(prompt.Prompt), len(m.Prompts)-1
+	if at := slices.Index(m.Scheduled, words); at >= 0 {
+		prompt.Machine, m.Scheduled = true, slices.Delete(m.Scheduled, at, at+1)
+	}
 	if prompt.Machine {
 		return
 	}
-	words, last := wordsOf(prompt.Prompt), len(m.Prompts)-1
 	if last >= 0 && m.Prompts[last].ID == 0 && m.Prompts[last].Words == words {
 		m.Prompts[last].ID = prompt.PromptID
 		return
@@ -59,17 +62,35 @@ func (m *Memo) await(prompt *Event) {
 	m.Prompts = remember(m.Prompts, mark{ID: prompt.PromptID, Words: words, Turn: turnOf(*prompt), State: awaited}, maxPrompts)
 }
 
+// expectScheduled notes a scheduled prompt whose row is read before its hook, which looks like a person's.
+// Once the model has replied, that hook is past, and the same words can only be a person's.
+func (m *Memo) expectScheduled(row *Row) {
+	if row.Usage.Tokens > 0 || row.Kind == TurnEnd {
+		m.Scheduled = nil
+	}
+	if row.Kind != Prompt || !row.Machine {
+		return
+	}
+	words := wordsOf(row.Prompt)
+	if m.find(func(p mark) bool { return p.Words == words && p.awaitsRow(row) }) < 0 {
+		m.Scheduled = remember(m.Scheduled, words, maxEchoes)
+	}
+}
+
+// awaitsRow reports whether a row can be the prompt's. One that is queued has had its note of that.
+func (p *mark) awaitsRow(row *Row) bool {
+	return p.State == awaited || (p.State == queued && !row.Queued)
+}
+
 // write notes a prompt's row that no hook announced.
-func (m *Memo) write(row *Row) {
-	m.Prompts = remember(m.Prompts, mark{ID: row.PromptID, Words: wordsOf(row.Prompt), Row: Digest(row.ID), Place: row.Place}, maxPrompts)
+func (m *Memo) write(row *Row, kept int) {
+	m.Prompts = remember(m.Prompts, mark{ID: row.PromptID, Words: wordsOf(row.Prompt), Row: Digest(row.ID), Place: row.Place}, kept)
 }
 
 // confirm matches a prompt's row with its hook, and returns what that corrects.
 func (m *Memo) confirm(row *Row) []Event {
 	words := wordsOf(row.Prompt)
-	at := m.find(func(p mark) bool {
-		return p.Words == words && (p.State == awaited || (p.State == queued && !row.Queued))
-	})
+	at := m.find(func(p mark) bool { return p.Words == words && p.awaitsRow(row) })
 	switch {
 	case row.Machine: // the hook of a scheduled prompt looks like a person's
 		return m.withdraw(false, func(i int, _ mark) bool { return i == at })
@@ -94,14 +115,13 @@ func (m *Memo) confirmUnmatched(row *Row, words uint32) []Event {
 	}
 	// The client has reworded it, as it does a pasted image. It is most likely the latest.
 	for at := len(m.Prompts) - 1; at >= 0; at-- {
-		state := m.Prompts[at].State
-		if state == awaited || (state == queued && !row.Queued) {
+		if m.Prompts[at].awaitsRow(row) {
 			m.trustAwaited()
 			m.Prompts[at].confirm(row)
 			return nil
 		}
 	}
-	m.write(row)
+	m.write(row, maxPrompts)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -68,6 +69,10 @@ func TestWithdrawnPrompts(t *testing.T) {
 			"a>one", codexTyped(5, "one"), "b>two", codexTyped(21, "two"), `{"type":"session_meta","payload":{"history_base":{"end_ordinal_exclusive":19}}}`,
 		}, "2 rewound"},
 
+		{"rewound", "copilot", []string{
+			"a>one", `{"type":"user.message","id":"e1","data":{"content":"one"}}`, `{"type":"session.snapshot_rewind","data":{"upToEventId":"e1"}}`,
+		}, "1 rewound"},
+
 		{"refused", "gemini", []string{"a>secret", `{"type":"warning","content":"Agent execution blocked: no"}`}, "1"},
 		{"rewound", "gemini", []string{"a>one", geminiTyped("m1", "one"), "b>two", geminiTyped("m2", "two"), `{"$rewindTo":"m2"}`}, "2 rewound"},
 	} {
@@ -92,5 +97,30 @@ func TestWithdrawnPrompts(t *testing.T) {
 			}
 		}
 		same(t, test.agent+": "+test.name, strings.Join(got, " "), test.want)
+	}
+}
+
+func TestScheduledPromptWhoseRowComesFirst(t *testing.T) {
+	const scheduled = `{"type":"user","message":{"content":"poll"},"isMeta":true,"permissionMode":"auto"}`
+	isMachines := func(session *live) bool {
+		events := session.take(agent.Event{Kind: agent.Prompt, Prompt: "poll", Stamp: strconv.Itoa(len(session.written))})
+		return events[len(events)-1].Machine
+	}
+	same(t, "after its row", isMachines(follow(t, "claude", answered("ok")+"\n").grow(scheduled)), true)
+	same(t, "in a transcript not seen before", isMachines(follow(t, "claude", answered("ok")+"\n"+scheduled+"\n")), true)
+	same(t, "typed after it was answered", isMachines(follow(t, "claude", "").grow(scheduled, answered("ok"))), false)
+}
+
+func TestReplayWithdrawsAWrittenPromptThatWasRefused(t *testing.T) {
+	const refused = `{"type":"system","subtype":"informational","content":"UserPromptSubmit operation blocked by hook:\nno\n\nOriginal prompt: secret"}`
+	const blocked = `{"type":"warning","content":"Agent execution blocked: no"}`
+	for transcript, want := range map[string]bool{
+		typed("u", "p", "secret") + "\n" + refused:                                                                           true,
+		typed("u", "p", "real") + "\n" + refused:                                                                             false,
+		`{"projectHash":"0"}` + "\n" + geminiTyped("m", "secret") + "\n" + blocked:                                           true,
+		`{"projectHash":"0"}` + "\n" + geminiTyped("m", "real") + "\n" + `{"type":"gemini","content":"ok"}` + "\n" + blocked: false,
+	} {
+		events, _ := replay(t, transcript)
+		same(t, transcript, slices.ContainsFunc(events, func(event agent.Event) bool { return event.Kind == agent.Withdrawn }), want)
 	}
 }

@@ -1,14 +1,8 @@
 package agent
 
 import (
-	"bufio"
-	"bytes"
-	"compress/gzip"
 	"io"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"coco/internal/agent/rawjson"
 )
@@ -25,20 +19,41 @@ type Streamed struct {
 	Skipped  int     // lines past the length limit
 }
 
-// Replay reads a whole transcript, gzipped or not, in bounded memory, as the
+// Replay reads a whole transcript, compressed or not, in bounded memory, as the
 // events that hooks would have given. The first line that one of the adapters
 // knows settles whose it is. Events are visited in order, on the caller's
 // goroutine. A call's Input and Output keep their whole line alive; clone them to keep them.
 func Replay(adapters []Adapter, transcript io.Reader, visit func(Adapter, Event)) (Streamed, error) {
-	transcript, err := unzipped(transcript)
+	replayer := NewReplayer(adapters, visit)
+	defer replayer.Finish()
+	return replayer.Read(transcript)
+}
+
+// Replayer is Replay for a session that goes on from one file to the next.
+type Replayer struct {
+	adapters []Adapter
+	adapter  Adapter
+	story    *narrator
+}
+
+// NewReplayer begins a session.
+func NewReplayer(adapters []Adapter, visit func(Adapter, Event)) *Replayer {
+	r := &Replayer{adapters: adapters}
+	r.story = newNarrator(func(event Event) { visit(r.adapter, event) })
+	return r
+}
+
+// Finish passes on the events that waited for a further row.
+func (r *Replayer) Finish() { r.story.finish() }
+
+// Read reads the session's next file.
+func (r *Replayer) Read(transcript io.Reader) (Streamed, error) {
+	transcript, release, err := asLines(r.adapters, transcript)
 	if err != nil {
 		return Streamed{}, err
 	}
-	// A redirect in Windows PowerShell saves UTF-16.
-	transcript = unpacked(adapters, transform.NewReader(transcript, unicode.BOMOverride(transform.Nop)))
+	defer release()
 	var streamed Streamed
-	var adapter Adapter
-	story := newNarrator(func(event Event) { visit(adapter, event) })
 	objects := 0
 	count := func(line decodedLine) {
 		streamed.Cut = line.broken && line.opens
@@ -47,30 +62,29 @@ func Replay(adapters []Adapter, transcript io.Reader, visit func(Adapter, Event)
 			streamed.Damaged++
 		case line.row.Known:
 			objects++
-			story.take(&line.row)
+			r.story.take(&line.row)
 		default:
 			objects++
 			streamed.Unknown++
 		}
 	}
-	lines := pipeline{visit: count, decode: func(text string) decodedLine { return decodeLine(adapter, text) }}
+	lines := pipeline{visit: count, decode: func(text string) decodedLine { return decodeLine(r.adapter, text) }}
 	streamed.Skipped, err = eachLine(transcript, func(text string) {
 		text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 		if text == "" {
 			return
 		}
-		if adapter == nil {
-			adapter = recognise(adapters, text)
+		if r.adapter == nil {
+			r.adapter = recognise(r.adapters, text)
 		}
-		if adapter == nil {
-			count(decodeLine(adapters[0], text))
+		if r.adapter == nil {
+			count(decodeLine(r.adapters[0], text))
 			return
 		}
 		lines.add(text)
 	})
 	lines.finish()
-	story.finish()
-	streamed.Adapter, streamed.SubAgent = adapter, story.isSubAgent
+	streamed.Adapter, streamed.SubAgent = r.adapter, r.story.isSubAgent
 	streamed.Empty = objects+streamed.Damaged+streamed.Skipped == 0
 	if streamed.Cut {
 		streamed.Damaged--
@@ -91,27 +105,6 @@ func decodeLine(adapter Adapter, text string) decodedLine {
 		return decodedLine{broken: true, opens: strings.HasPrefix(text, `{"`)}
 	}
 	return decodedLine{row: adapter.Read(entry)}
-}
-
-func unzipped(file io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(file, 8*chunkSize)
-	magic, _ := buffered.Peek(2)
-	if bytes.Equal(magic, []byte{0x1f, 0x8b}) {
-		return gzip.NewReader(buffered)
-	}
-	return buffered, nil
-}
-
-func unpacked(adapters []Adapter, file io.Reader) io.Reader {
-	const enough = 64
-	buffered := bufio.NewReader(file)
-	head, _ := buffered.Peek(enough) // an error comes again with the first read
-	for _, adapter := range adapters {
-		if lines := adapter.Unpack(string(head), buffered); lines != nil {
-			return lines
-		}
-	}
-	return buffered
 }
 
 func recognise(adapters []Adapter, line string) Adapter {

@@ -2,14 +2,11 @@ package roster
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"coco/internal/agent"
 	"coco/internal/agent/registry"
 	"coco/internal/config"
 	"coco/internal/engine"
@@ -17,12 +14,8 @@ import (
 	"coco/internal/workspace"
 )
 
-const (
-	// maxReplayed bounds the transcripts that one list reads whole.
-	maxReplayed = 100
-	// The start of a transcript says whose it is. It is read in growing steps, as one row can be long.
-	firstPeek, lastPeek = 64 << 10, 16 << 20
-)
+// maxReplayed bounds the transcripts that one list reads whole.
+const maxReplayed = 100
 
 // transcript is a file, and what has been read of it.
 type transcript struct {
@@ -54,7 +47,7 @@ func (r *Roster) fromTranscripts(wholeMachine bool, stored []Row) []Row {
 			r.locate(file)
 		}
 		known = append(known, file)
-		if file.ID == "" || seen[file.ID] || len(wanted) == maxReplayed || (!wholeMachine && !r.isHere(file.Dir)) {
+		if file.ID == "" || seen[file.ID] || len(wanted) == maxReplayed || (!wholeMachine && !isIn(r.Here, file.Dir)) {
 			continue
 		}
 		seen[file.ID] = true
@@ -97,50 +90,20 @@ func recentTranscripts(stored []Row) []*transcript {
 
 // peek finds the session's id and folder.
 func (t *transcript) peek() {
-	file, err := os.Open(t.Path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	for size := int64(firstPeek); size <= lastPeek; size *= 16 {
-		streamed, _ := registry.Replay(io.NewSectionReader(file, 0, size), func(adapter agent.Adapter, event agent.Event) {
-			if t.ID == "" || t.Dir == "" {
-				t.Agent, t.ID, t.Dir = adapter.Name(), strings.Clone(event.SessionID), strings.Clone(event.Dir)
-			}
-		})
-		if streamed.SubAgent {
-			t.ID = ""
-			return
-		}
-		if t.ID != "" || size >= t.Size {
-			return
-		}
+	if header, _ := registry.ReadHeader(t.Path); header.Adapter != nil && !header.SubAgent {
+		t.Agent, t.ID, t.Dir = header.Adapter.Name(), header.SessionID, header.Dir
 	}
 }
 
-// locate is for a transcript that names no folder. Its client files it under
-// one, which may be one of these work trees.
+// locate is for a transcript that names no folder.
 func (r *Roster) locate(file *transcript) {
 	adapter, err := registry.Named(file.Agent)
 	if err != nil {
 		return
 	}
-	for _, tree := range r.Here.WorkTrees() {
-		if slices.Contains(adapter.Transcripts(tree.Root, os.Getenv), file.Path) {
-			file.Dir, file.Row = tree.Root, nil
-		}
+	if dir := filedUnder(r.Here, adapter, file.Path); dir != "" {
+		file.Dir, file.Row = dir, nil
 	}
-}
-
-// isHere reports whether a folder lies in this repository or one of its worktrees.
-func (r *Roster) isHere(dir string) bool {
-	if !filepath.IsAbs(dir) {
-		return false
-	}
-	if tree, err := workspace.Find(dir); err == nil {
-		return tree.CommonDir == r.Here.CommonDir
-	}
-	return workspace.Plain(dir).Root == r.Here.Root
 }
 
 // replay reads a file that has no Row yet. It returns nil for any other.

@@ -9,7 +9,13 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
+
+// Transcripts leaves out those of sub-agents, which lie deeper.
+func (Adapter) Transcripts(env agent.Env) []string {
+	return agent.FilesIn(configDir(env), "projects/*/*.jsonl")
+}
 
 // Skips passes over most rows unread. Results, which hooks give, can be megabytes long.
 func (Adapter) Skips(head string) bool {
@@ -26,10 +32,18 @@ func (Adapter) Skips(head string) bool {
 	}
 }
 
-// silentTypes are the rows that say nothing of the conversation.
-const silentTypes = " agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape" +
-	" atis-latch call-started content-replacement cost-state custom-title declined-call file-history-delta file-history-snapshot" +
-	" last-prompt mode permission-mode pr-link progress summary tag tools-used worktree-state "
+// isBookkeeping recognises a row that says nothing of the conversation. Most releases add a type
+// of these, so it also goes by shape: they name the session, and have no place in its chain of messages.
+func isBookkeeping(kind string, entry rawjson.Fields) bool {
+	const byName text.Words = "agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape" +
+		" artifact-autoreact-ledger artifact-comment-monitor atis-latch attribution-snapshot bridge-session call-started content-replacement" +
+		" continued-in cost-state custom-title declined-call file-history-delta file-history-snapshot fork-context-ref frame-link" +
+		" last-prompt mode permission-mode pr-link progress relocated speculation-accept summary tag tools-used worktree-state"
+	if byName.Has(kind) {
+		return true
+	}
+	return kind != "" && entry.Raw("sessionId") != "" && entry.Raw("uuid") == ""
+}
 
 // Read reads one line of a transcript.
 func (Adapter) Read(entry rawjson.Fields) agent.Row {
@@ -55,7 +69,7 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 		}
 		return row
 	default:
-		return agent.Row{Known: strings.Contains(silentTypes, " "+kind+" ")}
+		return agent.Row{Known: isBookkeeping(kind, entry)}
 	}
 	row.ID, row.Time, row.SubAgent = entry.Text("uuid"), entry.Time("timestamp"), entry.Is("isSidechain")
 	row.SessionID, row.Dir = entry.Text("sessionId"), entry.Text("cwd")

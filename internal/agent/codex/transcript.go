@@ -45,7 +45,7 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 		}
 	case "response_item":
 		readResponse(&row, payload)
-	case "world_state":
+	case "world_state", "inter_agent_communication_metadata":
 	default:
 		return agent.Row{}
 	}
@@ -130,13 +130,8 @@ func readResponse(row *agent.Row, payload rawjson.Fields) {
 	}
 }
 
-// Transcripts finds the latest main session by its first line, as all projects share one folder.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	paths := agent.FilesIn(configDir(env), "sessions/*/*/*/rollout-*.jsonl")
-	if dir == "" {
-		return paths
-	}
-	return agent.LatestThatOpens(paths, func(line string) bool {
-		return gjson.Get(line, "payload.cwd").Str == dir && !gjson.Get(line, "payload.source.subagent").Exists()
-	})
+// Transcripts takes in the rollouts that the client has compressed or archived.
+func (Adapter) Transcripts(env agent.Env) []string {
+	const plain, compressed = "rollout-*.jsonl", "rollout-*.jsonl.zst"
+	return agent.FilesIn(configDir(env), "sessions/*/*/*/"+plain, "sessions/*/*/*/"+compressed, "archived_sessions/"+plain, "archived_sessions/"+compressed)
 }

@@ -3,8 +3,6 @@ package copilot
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
 )
@@ -49,8 +47,14 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 			row.Cutoff = agent.RateLimited
 		}
 	case "user.message":
-		source := data.Text("source")
-		row.Kind, row.Prompt, row.Machine = agent.Prompt, data.Text("content"), source != "" && source != "user"
+		row.Kind, row.Prompt, row.Machine = agent.Prompt, data.Text("content"), isClientsOwn(data)
+		row.ID = entry.Text("id")
+		row.Place = agent.Digest(row.ID)
+	case "session.snapshot_rewind":
+		first := agent.Digest(data.Text("upToEventId"))
+		row.Rewinds = func(place uint32) bool { return place == first }
+	case "session.shutdown":
+		row.Usage = agent.Usage{Tokens: rawjson.Count(data.Get("currentTokens")), Model: data.Text("currentModel")}
 	case "assistant.message":
 		row.Says(data.Text("content"))
 	case "abort":
@@ -64,6 +68,16 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 		row.Parts = recordedRefusal(id, data)
 	}
 	return row
+}
+
+// isClientsOwn recognises a prompt that no person typed. Older versions do not mark
+// autopilot's nudge, but its words are only in the copy for the model.
+func isClientsOwn(message rawjson.Fields) bool {
+	if source := message.Text("source"); source != "" && source != "user" {
+		return true
+	}
+	isBlank := message.Text("content") == "" && rawjson.Items(message.Get("attachments")) == nil
+	return isBlank || message.Is("isAutopilotContinuation")
 }
 
 func conversationUsage(usage rawjson.Fields) agent.Usage {
@@ -101,13 +115,7 @@ func recordedRefusal(id string, data rawjson.Fields) []agent.Part {
 	return []agent.Part{{Role: agent.Result, Call: call, Unhooked: true}}
 }
 
-// Transcripts finds the latest session by its first line, as all projects share one folder.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	paths := agent.FilesIn(configDir(env), "session-state/*/events.jsonl")
-	if dir == "" {
-		return paths
-	}
-	return agent.LatestThatOpens(paths, func(line string) bool {
-		return gjson.Get(line, "data.context.cwd").Str == dir
-	})
+// Transcripts takes in the first versions' files, which have no folder of their own.
+func (Adapter) Transcripts(env agent.Env) []string {
+	return agent.FilesIn(configDir(env), "session-state/*/events.jsonl", "session-state/*.jsonl")
 }

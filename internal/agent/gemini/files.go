@@ -1,6 +1,9 @@
 package gemini
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -19,12 +22,28 @@ func configDir(env agent.Env) string {
 	return agent.InHome(env, ".gemini")
 }
 
-// Transcripts lists the files in the folder that the client keeps for the project.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	if dir == "" {
-		return agent.FilesIn(configDir(env), "tmp/*/chats/session-*.jsonl")
+// Transcripts takes in the earlier form, which is one JSON document.
+func (Adapter) Transcripts(env agent.Env) []string {
+	return agent.FilesIn(configDir(env), "tmp/*/chats/session-*.jsonl", "tmp/*/chats/session-*.json")
+}
+
+// FiledUnder follows the client's list of projects. Earlier versions named a project's folder by a hash of its path.
+func (Adapter) FiledUnder(dir, transcript string, env agent.Env) bool {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = target
 	}
-	return agent.FilesIn(projectHome(dir, env), "chats/session-*.jsonl")
+	folder := filepath.Dir(filepath.Dir(transcript))
+	hash := sha256.Sum256([]byte(dir))
+	return filepath.Base(folder) == hex.EncodeToString(hash[:]) || folder == projectHome(dir, env)
+}
+
+// Unpack reads the earlier form, in which the first object goes on to hold the messages.
+func (Adapter) Unpack(head string, file io.Reader) io.Reader {
+	opening, _, _ := strings.Cut(strings.Join(strings.Fields(head), ""), "}")
+	if !strings.HasPrefix(opening, `{"sessionId":`) || !strings.Contains(opening, `"messages":[`) {
+		return nil
+	}
+	return agent.DocumentLines(file, "messages")
 }
 
 func projectHome(dir string, env agent.Env) string {

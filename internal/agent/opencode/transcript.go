@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"io"
 	"strings"
 	"time"
 
@@ -12,12 +13,19 @@ import (
 	"coco/internal/agent/rawjson"
 )
 
+// Unpack reads what `opencode export` prints. The client keeps its sessions in SQLite, and has no transcript.
+func (Adapter) Unpack(head string, file io.Reader) io.Reader {
+	if !strings.HasPrefix(strings.Join(strings.Fields(head), ""), `{"info":{"id":"ses_`) {
+		return nil
+	}
+	return agent.DocumentLines(file, "messages")
+}
+
 // Read reads one line that Unpack gives.
 func (Adapter) Read(entry rawjson.Fields) agent.Row {
 	row, info := agent.Row{Known: true}, entry.In("info")
 	switch {
-	case strings.HasPrefix(entry.Text("id"), "ses_"):
-		info = entry
+	case strings.HasPrefix(info.Text("id"), "ses_"):
 		row.Kind, row.SessionID, row.Dir = agent.SessionStart, info.Text("id"), info.Text("directory")
 		row.SubAgent, row.Usage.ClientVersion = info.Text("parentID") != "", info.Text("version")
 	case info.Text("sessionID") == "":

@@ -3,26 +3,17 @@ package pi
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"coco/internal/agent"
 	"coco/internal/agent/connect"
 	"coco/internal/agent/rawjson"
 )
 
-// Transcripts lists the files in the folder that the client names after the project.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	shared := env("PI_CODING_AGENT_SESSION_DIR") // all projects use this one
-	switch {
-	case shared != "" && dir != "":
-		return agent.LatestThatOpens(agent.FilesIn(shared, "*.jsonl"), func(line string) bool { return gjson.Get(line, "cwd").Str == dir })
-	case shared != "":
+// Transcripts follows the variable that puts all projects' sessions in one folder.
+func (Adapter) Transcripts(env agent.Env) []string {
+	if shared := env("PI_CODING_AGENT_SESSION_DIR"); shared != "" {
 		return agent.FilesIn(shared, "*.jsonl")
-	case dir == "" || configDir(env) == "":
-		return agent.FilesIn(configDir(env), "sessions/*/*.jsonl")
 	}
-	name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(dir, "/"))
-	return agent.FilesIn(configDir(env)+"/sessions/--"+name+"--", "*.jsonl")
+	return agent.FilesIn(configDir(env), "sessions/*/*.jsonl")
 }
 
 // Opens knows the header.
@@ -38,7 +29,7 @@ func (a Adapter) Read(entry rawjson.Fields) agent.Row {
 		row.Kind, row.SessionID, row.Dir = agent.SessionStart, entry.Text("id"), entry.Text("cwd")
 		return row
 	}
-	if entry.Raw("parentId") == "" {
+	if entry.Raw("parentId") == "" && row.Time.IsZero() { // in the first form, rows have a time and no ids
 		return agent.Row{}
 	}
 	switch entry.Text("type") {

@@ -2,7 +2,6 @@ package qwen
 
 import (
 	"cmp"
-	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,12 +13,9 @@ import (
 // unknownModelWindow is what the client takes a model to have when its rows give no size.
 const unknownModelWindow = 200_000
 
-// Transcripts lists the files in the folder that the client names after the project.
-func (Adapter) Transcripts(dir string, env agent.Env) []string {
-	if runtime.GOOS == "windows" {
-		dir = strings.ToLower(dir)
-	}
-	return agent.FilesIn(cmp.Or(env("QWEN_RUNTIME_DIR"), configDir(env)), "projects/"+cmp.Or(agent.Dashed(dir), "*")+"/chats/*.jsonl")
+// Transcripts leaves out those of sub-agents, which lie in another folder.
+func (Adapter) Transcripts(env agent.Env) []string {
+	return agent.FilesIn(cmp.Or(env("QWEN_RUNTIME_DIR"), configDir(env)), "projects/*/chats/*.jsonl")
 }
 
 // Opens tells the client's rows from Claude Code's, which have the same keys round them.

@@ -4,9 +4,6 @@ package registry
 
 import (
 	"fmt"
-	"io"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"coco/internal/agent"
@@ -91,53 +88,4 @@ func Caller(env agent.Env) (sessionID string, isAgent bool) {
 		}
 	}
 	return sessionID, isAgent
-}
-
-// LatestTranscripts lists the transcripts of main sessions that any agent
-// started in one of these folders, the last written first.
-func LatestTranscripts(env agent.Env, dirs ...string) []string {
-	for _, dir := range slices.Clone(dirs) {
-		if target, err := filepath.EvalSymlinks(dir); err == nil {
-			dirs = append(dirs, target)
-		}
-	}
-	slices.Sort(dirs)
-	var found []string
-	for _, dir := range slices.Compact(dirs) {
-		for _, adapter := range All() {
-			found = append(found, adapter.Transcripts(dir, env)...)
-		}
-	}
-	return agent.NewestFirst(found)
-}
-
-// TranscriptOf returns the one transcript that is named after a session's id, or its start, or "".
-func TranscriptOf(env agent.Env, id string) string {
-	const shortest, inEveryName = 4, 8 // some clients name the file after the id's start only
-	if len(id) < shortest {
-		return ""
-	}
-	all := AllTranscripts(env)
-	for _, start := range []string{id, id[:min(len(id), inEveryName)]} {
-		named := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
-			return !strings.Contains(filepath.Base(path), start) && !strings.HasPrefix(filepath.Base(filepath.Dir(path)), start)
-		})
-		if len(named) == 1 {
-			return named[0]
-		}
-	}
-	return ""
-}
-
-// AllTranscripts lists every agent's transcripts, whatever their folder, and opens none.
-func AllTranscripts(env agent.Env) (paths []string) {
-	for _, adapter := range All() {
-		paths = append(paths, adapter.Transcripts("", env)...)
-	}
-	return paths
-}
-
-// Replay reads a whole transcript of any agent; see agent.Replay.
-func Replay(transcript io.Reader, visit func(agent.Adapter, agent.Event)) (agent.Streamed, error) {
-	return agent.Replay(All(), transcript, visit)
 }
