@@ -52,7 +52,10 @@ func (p Project) Touched() []string {
 	if p.Session == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Session.Work().Edited), workspace.IsBookkeeping)
+	return slices.DeleteFunc(p.Session.Work().Edited, func(name string) bool {
+		// The notes describe this project, and may get committed.
+		return workspace.IsBookkeeping(name) || session.IsOutside(name)
+	})
 }
 
 // Save writes an update to the session files, with the branch and the session's

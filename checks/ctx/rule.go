@@ -96,7 +96,7 @@ func projectOf(step *engine.Step) Project {
 
 func check(step *engine.Step) Report {
 	facts := projectOf(step).Facts()
-	facts.Change = changeOf(step.Record.Ledger().Edited())
+	facts.Change = changeOf(slices.DeleteFunc(step.Record.Ledger().Edited(), session.IsOutside))
 	return Check(facts, step.Settings.Ctx)
 }
 

@@ -64,7 +64,7 @@ func inGlob(glob, name string) bool {
 	if strings.HasPrefix(glob, "*") && !strings.Contains(glob, "/") {
 		glob = "**/" + glob
 	}
-	for ; name != "."; name = path.Dir(name) {
+	for ; name != path.Dir(name); name = path.Dir(name) {
 		if name == glob || doublestar.MatchUnvalidated(glob, name) { // [id].tsx is a name as well as a glob
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"coco/checks/hatch"
 	"coco/internal/app/screen"
 	"coco/internal/roster"
 	"coco/internal/session"
@@ -30,11 +31,11 @@ func printSessions(s *subject, rows []roster.Row, all bool) {
 	for _, row := range shown {
 		idWidth = max(idWidth, len(session.ShortID(row.ID)))
 	}
-	const stateWidth = len(session.Waiting)
+	const stateWidth = len(session.StoppedOnRed)
 	room := s.out.Width - idWidth - stateWidth - len("    ")
 	for _, row := range shown {
 		task := cmp.Or(text.ClipColumns(row.Task, max(room, 20)), "(no task yet)")
-		s.out.Say("%s  %s  %s", screen.Bold(fmt.Sprintf("%-*s", idWidth, session.ShortID(row.ID))), stateTint(row)(fmt.Sprintf("%-*s", stateWidth, row.State)), task)
+		s.out.Say("%s  %s  %s", screen.Bold(fmt.Sprintf("%-*s", idWidth, session.ShortID(row.ID))), stateTint(row)(fmt.Sprintf("%-*s", stateWidth, row.Standing)), task)
 		s.out.Hanging("  ", 2, strings.Join(sessionFacts(s, row, all), ", "))
 	}
 	more := len(rows) - len(shown)
@@ -45,11 +46,11 @@ func printSessions(s *subject, rows []roster.Row, all bool) {
 
 func stateTint(row roster.Row) func(string) screen.Styled {
 	switch {
-	case row.Need() != "":
+	case row.Need() != "" || row.Standing == session.StoppedOnRed:
 		return screen.Bad
-	case row.State == session.Waiting:
+	case row.Standing == session.Asking || row.Standing == session.Gone:
 		return screen.Caution
-	case row.State == session.Working:
+	case row.Standing == session.AtWork:
 		return screen.Good
 	default:
 		return screen.Faint
@@ -65,8 +66,12 @@ func sessionFacts(s *subject, row roster.Row, all bool) []string {
 		where += " on " + row.Branch
 	}
 	facts := []string{where, fullness(row)}
-	if row.Level != "unknown" {
-		facts = append(facts, row.Level)
+	// A level's colour would read as a test result.
+	if hatch.Level(row.Level).AtLeast(hatch.Yellow) {
+		facts = append(facts, "may be stuck or drifting")
+	}
+	if row.Check.Name != "" {
+		facts = append(facts, lastRun(row.Check))
 	}
 	switch {
 	case row.Uncommitted == nil && row.Repository != "":
@@ -79,6 +84,17 @@ func sessionFacts(s *subject, row roster.Row, all bool) []string {
 		facts = append(facts, "from its transcript")
 	}
 	return facts
+}
+
+func lastRun(check session.Check) string {
+	fact := "`" + text.Clip(check.Name, 30) + "` passed"
+	if check.Failed {
+		fact = "`" + text.Clip(check.Name, 30) + "` failed"
+	}
+	if check.Edited {
+		fact += " before the last edits"
+	}
+	return fact
 }
 
 func fullness(row roster.Row) string {
@@ -110,20 +126,22 @@ type sessionsJSON struct {
 }
 
 type sessionRowJSON struct {
-	Session        string        `json:"session"`
-	Agent          string        `json:"agent"`
-	Repository     *string       `json:"repository"`
-	Worktree       *string       `json:"worktree"`
-	Branch         *string       `json:"branch"`
-	Task           *string       `json:"task"`
-	State          session.State `json:"state"`
-	Utilization    *float64      `json:"utilization"`
-	Level          string        `json:"level"`
-	LastActive     time.Time     `json:"last_active"`
-	ContextLevel   string        `json:"context_level"`
-	Uncommitted    *int          `json:"uncommitted"`
-	Needs          *string       `json:"needs"`
-	FromTranscript bool          `json:"from_transcript"`
+	Session        string           `json:"session"`
+	Agent          string           `json:"agent"`
+	Repository     *string          `json:"repository"`
+	Worktree       *string          `json:"worktree"`
+	Branch         *string          `json:"branch"`
+	Task           *string          `json:"task"`
+	State          session.State    `json:"state"`
+	Utilization    *float64         `json:"utilization"`
+	Level          string           `json:"level"`
+	LastActive     time.Time        `json:"last_active"`
+	ContextLevel   string           `json:"context_level"`
+	Uncommitted    *int             `json:"uncommitted"`
+	Needs          *string          `json:"needs"`
+	Standing       session.Standing `json:"standing"`
+	Check          *statusCheckJSON `json:"check"`
+	FromTranscript bool             `json:"from_transcript"`
 }
 
 func newSessionsJSON(rows []roster.Row) sessionsJSON {
@@ -133,6 +151,7 @@ func newSessionsJSON(rows []roster.Row) sessionsJSON {
 			Session: row.ID, Agent: row.Agent, Repository: orNull(row.Repository), Worktree: orNull(row.Worktree), Branch: orNull(row.Branch),
 			Task: orNull(row.Task), State: row.State, Utilization: orNull(row.Utilization), Level: row.Level,
 			LastActive: row.LastActive.UTC(), ContextLevel: row.Context, Uncommitted: row.Uncommitted, Needs: orNull(row.Need()), FromTranscript: row.FromTranscript,
+			Standing: row.Standing, Check: newCheckJSON(row.Check),
 		})
 	}
 	return sessionsJSON{list}

@@ -8,7 +8,9 @@ import (
 	"coco/internal/advice"
 	"coco/internal/history"
 	"coco/internal/roster"
+	"coco/internal/secret"
 	"coco/internal/session"
+	"coco/internal/text"
 )
 
 // status is everything on the one screen. It never holds anything of watch.
@@ -114,12 +116,18 @@ type statusCheckJSON struct {
 	ChangedSince bool   `json:"changed_since"`
 }
 
+// newCheckJSON is nil if no check has run.
+func newCheckJSON(check session.Check) *statusCheckJSON {
+	if check.Name == "" {
+		return nil
+	}
+	return &statusCheckJSON{secret.Mask(text.Line(check.Name)), !check.Failed, check.Edited}
+}
+
 func (st status) json() statusJSON {
 	report := statusJSON{Session: orNull(st.health.sessionID), Health: st.health.json(), Recovery: newAssessmentJSON(st.health.assessment), Next: orNull(st.next.Command)}
 	report.Hatch.Level, report.Hatch.Degraded = st.hatchLevel, orEmpty(st.degraded)
-	if st.check.Name != "" {
-		report.Check = &statusCheckJSON{st.checkCommand(), !st.check.Failed, st.check.Edited}
-	}
+	report.Check = newCheckJSON(st.check)
 	report.Task, report.Others = orNull(st.task), newSessionsJSON(st.others).Sessions
 	report.Discarded = newDiscardedJSON(st.losses)
 	report.Ctx.Findings = []findingJSON{}

@@ -6,6 +6,7 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/secret"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -106,6 +107,10 @@ func (b *Brief) files() []File {
 		}
 	}
 	for _, name := range slices.DeleteFunc(edited, b.tree.isUncommitted) {
+		if session.IsOutside(name) {
+			own = append(own, File{text.Path(name), "modified", "edited by the agent, in another folder"})
+			continue
+		}
 		status := "modified"
 		if _, err := os.Stat(b.tree.ws.Abs(name)); err != nil {
 			status = "deleted"

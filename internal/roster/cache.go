@@ -10,7 +10,7 @@ import (
 
 // The cache spares reading a transcript again while it has not changed. It is
 // kept only where there is a state folder already, and may be lost at any time.
-const cacheVersion = 1
+const cacheVersion = 2
 
 type cache struct {
 	Version     int           `json:"version"`
@@ -48,7 +48,10 @@ func readCache() map[string]*transcript {
 // writeCache leaves out a session whose state will still change with time alone.
 func writeCache(files []*transcript, before map[string]*transcript) {
 	files = slices.DeleteFunc(files, func(file *transcript) bool {
-		return file.Row != nil && (file.Row.State == session.Working || file.Row.State == session.Waiting)
+		if file.Row == nil {
+			return false
+		}
+		return file.Row.State == session.Working || file.Row.State == session.Waiting || file.Row.Standing == session.Asking
 	})
 	if len(files)+len(before) == 0 {
 		return

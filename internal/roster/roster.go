@@ -12,7 +12,9 @@ import (
 
 	"coco/internal/engine"
 	"coco/internal/git"
+	"coco/internal/secret"
 	"coco/internal/session"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -39,7 +41,10 @@ type Row struct {
 	Vitals
 	ID, Agent, Task string
 	State           session.State
-	LastActive      time.Time
+	Standing        session.Standing
+	// Check is the run that says most of the work; its Name is "" if there was none.
+	Check      session.Check
+	LastActive time.Time
 	// Asking is set while a call waits for the user's answer.
 	Asking bool
 	// Worktree is where it was last active. Repository, the main checkout, and
@@ -73,9 +78,17 @@ func (r Row) Need() string {
 
 func (r Row) rank() int {
 	if r.Need() != "" {
+		return -2
+	}
+	if r.State != session.Over && (r.Standing == session.Asking || r.Standing == session.StoppedOnRed) {
 		return -1
 	}
 	return slices.Index([]session.State{session.Waiting, session.Working, session.Idle, session.Over}, r.State)
+}
+
+// shownCheck keeps what a list shows of a check, as a row may be cached.
+func shownCheck(check session.Check) session.Check {
+	return session.Check{Name: secret.Mask(text.Line(check.Name)), Failed: check.Failed, Edited: check.Edited}
 }
 
 // Roster builds the rows.
@@ -123,6 +136,7 @@ func (r *Roster) rowOf(record *session.Record) Row {
 	vitals := r.Measure(tree, record) // first, as it catches up with the transcript
 	row := Row{
 		Vitals: vitals, ID: record.ID, Agent: record.Agent, Task: session.Headline(record.Task(), TaskChars), State: record.State(r.Now), LastActive: record.LastActive,
+		Standing: record.Standing(r.Now), Check: shownCheck(record.StandingCheck()),
 		Asking: record.Asking, transcript: record.Transcript, edited: record.Ledger().EditedHere(),
 	}
 	row.place(tree)

@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"coco/internal/agent"
@@ -27,7 +28,7 @@ func (r *Record) Apply(event agent.Event, world World) Facts {
 	r.noteAsking(event)
 	facts := r.applyWork(event, world)
 	if !event.SubAgent { // its context is its own
-		r.applyContext(event)
+		r.applyContext(event, now)
 		r.hear(event, now)
 	}
 	return facts
@@ -42,6 +43,9 @@ func (r *Record) applyWork(event agent.Event, world World) (facts Facts) {
 	}
 	revision := r.Revision
 	facts.Changes = r.track(event, facts.Calls, world)
+	for _, call := range facts.Calls {
+		r.noteOutside(call, event.Dir, world)
+	}
 	if r.Revision != revision {
 		r.outdateRuns()
 	}
@@ -57,7 +61,7 @@ func (r *Record) applyWork(event agent.Event, world World) (facts Facts) {
 
 func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 	if call.finished() {
-		r.recordCommit(call, world.Disk())
+		r.recordCommit(call, world)
 	}
 	if subAgent {
 		return
@@ -69,7 +73,7 @@ func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 	}
 	r.recordCall(call, world)
 	if call.Command != "" {
-		r.recordRun(call)
+		r.recordRun(call, world.Now())
 		r.followRun(call)
 	}
 	if isPlanning(call.Call) {
@@ -77,7 +81,7 @@ func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 	}
 }
 
-func (r *Record) applyContext(event agent.Event) {
+func (r *Record) applyContext(event agent.Event, now time.Time) {
 	if event.Kind != agent.Measured && event.Time.IsZero() { // a late row does not reopen a session
 		r.Ended, r.Cleared = event.Kind == agent.SessionEnd, event.Cleared
 	}
@@ -98,7 +102,7 @@ func (r *Record) applyContext(event agent.Event) {
 		r.Meter.Chars += utf8.RuneCountInString(event.Answer)
 	case agent.Compacted:
 		r.TurnsInEpoch = 0
-		r.recordCompaction(event)
+		r.recordCompaction(event, now)
 		r.followCompaction()
 		r.dropMailOfContext()
 		r.BriefDue = AfterCompaction

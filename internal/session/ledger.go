@@ -26,14 +26,14 @@ type Change struct {
 	Gone bool // it was deleted
 }
 
-// Edit is a file that the agent has changed.
+// Edit is a file that the agent has changed. It may lie outside the work tree: see IsOutside.
 type Edit struct {
 	Name  string `json:"name"`
 	Turn  int    `json:"turn,omitempty"` // of the latest change; 0 in an earlier session
 	Count int    `json:"count,omitempty"`
 	// Revision is Record.Revision after the latest change.
 	Revision int `json:"revision,omitempty"`
-	// Elsewhere is set if that was in a work tree which the session has since left.
+	// Elsewhere is set if that was in a work tree which the session has since left, or in another folder.
 	Elsewhere bool `json:"elsewhere,omitempty"`
 }
 
@@ -174,6 +174,7 @@ func (e *edits) add(edit Edit) {
 	} else if len(e.Files) == maxEdits {
 		e.Dropped++
 	}
+	edit.Elsewhere = edit.Elsewhere || IsOutside(edit.Name)
 	edit.Name = strings.Clone(edit.Name) // or it would keep a transcript's whole line alive
 	e.Files = Latest(append(e.Files, edit), maxEdits)
 }

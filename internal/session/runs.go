@@ -3,6 +3,8 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	"coco/internal/agent"
 	"coco/internal/shell"
@@ -34,9 +36,10 @@ type Failure struct {
 
 // Commit is one that the agent made.
 type Commit struct {
-	ID      string `json:"id,omitempty"` // "" if neither its output nor git told it
-	Subject string `json:"subject,omitempty"`
-	Turn    int    `json:"turn,omitempty"`
+	ID      string    `json:"id,omitempty"` // "" if neither its output nor git told it
+	Subject string    `json:"subject,omitempty"`
+	Turn    int       `json:"turn,omitempty"`
+	Time    time.Time `json:"time,omitzero"`
 	// Revision is Record.Revision when it was made.
 	Revision int `json:"revision,omitempty"`
 }
@@ -82,11 +85,11 @@ func (r *Record) StandingCheck() Check {
 // CommitList lists the agent's latest commits, oldest first.
 func (r *Record) CommitList() []Commit { return *commitsSection.Of(r) }
 
-func (r *Record) recordRun(call Judged) {
+func (r *Record) recordRun(call Judged, now time.Time) {
 	command, gist := keep(call.Shell.Text, maxCommandChars), keep(call.Result.Gist, maxGistChars)
 	if call.Shell.Check != "" {
 		if !call.Background && !call.Shell.Background { // its result is not in yet
-			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults})
+			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults}, now)
 		}
 		return
 	}
@@ -101,7 +104,7 @@ func (r *Record) recordRun(call Judged) {
 	}
 }
 
-func (r *Record) recordCheck(check Check) {
+func (r *Record) recordCheck(check Check, now time.Time) {
 	checks := checksSection.Of(r)
 	if at := slices.IndexFunc(*checks, func(other Check) bool { return other.Name == check.Name }); at >= 0 {
 		check.Reds = (*checks)[at].Reds
@@ -113,6 +116,7 @@ func (r *Record) recordCheck(check Check) {
 	}
 	check.Turn, check.Call, check.Revision = r.Turns, r.Calls, r.Revision
 	*checks = Latest(append(*checks, check), maxChecks)
+	r.logRun(check, now)
 }
 
 // outdateRuns notes that files have changed since every run so far.
@@ -130,16 +134,27 @@ func (r *Record) outdateRuns() {
 	}
 }
 
-func (r *Record) recordCommit(call Judged, disk Disk) {
+func (r *Record) recordCommit(call Judged, world World) {
 	commit := Commit{ID: call.Result.Commit, Subject: call.Result.Subject}
 	if !call.Shell.Commits || (commit.ID == "" && call.Outcome != agent.Succeeded) {
 		return
 	}
-	if commit.ID == "" && disk != nil {
-		commit = disk.LastCommit()
+	if disk := world.Disk(); commit.ID == "" && disk != nil {
+		if head := disk.LastCommit(); r.mayHaveMade(head, call) {
+			commit = head
+		}
 	}
 	r.Commits++
-	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(cmp.Or(commit.Subject, call.Shell.Subject), maxLabelChars), Turn: r.Turns, Revision: r.Revision}
+	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(cmp.Or(commit.Subject, call.Shell.Subject), maxLabelChars), Turn: r.Turns, Time: world.Now(), Revision: r.Revision}
 	commits := commitsSection.Of(r)
 	*commits = Latest(append(*commits, commit), maxCommits)
+}
+
+// mayHaveMade reports whether the commit at HEAD can be that of a quiet call, which may have run in another repository.
+func (r *Record) mayHaveMade(head Commit, call Judged) bool {
+	if call.Shell.Subject != "" && strings.Contains(head.Subject, call.Shell.Subject) {
+		return true
+	}
+	isKnown := slices.ContainsFunc(r.CommitList(), func(earlier Commit) bool { return earlier.ID == head.ID })
+	return !isKnown && !strings.HasPrefix(r.StartHead, head.ID)
 }

@@ -1,10 +1,8 @@
 package session
 
 import (
-	"os"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"coco/internal/prompt"
 )
@@ -46,11 +44,7 @@ func (r *Record) HasWork() bool {
 // IsRunning reports whether the session's client is known to be running still.
 func (r *Record) IsRunning() bool {
 	id, err := strconv.Atoi(r.Process)
-	if err != nil || id <= 1 || r.Ended {
-		return false
-	}
-	process, err := os.FindProcess(id)
-	return err == nil && process.Signal(syscall.Signal(0)) == nil
+	return err == nil && id > 1 && !r.Ended && isProcess(id)
 }
 
 // lineageSection lists the sessions whose stories this one has taken over, latest last.

@@ -43,6 +43,8 @@ type Command struct {
 	Shows, Writes []string
 	// Removes are the files and patterns that it deletes, and Moves those that it moves away.
 	Removes, Moves []string
+	// Renames are those of Moves whose new name the line gives.
+	Renames []Rename
 	// Confined is set if Writes has every file that it can change.
 	Confined bool
 	// InPlace is set if it edits the files that it writes, as sed -i does.
@@ -120,6 +122,7 @@ func Parse(line string) Command {
 		command.Writes = addFiles(command.Writes, p.dir, p.written()...)
 		command.Removes = addPatterns(command.Removes, p.dir, p.removed())
 		command.Moves = addPatterns(command.Moves, p.dir, p.moved())
+		command.Renames = append(command.Renames, p.renamed()...)
 		command.Confined = command.Confined && p.isConfined() && len(command.Writes) < maxFiles
 		command.InPlace = command.InPlace || p.editsInPlace()
 	}
