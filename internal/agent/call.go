@@ -27,12 +27,16 @@ func PlainCall(id, tool string, input gjson.Result, dir string) Call {
 		call.Kind, call.Paths = Edit, paths
 	case "bash", "powershell", "shell":
 		call.Kind, call.Command = Shell, arguments.Text("command")
+		call.Dir = OwnFolder(dir, arguments.First("workdir", "working_directory", "cwd").Str)
 	case "exitplanmode":
 		call.Kind = Plan
 	case "askuser", "askuserquestion":
 		call.Kind = Question
 	case "agent", "task":
 		call.Kind = Delegate
+	case "grep", "rg", "glob", "ls", "list", "find", "lsp", "readlints", "semanticsearch", "codesearch", "webfetch", "websearch",
+		"skill", "todoread", "todowrite", "updatetodo", "reportintent", "readbash", "listbash", "readpowershell", "listpowershell", "readagent", "listagents":
+		call.OnlyLooks = true
 	}
 	return call
 }

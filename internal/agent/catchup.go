@@ -172,7 +172,7 @@ func (f *follower) takeCalls(row *Row, calls *joiner) {
 		if call.Reply == "" && slices.Contains(f.memo.Asked, Digest(call.ID)) {
 			call.Reply = f.memo.latestReply()
 		}
-		call.Paths = resolved(f.hook.Dir, call.Paths)
+		call.Paths, call.Dir = resolved(f.hook.Dir, call.Paths), OwnFolder(f.hook.Dir, call.Dir)
 		switch {
 		case f.memo.wasReported(call, fromRow):
 		case f.hook.Kind == Interrupt && call.Outcome == Refused:

@@ -182,7 +182,15 @@ type Call struct {
 	Background bool     // it goes on after the call has ended
 	Paths      []string // the files read or written; absolute, unless a transcript names no folder
 	Command    string
-	Input      string // the arguments as JSON
+	// Dir is the folder that a shell tool was told to run in, and "" for the event's. It is absolute, as Paths are.
+	Dir   string
+	Input string // the arguments as JSON
+	// OnlyLooks is set on an OtherCall of one of the client's own tools that changes no file.
+	OnlyLooks bool
+	// Mentions are the arguments of an unknown tool that look like paths, made absolute. Only a payload's calls have them.
+	Mentions []string
+	// Removes are the folders that a tool other than the shell deletes.
+	Removes []string
 
 	Outcome Outcome
 	// Output is the plain text that the model saw, and may be large.

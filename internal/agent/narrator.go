@@ -191,7 +191,7 @@ func (n *narrator) takeCalls(row *Row) {
 			continue
 		}
 		call.ID, call.Tool, call.Command = strings.Clone(call.ID), strings.Clone(call.Tool), strings.Clone(call.Command)
-		call.Paths = resolved(n.place.Dir, call.Paths)
+		call.Paths, call.Dir = resolved(n.place.Dir, call.Paths), OwnFolder(n.place.Dir, call.Dir)
 		n.memo.InTurn = n.memo.InTurn || !row.SubAgent
 		n.emit(Event{Kind: AfterTool, Calls: []Call{call}, SubAgent: row.SubAgent})
 	}

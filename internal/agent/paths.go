@@ -23,6 +23,14 @@ func Absolute(dir, path string) []string {
 	}
 }
 
+// OwnFolder resolves the folder that a shell tool was given; "" gives none.
+func OwnFolder(dir, folder string) string {
+	if folder == "" {
+		return ""
+	}
+	return Absolute(dir, strings.Clone(folder))[0]
+}
+
 // cleanPath writes a path from Windows as C:/a/b on any other system.
 func cleanPath(path string) string {
 	if hasDrive(path) {

@@ -39,7 +39,7 @@ func (r *Record) applyWork(event agent.Event, world World) (facts Facts) {
 		return facts
 	}
 	for _, call := range event.Calls {
-		facts.Calls = append(facts.Calls, r.judge(call, world.Root()))
+		facts.Calls = append(facts.Calls, judge(call, world.Root()))
 	}
 	revision := r.Revision
 	facts.Changes = r.track(event, facts.Calls, world)

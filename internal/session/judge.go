@@ -20,56 +20,22 @@ type Judged struct {
 }
 
 // EffectOf says what a call can do to files that it does not name.
-func EffectOf(call agent.Call) shell.Effect {
-	if call.Kind == agent.Shell {
-		return shell.Parse(call.Command).Effect
-	}
-	const looking text.Words = "get list search read find query fetch view resolve"
-	tool := strings.ToLower(call.Tool)
-	// An MCP tool is mcp__server__verb_object.
-	verb := strings.FieldsFunc(tool[strings.LastIndex(tool, "__")+1:], func(r rune) bool { return r == '_' || r == '-' })
-	switch {
-	case call.Kind != agent.OtherCall, isPlanning(call), strings.HasPrefix(tool, "mcp__") && looking.HasAny(verb[:min(len(verb), 1)]):
-		return shell.Looks
-	case text.ContainsAny(tool, "mcp", "write", "edit", "exec", "shell", "patch", "delete", "move", "rename", "worktree"):
-		return shell.Writes
-	default:
-		return shell.Looks
-	}
-}
+func EffectOf(call agent.Call) shell.Effect { return call.Parsed().Effect }
 
 func isPlanning(call agent.Call) bool { return call.ReplacesTodos || len(call.Todos) > 0 }
 
-// parse remembers short commands, as a transcript runs the same ones over and over.
-func (r *Record) parse(line string) shell.Command {
-	const maxLine, maxParsed = 512, 512
-	if len(line) > maxLine {
-		return shell.Parse(line)
-	}
-	command, known := r.parsed[line]
-	if !known {
-		if r.parsed == nil || len(r.parsed) == maxParsed {
-			r.parsed = map[string]shell.Command{}
-		}
-		line = strings.Clone(line) // or it would keep a transcript's whole line alive
-		command = shell.Parse(line)
-		r.parsed[line] = command
-	}
-	return command
-}
-
-func (r *Record) judge(call agent.Call, root string) Judged {
-	judged := Judged{Call: call}
+func judge(call agent.Call, root string) Judged {
+	judged := Judged{Call: call, Shell: call.Parsed()}
+	judged.Effect = judged.Shell.Effect
 	if call.Command != "" {
-		judged.Shell = r.parse(call.Command)
 		// Not the whole input: a model words its description of a command anew each time.
-		judged.Effect, judged.key = judged.Shell.Effect, digest(judged.Shell.Text)
+		judged.key = digest(judged.Shell.Text)
 		if strings.HasSuffix(judged.Shell.Text, "…") { // two long scripts often open alike
 			judged.key = digest(call.Command)
 		}
 		judged.Shell.Text = fromRoot(judged.Shell.Text, root)
 	} else {
-		judged.Effect, judged.key = EffectOf(call), digest(call.Tool, call.Input)
+		judged.key = digest(call.Tool, call.Input)
 	}
 	switch {
 	case call.Command != "" && judged.finished():

@@ -78,8 +78,8 @@ func (l *look) noteCall(call Judged) {
 	if call.Outcome != agent.Succeeded {
 		return
 	}
-	l.named = append(l.named, l.names(call.Shell.Writes)...)
-	read := l.names(call.Paths)
+	l.named = append(l.named, l.names(call, call.Shell.Writes)...)
+	read := l.names(call, call.Paths)
 	if call.Kind == agent.Edit {
 		for _, name := range read {
 			l.edited(name)
@@ -87,7 +87,7 @@ func (l *look) noteCall(call Judged) {
 		return
 	}
 	if call.Effect == shell.Looks {
-		read = append(read, l.names(call.Shell.Shows)...)
+		read = append(read, l.names(call, call.Shell.Shows)...)
 	}
 	for _, name := range read {
 		if l.isTracked(name) && !l.event.SubAgent {
@@ -96,9 +96,9 @@ func (l *look) noteCall(call Judged) {
 	}
 }
 
-func (l *look) names(paths []string) (names []string) {
+func (l *look) names(call Judged, paths []string) (names []string) {
 	for _, path := range paths {
-		for _, whole := range agent.Absolute(l.event.Dir, path) {
+		for _, whole := range agent.Absolute(call.RunsIn(l.event.Dir), path) {
 			name, inside := l.world.Name(whole)
 			if inside && name != "." && len(name) <= maxNameBytes && !strings.HasPrefix(name, ".git/") {
 				names = append(names, name)

@@ -47,7 +47,7 @@ func (r *Record) noteOutside(call Judged, dir string, world World) {
 		paths = call.Paths
 	}
 	for _, written := range paths {
-		for _, whole := range agent.Absolute(dir, written) {
+		for _, whole := range agent.Absolute(call.RunsIn(dir), written) {
 			if name := NameOf(world, whole, call.Kind == agent.Edit); IsOutside(name) {
 				r.Edits++
 				r.Revision++

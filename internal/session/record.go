@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"coco/internal/agent"
-	"coco/internal/shell"
 )
 
 // Record is one session.
@@ -48,7 +47,6 @@ type Record struct {
 	BriefDue  BriefDue `json:"brief_due,omitempty"`
 
 	sections []*section
-	parsed   map[string]shell.Command
 }
 
 // BriefDue is what the next event that reaches the model should carry.

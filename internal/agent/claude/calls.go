@@ -15,9 +15,14 @@ func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
 	return request(payload.Text("tool_use_id"), payload.Text("tool_name"), payload.Get("tool_input"), dir)
 }
 
+// lookingTools are the client's own that change no file.
+const lookingTools text.Words = "Glob Grep LS LSP NotebookRead WebFetch WebSearch ToolSearch Skill SlashCommand EnterPlanMode StructuredOutput " +
+	"TodoRead TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop BashOutput KillShell KillBash SendMessage " +
+	"CronCreate CronDelete CronList ScheduleWakeup ListMcpResourcesTool ReadMcpResourceTool"
+
 func request(id, tool string, input gjson.Result, dir string) agent.Call {
 	call, arguments := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input)}, rawjson.Split(input)
-	call.Background = arguments.Is("run_in_background")
+	call.Background, call.OnlyLooks = arguments.Is("run_in_background"), lookingTools.Has(tool)
 	switch tool {
 	case "Read":
 		call.Kind, call.Paths = agent.Read, agent.Absolute(dir, arguments.Text("file_path"))
@@ -25,6 +30,8 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 		call.Kind, call.Paths = agent.Edit, agent.Absolute(dir, arguments.First("file_path", "notebook_path").Str)
 	case "Bash", "PowerShell":
 		call.Kind, call.Command = agent.Shell, arguments.Text("command")
+	case "Monitor": // it runs a command, but its result is not that command's
+		call.Command, call.Background = arguments.Text("command"), true
 	case "ExitPlanMode":
 		call.Kind = agent.Plan
 	case "AskUserQuestion":
@@ -106,6 +113,9 @@ func payloadCall(payload rawjson.Fields, dir string) agent.Call {
 	if call.Kind != agent.Edit { // an edit's response holds the whole file, which the model never sees
 		ended = ended.Ended(agent.Succeeded, responseText(payload.Get("tool_response"), response))
 		describe(&ended, response)
+	}
+	if removesWorktree(call) { // the session has left that folder by now
+		call.Removes = agent.Absolute(dir, response.Text("worktreePath"))
 	}
 	if call.Tool == "TaskCreate" {
 		call.Todos[0].ID = response.In("task").Get("id").String()

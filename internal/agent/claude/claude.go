@@ -38,7 +38,7 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		event.Kind, event.Reach, event.Prompt = agent.Prompt, both, payload.Text("prompt")
 		event.Machine = isMachine(event.Prompt)
 	case "PreToolUse":
-		event.Kind, event.Calls = agent.BeforeTool, []agent.Call{payloadRequest(payload, event.Dir)}
+		event.Kind, event.Calls = agent.BeforeTool, []agent.Call{pendingCall(payload, event.Dir)}
 	case "PermissionRequest":
 		event.Kind, event.Calls = agent.PermissionAsked, []agent.Call{payloadRequest(payload, event.Dir)}
 	case "PostToolUse", "PostToolUseFailure":

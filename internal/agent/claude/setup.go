@@ -4,8 +4,9 @@ import "coco/internal/agent"
 
 // reportedSingly are the tools whose call needs an event of its own, for its order, its
 // duration or its structured result. A read is left to the batch, and so costs one process.
-const reportedSingly = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|ExitPlanMode|AskUserQuestion|" +
-	"Agent|Task|TodoWrite|TaskCreate|TaskUpdate|WebFetch|WebSearch|mcp__.*"
+const reportedSingly = writingTools + "|ExitPlanMode|AskUserQuestion|Agent|Task|TodoWrite|TaskCreate|TaskUpdate|WebFetch|WebSearch"
+
+const writingTools = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|ExitWorktree|EnterWorktree|Monitor|mcp__.*"
 
 // Setup is what the installer must know.
 func (Adapter) Setup() agent.Setup {
@@ -22,7 +23,7 @@ func (Adapter) Setup() agent.Setup {
 			{Name: "SessionStart"},
 			{Name: "UserPromptSubmit"},
 			{Name: "PermissionRequest", Since: "2.0.45"},
-			agent.BeforeWriting("PreToolUse", "^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$"),
+			agent.BeforeWriting("PreToolUse", "^("+writingTools+")$"),
 			{Name: "PostToolUseFailure", Since: "2.0.56"},
 			{Name: "PostToolBatch", Since: "2.1.145"},
 			{Name: "PostToolUse", Matcher: reportedSingly, CoveredBy: "PostToolBatch"},

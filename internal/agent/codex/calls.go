@@ -23,6 +23,11 @@ const (
 	outputLimit = 48_000
 )
 
+// lookingTools are the client's own that change no file.
+const lookingTools text.Words = "update_plan view_image web_search tool_search read_file list_dir grep_files clock sleep wait " +
+	"list_mcp_resources list_mcp_resource_templates read_mcp_resource request_user_input_async send_message_to_user_async " +
+	"wait_agent list_agents list_agent_models send_message send_input followup_task interrupt_agent close_agent resume_agent"
+
 func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
 	return request(payload.Text("tool_use_id"), payload.Text("tool_name"), payload.Get("tool_input"), dir)
 }
@@ -30,7 +35,7 @@ func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
 // request reads a call from a payload or a transcript, which name the shell
 // and its arguments differently. The input of a free-form tool is a string.
 func request(id, tool string, input gjson.Result, dir string) agent.Call {
-	call := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input)}
+	call := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input), OnlyLooks: lookingTools.Has(tool)}
 	if isFromScript(id) {
 		call.Reply = agent.LatestReply
 	}
@@ -38,8 +43,11 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 	case shellTool, "exec_command", "shell", "shell_command":
 		call.Tool, call.Kind = shellTool, agent.Shell
 		call.Command = cmp.Or(input.Get("cmd").Str, shellScript(input.Get("command")))
+		if tool != shellTool { // a payload's own folder is the command's
+			call.Dir = agent.OwnFolder(dir, input.Get("workdir").Str)
+		}
 		if strings.HasPrefix(call.Command, patchTool+" ") { // the client applies it itself, and runs no shell
-			call.Tool, call.Kind, call.Paths, call.Command = patchTool, agent.Edit, agent.PatchPaths(call.Command, dir), ""
+			call.Tool, call.Kind, call.Paths, call.Command = patchTool, agent.Edit, agent.PatchPaths(call.Command, call.RunsIn(dir)), ""
 		} else if call.Command != "" {
 			call.Input = agent.CommandInput(call.Command) // without the justification that an approval adds
 		}
@@ -177,6 +185,7 @@ func finishedItem(item rawjson.Fields) agent.Call {
 	case "CommandExecution":
 		command := shellScript(item.Get("command"))
 		call = agent.Call{Tool: shellTool, Kind: agent.Shell, Command: command, Input: agent.CommandInput(command), Output: item.Text("aggregated_output")}
+		call.Dir = agent.URLPath(item.Text("cwd"))
 		paths := readPaths(item)
 		if len(paths) > 0 {
 			call.Kind, call.Paths = agent.Read, paths

@@ -17,6 +17,9 @@ func request(fields rawjson.Fields, dir string) agent.Call {
 	if command := fields.Text("command"); command != "" {
 		call.Kind, call.Command = agent.Shell, command
 	}
+	if folder := fields.Text("cwd"); folder != "" {
+		call.Dir = agent.OwnFolder(dir, folder)
+	}
 	if paths := fields.Get("paths"); paths.IsArray() {
 		call.Paths = nil
 		for _, path := range paths.Array() {
@@ -59,6 +62,7 @@ func endedCall(fields rawjson.Fields, dir string) agent.Call {
 	}
 	if todos := fields.Get("todos"); todos.IsArray() && call.Outcome == agent.Succeeded {
 		call.Todos, call.ReplacesTodos = agent.TodoList(todos, "text"), true
+		call.OnlyLooks = true
 	}
 	return call
 }

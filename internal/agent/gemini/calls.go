@@ -9,10 +9,15 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
 
+// lookingTools are the client's own that change no file.
+const lookingTools text.Words = "list_directory read_many_files glob grep_search search_file_content google_web_search web_fetch " +
+	"write_todos activate_skill get_internal_docs enter_plan_mode update_topic list_background_processes read_background_output"
+
 func request(id, tool string, input gjson.Result, dir string) agent.Call {
-	call := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input)}
+	call := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input), OnlyLooks: lookingTools.Has(tool)}
 	switch tool {
 	case "read_file":
 		call.Kind, call.Paths = agent.Read, agent.Absolute(dir, input.Get("file_path").Str)
@@ -20,6 +25,7 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 		call.Kind, call.Paths = agent.Edit, agent.Absolute(dir, input.Get("file_path").Str)
 	case "run_shell_command":
 		call.Kind, call.Command = agent.Shell, input.Get("command").Str
+		call.Dir = agent.OwnFolder(dir, rawjson.Split(input).First("dir_path", "directory").Str)
 		call.Background = input.Get("is_background").Bool()
 	case "exit_plan_mode":
 		call.Kind = agent.Plan

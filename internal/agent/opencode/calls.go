@@ -19,6 +19,8 @@ func described(call agent.Call, dir string) agent.Call {
 		call.Paths = agent.Absolute(dir, arguments.Text("filePath"))
 	case "apply_patch":
 		call.Paths = agent.PatchPaths(arguments.Text("patchText"), dir)
+	case "invalid", "plan_enter":
+		call.OnlyLooks = true
 	case "plan_exit":
 		call.Kind = agent.Plan
 	case "question":

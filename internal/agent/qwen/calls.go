@@ -9,7 +9,12 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
+
+// lookingTools are the client's own that change no file.
+const lookingTools text.Words = "list_directory read_many_files glob grep_search search_file_content web_search web_fetch " +
+	"todo_write skill lsp tool_search enter_plan_mode"
 
 // payloadRequest takes the model's id for the call, as tool_use_id differs between events.
 func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
@@ -19,6 +24,7 @@ func payloadRequest(payload rawjson.Fields, dir string) agent.Call {
 func request(id, tool string, input gjson.Result, dir string) agent.Call {
 	call, arguments := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input)}, rawjson.Split(input)
 	call.Background = arguments.Is("is_background") || arguments.Is("run_in_background")
+	call.OnlyLooks = lookingTools.Has(tool)
 	switch tool {
 	case "read_file":
 		call.Kind, call.Paths = agent.Read, agent.Absolute(dir, arguments.First("file_path", "absolute_path").Str)
@@ -26,6 +32,7 @@ func request(id, tool string, input gjson.Result, dir string) agent.Call {
 		call.Kind, call.Paths = agent.Edit, agent.Absolute(dir, arguments.First("file_path", "notebook_path").Str)
 	case "run_shell_command":
 		call.Kind, call.Command = agent.Shell, arguments.Text("command")
+		call.Dir = agent.OwnFolder(dir, arguments.Text("directory"))
 	case "exit_plan_mode":
 		call.Kind = agent.Plan
 	case "ask_user_question":

@@ -25,6 +25,7 @@ func Decode(name, payload string, env agent.Env) (agent.Adapter, agent.Event, er
 	}
 	client := sender(adapter, object, env)
 	event := client.Decode(object, env)
+	event.FindMentions(env)
 	if client != adapter {
 		event.Entry = agent.BorrowedEntry
 	}

@@ -9,10 +9,17 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/agent/rawjson"
+	"coco/internal/text"
 )
+
+// lookingTools are the editor's own that change no file.
+const lookingTools text.Words = "list_dir file_search grep_search semantic_search search_workspace_symbols list_code_usages vscode_listCodeUsages " +
+	"get_errors get_changed_files get_terminal_output terminal_last_command terminal_selection test_failure view_image " +
+	"fetch_webpage github_repo get_vscode_api copilot_getNotebookSummary read_notebook_cell_output manage_todo_list tool_search"
 
 func request(id, tool string, input gjson.Result, dir string) agent.Call {
 	call, arguments := agent.Call{ID: id, Tool: tool, Input: input.Raw, Chars: rawjson.Characters(input)}, rawjson.Split(input)
+	call.OnlyLooks = lookingTools.Has(tool)
 	file := agent.Absolute(dir, agent.URLPath(arguments.Text("filePath")))
 	switch tool {
 	case "read_file":
