@@ -11,6 +11,8 @@ import (
 // maxDiscussion leaves room for the rest of a command line in cmd.exe's 8,191 characters.
 const maxDiscussion = 7000
 
+const activeState = "Active"
+
 func (i Issue) azureSteps(comment string, ready bool) ([]step, []error) {
 	item := []string{"--id", strconv.Itoa(i.Number)}
 	if i.Owner != "" {
@@ -24,7 +26,10 @@ func (i Issue) azureSteps(comment string, ready bool) ([]step, []error) {
 	// Ready and In Progress share a state, so a tag tells them apart. The item's other tags are written back with it.
 	tags := run("az boards work-item show", item, option("--query", `fields."System.Tags"`), option("--output", "tsv")).into("tags")
 	tags.listsTags = true
-	update := run("az boards work-item update", item, option("--state", "Active"), option("--fields", "System.Tags="+isReady+"; "+variable("tags")))
+	retag := option("--fields", "System.Tags="+isReady+"; "+variable("tags"))
+	update := run("az boards work-item update", item, option("--state", activeState), retag)
+	// Scrum and Basic projects have no such state, and there the tag alone moves the item.
+	update.instead, update.refused = run("az boards work-item update", item, retag).words, activeState
 	// Some versions of the service take the tags that az sends as additions.
 	kept := errors.New("the work item may keep its tag " + inProgress + "; if so, remove it by hand")
 	return append(steps, tags, update), append(warnings, kept)

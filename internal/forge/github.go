@@ -15,6 +15,7 @@ func (i Issue) githubSteps(comment string, ready bool) ([]step, []error) {
 	// gh refuses the whole edit where the repository has no such label to remove.
 	relabel := run("gh issue edit "+issue, repo, option("--remove-label", inProgress), option("--add-label", isReady))
 	relabel.instead = run("gh issue edit "+issue, repo, option("--add-label", isReady)).words
+	relabel.refused = inProgress
 	steps = append(steps, relabel)
 	number := i.Project.Number
 	switch {

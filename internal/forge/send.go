@@ -26,8 +26,9 @@ type step struct {
 	output string
 	// listsTags says that the output is a list of tags, from which inProgress is dropped.
 	listsTags bool
-	// instead is run if the step fails for lack of the label inProgress.
+	// instead is run if the step fails with an error that names refused.
 	instead []string
+	refused string
 }
 
 func run(command string, arguments ...[]string) step {
@@ -116,7 +117,7 @@ func (s step) execute(dir string, outputs map[string]string) (string, error) {
 		args[at] = literal + outputs[name]
 	}
 	output, err := program.Run{Name: s.words[0], Args: args, Dir: dir, Timeout: sendTimeout}.Output()
-	if err != nil && s.instead != nil && strings.Contains(err.Error(), inProgress) {
+	if err != nil && s.instead != nil && strings.Contains(err.Error(), s.refused) {
 		return step{words: s.instead}.execute(dir, outputs)
 	}
 	output = text.Line(output)
