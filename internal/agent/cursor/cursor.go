@@ -62,7 +62,7 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 	case "posttooluse":
 		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.Reach{Model: true}, []agent.Call{endedCall(payload, event.Dir)}
 	case "posttoolusefailure":
-		event.Kind, event.Calls = agent.AfterTool, []agent.Call{failedCall(payload, event.Dir)}
+		event.Kind, event.Reach, event.Calls = agent.AfterTool, agent.Reach{Model: true}, []agent.Call{failedCall(payload, event.Dir)}
 	case "stop":
 		event.Kind = agent.TurnEnd
 		if payload.Text("status") == "aborted" {
