@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -81,7 +83,11 @@ func PatchPaths(patch, dir string) []string {
 
 // InHome returns a path in the user's home, or "" without one.
 func InHome(env Env, name string) string {
-	for _, variable := range []string{"HOME", "USERPROFILE"} {
+	variables := []string{"HOME", "USERPROFILE"}
+	if runtime.GOOS == "windows" { // the clients pass over the HOME that Git Bash sets
+		slices.Reverse(variables)
+	}
+	for _, variable := range variables {
 		home := env(variable)
 		if home != "" {
 			return filepath.Join(home, name)
