@@ -75,6 +75,9 @@ func newDoctor(ws *workspace.Workspace, now time.Time) *doctor {
 }
 
 func (d *doctor) checkCocoAndAgents() {
+	if err := checkGitVersion(); err != nil {
+		d.faultf(upgradeGit, "%v", err)
+	}
 	if source := config.ExcludedBy(d.ws); source != "" {
 		d.notef("hooks do nothing in this folder, as hooks.exclude covers it (%s)", source)
 	}

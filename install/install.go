@@ -74,6 +74,9 @@ func newPlanner(ws *workspace.Workspace) *planner {
 
 // Install writes the agents' entries and skills, the git hooks and coco's folder.
 func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
+	if err := checkGitVersion(); err != nil {
+		return Outcome{}, fmt.Errorf("%w; %s", err, upgradeGit)
+	}
 	binary, err := ownBinary()
 	if err != nil {
 		return Outcome{}, err
