@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"coco/internal/agent"
@@ -80,7 +81,6 @@ func (p *planner) binaryIf(private bool) string {
 
 func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, private bool) {
 	version := clientVersion(setup)
-	command := entryCommand(setup, p.binaryIf(private), "hook "+setup.Name)
 	for _, event := range setup.Events {
 		elsewhere, found := other.entryFor(setup.Name, event.Name)
 		_, present := target.entryFor(setup.Name, event.Name)
@@ -91,7 +91,7 @@ func (p *planner) registerEvents(target, other settingsFile, setup agent.Setup, 
 			target.unregister(func(name string) bool { return name == event.Name })
 		// A teammate's client may be older than this one.
 		case present || (event.KnownTo(version) && (private || event.KnownTo(""))):
-			p.fail(target.register(target.path, setup, event, command))
+			p.fail(target.register(target.path, setup, event, eventCommand(runtime.GOOS, setup, event, p.binaryIf(private))))
 		}
 	}
 }

@@ -34,6 +34,19 @@ const (
 	bothEnd    = "; `'; }"
 )
 
+// One line can also serve cmd.exe and a POSIX shell. To the first, the single quotes mean
+// nothing, and rem hides the rest. The second reads all of cmd's part as one quoted word.
+const (
+	cmdStart  = "set posix=' & "
+	cmdMiddle = " 2>nul & exit 0 & rem '; "
+)
+
+// A command that the user gets to see is kept to the call itself. The parentheses take an appended input.
+const (
+	shortStart = "("
+	shortEnd   = " || true)"
+)
+
 // usualFolders are where `make install`, `go install` and package managers put
 // coco. A desktop client's PATH often lacks them.
 const usualFolders = `PATH="$PATH:$HOME/.local/bin:$HOME/go/bin:/usr/local/bin:/opt/homebrew/bin"; `
@@ -46,9 +59,12 @@ func entryCommand(setup agent.Setup, binary, args string) agent.Command {
 
 func entryCommandOn(system string, setup agent.Setup, binary, args string) agent.Command {
 	command := agent.Command{POSIX: posixCommand(binary, args), PowerShell: powerShellCommand(binary, args)}
+	// A teammate may be on any system, and on Windows the shell depends on what is installed.
+	anyShell := binary == "" || system == "windows"
 	switch {
-	case binary == "" || system == "windows":
-		// A teammate may be on any system, and on Windows the shell depends on what is installed.
+	case anyShell && setup.UsesCmd:
+		command.Native = cmdStart + cmdCall(binary, args) + cmdMiddle + command.POSIX
+	case anyShell:
 		command.Native = bothStart + command.POSIX + bothMiddle + command.PowerShell + bothEnd
 	case setup.InputAppended:
 		command.Native = "{ " + command.POSIX + "; }"
@@ -56,6 +72,26 @@ func entryCommandOn(system string, setup agent.Setup, binary, args string) agent
 		command.Native = command.POSIX
 	}
 	return command
+}
+
+// eventCommand is entryCommand for one event.
+func eventCommand(system string, setup agent.Setup, event agent.HookEvent, binary string) agent.Command {
+	args := "hook " + setup.Name
+	command := entryCommandOn(system, setup, binary, args)
+	if event.Shown && binary != "" && system != "windows" {
+		command.Native = shortStart + shell.Quote(binary) + " " + args + shortEnd
+	}
+	return command
+}
+
+// cmdCall holds no double quote, which a client would escape in a way that cmd.exe does not
+// read. cd needs none, and cmd.exe looks in the current folder before it looks on PATH.
+func cmdCall(binary, args string) string {
+	if binary == "" || strings.ContainsAny(binary, `'%`) {
+		return "coco " + args
+	}
+	folder := strings.NewReplacer("^", "^^", "&", "^&", "(", "^(", ")", "^)").Replace(filepath.Dir(binary))
+	return "cd /d " + folder + " 2>nul & coco " + args
 }
 
 func posixCommand(binary, args string) string {
@@ -78,10 +114,30 @@ func powerShellCommand(binary, args string) string {
 
 // isGenerated tells a command that coco wrote, now or in an earlier version, from one that a person did.
 func isGenerated(command string) bool {
-	forms := [][2]string{{posixStart, ""}, {"{ " + posixStart, "; }"}, {powerShellStart, ""}, {bothStart, bothEnd}}
+	if strings.HasPrefix(command, shortStart) {
+		return shortCommandBinary(command) != ""
+	}
+	forms := [][2]string{
+		{posixStart, commandEnd}, {"{ " + posixStart, commandEnd + "; }"}, {powerShellStart, commandEnd},
+		{bothStart, commandEnd + bothEnd}, {cmdStart, commandEnd},
+	}
 	return strings.Contains(command, "coco") && slices.ContainsFunc(forms, func(form [2]string) bool {
-		return strings.HasPrefix(command, form[0]) && strings.HasSuffix(command, commandEnd+form[1])
+		return strings.HasPrefix(command, form[0]) && strings.HasSuffix(command, form[1])
 	})
+}
+
+// shortCommandBinary is "" for anything but coco's exact form, as a person might write much the same.
+func shortCommandBinary(command string) string {
+	call, isCall := strings.CutSuffix(strings.TrimPrefix(command, shortStart), shortEnd)
+	program, agentName, _ := strings.Cut(call, " hook ")
+	if !isCall || strings.Contains(agentName, " ") {
+		return ""
+	}
+	path := assignedText("coco="+program, "coco")
+	if !filepath.IsAbs(path) || shell.Quote(path) != program {
+		return ""
+	}
+	return path
 }
 
 // namedBinary returns the path in a generated shell command, or "".
@@ -90,7 +146,7 @@ func namedBinary(command string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return ""
+	return shortCommandBinary(command)
 }
 
 // assignedText returns the fixed parts of what a script first assigns to a variable.

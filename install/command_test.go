@@ -41,7 +41,7 @@ type writtenCommand struct {
 
 // writtenCommands has one of each shape: between agents only the arguments differ.
 func writtenCommands(binary string) map[string]writtenCommand {
-	posix, powerShell := []launch{{shell: "sh"}, {shell: "bash"}}, []launch{{shell: "pwsh"}}
+	posix, powerShell := []launch{{shell: "sh"}, {shell: "bash"}, {shell: "zsh"}}, []launch{{shell: "pwsh"}}
 	appended := append([]launch{{"sh", withHereDocument}, {"bash", withHereDocument}}, posix...)
 	everywhere := append([]launch{{shell: "pwsh"}, {"pwsh", withPipeline}}, appended...)
 	commands := map[string]writtenCommand{}
@@ -65,6 +65,8 @@ func writtenCommands(binary string) map[string]writtenCommand {
 				add(entry.Bash, args, posix)
 				add(entry.PowerShell, args, powerShell)
 				switch {
+				case setup.UsesCmd: // the tests under Wine run its other half
+					add(entry.Command, args, posix)
 				case path == "" || system == "windows":
 					add(entry.Command, args, everywhere)
 				case setup.InputAppended:
@@ -143,6 +145,27 @@ func writeScript(t *testing.T, path, content string) {
 	}
 	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAShownEntryIsShortAndCannotFail(t *testing.T) {
+	for script, want := range map[string]string{workingCoco: "hook claude " + testPayload + "\n", crashingCoco: "panic\n"} {
+		binary := filepath.Join(t.TempDir(), "it's my $bin", "coco")
+		writeScript(t, binary, script)
+		command := eventCommand("linux", registry.Setups()[0], agent.HookEvent{Shown: true}, binary).Native
+		if !isGenerated(command) || namedBinary(command) != binary || strings.Contains(command, ";") {
+			t.Errorf("%s is long, or is not known as coco's", command)
+		}
+		for _, how := range []launch{{shell: "sh"}, {"bash", withHereDocument}} {
+			if got := how.run(t, command, "PATH=/usr/bin:/bin"); got != want {
+				t.Errorf("%s\nprinted %q, want %q", command, got, want)
+			}
+		}
+	}
+	for _, theirs := range []string{"(coco hook claude || true)", "(/bin/nice coco hook claude || true)", "(/bin/coco hook claude >>log || true)"} {
+		if isGenerated(theirs) {
+			t.Errorf("%s is taken for coco's", theirs)
+		}
 	}
 }
 

@@ -64,6 +64,8 @@ func shellRun(command, variable string) program.Run {
 	switch {
 	case runtime.GOOS != "windows":
 		run.Name, run.Args = "/usr/bin/env", []string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), variable, "/bin/sh", "-c", command}
+	case strings.HasPrefix(command, cmdStart):
+		run.Name, run.Args = "cmd", []string{"/d", "/s", "/c", command}
 	case isGenerated(command) && !strings.HasPrefix(command, posixStart):
 		run.Name, run.Args = "powershell", []string{"-NoProfile", "-Command", command}
 	default:

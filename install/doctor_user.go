@@ -76,6 +76,9 @@ func (d *doctor) checkUserAgent(setup agent.Setup) bool {
 	if !ok || !d.forUser {
 		return false
 	}
+	for _, other := range profilesWithoutEntries(setup) {
+		d.add(Note, other.fix(), "%s", other.gap())
+	}
 	if !runsCoco(place.File, setup) {
 		p, _ := newUserPlanner()
 		recorded := p != nil && p.record.holds(resolved(place.File))

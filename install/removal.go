@@ -42,7 +42,7 @@ func (r *record) without(path string, current file) (file, error) {
 	case strings.HasSuffix(path, ".json"):
 		return settingsWithout(path, current)
 	case isUneditedPlugin(content), content == templates.Config, path == filepath.Join(r.base, binaryPointer),
-		slices.ContainsFunc(templates.Skills(), func(skill templates.Skill) bool { return skill.Content == content }):
+		slices.ContainsFunc(everySkill(), func(skill templates.Skill) bool { return skill.Content == content }):
 		return file{}, nil
 	}
 	rest := withoutBlocks(content)

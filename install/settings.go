@@ -193,7 +193,8 @@ func (d *document) setStatusLine(command string) {
 // or nothing if nothing else was in it.
 func settingsWithout(path string, current file) (file, error) {
 	content, save := current.text()
-	if !strings.Contains(content, commandEnd) || !strings.Contains(content, "coco") {
+	hasCommand := strings.Contains(content, commandEnd) || strings.Contains(content, shortEnd)
+	if !hasCommand || !strings.Contains(content, "coco") {
 		return current, nil
 	}
 	doc, err := parseDocument(path, content)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"coco/internal/agent"
+	"coco/internal/agent/registry"
 	"coco/internal/workspace"
 	"coco/templates"
 )
@@ -15,7 +16,10 @@ func skillsIn(dir string) []templates.Skill {
 	if dir == "" {
 		return nil
 	}
-	skills := templates.Skills()
+	return placedIn(dir, templates.Skills())
+}
+
+func placedIn(dir string, skills []templates.Skill) []templates.Skill {
 	for i, skill := range skills {
 		skills[i].Path = resolved(filepath.Join(dir, filepath.FromSlash(skill.Path)))
 	}
@@ -36,7 +40,7 @@ func (p *planner) planSkills(tree *workspace.Workspace, setup agent.Setup, hideN
 	if setup.OwnSkillsDir != "" && workspace.Exists(tree.Abs(".agents/hatch.json")) && p.planSkillsRemoval(tree, dir) {
 		dir = setup.OwnSkillsDir
 	}
-	for _, skill := range skillsUnder(tree, dir) {
+	for _, skill := range append(skillsUnder(tree, dir), commandsUnder(tree, setup)...) {
 		if hideNew && !p.read(skill.Path).exists() {
 			p.setHidden(tree, skill.Path, true)
 		}
@@ -72,4 +76,18 @@ func (p *planner) planSkill(skill templates.Skill) {
 	p.write(skill.Path, save(skill.Content), "skill")
 }
 
-func isSkill(path string) bool { return strings.HasSuffix(path, "SKILL.md") }
+// isSkill knows the files of coco's skills and commands, wherever they are.
+func isSkill(path string) bool {
+	return slices.ContainsFunc(everySkill(), func(skill templates.Skill) bool {
+		return strings.HasSuffix(filepath.ToSlash(path), "/"+filepath.ToSlash(skill.Path))
+	})
+}
+
+// everySkill returns the files of the skills, and of the commands in each client's form, with relative paths.
+func everySkill() []templates.Skill {
+	all := templates.Skills()
+	for _, setup := range registry.Setups() {
+		all = append(all, commandFiles(setup)...)
+	}
+	return all
+}

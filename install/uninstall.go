@@ -73,7 +73,7 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 		for _, name := range setup.Files() {
 			paths = append(paths, tree.Abs(name))
 		}
-		for _, skill := range slices.Concat(skillsUnder(tree, setup.SkillsDir), skillsUnder(tree, setup.OwnSkillsDir)) {
+		for _, skill := range slices.Concat(skillsUnder(tree, setup.SkillsDir), skillsUnder(tree, setup.OwnSkillsDir), commandsUnder(tree, setup)) {
 			paths = append(paths, skill.Path)
 		}
 	}

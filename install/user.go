@@ -33,6 +33,9 @@ func userPlace(setup agent.Setup) (agent.UserPlace, bool) {
 // ForUser installs into the agents' own folders in the user's home, which covers
 // every repository and writes nothing in any. It adds no git hooks.
 func ForUser(options Options) (Outcome, error) {
+	if err := checkGitVersion(); err != nil {
+		return Outcome{}, fmt.Errorf("%w; %s", err, upgradeGit)
+	}
 	p, err := newUserPlanner()
 	if err != nil {
 		return Outcome{}, err
@@ -91,8 +94,11 @@ func (p *planner) planUserAgent(setup agent.Setup) {
 	if place.Manifest != "" && !workspace.Exists(place.Manifest) {
 		p.write(resolved(place.Manifest), plainFile(place.ManifestContent), setup.Title+" extension")
 	}
-	for _, skill := range skillsIn(place.SkillsDir) {
+	for _, skill := range userSkills(setup, place) {
 		p.planSkill(skill)
+	}
+	for _, other := range profilesWithoutEntries(setup) {
+		p.step(Step{Text: other.gap() + ": " + other.fix() + "."})
 	}
 }
 
@@ -126,7 +132,7 @@ func UninstallForUser(dryRun bool) (Outcome, error) {
 	}
 	for _, setup := range registry.Setups() {
 		if place, ok := userPlace(setup); ok {
-			p.planUserRemoval(place)
+			p.planUserRemoval(setup, place)
 		}
 	}
 	changes := p.changes()
@@ -153,9 +159,9 @@ func UninstallForUser(dryRun bool) (Outcome, error) {
 }
 
 // planUserRemoval looks where install may have written, for when there is no record.
-func (p *planner) planUserRemoval(place agent.UserPlace) {
+func (p *planner) planUserRemoval(setup agent.Setup, place agent.UserPlace) {
 	p.planRemoval(resolved(place.File))
-	for _, skill := range skillsIn(place.SkillsDir) {
+	for _, skill := range userSkills(setup, place) {
 		p.planRemoval(skill.Path)
 	}
 	if place.Manifest != "" && p.text(resolved(place.Manifest)) == place.ManifestContent {

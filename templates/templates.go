@@ -14,7 +14,21 @@ var Config string
 //go:embed skills/*/SKILL.md
 var skills embed.FS
 
-// Skill is one file of an agent's skills folder.
+//go:embed commands/*.md
+var commands embed.FS
+
+// Commands returns what only the user may start, each written as a SKILL.md.
+func Commands() []string {
+	files, _ := fs.ReadDir(commands, "commands")
+	var all []string
+	for _, file := range files {
+		content, _ := commands.ReadFile("commands/" + file.Name())
+		all = append(all, string(content))
+	}
+	return all
+}
+
+// Skill is one file of a skill or a command.
 type Skill struct {
 	Path    string // such as coco-resume/SKILL.md
 	Content string

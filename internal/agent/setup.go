@@ -30,8 +30,13 @@ type Setup struct {
 	// SkillsDir is "" if the agent has no skills. If other clients read it too,
 	// OwnSkillsDir is the one that only this client reads.
 	SkillsDir, OwnSkillsDir string
+	// Commands spells what only the user may start. Left out, it is AsSkill.
+	Commands CommandForm
 	// User says where an install for every repository goes.
 	User func(env Env) UserPlace
+	// ProfileVariable, if set, moves that place from HomeSign to any folder.
+	// The client makes ProfileSign in a folder that it has used.
+	ProfileVariable, ProfileSign string
 	// FollowsMainCheckout is set if, in a linked worktree, the client reads the
 	// main checkout's copy of the file that a plain install writes.
 	FollowsMainCheckout bool
@@ -51,6 +56,8 @@ type Setup struct {
 	// InputAppended is set if a client may hand an entry its payload by appending
 	// a here-document to the command, as Cursor does.
 	InputAppended bool
+	// UsesCmd is set if, on Windows, the client runs an entry in cmd.exe or Git Bash and not in PowerShell.
+	UsesCmd bool
 	// StatusLineFiles lists the settings that may hold the user's status line.
 	// It is nil if a project cannot set one.
 	StatusLineFiles func(root string, env Env) []string
@@ -91,6 +98,8 @@ type HookEvent struct {
 	Matcher string
 	// CoveredBy is the event that reports those other tools. Without it there is no matcher.
 	CoveredBy string
+	// Shown is set if the client prints the entry's command on the user's screen.
+	Shown bool
 	// MaxTimeout is the most that the client allows the event, in the entry's unit; 0 is no limit.
 	MaxTimeout int
 	// Since is the first version known to accept the name. It is set only where

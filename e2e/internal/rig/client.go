@@ -67,3 +67,6 @@ func (p *Project) Expose(c *Client) {
 		p.check(err)
 	}
 }
+
+// Permissive returns the flags that approve tools, trust hooks and lift the sandbox.
+func (c *Client) Permissive() []string { return c.permissive }

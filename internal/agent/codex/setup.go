@@ -19,7 +19,9 @@ func (Adapter) Setup() agent.Setup {
 		Name: "codex", Title: "Codex CLI",
 		Programs: []string{"codex"}, ProjectSigns: []string{".codex"}, HomeSign: ".codex",
 		SharedFile: ".codex/hooks.json", SkillsDir: ".agents/skills", OwnSkillsDir: ".codex/skills",
-		User:                userPlace,
+		User:            userPlace,
+		ProfileVariable: "CODEX_HOME", ProfileSign: "sessions",
+		Commands:            commandFiles,
 		FollowsMainCheckout: true,
 		Events: append(agent.HookEvents("SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop PreCompact"),
 			// Codex cuts a longer timeout for these two, and trusts the entry under the cut one.
@@ -33,6 +35,12 @@ func (Adapter) Setup() agent.Setup {
 		CountsTokens: true,
 		TestPayload:  agent.StartPayload,
 	}
+}
+
+// commandFiles adds the file in which Codex looks for whether the model may pick a skill.
+func commandFiles(command agent.SlashCommand) []agent.CommandFile {
+	policy := agent.CommandFile{Path: "skills/" + command.Name + "/agents/openai.yaml", Content: "policy:\n  allow_implicit_invocation: false\n"}
+	return append(agent.AsSkill(command), policy)
 }
 
 func userPlace(env agent.Env) agent.UserPlace {

@@ -15,7 +15,8 @@ func (Adapter) Setup() agent.Setup {
 		Entry: func(command agent.Command) agent.Entry {
 			return agent.Entry{Type: "command", Bash: command.POSIX, PowerShell: command.PowerShell, TimeoutSec: agent.SetupTimeout}
 		},
-		Rejects:     agent.Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
+		Rejects:         agent.Syntax{Comments: true, TrailingCommas: true, ByteOrderMark: true},
+		ProfileVariable: "COPILOT_HOME", ProfileSign: "session-state",
 		Versioned:   true,
 		TrustStep:   "trust the folder if copilot asks",
 		TestPayload: agent.StartPayload,

@@ -18,7 +18,7 @@ func (Adapter) Setup() agent.Setup {
 		Name: "gemini", Title: "Gemini CLI",
 		Programs: []string{"gemini"}, ProjectSigns: []string{".gemini", "GEMINI.md"}, HomeSign: ".gemini",
 		SharedFile: ".gemini/settings.json", SkillsDir: ".agents/skills", OwnSkillsDir: ".gemini/skills",
-		User: userPlace,
+		User: userPlace, Commands: commandFiles,
 		Events: append(agent.HookEvents("SessionStart BeforeAgent AfterTool Notification AfterAgent SessionEnd"),
 			agent.BeforeWriting("BeforeTool", "^(run_shell_command|write_file|replace|mcp_.*)$")),
 		Entry: func(command agent.Command) agent.Entry {
@@ -32,6 +32,12 @@ func (Adapter) Setup() agent.Setup {
 		CountsTokens: true,
 		TestPayload:  agent.StartPayload,
 	}
+}
+
+// commandFiles writes a custom command, as the model is offered every skill. The client appends the user's arguments.
+func commandFiles(command agent.SlashCommand) []agent.CommandFile {
+	content := "description = '''" + command.Description + "'''\nprompt = '''\n" + command.Prompt + "\n'''\n"
+	return []agent.CommandFile{{Path: "commands/" + command.Name + ".toml", Content: content}}
 }
 
 // userPlace is an extension, whose hooks also run in a folder that is not trusted.

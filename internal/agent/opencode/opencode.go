@@ -55,6 +55,7 @@ func (a Adapter) Setup() agent.Setup {
 		Name: a.Name(), Title: a.Title(),
 		Programs: []string{"opencode"}, ProjectSigns: []string{".opencode", "opencode.json", "opencode.jsonc"}, HomeSign: ".config/opencode",
 		SharedFile: ".opencode/plugins/coco.js", SkillsDir: ".agents/skills", OwnSkillsDir: ".opencode/skills",
+		Commands: agent.AsMarkdownIn("commands"),
 		User: func(env agent.Env) agent.UserPlace {
 			config := cmp.Or(env("XDG_CONFIG_HOME"), agent.InHome(env, ".config"))
 			return agent.UserPlaceIn(filepath.Join(config, "opencode"), "plugins/coco.js")

@@ -20,6 +20,7 @@ func (a Adapter) Setup() agent.Setup {
 		Name: a.Name(), Title: a.Title(),
 		Programs: []string{"pi"}, ProjectSigns: []string{".pi"}, HomeSign: ".pi/agent",
 		SharedFile: ".pi/extensions/coco.js", SkillsDir: ".agents/skills", OwnSkillsDir: ".pi/skills",
+		Commands:     agent.AsMarkdownIn("prompts"),
 		User:         userPlace,
 		Plugin:       func(binary string) string { return connect.Plugin(a.Name(), binary, extension) },
 		TrustStep:    "start pi at the top of the repository, and trust the folder if it asks",

@@ -24,6 +24,8 @@ func (a Adapter) Setup() agent.Setup {
 			agent.HookEvent{Name: "PreToolUse", Matcher: "^(" + writingTools + ")$"},
 			agent.HookEvent{Name: "PostToolUse", Matcher: "^(" + writingTools + "|agent|exit_plan_mode)$", CoveredBy: "PostToolBatch"},
 			agent.HookEvent{Name: "Notification", Matcher: "idle_prompt"}),
+		ProfileVariable: "QWEN_HOME", ProfileSign: "projects",
+		UsesCmd:      true,
 		Entry:        agent.GroupedEntry,
 		Rejects:      agent.Syntax{TrailingCommas: true},
 		TrustStep:    "start qwen at the top of the repository",
