@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"time"
 
 	"coco/internal/agent/registry"
 	"coco/internal/app/screen"
@@ -24,6 +26,10 @@ type needs struct {
 	rescue bool
 	// quiet leaves bad settings unmentioned.
 	quiet bool
+	// nearby lets a main checkout that has no session take the latest of its worktrees'.
+	nearby bool
+	// observe sees each event of a transcript that is replayed.
+	observe func(*engine.Step)
 }
 
 // folderNeed says where a command can run.
@@ -58,12 +64,12 @@ func open(req Request, need needs) (*subject, error) {
 	if misplaced != nil && need.session != recordedOrTranscript {
 		return nil, misplaced
 	}
-	s := &subject{out: req.Out, named: req.Session, now: clock.Now()}
+	s := &subject{out: req.Out, named: req.Session, now: clock.Now(), observe: need.observe}
 	s.enter(ws)
 	if !need.quiet {
 		warnOfProblems(req.Out, s.settings)
 	}
-	err := s.findSession(req, need.session)
+	err := s.findSession(req, need)
 	switch {
 	case need.rescue && errors.Is(err, session.ErrUnreadable):
 		req.Out.Warn(err)
@@ -135,21 +141,27 @@ func (s *subject) enter(ws *workspace.Workspace) {
 	s.ws, s.sessions, s.settings = ws, session.NewStore(ws), config.Load(ws)
 }
 
-func (s *subject) findSession(req Request, need sessionNeed) error {
+func (s *subject) findSession(req Request, need needs) error {
 	anySession := func(*session.Record) bool { return true }
 	switch {
-	case need == noSession:
+	case need.session == noSession:
 		return nil
-	case need == recorded:
+	case need.session == recorded:
 		return s.pickSession(req.Session)
 	case req.Transcript != "":
 		return s.replay(req.Transcript, anySession)
-	case need == presentOrTranscript:
+	case need.session == presentOrTranscript:
 		return s.pickSession("")
 	}
 	err := s.pickSession(req.Session)
 	if errors.Is(err, session.ErrNotFound) && s.replayNamed(req.Session) {
 		return nil
+	}
+	if err == nil && s.session == nil && need.nearby {
+		if others := s.worktreeSessions(); len(others) > 0 {
+			s.named = others[0].ID
+			err = s.pickSession(s.named)
+		}
 	}
 	if err == nil && s.session == nil {
 		s.replayLatest(anySession)
@@ -182,4 +194,17 @@ func (s *subject) treeElsewhere() *workspace.Workspace {
 		return nil
 	}
 	return workspace.At(s.session.Root)
+}
+
+// worktreeSessions lists, for a main checkout, the last week's other sessions in its worktrees. The last active is first.
+func (s *subject) worktreeSessions() []*session.Record {
+	const week = 7 * 24 * time.Hour
+	if s.ws.Linked() {
+		return nil
+	}
+	records, _ := s.sessions.InRepository(s.now.Add(-week), s.now) // choosing a session has reported any fault
+	return slices.DeleteFunc(records, func(record *session.Record) bool {
+		isSubject := s.session != nil && record.ID == s.session.ID
+		return isSubject || record.Root == s.ws.Root || record.Turns+record.Calls == 0
+	})
 }

@@ -16,6 +16,8 @@ type screenList struct {
 	// total is set if the entries are the last of so many, and else the first are kept.
 	total int
 	isCut bool
+	// isClipped is set if an entry itself stops short.
+	isClipped bool
 	// share is its claim on the screen, against the other lists'.
 	share int
 }

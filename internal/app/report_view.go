@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,18 +25,23 @@ type reportView struct {
 	width int
 }
 
-func printReport(s *subject, digest report.Report, gauge health.Gauge, losses []history.Loss, all bool) {
-	const headerAndFooter = 7
+func printReport(s *subject, digest report.Report, gauge health.Gauge, losses []history.Loss, nearby []nearbySession, all bool) {
+	headerAndFooter := 7
 	view := reportView{Report: digest, all: all, width: s.out.Width}
 	s.out.Field("Session", "%s", s.sessionLine())
+	if s.followed {
+		s.out.Field("Folder", "%s", text.Path(s.ws.Root))
+		headerAndFooter++
+	}
 	s.out.Field("Activity", "%s", view.activityLine(s.session))
 	s.out.Field("Context", "%s", view.contextLine(gauge))
 	printLosses(s.out, losses, s.now)
 
-	lists := []*screenList{view.turns(), view.lastWords(), view.files(), view.commits(), view.checks(), view.notices(s.isReplay())}
+	lists := []*screenList{view.turns(), view.lastWords(), view.facts(), view.files(), view.commits(), view.checks(), view.notices(s.isReplay()), view.nearby(nearby)}
 	lists = slices.DeleteFunc(lists, func(list *screenList) bool { return list == nil })
 	height := s.out.Height - headerAndFooter
 	isCut := !all && fitLists(lists, height)
+	isCut = isCut || slices.ContainsFunc(lists, func(list *screenList) bool { return list.isClipped })
 	lines := linesOf(lists)
 	if !all && len(lines) > height { // a short terminal has no room for blank lines
 		lines = slices.DeleteFunc(lines, func(line screen.Styled) bool { return line == "" })
@@ -149,13 +155,51 @@ func (v reportView) lastWords() *screenList {
 	return nil
 }
 
-func (v reportView) files() *screenList {
-	list := &screenList{title: "Files changed: " + text.Number(len(v.Files)+v.MoreFiles), share: 6}
-	if len(v.Files) == 0 {
-		return list
+func (v reportView) facts() *screenList {
+	list := &screenList{title: "Worth a look", share: 12}
+	for _, fact := range v.Facts() {
+		list.add(v.paragraph(screen.Caution(fmt.Sprintf("%-17s", fact.Label)), 17, fact.Text, 3)...)
 	}
-	for line := range strings.SplitSeq(text.Wrap(text.Paths(v.Files, len(v.Files)), v.width-2), "\n") {
-		list.add(screen.Compose("  %s", line))
+	if len(list.entries) == 0 {
+		return nil
+	}
+	return list
+}
+
+func (v reportView) files() *screenList {
+	var renamed []string
+	for _, move := range v.Renamed {
+		renamed = append(renamed, move.From+" → "+move.To)
+	}
+	sorted := len(v.Added) + len(v.Deleted) + len(renamed)
+	list := &screenList{title: "Files changed: " + text.Number(sorted+len(v.Edited)+v.MoreEdited), share: 8}
+	for _, group := range []struct {
+		label string
+		names []string
+	}{{"deleted", v.Deleted}, {"renamed", renamed}, {"added", v.Added}, {"edited", v.Edited}} {
+		if len(group.names) == 0 {
+			continue
+		}
+		lead := fmt.Sprintf("%-9s", group.label)
+		most := 2
+		if sorted == 0 {
+			lead, most = "", 4
+		}
+		lines := v.paragraph(screen.Faint(lead), len(lead), text.Paths(group.names, len(group.names)), most)
+		list.add(lines...)
+		list.isClipped = list.isClipped || strings.HasSuffix(string(lines[len(lines)-1]), "…")
+	}
+	return list
+}
+
+func (v reportView) nearby(sessions []nearbySession) *screenList {
+	if len(sessions) == 0 {
+		return nil
+	}
+	list := &screenList{title: "Sessions in this repository's worktrees", share: 5}
+	for _, other := range sessions {
+		command := "coco report " + session.ShortID(other.Session)
+		list.add(screen.Compose("  %s  in %s, %s", screen.Typed(command), text.Path(filepath.Base(other.Worktree)), other.Standing))
 	}
 	return list
 }

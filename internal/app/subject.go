@@ -37,6 +37,7 @@ type subject struct {
 	followed bool
 	// replayed describes the transcript that session was rebuilt from, if it was.
 	replayed agent.Streamed
+	observe  func(*engine.Step)
 }
 
 // runThere makes one of coco's commands act on the subject's work tree.

@@ -42,8 +42,12 @@ func (s *subject) replayLatest(wanted func(*session.Record) bool) {
 func (s *subject) replay(path string, wanted func(*session.Record) bool) error {
 	var record *session.Record
 	var streamed agent.Streamed
+	rules := suite.Rules()
+	if s.observe != nil {
+		rules = append(rules, engine.Observer(s.observe))
+	}
 	err := readTranscript(s.out, path, func(transcript io.Reader) (_ agent.Streamed, err error) {
-		record, streamed, err = engine.Replay(transcript, suite.Rules(), s.settings, s.ws.Root)
+		record, streamed, err = engine.Replay(transcript, rules, s.settings, s.ws.Root)
 		return streamed, err
 	})
 	switch {

@@ -41,6 +41,14 @@ type Step struct {
 // Rule returns the notices that hold after a step. They count even with an error.
 type Rule func(*Step) ([]Notice, error)
 
+// Observer is a rule that only looks on.
+func Observer(observe func(*Step)) Rule {
+	return func(step *Step) ([]Notice, error) {
+		observe(step)
+		return nil, nil
+	}
+}
+
 // Engine applies events and rules.
 type Engine struct {
 	Rules    []Rule

@@ -23,9 +23,22 @@ type Report struct {
 	Checks  []Check  `json:"checks"`  // the failing ones first
 	Notices []Notice `json:"notices"` // oldest first
 
+	// Added, Deleted and Renamed compare the session's end with its start. Edited are the rest of Files.
+	Added   []string `json:"added"`
+	Deleted []string `json:"deleted"`
+	Renamed []Move   `json:"renamed"`
+	Edited  []string `json:"-"`
+
+	Ruled         []Ruled `json:"named_by_rules"`
+	HooksBypassed []Deed  `json:"hooks_bypassed"`
+	Beyond        []Deed  `json:"beyond_reach"` // of the history
+
 	// MoreFiles and MoreCommits count those that the Record had no room for.
 	MoreFiles   int `json:"more_files"`
 	MoreCommits int `json:"more_commits"`
+
+	// MoreEdited is MoreFiles, less those that the moves account for.
+	MoreEdited int `json:"-"`
 
 	Task      string               `json:"-"`
 	Compacted []session.Compaction `json:"-"`
@@ -65,6 +78,17 @@ type Check struct {
 	ChangedSince bool   `json:"changed_since"`
 	Call         int    `json:"call"`
 	Turn         int    `json:"turn"`
+	// TestsChanged are the tests that were changed or deleted between a red run and a green run of this check.
+	TestsChanged []string `json:"tests_changed"`
+}
+
+// Deed is a command that left no trace in the files.
+type Deed struct {
+	Command  string `json:"command"`
+	Destroys string `json:"destroys,omitempty"`
+	Failed   bool   `json:"failed"`
+	Call     int    `json:"call"`
+	Turn     int    `json:"turn"`
 }
 
 // Notice is one that coco gave, or would have given.
@@ -75,11 +99,12 @@ type Notice struct {
 	Text string `json:"text"`
 }
 
-// Of digests a Record.
-func Of(record *session.Record) Report {
+// Of digests a Record, and the moves that its session made, oldest first.
+func Of(record *session.Record, moves []Move) Report {
 	r := Report{
 		Turns: record.Turns, Calls: record.Calls, Compactions: record.Meter.Compactions, Compacted: record.Compactions(), Task: secret.Shown(record.Task()),
 		Asked: []Turn{}, Files: []string{}, Commits: []Commit{}, Checks: []Check{}, Notices: []Notice{},
+		Added: []string{}, Deleted: []string{}, Renamed: []Move{}, Ruled: ruledFiles(record), HooksBypassed: []Deed{}, Beyond: []Deed{},
 		MoreFiles: record.Ledger().DroppedEdits(), MoreCommits: record.Commits - len(record.CommitList()),
 	}
 	for _, turn := range record.Talk().Own() {
@@ -90,6 +115,8 @@ func Of(record *session.Record) Report {
 			r.Files = append(r.Files, edit.Name)
 		}
 	}
+	r.sortFiles(moves)
+	r.addDeeds(record.Deeds())
 	for _, commit := range record.CommitList() {
 		entry := Commit{Subject: secret.Shown(commit.Subject), Turn: commit.Turn}
 		if commit.ID != "" {
@@ -101,7 +128,10 @@ func Of(record *session.Record) Report {
 	var others []Check
 	for _, check := range slices.Backward(record.Checks()) {
 		stands := slices.Contains(reds, check)
-		entry := Check{secret.Shown(check.Command), secret.Shown(check.Name), !check.Failed, check.Failed && !stands, secret.Shown(check.Gist), check.Edited, check.Call, check.Turn}
+		entry := Check{
+			Command: secret.Shown(check.Command), Name: secret.Shown(check.Name), Passed: !check.Failed, Overtaken: check.Failed && !stands,
+			Output: secret.Shown(check.Gist), ChangedSince: check.Edited, Call: check.Call, Turn: check.Turn, TestsChanged: testsChanged(record, check),
+		}
 		if stands {
 			r.Checks = append(r.Checks, entry)
 		} else {
@@ -121,4 +151,27 @@ func newTurn(turn session.Turn) Turn {
 		ending = Open
 	}
 	return Turn{turn.Number, turn.Time, secret.Shown(turn.Words), turn.Did.Calls, turn.Did.Edits, turn.Did.Commits, ending, secret.Shown(turn.Said)}
+}
+
+func testsChanged(record *session.Record, check session.Check) []string {
+	changed := []string{}
+	for _, run := range record.Runs() {
+		if run.IsOf(check) {
+			changed = append(changed, run.TestsChanged...)
+		}
+	}
+	slices.Sort(changed)
+	return slices.Compact(changed)
+}
+
+func (r *Report) addDeeds(deeds []session.Deed) {
+	for _, deed := range deeds {
+		entry := Deed{Command: secret.Shown(deed.Command), Destroys: deed.Beyond, Failed: deed.Failed, Call: deed.Call, Turn: deed.Turn}
+		if deed.Beyond != "" {
+			r.Beyond = append(r.Beyond, entry)
+		}
+		if deed.BypassesHooks {
+			r.HooksBypassed = append(r.HooksBypassed, entry)
+		}
+	}
 }

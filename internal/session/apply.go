@@ -63,6 +63,7 @@ func (r *Record) applyCall(call Judged, subAgent bool, world World) {
 	if call.finished() {
 		r.recordCommit(call, world)
 	}
+	r.recordDeed(call)
 	if subAgent {
 		return
 	}

@@ -29,6 +29,10 @@ func (p program) written() []string {
 	case "cp":
 		operands := p.operands("")
 		return operands[max(len(operands)-1, 0):]
+	case "git":
+		if !p.has("--cached") {
+			return p.operandsOf("rm mv")
+		}
 	}
 	if p.editsInPlace() {
 		return p.scriptFiles()

@@ -1,0 +1,62 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"coco/internal/text"
+)
+
+// Fact is something that a reviewer would want to know. It passes no judgement.
+type Fact struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+	Turn  int    `json:"turn,omitempty"` // 0 if it belongs to no one turn
+}
+
+// Facts puts into words what a list of files and checks would not show, the gravest first.
+func (r Report) Facts() (facts []Fact) {
+	const namedFiles = 6
+	for _, deed := range r.Beyond {
+		words := fmt.Sprintf("%s destroys %s, which coco cannot bring back.", deed.quoted(), deed.Destroys)
+		facts = append(facts, Fact{"Beyond undo", words, deed.Turn})
+	}
+	for _, check := range r.Checks {
+		if len(check.TestsChanged) > 0 {
+			words := fmt.Sprintf("%s, between a red run and a green `%s`.", r.describeTests(check.TestsChanged, namedFiles), check.Name)
+			facts = append(facts, Fact{Label: "Tests changed", Text: words})
+		}
+	}
+	for _, ruled := range r.Ruled {
+		words := fmt.Sprintf("%s changed after you said: “%s”", text.Paths(ruled.Files, namedFiles), ruled.Rule)
+		facts = append(facts, Fact{Label: "Named by a rule", Text: words})
+	}
+	if count := len(r.HooksBypassed); count > 0 {
+		last := r.HooksBypassed[count-1]
+		words := last.quoted()
+		if count > 1 {
+			words += ", and " + text.Count(count-1, "earlier command")
+		}
+		facts = append(facts, Fact{"Hooks bypassed", words + ".", last.Turn})
+	}
+	return facts
+}
+
+func (d Deed) quoted() string {
+	quoted := "`" + text.ClipWords(d.Command, 80) + "`"
+	if d.Failed {
+		quoted += " (it reported a failure)"
+	}
+	return quoted
+}
+
+func (r Report) describeTests(tests []string, limit int) string {
+	var described []string
+	for _, test := range tests {
+		if slices.Contains(r.Deleted, test) {
+			test += " (deleted)"
+		}
+		described = append(described, test)
+	}
+	return text.Paths(described, limit)
+}
