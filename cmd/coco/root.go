@@ -30,7 +30,7 @@ func newApp() *cli.App {
 		Commands: slices.Concat(
 			job("See how a session is going", statusCommand(), reportCommand(), sessionsCommand(), healthCommand(), timelineCommand()),
 			job("Take back what the agent did", historyCommands()...),
-			job("Save the work, and hand the task on", checkpointCommand(), resumeCommand(), recoverCommand()),
+			job("Save the work, and hand the task on", checkpointCommand(), resumeCommand(), recallCommand(), recoverCommand()),
 			job("Check the way of working", slices.Concat(hatchCommands(), ctxCommands(), watchCommands())...),
 			job("Set coco up", installCommand(), doctorCommand(), configCommand(), completionCommand(), uninstallCommand()),
 			job("For agents and git to run", statusLineCommand(), hookCommand()),

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/app"
+	"coco/internal/task/recall"
 )
 
 func statusCommand() *cli.Command {
@@ -48,6 +49,26 @@ func sessionsCommand() *cli.Command {
 }
 
 func runSessions(c *cli.Context) error { return app.Sessions(request(c), c.Bool("all")) }
+
+func recallCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "recall",
+		Usage:     "search what was said and done in past sessions",
+		ArgsUsage: "WORDS...",
+		Description: "It searches your words, the agent's, commands and errors, in this project's\n" +
+			"sessions of every agent, also from before each compaction. It reads the agents'\n" +
+			"own transcripts, so it needs no install. Secrets are masked.\n\n" +
+			"Example: coco recall staging database port",
+		Flags: []cli.Flag{
+			switchFlag("all", "search every project on this machine"),
+			&cli.IntFlag{Name: "limit", Value: recall.UsualLimit, Usage: "give at most `N` passages"},
+			&cli.StringFlag{Name: "session", Usage: "only the session whose id starts with `ID`"}, jsonFlag(),
+		},
+		Action: runRecall,
+	}
+}
+
+func runRecall(c *cli.Context) error { return app.Recall(request(c), c.Bool("all"), c.Int("limit")) }
 
 func healthCommand() *cli.Command {
 	return &cli.Command{

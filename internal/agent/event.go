@@ -201,6 +201,7 @@ type Call struct {
 	Reason   string    // that of a refusal, in their words, where the client passes it on
 	ByPerson bool      // a transcript says that a person, not a rule, gave the answer
 	Time     time.Time // of its transcript row; zero in a payload
+	PromptID int       // of the prompt that led to it; known only in a replay
 
 	Plan    ApprovedPlan
 	Answers []Answer

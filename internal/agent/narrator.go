@@ -186,6 +186,7 @@ func (n *narrator) takeCalls(row *Row) {
 		if part.Role == Request && n.requests.add(part.ID+strconv.Itoa(int(Digest(part.Input)))) {
 			n.ended.remove(part.ID)
 		}
+		part.PromptID = n.memo.PromptCount
 		call, ended := n.calls.take(part, row)
 		if !ended || call.Tool == "" || !n.ended.add(call.ID) {
 			continue

@@ -1,7 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"coco/internal/agent/rawjson"
@@ -45,6 +48,16 @@ func NewReplayer(adapters []Adapter, visit func(Adapter, Event)) *Replayer {
 
 // Finish passes on the events that waited for a further row.
 func (r *Replayer) Finish() { r.story.finish() }
+
+// Unfinished returns the calls that have no result, oldest first: the client died, or they are still running.
+func (r *Replayer) Unfinished() []Call {
+	calls := slices.Collect(maps.Values(r.story.calls.running))
+	for _, request := range r.story.calls.waiting {
+		calls = append(calls, request.Call)
+	}
+	slices.SortFunc(calls, func(a, b Call) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) })
+	return calls
+}
 
 // Read reads the session's next file.
 func (r *Replayer) Read(transcript io.Reader) (Streamed, error) {

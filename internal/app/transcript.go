@@ -25,8 +25,7 @@ func readTranscript(out *screen.Screen, path string, read func(io.Reader) (agent
 		return err
 	}
 	defer file.Close()
-	debug.SetGCPercent(300) // little stays alive, so the default would collect every few milliseconds
-	debug.SetMemoryLimit(80 << 20)
+	collectSeldom()
 	progress := out.Progress(file)
 	streamed, err := read(progress)
 	progress.Finish()
@@ -61,4 +60,10 @@ func describeTranscript(streamed agent.Streamed) string {
 		return streamed.Adapter.Title() + " sub-agent transcript"
 	}
 	return streamed.Adapter.Title() + " transcript"
+}
+
+// collectSeldom is for reading transcripts. Little stays alive then, so the default would collect every few milliseconds.
+func collectSeldom() {
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(80 << 20)
 }

@@ -34,6 +34,8 @@ type Brief struct {
 	elsewhere string // the top of that tree, if the reader is in another
 	saved     *Saved
 	owners    session.Owners
+	// canRecall is set if the reader may search past sessions.
+	canRecall bool
 }
 
 // Of is the brief of a session.
@@ -56,6 +58,9 @@ func (b *Brief) NameNotes(state notes.SessionState) { b.withheld = state.Sources
 
 // AddOwners adds which uncommitted files are the work of other sessions.
 func (b *Brief) AddOwners(owners session.Owners) { b.owners = owners }
+
+// OfferRecall tells the reader how to look further back.
+func (b *Brief) OfferRecall() { b.canRecall = true }
 
 // SetTask puts a task that was given outright in the place of the session's.
 func (b *Brief) SetTask(task string) {

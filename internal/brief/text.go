@@ -69,8 +69,12 @@ func (b *Brief) Text(occasion Occasion, fits func(context string) bool) string {
 	b.addNotes(&l)
 	b.addTree(&l)
 	b.addEarlier(&l)
+	heading := occasion.heading()
+	if b.canRecall {
+		heading += "\nFor anything further back, `coco recall WORDS` searches this session and earlier ones."
+	}
 	for limit := Limit; ; limit -= limit / 8 {
-		brief := l.render(occasion.heading(), limit)
+		brief := l.render(heading, limit)
 		isWhole := size(brief) < hardLimit && (fits == nil || fits(brief+strings.Repeat(" ", neighbours)))
 		if isWhole || limit < neighbours {
 			return brief

@@ -9,6 +9,7 @@ type Settings struct {
 	Health   Health
 	Recovery Recovery
 	Brief    Brief
+	Recall   Recall
 	History  History
 	Hatch    Hatch
 	Ctx      Ctx
@@ -46,6 +47,11 @@ type Brief struct {
 	Enabled    bool // after a compaction or a /clear
 	Summariser bool // the request to the client's summariser
 	PickUp     bool // the hint of unfinished work, the brief on "continue", and the line at a rate limit
+}
+
+// Recall switches the search of past sessions.
+type Recall struct {
+	Enabled bool
 }
 
 // History configures the automatic history.
@@ -99,6 +105,7 @@ func Defaults() *Settings {
 	return &Settings{
 		Health:   Health{Enabled: true, Learn: true, WarnThreshold: 0.6, CriticalThreshold: 0.7, Audience: "both"},
 		Brief:    Brief{Enabled: true, Summariser: true, PickUp: true},
+		Recall:   Recall{Enabled: true},
 		Hatch:    Hatch{Enabled: true, Recall: true, Progress: true, Errors: true, Files: true, Scope: true, Stuck: true, Unverified: true},
 		Ctx:      Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
 		Watch:    Watch{Enabled: true},
@@ -131,6 +138,7 @@ func (s *Settings) table() []setting {
 		{"brief.enabled", (*toggle)(&s.Brief.Enabled)},
 		{"brief.summariser", (*toggle)(&s.Brief.Summariser)},
 		{"brief.pick_up", (*toggle)(&s.Brief.PickUp)},
+		{"recall.enabled", (*toggle)(&s.Recall.Enabled)},
 		{"history.enabled", (*toggle)(&s.History.Enabled)},
 		{"history.days", (*count)(&s.History.Days)},
 		{"history.max_size", (*byteSize)(&s.History.MaxBytes)},

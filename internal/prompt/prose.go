@@ -93,7 +93,7 @@ func Length(s string) int {
 	halves, inWord := 0, false
 	for _, r := range s {
 		switch {
-		case isUnspaced(r):
+		case text.IsUnspaced(r):
 			halves++
 			inWord = false
 		case unicode.IsSpace(r):
@@ -106,12 +106,9 @@ func Length(s string) int {
 	return (halves + 1) / 2
 }
 
-func isUnspaced(r rune) bool {
-	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-}
+func isUnspaced(r rune) bool { return text.IsUnspaced(r) }
 
-// isJoined reports whether a letter's script joins words, or their endings, with no space.
-func isJoined(r rune) bool { return isUnspaced(r) || unicode.Is(unicode.Hangul, r) }
+func isJoined(r rune) bool { return text.IsJoined(r) }
 
 func without(leading text.Words, words []string) []string {
 	at := slices.IndexFunc(words, func(word string) bool { return !leading.Has(word) })

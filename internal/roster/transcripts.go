@@ -10,6 +10,7 @@ import (
 	"coco/internal/agent/registry"
 	"coco/internal/config"
 	"coco/internal/engine"
+	"coco/internal/parallel"
 	"coco/internal/session"
 	"coco/internal/workspace"
 )
@@ -56,7 +57,7 @@ func (r *Roster) fromTranscripts(wholeMachine bool, stored []Row) []Row {
 		}
 	}
 	records := make([]*session.Record, len(wanted))
-	sideBySide(len(wanted), func(i int) { records[i] = r.replay(wanted[i]) })
+	parallel.Each(len(wanted), func(i int) { records[i] = r.replay(wanted[i]) })
 	var rows []Row
 	for i, record := range records {
 		file := wanted[i]
@@ -116,7 +117,7 @@ func (r *Roster) replay(wanted *transcript) *session.Record {
 		return nil
 	}
 	defer file.Close()
-	record, _, _ := engine.Replay(file, r.Rules, config.Load(treeAround(wanted.Dir)), wanted.Dir)
+	record, _, _ := engine.Replay(file, r.Rules, config.Load(workspace.Around(wanted.Dir)), wanted.Dir)
 	return record
 }
 
@@ -128,7 +129,7 @@ func (r *Roster) summarise(file *transcript, record *session.Record) {
 		record.LastActive = file.Modified
 	}
 	began := filepath.FromSlash(cmp.Or(record.Root, file.Dir))
-	tree := treeAround(began)
+	tree := workspace.Around(began)
 	record.ID, record.Root = file.ID, tree.Root
 	row := r.rowOf(record)
 	row.FromTranscript, file.Row, file.Edited = true, &row, nil
@@ -141,12 +142,4 @@ func (r *Roster) summarise(file *transcript, record *session.Record) {
 			file.Edited = append(file.Edited, name)
 		}
 	}
-}
-
-// treeAround returns the work tree that holds a folder, or else the folder.
-func treeAround(dir string) *workspace.Workspace {
-	if tree, err := workspace.Find(dir); err == nil && filepath.IsAbs(dir) {
-		return tree
-	}
-	return workspace.At(dir)
 }

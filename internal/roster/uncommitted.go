@@ -1,14 +1,13 @@
 package roster
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"coco/internal/clock"
 	"coco/internal/git"
+	"coco/internal/parallel"
 	"coco/internal/workspace"
 )
 
@@ -42,23 +41,9 @@ func CountUncommitted(rows []Row, wholeMachine bool) {
 			byTree[row.Worktree] = append(byTree[row.Worktree], row)
 		}
 	}
-	sideBySide(len(trees), func(i int) {
+	parallel.Each(len(trees), func(i int) {
 		countIn(git.Open(trees[i]).WithContext(clock.Until(deadline)), byTree[trees[i].Root])
 	})
-}
-
-// sideBySide does some jobs, starting them in order, as many at once as there are processors.
-func sideBySide(jobs int, do func(job int)) {
-	var group sync.WaitGroup
-	turns := make(chan struct{}, runtime.NumCPU())
-	for job := range jobs {
-		turns <- struct{}{}
-		group.Go(func() {
-			do(job)
-			<-turns
-		})
-	}
-	group.Wait()
 }
 
 // countIn names the files to git, which then need not walk the work tree.

@@ -51,6 +51,9 @@ func isBareKey(word string) bool {
 	if len(word) < shortestBareKey || isPath(word) {
 		return false
 	}
+	if text.HasAnyPrefix(word, "toolu_", "call_", "msg_", "req_") {
+		return false // the ids of the model's own API
+	}
 	return slices.ContainsFunc(strings.FieldsFunc(word, isOutsideRun), isRandom)
 }
 

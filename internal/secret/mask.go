@@ -41,6 +41,7 @@ var hints = sync.OnceValue(func() []hint {
 		{cues: "bearer authorization", pattern: lazy(`(?i)\b(?:bearer|authorization: *(?:basic|token)) +([\w~+/-]*[\d._=-][\w.~+/=-]*[\w=])`), shortest: 12},
 		{cues: labelCues, pattern: lazy(label + `\\?["']? *(?:=|: |":) *\\?["']([^"'\n]{3,}[^"'\n\\])\\?["']`)},
 		{cues: labelCues, pattern: lazy(label + `=([^\s"'$=][^\s"'&]{3,})`)},
+		{cues: "password identified", pattern: lazy(`(?i)\b(?:password|identified (?:with \w+ )?by) +\\?'([^'\s]{3,}[^'\s\\])\\?'`)}, // SQL
 		{cues: "curl", pattern: lazy(`\bcurl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"'$][^\s"']*)`)},
 		{cues: "pass secret", pattern: lazy(password + word), shortest: 7},
 		{cues: labelCues, pattern: lazy(label + word), shortest: 12},

@@ -43,6 +43,7 @@ func TestMask(t *testing.T) {
 		"curl -s -u ada:hunter localhost":                                 "curl -s -u ada:[masked] localhost",
 		"apikey： madeup_4u8Xy72，密码是hunter22。":                             "apikey： [masked]，密码是[masked]。",
 		"la contraseña es hunter22":                                       "la contraseña es [masked]",
+		"ALTER USER app WITH PASSWORD 'MadeUp!';":                         "ALTER USER app WITH PASSWORD '[masked]';",
 		"login --password hunter22":                                       "login --password [masked]",
 		"mysql -u root -pMadeUp123 db":                                    "mysql -u root -p[masked] db",
 		"mysqldump -p'made up' db":                                        "mysqldump -p[masked] db",
@@ -82,7 +83,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"SORT_KEY=created_at", "DB_PASS=$DB_PASS", "docker login -u a --password-stdin", "BYPASS=true", "ssh -p 2222 host", "mysql --port=3306",
 		"/orders?sort_key=created_at_desc&code=NO", "0a1b2c3d4e5f60718293a4b5c6d7e8f901234567", "0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f9",
 		"the sum is 0a1b2c3d4e5f60718293a4b5c6d7e8f9", "TestUTF8ToBase64HandlesX509Input", "notes/01HQ3K5V7X8Y9Z0A1B2C3D4E5F.md",
-		"/nix/store/m4d3up7k2ey9x1qz8w5v-bash", "https://docs.example/d/Ma4dE7uPk2Ey9xQzLw8Rt5/edit", "x86_64-unknown-linux-gnu2.17",
+		"/nix/store/m4d3up7k2ey9x1qz8w5v-bash", "https://docs.example/d/Ma4dE7uPk2Ey9xQzLw8Rt5/edit", "toolu_Ma4dE7uPk2Ey9xQzLw8Rt5", "x86_64-unknown-linux-gnu2.17",
 	} {
 		if got := Mask(text); got != text || InContent(text) != "" {
 			t.Errorf("%q became %q (%s)", text, got, InContent(text))

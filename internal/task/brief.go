@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"coco/internal/brief"
+	"coco/internal/config"
 	"coco/internal/git"
 	"coco/internal/notes"
 	"coco/internal/session"
@@ -24,6 +25,9 @@ func (k Keeper) briefOf(t thread, asked bool) *brief.Brief {
 	if t.isLive() {
 		gathered, start = brief.Of(t.state, k.Now), t.state.StartHead
 		gathered.AddOwners(session.NewStore(k.Workspace).Owners(t.state, k.Now))
+	}
+	if config.Load(k.Workspace).Recall.Enabled {
+		gathered.OfferRecall()
 	}
 	state := notes.ReadSessionState(k.Workspace.Root)
 	if asked || !slices.ContainsFunc(state.Sources, k.mayBeCommitted) {

@@ -11,6 +11,15 @@ func IsDigit(r rune) bool { return r >= '0' && r <= '9' }
 // IsWordPart reports whether r is a letter or a digit, in any script.
 func IsWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+// IsUnspaced reports whether a letter's script puts no spaces between words.
+func IsUnspaced(r rune) bool {
+	const firstThai, longVowel = 0xe00, 'ー'
+	return r >= firstThai && (r == longVowel || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+// IsJoined reports whether a letter's script joins words, or their endings, with no space.
+func IsJoined(r rune) bool { return IsUnspaced(r) || unicode.Is(unicode.Hangul, r) }
+
 // Margin returns the spaces and tabs that a line starts with.
 func Margin(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 

@@ -60,6 +60,14 @@ func Plain(dir string) *Workspace {
 	return &Workspace{Root: root, MainRoot: root}
 }
 
+// Around returns the work tree that holds a folder, or else the folder.
+func Around(dir string) *Workspace {
+	if tree, err := Find(dir); err == nil && filepath.IsAbs(dir) {
+		return tree
+	}
+	return At(dir)
+}
+
 // At returns the work tree whose top is root. Where there is none, or it is gone, that is a plain folder.
 func At(root string) *Workspace {
 	if tree, err := Find(root); err == nil && tree.Root == root {
