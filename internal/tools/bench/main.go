@@ -63,6 +63,7 @@ func run(coco, other string, wanted []string) (err error) {
 		{"checkpoint", "A checkpoint beside git status, 10,000 files", 25, checkpointCases},
 		{"undo", "A commit and its undo, 30,000 new files", 3, undoCases},
 		{"timeline", "Reading a whole transcript", 5, timelineCases},
+		{"recall", "Searching past sessions", 5, recallCases},
 		{"sessions", "Many sessions", 50, sessionCases},
 		{"huge", "The hook's deadline at 100,000 files", 7, hugeCases},
 	} {
