@@ -49,7 +49,7 @@ func (r *reader) callFunction(body *syntax.Stmt, words []string, s *state, io st
 
 // start visits one program, and whatever that program starts.
 func (r *reader) start(p program, s *state, io streams) flow {
-	p.input, p.piped, p.detached = io.input, io.piped, io.detached
+	p.input, p.piped, p.detached, p.afterCommit = io.input, io.piped, io.detached, io.afterCommit
 	if r.survey != nil && p.fed {
 		r.feed(p, s, io)
 		return either(s)
@@ -93,6 +93,9 @@ func (r *reader) startInside(p program, s *state) {
 func (r *reader) feed(p program, s *state, io streams) {
 	p.fed = false
 	io.print(unknown)
+	if p.fedFrom != "" {
+		p.input = r.content(p.dir, p.fedFrom)
+	}
 	if p.placeholder == "" {
 		items := itemsOf(p.input)
 		if !p.fedWholeLines {
@@ -124,7 +127,7 @@ func (r *reader) startShell(p program, s *state, io streams) bool {
 	if !shells.Has(p.name) {
 		return false
 	}
-	operands := afterFlags(p.args, "-o -O -eo -euo -euxo --rcfile")
+	operands := p.script()
 	flags := program{args: p.args[:len(p.args)-len(operands)]}
 	line, args := p.input, slices.Concat([]string{p.name}, operands)
 	switch {

@@ -119,6 +119,9 @@ func (p program) changes() changes {
 	case "patch":
 		return sweeping(cmp.Or(p.options("-d -i -p --directory").value("-d --directory"), "."))
 	}
+	if containerTools.Has(p.name) {
+		return p.containerChanges()
+	}
 	for _, rule := range fileRules {
 		if rule.programs.Has(p.name) {
 			return rule.changesOf(p)
@@ -158,7 +161,7 @@ func (rule fileRule) changesOf(p program) changes {
 }
 
 // mentions is what can be said of a program that coco does not know: any argument or variable may be
-// a path, or hold one, as in --db=a.db, sqlite:///a.db and data:/data.
+// a path, or hold one, as in --db=a.db and sqlite:///a.db.
 func (p program) mentions() changes {
 	c := changes{incomplete: true}
 	for _, arg := range slices.Concat(p.args, p.variables) {
@@ -167,9 +170,6 @@ func (p program) mentions() changes {
 		}
 		for _, scheme := range [...]string{"sqlite:///", "sqlite://", "sqlite:", "file://", "file:"} {
 			arg = strings.TrimPrefix(arg, scheme)
-		}
-		if mounted, _, isMount := strings.Cut(arg, ":/"); isMount && !isAbsolute(arg[:min(3, len(arg))]) && !strings.Contains(arg, "://") {
-			arg = mounted
 		}
 		if !strings.HasPrefix(arg, "-") {
 			c.add(Mentioned, strings.TrimSuffix(arg, "/..."))

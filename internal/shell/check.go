@@ -11,9 +11,10 @@ import (
 const (
 	// checkers test, compile or lint, and write no source unless a flag says so.
 	checkers text.Words = "pytest py.test unittest py_compile mypy pyright basedpyright pylint flake8 jest vitest mocha ava tsc tsgo vue-tsc svelte-check " +
-		"eslint oxlint stylelint rspec rubocop phpunit pest phpstan psalm staticcheck gotestsum shellcheck actionlint bats ctest swiftlint"
+		"eslint oxlint stylelint rspec rubocop phpunit pest phpstan psalm staticcheck gotestsum shellcheck actionlint bats ctest swiftlint " +
+		"nose2 nosetests trial behave doctest compileall jasmine tap uvu cucumber cucumber-js prove busted paratest behat Invoke-Pester"
 	// toolchains check when their subcommand says so.
-	toolchains text.Words = "go cargo dotnet swift zig deno dart flutter mix stack cabal ruff biome golangci-lint playwright cypress"
+	toolchains text.Words = "go cargo dotnet swift zig deno dart flutter mix stack cabal ruff biome golangci-lint playwright cypress django django-admin"
 	// runners run a project's own tasks, which may do anything on the way.
 	runners text.Words = "npm pnpm yarn bun make gmake just task mise turbo nx rake rails composer gradle gradlew mvn mvnw sbt lein bazel " +
 		"xcodebuild ninja meson tox nox hatch poe next vite astro nuxt ng"
@@ -65,12 +66,15 @@ func (p program) isCheck() bool {
 		return p.has("--check")
 	case p.name == "cmake":
 		return p.has("--build")
-	case p.name == "node" && p.has("--test"):
+	case among(p.name, "node tsx") && p.has("--test"):
 		return true
-	case among(p.name, "sh bash node tsx php") || isPython(p.name):
-		return isCheckScript(path.Base(verb)) || among(verb, "manage.py artisan") && slices.Contains(p.args, "test")
+	case shells.Has(p.name) || isInterpreter(p.name):
+		script := p.script()
+		return len(script) > 0 && isCheckScript(path.Base(script[0]), script[1:])
+	case containerTools.Has(p.name):
+		return slices.ContainsFunc(p.contained(), program.isCheck)
 	default:
-		return p.foreign && isCheckScript(p.name)
+		return p.foreign && isCheckScript(p.name, p.args)
 	}
 }
 
@@ -83,6 +87,8 @@ func (p program) runsCheckTask() bool {
 		switch {
 		case tasks[0] == "ci" && p.name == "npm":
 			return false
+		case tasks[0] == "t" && among(p.name, "npm pnpm"):
+			return true
 		case tasks[0] == "workspace":
 			tasks = tasks[min(2, len(tasks)):]
 		}
@@ -96,8 +102,12 @@ func (p program) runsCheckTask() bool {
 	})
 }
 
-func isCheckScript(name string) bool {
-	return among(path.Ext(name), ".sh .py .js .mjs .ts") && namesCheck(name) && !strings.HasPrefix(name, "check")
+func isCheckScript(name string, args []string) bool {
+	if among(name, "manage.py setup.py artisan") {
+		return slices.Contains(args, "test")
+	}
+	isScript := among(path.Ext(name), ".sh .py .js .mjs .cjs .ts .rb .ps1")
+	return isScript && namesCheck(name) && !strings.HasPrefix(name, "check")
 }
 
 // namesCheck looks for a check among the words of test:unit, run_tests.sh or compileKotlin.

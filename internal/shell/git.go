@@ -41,29 +41,6 @@ func (p program) gitLooks() bool {
 	}
 }
 
-func (p program) commits() bool {
-	verb, rest := p.git()
-	return p.name == "git" && among(verb, "commit cherry-pick revert") && !rest.has("--dry-run", "--no-commit", "--abort")
-}
-
-// subject is the first line of a commit's message, if the command spells that out.
-func (p program) subject() string {
-	verb, rest := p.git()
-	if verb != "commit" || !p.commits() {
-		return ""
-	}
-	o := rest.options("-m -F -C -c --message --file --author --date")
-	message := o.value("-m --message")
-	if among(o.value("-F --file"), "- /dev/stdin") {
-		message = p.input
-	}
-	subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	if !isKnown(subject) {
-		return ""
-	}
-	return strings.TrimSpace(subject)
-}
-
 func (p program) dropsBranch() bool {
 	if p.name != "git" {
 		return false

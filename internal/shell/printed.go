@@ -116,14 +116,10 @@ func formatted(args []string) string {
 }
 
 func (r *reader) concatenated(p program) string {
-	switch {
-	case len(p.args) == 0:
+	if len(p.args) == 0 {
 		return p.input
-	case r.survey == nil:
-		return unknown
-	default:
-		return strings.Join(mapped(p.args, func(name string) string { return r.survey.content(p.dir, name) }), "")
 	}
+	return strings.Join(mapped(p.args, func(name string) string { return r.content(p.dir, name) }), "")
 }
 
 func parentOf(name string) string {

@@ -21,30 +21,9 @@ type program struct {
 	// fed is set if xargs gives it more arguments: in place of a placeholder, or else at the end.
 	fed, fedWholeLines bool
 	placeholder        string
+	fedFrom            string // the file that xargs reads in place of its input
 	piped, detached    bool
-}
-
-const maxWrappers = 8
-
-func newProgram(words, variables []string, dir string) program {
-	p := program{variables: variables, dir: dir}
-	for range maxWrappers {
-		p.setCommand(words)
-		words = p.wrapped()
-		if len(words) == 0 {
-			break
-		}
-		flags := program{args: p.args[:len(p.args)-len(words)]}
-		if among(p.name, "env sudo cross-env") {
-			words = p.takeVariables(words)
-		}
-		if len(words) == 0 {
-			break
-		}
-		p.takeWrapper(flags)
-	}
-	p.name = strings.ReplaceAll(p.name, unknown, "$")
-	return p
+	afterCommit        bool // it runs only if a commit before it succeeded
 }
 
 func (p *program) setCommand(words []string) {
@@ -53,70 +32,35 @@ func (p *program) setCommand(words []string) {
 	if extension := path.Ext(name); among(strings.ToLower(extension), ".exe .cmd .bat") {
 		name = strings.ToLower(strings.TrimSuffix(name, extension))
 	}
+	if among(path.Base(folder), "bin .bin") { // node_modules/jest/bin/jest.js
+		name = strings.TrimSuffix(name, ".js")
+	}
+	if at := strings.IndexByte(name, '@'); at > 0 { // vitest@latest
+		name = name[:at]
+	}
 	p.name = name
 	if folder != "" && !among(folder, "/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/") {
 		p.foreign = true
 	}
 }
 
-// takeVariables takes the settings before a command, and returns that command.
-func (p *program) takeVariables(words []string) []string {
-	for len(words) > 0 && strings.Contains(words[0], "=") {
-		name, _, _ := strings.Cut(words[0], "=")
-		p.variables = append(p.variables, words[0])
-		p.foreign = p.foreign || redirectsPrograms(name)
-		words = words[1:]
-	}
-	return words
+func isPython(name string) bool {
+	return among(strings.TrimRight(name, "0123456789."), "python py pypy")
 }
 
-// takeWrapper notes what the program, with these flags, does for the one that it starts.
-func (p *program) takeWrapper(flags program) {
-	switch p.name {
-	case "timeout", "gtimeout", "nice", "command", "builtin", "noglob":
-	case "xargs":
-		p.fed, p.fedWholeLines = true, flags.hasShort("0d") || flags.has("--null")
-		p.placeholder = flags.options("-I -J").value("-I -J --replace")
-		if slices.Contains(flags.args, "-i") || slices.Contains(flags.args, "--replace") {
-			p.placeholder = "{}"
-		}
-	case "env":
-		p.foreign = p.foreign || len(flags.args) > 0
-		if dir := flags.options("-C -u --chdir").value("-C --chdir"); dir != "" {
-			p.dir = join(p.dir, dir)
-		}
-	default: // a project's runner may install first, and finds the project's own programs
-		p.foreign = true
-	}
-}
-
-// wrapped is the command that this program only starts, if it is such a program.
-func (p program) wrapped() []string {
-	verb, rest := p.subcommand()
+// script is the file that an interpreter or a shell runs, and that file's arguments.
+func (p program) script() []string {
 	switch {
-	case among(p.name, "env nice nohup sudo time exec stdbuf caffeinate xvfb-run cross-env rtk"):
-		return afterFlags(p.args, "-u -n -C -f -o")
-	case p.name == "command" && !p.has("-v", "-V"):
-		return afterFlags(p.args, "")
-	case among(p.name, "timeout gtimeout"):
-		rest = afterFlags(p.args, "-s -k --signal --kill-after")
-		return rest[min(1, len(rest)):]
-	case p.name == "xargs":
-		return afterFlags(p.args, "-I -J -n -P -L -d -s -E -a")
-	case among(p.name, "npx bunx pnpx uvx"):
-		return afterFlags(p.args, "-p --package --from --with --python")
-	case isPython(p.name) && len(p.args) > 1 && p.args[0] == "-m":
-		return p.args[1:]
-	case among(p.name, "uv poetry pipenv pdm rye conda pixi") && verb == "run",
-		among(p.name, "bundle pnpm npm yarn bun") && among(verb, "exec dlx x"):
-		return afterFlags(rest, "--with --extra --group --project --directory --package --python -p -n")
-	case among(p.name, "mise direnv nix devbox dotenv") && !among(verb, "run r") && slices.Contains(p.args, "--"):
-		return p.args[slices.Index(p.args, "--")+1:]
+	case shells.Has(p.name):
+		return afterFlags(p.args, "-o -O -eo -euo -euxo --rcfile")
+	case p.name == "php":
+		return afterFlags(p.args, "-d -c")
+	case among(p.name, "deno bun") && first(p.args) == "run":
+		return afterFlags(p.args[1:], "")
+	default:
+		return afterFlags(p.args, "-W -X -I -r --require --import --loader --env-file")
 	}
-	return nil
 }
-
-func isPython(name string) bool { return among(strings.TrimRight(name, "0123456789."), "python py") }
 
 // afterFlags drops the leading flags, and the values of those that take one.
 func afterFlags(args []string, valued text.Words) []string {

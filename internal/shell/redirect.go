@@ -25,14 +25,14 @@ func (r *reader) redirecting(statement *syntax.Stmt, s *state, io streams) flow 
 				continue
 			}
 			io.output = nil
-			if redirect.Op == syntax.RdrOut && r.survey != nil && file != "" {
+			if redirect.Op == syntax.RdrOut && (r.survey != nil || r.recalled != nil) && file != "" {
 				filled, io.output = file, new(strings.Builder)
 			}
 		}
 	}
 	result := r.command(statement.Cmd, s, io)
 	if filled != "" && io.output != nil {
-		r.survey.fill(s.dir, filled, io.output.String())
+		r.fill(s.dir, filled, io.output.String())
 	}
 	return result
 }
@@ -68,11 +68,27 @@ func (r *reader) inputFrom(word *syntax.Word, s *state) string {
 	if isProcess(word) {
 		return r.capture(word.Parts[0].(*syntax.ProcSubst).Stmts, s)
 	}
-	name := r.text(word, s)
-	if r.survey == nil {
-		return unknown
+	return r.content(s.dir, r.text(word, s))
+}
+
+// fill notes the text that the line writes into a file.
+func (r *reader) fill(dir, name, text string) {
+	if r.survey != nil {
+		r.survey.fill(dir, name, text)
+		return
 	}
-	return r.survey.content(s.dir, name)
+	r.recalled[join(dir, name)] = text
+}
+
+// content is the text of a file, or else unknown.
+func (r *reader) content(dir, name string) string {
+	if r.survey != nil {
+		return r.survey.content(dir, name)
+	}
+	if text, isFilled := r.recalled[join(dir, name)]; isFilled {
+		return text
+	}
+	return unknown
 }
 
 func (r *reader) hereDocument(redirect *syntax.Redirect, s *state) string {

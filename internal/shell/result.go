@@ -45,7 +45,7 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 		result.Erred = result.Failed || exitedBadly && c.Effect != Looks || showsError
 	}
 	if c.Commits {
-		result.Commit, result.Subject = reportedCommit(lines)
+		result.Commit, result.Subject = c.reportedCommit(lines)
 	}
 	return result
 }
@@ -135,17 +135,4 @@ func isPending(lines []string) bool {
 		line = strings.ToLower(line)
 		return strings.Contains(line, "in progress") || text.Words("pending queued in_progress").HasAny(strings.Fields(line))
 	})
-}
-
-// reportedCommit reads git's "[main 1a2b3c4] Subject".
-func reportedCommit(lines []string) (commit, subject string) {
-	for _, line := range slices.Backward(lines) {
-		where, subject, found := strings.Cut(line, "] ")
-		space := strings.LastIndexByte(where, ' ')
-		commit := where[space+1:]
-		if found && space > 0 && where[0] == '[' && len(commit) >= 7 && strings.Trim(commit, "0123456789abcdef") == "" {
-			return commit, subject
-		}
-	}
-	return "", ""
 }

@@ -9,7 +9,7 @@ import (
 // startScript reads a small script that a program runs, and reports whether that is all that the program does.
 func (r *reader) startScript(p program, s *state) bool {
 	if shells.Has(p.name) {
-		args := afterFlags(p.args, "-o -O -eo -euo -euxo")
+		args := p.script()
 		return len(args) > 0 && r.readScript(p, r.survey.content(p.dir, args[0]), args, s)
 	}
 	if isInterpreter(p.name) {

@@ -6,7 +6,6 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,7 +114,6 @@ func Parse(line string) Command {
 		command.Effect = max(command.Effect, p.effect())
 		command.Polls = command.Polls || p.polls()
 		command.Commits = command.Commits || p.commits()
-		command.Subject = cmp.Or(p.subject(), command.Subject)
 		command.Destroys = command.Destroys || p.destroys()
 		command.DropsBranch = command.DropsBranch || p.dropsBranch()
 		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)
@@ -128,6 +126,9 @@ func Parse(line string) Command {
 	}
 	command.Name = text.Clip(nameOf(found.programs), maxNameChars)
 	command.Check = text.ClipWords(checkOf(found.programs), maxTextChars)
+	if command.Commits {
+		command.Subject = subjectOf(command.tree)
+	}
 	if command.Effect != Looks {
 		command.Shows = nil // what was printed may not be what the file holds now
 	}

@@ -46,6 +46,11 @@ func (r *reader) valueOf(name string, s *state) string { return strings.Join(r.l
 
 // parameter works out $name and ${name...}.
 func (r *reader) parameter(p *syntax.ParamExp, s *state) []string {
+	if r.recalled != nil && isPlainParameter(p) && p.Exp == nil && p.Repl == nil {
+		if v, isSet := s.variable(p.Param.Value); isSet {
+			return v.values
+		}
+	}
 	if r.survey == nil || !isPlainParameter(p) {
 		r.scan(p, s)
 		return []string{unknown}

@@ -22,6 +22,8 @@ const (
 // and follows both ways where a command may succeed or fail.
 type reader struct {
 	survey *survey
+	// recalled holds the text that the line writes into files. It is nil but for subjectOf, which has no survey.
+	recalled map[string]string
 
 	programs   []program
 	redirected []string // the files that redirects write
@@ -37,10 +39,11 @@ type reader struct {
 
 // streams is what a statement inherits from those round it.
 type streams struct {
-	input    string           // what it can read
-	output   *strings.Builder // collects what it prints; nil if nothing reads that
-	piped    bool             // its exit status is lost
-	detached bool
+	input       string           // what it can read
+	output      *strings.Builder // collects what it prints; nil if nothing reads that
+	piped       bool             // its exit status is lost
+	detached    bool
+	afterCommit bool
 }
 
 func (io streams) print(text string) {
@@ -175,7 +178,9 @@ func (r *reader) scan(root syntax.Node, s *state) {
 func (r *reader) binary(command *syntax.BinaryCmd, states []*state, io streams) flow {
 	switch command.Op {
 	case syntax.AndStmt:
+		known := len(r.programs)
 		first := r.statement(command.X, states, io)
+		io.afterCommit = io.afterCommit || slices.ContainsFunc(r.programs[known:], func(p program) bool { return p.commits() && !p.piped })
 		return r.merge(r.statement(command.Y, first.succeeded, io), flow{failed: first.failed})
 	case syntax.OrStmt:
 		first := r.statement(command.X, states, io)
