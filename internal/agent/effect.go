@@ -13,7 +13,7 @@ import (
 func (c Call) Parsed() shell.Command {
 	switch {
 	case c.Kind == Shell, c.Command != "":
-		return commands.parse(c.Command)
+		return commands.parse(commandLine{c.Command, strings.EqualFold(c.Tool, "powershell")})
 	case c.Kind == OtherCall && !c.OnlyLooks, c.Kind == Edit && len(c.Paths) == 0:
 		return shell.Command{Effect: shell.Writes, Destroys: len(c.Removes) > 0}
 	default:
@@ -32,11 +32,16 @@ var commands parsedCommands
 
 type parsedCommands struct {
 	lock   sync.Mutex
-	byLine map[string]shell.Command
+	byLine map[commandLine]shell.Command
 	bytes  int
 }
 
-func (p *parsedCommands) parse(line string) shell.Command {
+type commandLine struct {
+	text         string
+	isPowerShell bool
+}
+
+func (p *parsedCommands) parse(line commandLine) shell.Command {
 	const maxBytes = 64 << 10 // a parsed line takes about a hundred times its length
 	p.lock.Lock()
 	defer p.lock.Unlock()
@@ -44,10 +49,14 @@ func (p *parsedCommands) parse(line string) shell.Command {
 		return command
 	}
 	if p.byLine == nil || p.bytes > maxBytes {
-		p.byLine, p.bytes = map[string]shell.Command{}, 0
+		p.byLine, p.bytes = map[commandLine]shell.Command{}, 0
 	}
-	line = strings.Clone(line) // or it would keep a transcript's whole row alive
-	p.byLine[line] = shell.Parse(line)
-	p.bytes += len(line)
+	line.text = strings.Clone(line.text) // or it would keep a transcript's whole row alive
+	parse := shell.Parse
+	if line.isPowerShell {
+		parse = shell.ParsePowerShell
+	}
+	p.byLine[line] = parse(line.text)
+	p.bytes += len(line.text)
 	return p.byLine[line]
 }

@@ -89,3 +89,16 @@ func TestExitWorktreeRemovesOnlyALinkedWorktree(t *testing.T) {
 		`"tool_input":{"action":"remove"},"tool_response":{"worktreePath":"/p/trees/w1"}}`)
 	same(t, "afterwards", slashed(after.Calls[0].Removes...), "/p/trees/w1")
 }
+
+func TestPowerShellToolIsReadAsPowerShell(t *testing.T) {
+	call := callOf(t, "claude", "/p", "PowerShell", `{"command":"echo x > src\\.env"}`)
+	same(t, "the files", slashed(call.Parsed().Writes...), "src/.env")
+}
+
+func TestGitBashSpellsADrive(t *testing.T) {
+	for _, test := range []struct{ dir, path, want string }{
+		{`C:\p`, "/c/Users/a.txt", "C:/Users/a.txt"}, {`C:\p`, "/cygdrive/d/a", "D:/a"}, {"/p", "/c/a", "/c/a"},
+	} {
+		same(t, test.path+" from "+test.dir, strings.TrimPrefix(slashed(agent.Absolute(test.dir, test.path)...), "/p"), test.want)
+	}
+}

@@ -9,10 +9,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"coco/internal/shell"
 )
 
-// Absolute resolves a tool's path argument; "" gives none.
+// Absolute resolves a tool's path argument; "" gives none. In a folder on Windows, /c/a is Git Bash's C:/a.
 func Absolute(dir, path string) []string {
+	if hasDrive(dir) && strings.HasPrefix(path, "/") {
+		path = shell.NativePath(path, "windows")
+	}
 	switch {
 	case path == "":
 		return nil

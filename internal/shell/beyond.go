@@ -60,7 +60,6 @@ var beyondRules = []beyondRule{
 	{what: wholeDisk, programs: "diskutil", words: []text.Words{"erasedisk erasevolume deletevolume"}},
 	{what: wholeDisk, programs: "zfs zpool", words: []text.Words{"destroy"}},
 	{what: wholeDisk, programs: "lvremove blkdiscard Format-Volume Clear-Disk"},
-	{what: wholeDisk, programs: "wsl", words: []text.Words{"--unregister"}},
 	{what: cronTable, programs: "crontab", words: []text.Words{"-r"}},
 }
 

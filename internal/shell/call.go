@@ -54,7 +54,7 @@ func (r *reader) start(p program, s *state, io streams) flow {
 		r.feed(p, s, io)
 		return either(s)
 	}
-	if r.startShell(p, s, io) {
+	if r.startShell(p, s, io) || r.startWindowsShell(p, s, io) {
 		return either(s)
 	}
 	if r.survey == nil {
@@ -160,9 +160,16 @@ func (r *reader) getenv(name string) string {
 
 // read visits a line within the line. One that cannot be read may destroy whatever it mentions.
 func (r *reader) read(line string, s *state, io streams) (flow, bool) {
-	tree := parse(line)
+	return r.readIn(posix, line, s, io)
+}
+
+func (r *reader) readIn(d dialect, line string, s *state, io streams) (flow, bool) {
+	tree, _ := parse(line, d)
+	m := s.modes
+	m.isWindows = d.isWindows()
+	s = s.withModes(m)
 	if tree == nil || r.depth >= maxDepth {
-		r.obscure = true
+		r.obscure, r.unread = true, true
 		if r.survey != nil {
 			r.guess(line, s)
 		}

@@ -152,7 +152,7 @@ func upwards(file string) iter.Seq[string] {
 
 // locate is the system's path for a name. As for the system, .. leads up from where a link points.
 func (d *disk) locate(dir, name string) string {
-	whole := nativePath(under(dir, name), runtime.GOOS)
+	whole := NativePath(under(dir, name), runtime.GOOS)
 	clean := filepath.Clean(whole)
 	end := strings.LastIndex(whole+"/", "/../")
 	if end < 0 {
@@ -189,8 +189,8 @@ func (d *disk) realPath(dir, name string) string {
 	return filepath.ToSlash(d.behindLink(d.locate(dir, name)))
 }
 
-// nativePath reads Git Bash's /c/Users as C:/Users on Windows.
-func nativePath(file, system string) string {
+// NativePath reads Git Bash's /c/Users as C:/Users on Windows.
+func NativePath(file, system string) string {
 	if system != "windows" {
 		return file
 	}

@@ -131,7 +131,7 @@ func (p program) destroys() bool {
 	switch p.name {
 	case "git":
 		return p.gitDestroys()
-	case "rm", "shred", "truncate", "unlink", "Remove-Item", "del", "rd":
+	case "rm", "shred", "truncate", "unlink":
 		return true
 	case "find":
 		return p.has("-delete") || slices.Contains(p.args, "rm")

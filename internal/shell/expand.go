@@ -44,9 +44,10 @@ type expansion struct {
 	state  *state
 	splits bool // an unquoted value is split at white space
 
-	fields []field
-	open   bool // the last field may still grow
-	size   int
+	fields    []field
+	open      bool // the last field may still grow
+	size      int
+	hiddenToo bool // a zsh qualifier says to match hidden files
 }
 
 // field is one argument, before its wildcards are matched.
@@ -67,7 +68,7 @@ func (r *reader) fields(words []*syntax.Word, s *state) []string {
 			e := expansion{reader: r, state: s, splits: true}
 			e.addWord(parts)
 			for _, f := range e.fields {
-				args = append(args, r.matches(f, s)...)
+				args = append(args, r.matches(f, s, e.hiddenToo)...)
 			}
 		}
 	}
@@ -86,14 +87,14 @@ func plainText(word *syntax.Word) string {
 	return literal.Value
 }
 
-func (r *reader) matches(f field, s *state) []string {
+func (r *reader) matches(f field, s *state, hiddenToo bool) []string {
 	if r.survey == nil || !hasWildcard(f.pattern) {
 		return []string{f.text}
 	}
 	if !isKnown(f.text) {
 		return []string{f.text}
 	}
-	if found := r.survey.glob(s.dir, f.pattern, s.globsHidden); len(found) > 0 {
+	if found := r.survey.glob(s.dir, f.pattern, matching{hiddenToo: hiddenToo || s.globsHidden || s.isWindows, anyCase: s.isWindows}); len(found) > 0 {
 		return found
 	}
 	return []string{f.text}
@@ -193,7 +194,7 @@ func (e *expansion) addParts(parts []syntax.WordPart, at quoting) {
 			}
 			e.addParts(part.Parts, inDoubleQuotes)
 		case *syntax.ParamExp:
-			e.addValues(e.reader.parameter(part, e.state), at)
+			e.addVariable(e.reader.parameter(part, e.state), at)
 		case *syntax.CmdSubst:
 			e.addValues([]string{strings.TrimRight(e.reader.capture(part.Stmts, e.state), "\n")}, at)
 		case *syntax.ArithmExp:
@@ -236,6 +237,8 @@ func withEscapes(text string) string {
 
 func (e *expansion) addLiteral(text string, at quoting) {
 	switch {
+	case at == unquoted && strings.HasPrefix(text, "(") && e.splits:
+		e.addZshGroup(text)
 	case at == unquoted:
 		e.addUnquoted(text)
 	case !strings.Contains(text, `\`):
@@ -268,7 +271,17 @@ func (e *expansion) addUnquoted(literal string) {
 
 // isWindowsPath reports whether a backslash between these divides a path. Nobody escapes a letter but to hide a flag.
 func isWindowsPath(before string, next byte) bool {
-	return before != "" && before[0] != '-' && unicode.IsLetter(rune(next))
+	if before == "" || before[0] == '-' {
+		return false
+	}
+	return isNameByte(next) || unicode.IsLetter(rune(next))
+}
+
+func (e *expansion) addVariable(values []string, at quoting) {
+	if at == unquoted && e.keepsWhole(values) {
+		at = inDoubleQuotes
+	}
+	e.addValues(values, at)
 }
 
 // addValues adds the value of a variable or a command. Those of an array become a field each.
@@ -289,7 +302,10 @@ func (e *expansion) addValues(values []string, at quoting) {
 }
 
 func (e *expansion) addSplit(value string) {
-	const blanks = " \t\n"
+	blanks := " \t\n"
+	if e.state.isWindows {
+		blanks = "\n"
+	}
 	for value != "" {
 		end := strings.IndexAny(value, blanks)
 		switch {

@@ -67,8 +67,21 @@ func fits(pattern, text string) bool {
 	return matched
 }
 
+// matching is how freely a pattern matches.
+type matching struct{ hiddenToo, anyCase bool }
+
+func (m matching) fits(pattern, name string) bool {
+	if name[0] == '.' && pattern[0] != '.' && !m.hiddenToo {
+		return false
+	}
+	if m.anyCase {
+		return pattern == "*.*" || fits(strings.ToLower(pattern), strings.ToLower(name))
+	}
+	return fits(pattern, name)
+}
+
 // glob lists what a pattern matches, spelled as the shell would pass it. It takes ** for any depth, as zsh does.
-func (v *survey) glob(dir, pattern string, hiddenToo bool) []string {
+func (v *survey) glob(dir, pattern string, m matching) []string {
 	if !isKnown(dir) && !isAbsolute(pattern) {
 		return nil
 	}
@@ -84,7 +97,7 @@ func (v *survey) glob(dir, pattern string, hiddenToo bool) []string {
 			case name == "**" && !isLast:
 				next = v.appendFolders(next, dir, prefix)
 			case hasWildcard(name):
-				next = v.appendMatches(next, dir, prefix, name, hiddenToo, isLast)
+				next = v.appendMatches(next, dir, prefix, name, m, isLast)
 			case !isLast:
 				next = append(next, prefix+unescaped(name)+"/")
 			case v.exists(v.locate(dir, prefix+unescaped(name))):
@@ -97,14 +110,11 @@ func (v *survey) glob(dir, pattern string, hiddenToo bool) []string {
 	return found
 }
 
-func (v *survey) appendMatches(found []string, dir, prefix, pattern string, hiddenToo, isLast bool) []string {
+func (v *survey) appendMatches(found []string, dir, prefix, pattern string, m matching, isLast bool) []string {
 	folder := v.locate(dir, prefix)
 	for _, name := range v.namesIn(folder) {
-		if name[0] == '.' && pattern[0] != '.' && !hiddenToo {
-			continue
-		}
 		switch {
-		case !fits(pattern, name):
+		case !m.fits(pattern, name):
 		case isLast:
 			found = append(found, prefix+name)
 		case v.isFolder(filepath.Join(folder, name)):

@@ -31,6 +31,7 @@ func (p *program) setCommand(words []string) {
 	folder, name := path.Split(strings.ReplaceAll(p.file, `\`, "/"))
 	if extension := path.Ext(name); among(strings.ToLower(extension), ".exe .cmd .bat") {
 		name = strings.ToLower(strings.TrimSuffix(name, extension))
+		p.foreign = p.foreign || !strings.EqualFold(extension, ".exe")
 	}
 	if among(path.Base(folder), "bin .bin") { // node_modules/jest/bin/jest.js
 		name = strings.TrimSuffix(name, ".js")

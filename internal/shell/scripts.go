@@ -16,6 +16,12 @@ func (r *reader) startScript(p program, s *state) bool {
 		r.startInterpreter(p, s)
 		return false
 	}
+	if d, isWindowsScript := scriptDialect(p.file); isWindowsScript {
+		if code := r.survey.content(p.dir, withSlashes(p.file)); code != unknown {
+			r.readIn(d, code, s.child(p, nil, r.getenv), streams{input: p.input})
+		}
+		return false
+	}
 	if !strings.Contains(p.file, "/") || !p.foreign {
 		return false
 	}
@@ -27,6 +33,17 @@ func (r *reader) startScript(p program, s *state) bool {
 		r.readCode(code, p, s)
 	}
 	return false
+}
+
+func scriptDialect(file string) (d dialect, isWindows bool) {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".ps1":
+		return powerShell, true
+	case ".bat", ".cmd":
+		return cmd, true
+	default:
+		return posix, false
+	}
 }
 
 func (r *reader) readScript(p program, code string, args []string, s *state) bool {

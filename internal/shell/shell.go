@@ -22,12 +22,12 @@ type Effect int
 const (
 	Looks  Effect = iota // nothing
 	Builds               // it leaves by-products, such as a report or a lock file
-	Writes               // anything; so does every program and dialect that coco does not know
+	Writes               // anything; so does every program that coco does not know
 )
 
 // Command is what a command line does.
 type Command struct {
-	// Known is false for a line that is not Bash, or too long to read.
+	// Known is false for a line that cannot be read, which is taken to destroy whatever it mentions.
 	Known  bool
 	Effect Effect
 	// Name groups commands by program and subcommand: "go test".
@@ -76,6 +76,7 @@ type Command struct {
 
 	line     string
 	tree     *syntax.File // nil if the line cannot be read
+	dialect  dialect
 	programs []program
 }
 
@@ -87,26 +88,32 @@ const (
 	maxFiles     = 20
 )
 
-// Parse reads a command line.
-func Parse(line string) Command {
-	command := Command{Effect: Writes, Text: oneLine(line), line: line, tree: parse(line)}
+// Parse reads a command line in Bash or zsh, or in PowerShell or cmd if it shows signs of those.
+func Parse(line string) Command { return describe(line, unstated) }
+
+// ParsePowerShell reads a line that is known to be PowerShell's.
+func ParsePowerShell(line string) Command { return describe(line, powerShell) }
+
+func describe(line string, stated dialect) Command {
+	command := Command{Effect: Writes, Text: oneLine(line), line: line}
+	command.tree, command.dialect = parse(line, stated)
+	firstWord, _, _ := strings.Cut(command.Text, " ")
 	var found reader
 	if command.tree != nil {
 		found.list(command.tree.Stmts, []*state{{}}, streams{input: unknown})
 	}
 	if command.tree == nil || found.exhausted() {
-		first, _, _ := strings.Cut(command.Text, " ")
-		command.Name = text.Clip(first, maxNameChars)
+		command.Name, command.Destroys = text.Clip(firstWord, maxNameChars), true
 		return command
 	}
 	// In PowerShell a backslash ends a path and does not escape the quote after it.
-	found.obscure = found.obscure || strings.Contains(line, `:\`) && strings.Contains(line, `\"`)
+	found.obscure = found.obscure || command.dialect == posix && strings.Contains(line, `:\`) && strings.Contains(line, `\"`)
 	command.Known = true
 	if !found.obscure && !found.writesByRedirect {
 		command.Effect = Looks
 	}
 	command.Confined = !found.obscure && !found.unspelled && !found.background
-	command.Background = found.background
+	command.Background, command.Destroys = found.background, found.unread
 	command.Writes = found.redirected
 	command.programs = found.programs
 	command.describeWriters(found)
@@ -125,6 +132,9 @@ func Parse(line string) Command {
 		command.InPlace = command.InPlace || p.editsInPlace()
 	}
 	command.Name = text.Clip(nameOf(found.programs), maxNameChars)
+	if isCmdlet(firstWord) {
+		command.Name = text.Clip(firstWord, maxNameChars)
+	}
 	command.Check = text.ClipWords(checkOf(found.programs), maxTextChars)
 	if command.Commits {
 		command.Subject = subjectOf(command.tree)
@@ -156,18 +166,6 @@ func (c *Command) describeWriters(found reader) {
 		}
 	}
 	c.OnlyUpkeep = writers > 0 && upkeepers == writers
-}
-
-// parse returns nil for a line that cannot be read.
-func parse(line string) *syntax.File {
-	if len(line) > maxLineBytes {
-		return nil
-	}
-	tree, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	return tree
 }
 
 // oneLine leaves out the comment that a model puts first, and words anew each time.

@@ -20,6 +20,8 @@ type state struct {
 // modes are the shell's options.
 type modes struct {
 	exitsOnError, failsOnUnset, globsHidden bool
+	// isWindows is set in a translation from PowerShell or cmd. Wildcards then ignore case and dots, and only a line end splits a value.
+	isWindows bool
 	// sourced is set once unread code has run in the shell, which may have set any variable.
 	sourced bool
 }

@@ -120,7 +120,7 @@ func (v *survey) add(dir string, t touch) {
 
 func (v *survey) addMatches(dir, pattern string, t touch) {
 	t.isPattern = false
-	for _, t.name = range v.glob(dir, pattern, false) {
+	for _, t.name = range v.glob(dir, pattern, matching{}) {
 		v.addFile(v.locate(dir, t.name), t)
 	}
 }
@@ -280,6 +280,9 @@ func (v *survey) result() []Target {
 	sources := map[string]Target{} // by where they went
 	targets := make([]Target, 0, len(v.targets))
 	for _, target := range v.targets {
+		if target.Use == Mentioned && v.latest[Target{Path: target.Path, Use: Written}] > 0 {
+			continue
+		}
 		if target.Use == Moved {
 			if use, isLost := v.fateOf(target); isLost {
 				target = Target{Path: target.Path, Use: use}

@@ -51,6 +51,7 @@ func (c Command) Targets(ctx context.Context, in Surroundings) (targets []Target
 	}
 	r := reader{survey: newSurvey(ctx, in)}
 	start := &state{dir: filepath.ToSlash(in.Dir), args: []string{"sh"}}
+	start.isWindows = c.dialect.isWindows()
 	if c.tree == nil {
 		r.guess(c.line, start)
 		return r.survey.result(), false

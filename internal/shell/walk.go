@@ -30,6 +30,8 @@ type reader struct {
 	functions  map[string]*syntax.Stmt
 	// obscure is set if the syntax itself may run what the programs do not show.
 	obscure bool
+	// unread is set if a line within the line cannot be read.
+	unread bool
 	// writesByRedirect is set even where the line does not say which file.
 	writesByRedirect, unspelled bool
 	background, skipsHooks      bool
@@ -236,7 +238,7 @@ func (r *reader) forLoop(loop *syntax.ForClause, s *state, io streams) flow {
 		return r.merge(either(s), r.list(loop.Do, []*state{counting}, io))
 	}
 	items := r.fields(words.Items, s)
-	if !words.InPos.IsValid() {
+	if !words.InPos.IsValid() && len(words.Items) == 0 {
 		items = s.parameters()
 	}
 	return r.repeat(loop.Do, items, s, io, func(s *state, item string) *state { return s.with(words.Name.Value, item) })

@@ -32,6 +32,7 @@ var wrappers = []wrapper{
 	{programs: "sudo doas", valued: "-u -g -p --user", folder: "-D --chdir"},
 	{programs: "nohup setsid time exec stdbuf unbuffer chronic caffeinate winpty cross-env corepack", valued: "-f -o -i -e -a"},
 	{programs: "flock taskset", valued: "-w", operands: 1},
+	{programs: "wsl", valued: "-d -u", folder: "--cd"},
 	{programs: "xvfb-run", valued: "-s -n"},
 	{programs: "rtk", verbs: "test proxy err"},
 	{programs: "rtk"},
