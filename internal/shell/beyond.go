@@ -148,7 +148,7 @@ func beyondAmong(programs []program, files string) string {
 
 func (p program) destroysMoreThanScratch() bool {
 	isKept := func(t touch) bool { return !strings.HasPrefix(join(p.dir, t.name), "/tmp/") }
-	touches := p.changes().touches
+	touches := p.changes(nil).touches
 	return p.destroys() && (len(touches) == 0 || slices.ContainsFunc(touches, isKept))
 }
 

@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -50,6 +48,7 @@ func (r *reader) callFunction(body *syntax.Stmt, words []string, s *state, io st
 // start visits one program, and whatever that program starts.
 func (r *reader) start(p program, s *state, io streams) flow {
 	p.input, p.piped, p.detached, p.afterCommit = io.input, io.piped, io.detached, io.afterCommit
+	p.sink = io.sink
 	if r.survey != nil && p.fed {
 		r.feed(p, s, io)
 		return either(s)
@@ -66,10 +65,8 @@ func (r *reader) start(p program, s *state, io streams) flow {
 	if io.output != nil {
 		io.print(r.printed(p, s))
 	}
-	if p.name == "find" {
-		for _, started := range p.find().programs() {
-			r.startInside(started, s)
-		}
+	for _, started := range r.startedBy(p, s) {
+		r.startInside(started, s)
 	}
 	if r.survey != nil && !r.startScript(p, s) {
 		r.survey.run(p)
@@ -89,41 +86,13 @@ func (r *reader) startInside(p program, s *state) {
 	r.depth--
 }
 
-// feed gives a program the arguments that xargs reads for it.
-func (r *reader) feed(p program, s *state, io streams) {
-	p.fed = false
-	io.print(unknown)
-	if p.fedFrom != "" {
-		p.input = r.content(p.dir, p.fedFrom)
-	}
-	if p.placeholder == "" {
-		items := itemsOf(p.input)
-		if !p.fedWholeLines {
-			items = strings.Fields(p.input)
-		}
-		p.args = slices.Concat(p.args, items)
-		r.startInside(p, s)
-		return
-	}
-	for _, item := range itemsOf(p.input) {
-		once := p
-		once.args = replacedIn(p.args, p.placeholder, item)
-		r.startInside(once, s)
-	}
-}
-
-func replacedIn(words []string, placeholder, item string) []string {
-	replaced := make([]string, len(words))
-	for i, word := range words {
-		replaced[i] = strings.ReplaceAll(word, placeholder, item)
-	}
-	return replaced
-}
-
 const shells text.Words = "sh bash zsh dash ash ksh"
 
 // startShell reads the line that a shell is given, and reports whether that is all that the program does.
 func (r *reader) startShell(p program, s *state, io streams) bool {
+	if line := p.options("-c --command --run").value("-c --command --run"); among(p.name, "su runuser script nix-shell") && line != "" {
+		r.read(line, s.child(p, nil, r.getenv), io)
+	}
 	if !shells.Has(p.name) {
 		return false
 	}
@@ -178,41 +147,4 @@ func (r *reader) readIn(d dialect, line string, s *state, io streams) (flow, boo
 	r.depth++
 	defer func() { r.depth-- }()
 	return r.list(tree.Stmts, []*state{s}, io), true
-}
-
-// guess takes every word of a text for a file that is written.
-func (r *reader) guess(line string, s *state) {
-	for _, name := range r.pathsIn(line, s) {
-		r.survey.addIfPath(s.dir, touch{name: name, use: Written, isPattern: true})
-	}
-}
-
-// pathsIn splits a text in an unknown language at its quotes, and also at its spaces and punctuation.
-func (r *reader) pathsIn(line string, s *state) (names []string) {
-	at := func(separators string) []string {
-		return strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(separators, c) })
-	}
-	for _, word := range slices.Concat(at("\"'\n"), at("\"'`\n\r\t ;|&<>(),=")) {
-		if word = strings.TrimSpace(word); word != "" {
-			names = append(names, r.withVariables(word, s))
-		}
-	}
-	return names
-}
-
-// withVariables expands a leading ~, $NAME, ${NAME}, $env:NAME or %NAME%.
-func (r *reader) withVariables(word string, s *state) string {
-	word = strings.ReplaceAll(word, `\`, "/")
-	first, _, _ := strings.Cut(word, "/")
-	if !text.HasAnyPrefix(first, "~", "$", "%") {
-		return word
-	}
-	name := strings.TrimPrefix(strings.Trim(first, "$%{}"), "env:")
-	if name == "~" {
-		name = "HOME"
-	}
-	if !syntax.ValidName(name) {
-		return word
-	}
-	return cmp.Or(r.valueOf(name, s), first) + word[len(first):]
 }

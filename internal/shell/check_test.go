@@ -1,8 +1,11 @@
 package shell
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"coco/internal/text"
 )
 
 func TestChecksAreKnownThroughFlagsAndWrappers(t *testing.T) {
@@ -68,6 +71,46 @@ func TestEveryCheckerIsKnown(t *testing.T) {
 		for name := range strings.FieldsSeq(list) {
 			if got := Parse(name + arguments); got.Check != name+arguments || !got.OnlyUpkeep {
 				t.Errorf("%s: check %q, only upkeep %v", name, got.Check, got.OnlyUpkeep)
+			}
+		}
+	}
+}
+
+func TestWhatACheckProves(t *testing.T) {
+	for check, want := range map[string]kind{
+		"pytest tests/lint": tests, "make": tests, "docker compose exec web pytest": tests,
+		"ruff check": lints, "npm run lint": lints, "cargo check": compiles, "go vet ./...": compiles,
+	} {
+		if RunsTests(check) != (want == tests) || OnlyLints(check) != (want == lints) {
+			t.Errorf("%s: runs tests %v, only lints %v", check, RunsTests(check), OnlyLints(check))
+		}
+	}
+}
+
+func TestEveryListedProgramIsKnown(t *testing.T) {
+	for _, list := range []struct {
+		names text.Words
+		line  string
+		holds func(Command) bool
+	}{
+		{plainLookers, "%s a", func(c Command) bool { return c.Effect == Looks }},
+		{formatters, "%s a", func(c Command) bool { return c.Formats }},
+		{fixers, "%s --fix a", func(c Command) bool { return c.Formats }},
+		{formatTasks, "npm run %s", func(c Command) bool { return c.Formats }},
+		{packageManagers, "%s install", func(c Command) bool { return c.Installs && c.OnlyUpkeep }},
+		{installTasks, "npm %s", func(c Command) bool { return c.Installs }},
+		{checkWords, "make %s", func(c Command) bool { return c.Check != "" }},
+		{choreWords, "make test-%s", func(c Command) bool { return c.Check == "" }},
+		{separators, "%s run-it -- pytest", func(c Command) bool { return c.Check == "pytest" }},
+		{containerTools, "%s exec web pytest", func(c Command) bool { return c.Check != "" }},
+		{databaseClients, "%s 'DROP TABLE a'", func(c Command) bool { return first(c.Beyond) == serverDatabase }},
+		{shells, "%s -c ls", func(c Command) bool { return c.Effect == Looks }},
+		{pureMethods, "Write-Host $a.%s()", func(c Command) bool { return c.Effect == Looks }},
+		{blockKeywords, "Get-Item a; %s { Remove-Item a }", func(c Command) bool { return c.Known && c.Destroys }},
+	} {
+		for name := range strings.FieldsSeq(string(list.names)) {
+			if line := fmt.Sprintf(list.line, name); !list.holds(Parse(line)) {
+				t.Errorf("%s is not known for what it is", line)
 			}
 		}
 	}

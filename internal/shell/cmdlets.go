@@ -132,7 +132,7 @@ func parametersOf(args []argument) parameters {
 			p.named[name] = args[i].code
 		default:
 			p.hasSwitches = true
-			p.recurses = p.recurses || flag != "" && strings.HasPrefix("recurse", flag)
+			p.recurses = p.recurses || among(flag, "r re rec recurse")
 			p.pretends = p.pretends || flag == "whatif"
 			p.named[flag] = args[i].code // it may hold a command, as in -Force:$(…)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"io/fs"
 	"iter"
 	"os"
 	"path"
@@ -26,6 +27,7 @@ type disk struct {
 	plannedIn   map[string][]string // the names of planned files, by their folder
 	texts       map[string]string   // of the files that the line fills
 	temporaries int
+	listed      int // how many folders have been read
 }
 
 type presence int
@@ -79,7 +81,30 @@ func (d *disk) isFolder(file string) bool {
 	return err == nil && info.IsDir()
 }
 
+// maxFolders bounds the folders that wildcards and find go through. Past it, they stand for all below where they start.
+const maxFolders = 4000
+
+func (d *disk) isSpent() bool { return d.listed > maxFolders || d.ctx.Err() != nil }
+
+// walk visits what is below a folder, by its path from there, and follows no link. It reports whether it came to the end.
+func (d *disk) walk(folder string, visit func(below string, entry fs.DirEntry) (goesIn bool)) bool {
+	for pending := []string{""}; len(pending) > 0; pending = pending[1:] {
+		d.listed++
+		if d.isSpent() || isSpecial(filepath.Join(folder, pending[0])) {
+			return false
+		}
+		entries, _ := os.ReadDir(filepath.Join(folder, pending[0])) // what cannot be listed here, the line cannot list either
+		for _, entry := range entries {
+			if below := pending[0] + entry.Name(); visit(below, entry) && entry.IsDir() {
+				pending = append(pending, below+"/")
+			}
+		}
+	}
+	return true
+}
+
 func (d *disk) namesIn(folder string) []string {
+	d.listed++
 	names := slices.Clone(d.plannedIn[folder])
 	// Opening a pipe would wait for its writer. With the dot, only a folder opens.
 	if opened, err := os.Open(folder + string(filepath.Separator) + "."); err == nil {

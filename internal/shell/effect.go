@@ -11,7 +11,8 @@ import (
 // plainLookers change no file, whatever their arguments.
 const plainLookers text.Words = "ls cat cd pushd popd head tail nl tac grep egrep fgrep which whereis type stat test [ diff cmp comm wc pwd " +
 	"echo printf true false : exit set read sleep wait date ps pgrep lsof netstat du df jq cut tr rev paste column fold seq od hexdump strings " +
-	"basename dirname realpath readlink whoami id uname printenv md5 md5sum shasum sha1sum sha256sum"
+	"basename dirname realpath readlink whoami id uname printenv md5 md5sum shasum sha1sum sha256sum " +
+	"sha512sum cksum zcat zgrep nproc free uptime expr getent"
 
 func (p program) effect() Effect {
 	switch {
@@ -74,72 +75,18 @@ func awkMayWrite(arg string) bool {
 	return containsAny(strings.NewReplacer(">=", "", "||", "").Replace(arg), "> | system @")
 }
 
-// sedLooks knows the scripts that print lines or substitute, and no others.
-func (p program) sedLooks() bool {
-	for _, arg := range p.args {
-		if strings.HasPrefix(arg, "-") && strings.Trim(arg, "-nEr") != "" {
-			return false
-		}
-	}
-	operands := p.operands("")
-	if len(operands) == 0 {
-		return false
-	}
-	return !sedMayWrite(operands[0])
-}
-
-func sedMayWrite(script string) bool {
-	for script != "" {
-		switch {
-		case script[0] == '/':
-			script = afterDelimiters(script, 1)
-		case script[0] == 's' && len(script) > 1:
-			script = strings.TrimLeft(afterDelimiters(script[1:], 2), "gI")
-		case strings.IndexByte("0123456789,$+~!;{} pdq=", script[0]) >= 0:
-			script = script[1:]
-		default:
-			return true
-		}
-	}
-	return false
-}
-
-// afterDelimiters skips the parts that the script's first byte delimits. Where
-// sed might end them elsewhere, it returns a command that writes.
-func afterDelimiters(script string, parts int) string {
-	inBrackets := false
-	for i := 1; i < len(script); i++ {
-		switch script[i] {
-		case '\\':
-			i++
-		case '[', ']':
-			inBrackets = script[i] == '['
-		case script[0]:
-			if inBrackets {
-				return "w"
-			}
-			parts--
-			if parts == 0 {
-				return script[i+1:]
-			}
-		}
-	}
-	return "w"
-}
-
 func (p program) destroys() bool {
 	switch p.name {
 	case "git":
 		return p.gitDestroys()
-	case "rm", "shred", "truncate", "unlink":
+	case "shred", "truncate", "rm":
 		return true
-	case "find":
-		return p.has("-delete") || slices.Contains(p.args, "rm")
 	case "rsync":
-		return p.has("--delete")
-	default:
-		return false
+		return p.has("--del") && !p.has("--dry-run") && !p.hasShort("n")
 	}
+	c := p.changes(nil)
+	return slices.ContainsFunc(c.touches, func(t touch) bool { return t.use == Removed || t.wholeTree }) ||
+		slices.ContainsFunc(c.transfers, func(t transfer) bool { return t.prunes })
 }
 
 func (p program) polls() bool {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -11,10 +12,11 @@ type search struct {
 	roots        []string
 	expression   []string
 	followsLinks bool
+	survey       *survey // nil if the disk is not to be read
 }
 
-func (p program) find() search {
-	s := search{program: p, followsLinks: slices.Contains(p.args, "-L") || slices.Contains(p.args, "-follow")}
+func (p program) find(v *survey) search {
+	s := search{program: p, survey: v, followsLinks: slices.Contains(p.args, "-L") || slices.Contains(p.args, "-follow")}
 	rest := p.args
 	for len(rest) > 0 && among(rest[0], "-L -H -P -E -x -s") {
 		rest = rest[1:]
@@ -32,8 +34,11 @@ func (p program) find() search {
 	return s
 }
 
-// found stands for the files that it finds: one word for each root.
+// found lists the files that it finds, or else stands for them with one word for each root.
 func (s search) found() []string {
+	if files, isListed := s.listed(); isListed {
+		return files
+	}
 	some := "/" + unknown
 	if s.followsLinks {
 		some += throughLinks
@@ -57,13 +62,19 @@ func (s search) programs() (started []program) {
 		for _, file := range s.found() {
 			dir := s.dir
 			if inPlace {
-				dir = join(dir, file)
-				file = unknown
+				dir, file = join(dir, parentOf(file)), lastName(file)
 			}
 			started = append(started, newProgram(replacedIn(words[:end], "{}", file), nil, dir))
 		}
 		rest = words[end:]
 	}
+}
+
+func lastName(file string) string {
+	if !isKnown(file) {
+		return unknown
+	}
+	return "./" + path.Base(file)
 }
 
 // changes is what find does by itself.

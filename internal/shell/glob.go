@@ -2,7 +2,6 @@ package shell
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -92,8 +91,8 @@ func (v *survey) glob(dir, pattern string, m matching) []string {
 		var next []string
 		for _, prefix := range found {
 			switch {
-			case v.ctx.Err() != nil:
-				return nil
+			case v.isSpent() && len(found) > 1, v.ctx.Err() != nil:
+				return []string{fixedStart(pattern) + unknown}
 			case name == "**" && !isLast:
 				next = v.appendFolders(next, dir, prefix)
 			case hasWildcard(name):
@@ -106,8 +105,22 @@ func (v *survey) glob(dir, pattern string, m matching) []string {
 		}
 		found = next
 	}
+	if v.isSpent() && strings.Contains(pattern, "**") {
+		return []string{fixedStart(pattern) + unknown}
+	}
 	slices.Sort(found)
 	return found
+}
+
+// fixedStart is the folder of a pattern that has no wildcard in it.
+func fixedStart(pattern string) (start string) {
+	for name := range strings.SplitAfterSeq(pattern, "/") {
+		if hasWildcard(name) {
+			break
+		}
+		start += name
+	}
+	return unescaped(start)
 }
 
 func (v *survey) appendMatches(found []string, dir, prefix, pattern string, m matching, isLast bool) []string {
@@ -126,17 +139,13 @@ func (v *survey) appendMatches(found []string, dir, prefix, pattern string, m ma
 
 // appendFolders adds a folder and all below it, but for hidden ones and links.
 func (v *survey) appendFolders(found []string, dir, prefix string) []string {
-	_ = fs.WalkDir(os.DirFS(v.locate(dir, prefix)), ".", func(below string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil, !entry.IsDir():
-		case below == ".":
-			found = append(found, prefix)
-		case entry.Name()[0] == '.':
-			return fs.SkipDir
-		default:
+	found = append(found, prefix)
+	v.walk(v.locate(dir, prefix), func(below string, entry fs.DirEntry) bool {
+		goesIn := entry.IsDir() && entry.Name()[0] != '.'
+		if goesIn {
 			found = append(found, prefix+below+"/")
 		}
-		return v.ctx.Err()
+		return goesIn
 	})
 	return found
 }

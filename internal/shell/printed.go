@@ -51,7 +51,7 @@ func (r *reader) printedLines(p program, s *state) []string {
 	case "ls":
 		return r.listed(p)
 	case "find":
-		return p.find().found()
+		return p.find(r.survey).found()
 	case "git":
 		if slices.Contains(p.args, "--show-toplevel") {
 			return []string{r.survey.workTree(p.gitFolder())}

@@ -16,6 +16,7 @@ type program struct {
 	variables []string // those set for it alone, as NAME=value
 	dir       string
 	input     string // what it can read
+	sink      string // the file that gets what it prints, at once or through a compressor
 	// foreign is set if the name may not mean the system's program of that name.
 	foreign bool
 	// fed is set if xargs gives it more arguments: in place of a placeholder, or else at the end.

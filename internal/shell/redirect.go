@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,7 +25,10 @@ func (r *reader) redirecting(statement *syntax.Stmt, s *state, io streams) flow 
 			if redirect.N != nil && redirect.N.Value != "1" {
 				continue
 			}
-			io.output = nil
+			io.output, io.sink = nil, under(s.dir, file)
+			if file == "" {
+				io.sink = ""
+			}
 			if redirect.Op == syntax.RdrOut && (r.survey != nil || r.recalled != nil) && file != "" {
 				filled, io.output = file, new(strings.Builder)
 			}
@@ -106,4 +110,19 @@ func (r *reader) hereDocument(redirect *syntax.Redirect, s *state) string {
 
 func isDevice(name string) bool {
 	return among(name, "/dev/null /dev/stdout /dev/stderr /dev/tty") || strings.HasPrefix(name, "/dev/fd/")
+}
+
+// compressedInto is the file of a `gzip > file` at the end of a pipe, or "".
+func (r *reader) compressedInto(statement *syntax.Stmt, states []*state) string {
+	call, isSimple := statement.Cmd.(*syntax.CallExpr)
+	if r.survey == nil || !isSimple || len(states) == 0 {
+		return ""
+	}
+	if len(call.Args) == 0 || len(statement.Redirs) != 1 || statement.Redirs[0].Op != syntax.RdrOut {
+		return ""
+	}
+	if !slices.ContainsFunc(compressors, func(c compressor) bool { return c.packer.Has(call.Args[0].Lit()) }) {
+		return ""
+	}
+	return under(states[0].dir, r.text(statement.Redirs[0].Word, states[0]))
 }

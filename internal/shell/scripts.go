@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"coco/internal/text"
 )
 
 // startScript reads a small script that a program runs, and reports whether that is all that the program does.
@@ -11,6 +13,9 @@ func (r *reader) startScript(p program, s *state) bool {
 	if shells.Has(p.name) {
 		args := p.script()
 		return len(args) > 0 && r.readScript(p, r.survey.content(p.dir, args[0]), args, s)
+	}
+	if r.startTask(p, s) {
+		return false
 	}
 	if isInterpreter(p.name) {
 		r.startInterpreter(p, s)
@@ -69,13 +74,25 @@ func isInterpreter(name string) bool {
 	return isPython(name) || among(name, "node nodejs deno bun tsx ts-node perl ruby php Rscript")
 }
 
+// startInterpreter reads the code that is given as an argument, in a file or as input.
 func (r *reader) startInterpreter(p program, s *state) {
-	options := p.options("-c -e -E -p -r --eval --print")
-	code := options.value("-c -e -E -p -r --eval --print")
-	if code == "" {
-		code = p.input
+	if p.editsInPlace() {
+		return
 	}
-	r.readCode(code, p, s)
+	codeFlags := text.Words("-c -e -E -p -pe -ne --eval --print")
+	if p.name == "php" {
+		codeFlags = "-r"
+	}
+	script := p.script()
+	at := slices.IndexFunc(p.args, func(arg string) bool { return codeFlags.Has(arg) || isPython(p.name) && among(arg, "-Bc -Ic -uc") })
+	switch isOwnFlag := at <= len(p.args)-len(script); {
+	case at >= 0 && isOwnFlag:
+		r.readCode(first(p.args[at+1:]), p, s)
+	case p.name == "deno" && first(script) == "eval":
+		r.readCode(first(script[1:]), p, s)
+	case len(script) == 0 || slices.Contains(p.args, "-"):
+		r.readCode(p.input, p, s)
+	default:
+		r.readCode(r.survey.content(p.dir, script[0]), p, s)
+	}
 }
-
-func (r *reader) readCode(code string, _ program, s *state) { r.guess(code, s) }

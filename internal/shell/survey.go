@@ -2,10 +2,9 @@ package shell
 
 import (
 	"context"
-	"os"
 	"path"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -19,17 +18,23 @@ type survey struct {
 	named   int
 	// packed maps what the line has put into an archive to that archive.
 	packed map[string]string
+	// transferred holds the copies and moves made so far, which each way through the line makes again.
+	transferred map[[2]string]bool
+	hasMoved    bool
 	// incomplete is set if the line may change more than its targets.
 	incomplete bool
 }
 
 func newSurvey(ctx context.Context, in Surroundings) *survey {
-	return &survey{disk: newDisk(ctx, in.Getenv), start: filepath.Clean(in.Dir), latest: map[Target]int{}, packed: map[string]string{}}
+	return &survey{
+		disk: newDisk(ctx, in.Getenv), start: filepath.Clean(in.Dir),
+		latest: map[Target]int{}, packed: map[string]string{}, transferred: map[[2]string]bool{},
+	}
 }
 
 // run adds what one program changes.
 func (v *survey) run(p program) {
-	c := p.changes()
+	c := p.changes(v)
 	v.incomplete = v.incomplete || c.incomplete || p.foreign
 	for _, t := range c.touches {
 		if v.ctx.Err() != nil {
@@ -51,6 +56,13 @@ func (v *survey) run(p program) {
 
 func (v *survey) record(target Target) {
 	if isSpecial(target.Path) {
+		return
+	}
+	if !filepath.IsAbs(target.Path) { // Windows' \x lies on the current drive
+		target.Path = filepath.VolumeName(v.start) + target.Path
+	}
+	if !filepath.IsAbs(target.Path) { // C:/x anywhere else
+		v.incomplete = true
 		return
 	}
 	if _, isListed := v.latest[target]; !isListed {
@@ -76,7 +88,7 @@ func (v *survey) addIfPath(dir string, t touch) {
 		return
 	}
 	known, _, _ := strings.Cut(t.name, unknown)
-	if t.use == Mentioned && strings.Trim(known, "/") == "" {
+	if strings.Trim(known, "/*") == "" { // a divisor, a comment or a route is likelier than the whole disk
 		return
 	}
 	switch {
@@ -121,7 +133,11 @@ func (v *survey) add(dir string, t touch) {
 func (v *survey) addMatches(dir, pattern string, t touch) {
 	t.isPattern = false
 	for _, t.name = range v.glob(dir, pattern, matching{}) {
-		v.addFile(v.locate(dir, t.name), t)
+		if strings.Contains(t.name, unknown) {
+			v.add(dir, t)
+		} else {
+			v.addFile(v.locate(dir, t.name), t)
+		}
 	}
 }
 
@@ -147,7 +163,7 @@ func (v *survey) addFile(file string, t touch) {
 			target.Path = v.behindLink(file)
 		}
 		v.plan(target.Path, gone)
-		if archive, isPacked := v.archiveOf(target.Path); isPacked {
+		if archive, isPacked := v.archiveOf(target.Path); isPacked && !slices.Contains(slices.Collect(upwards(archive)), target.Path) {
 			target.Use, target.To, target.Packed = Moved, archive, true
 		}
 	default:
@@ -163,7 +179,7 @@ func (v *survey) addThrough(target Target, t touch) {
 	if isFolder && t.shallow {
 		target.Use = Mentioned
 	}
-	target.Sweeps = isFolder && t.sweeps
+	target.Sweeps = isFolder && t.sweeps && target.Use != Mentioned
 	if !isFolder && t.use == Written {
 		v.plan(target.Path, aFile)
 	}
@@ -187,145 +203,4 @@ func (v *survey) archiveOf(file string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// transfer adds the files that a copy or a move replaces, and those that it takes away.
-func (v *survey) transfer(dir string, t transfer) {
-	destination := v.locate(dir, t.destination)
-	if t.packs {
-		v.pack(dir, t, destination)
-		return
-	}
-	isInto := len(t.sources) > 1 || namesInside(t.destination) || v.isFolder(destination)
-	for _, source := range t.sources {
-		if v.ctx.Err() != nil {
-			return
-		}
-		takesContents := t.takesContentsOf(source)
-		switch {
-		case !isKnown(under(dir, source)) || !isKnown(under(dir, t.destination)):
-			v.transferUnknown(dir, source, t, isInto)
-		case takesContents && !t.prunes && v.isFolder(v.locate(dir, source)):
-			for _, name := range v.namesIn(v.locate(dir, source)) {
-				v.arrive(filepath.Join(v.locate(dir, source), name), filepath.Join(destination, name), t)
-			}
-		case takesContents, t.onto, !isInto:
-			v.arrive(v.locate(dir, source), destination, t)
-		default:
-			from := v.locate(dir, source)
-			v.arrive(from, filepath.Join(destination, filepath.Base(from)), t)
-		}
-	}
-}
-
-func (t transfer) takesContentsOf(source string) bool {
-	if source == "." || strings.HasSuffix(source, "/.") {
-		return true
-	}
-	copiesAsBSD := runtime.GOOS == "darwin" && !t.moves
-	return strings.HasSuffix(source, "/") && (t.slashMeansContents || copiesAsBSD)
-}
-
-func (v *survey) arrive(from, to string, t transfer) {
-	if from == to {
-		return
-	}
-	kind := aFile
-	if v.isFolder(from) {
-		kind = aFolder
-	}
-	if t.moves {
-		v.record(Target{Path: to, Use: Written})
-		v.record(Target{Path: from, Use: Moved, To: to})
-		v.plan(from, gone)
-	} else {
-		v.addThrough(Target{Path: to, Use: Written}, touch{sweeps: t.prunes})
-	}
-	v.plan(to, kind)
-}
-
-// transferUnknown adds a transfer of which one end is open. As nobody can say where a moved file
-// ends up, or whether the next one lands on it, it counts as removed.
-func (v *survey) transferUnknown(dir, source string, t transfer, isInto bool) {
-	destination := t.destination
-	switch {
-	case !isInto:
-	case isKnown(source):
-		destination += "/" + path.Base(source)
-	default:
-		destination += "/" + unknown
-	}
-	v.add(dir, touch{name: destination, use: Written})
-	if t.moves {
-		v.add(dir, touch{name: source, use: Removed})
-	}
-}
-
-// pack adds an archive, and remembers what is in it, since removing that afterwards loses nothing.
-func (v *survey) pack(dir string, t transfer, archive string) {
-	v.add(dir, touch{name: t.destination, use: Written})
-	for _, source := range t.sources {
-		if isKnown(under(dir, source)) && isKnown(under(dir, t.destination)) {
-			v.add(dir, touch{name: source, archive: archive})
-		}
-		if t.moves {
-			v.add(dir, touch{name: source, use: Removed})
-		}
-	}
-}
-
-// result is the targets, with what befalls a moved file at its new place carried back to its old one:
-// after `mv a b; rm b`, a is not moved but removed.
-func (v *survey) result() []Target {
-	sources := map[string]Target{} // by where they went
-	targets := make([]Target, 0, len(v.targets))
-	for _, target := range v.targets {
-		if target.Use == Mentioned && v.latest[Target{Path: target.Path, Use: Written}] > 0 {
-			continue
-		}
-		if target.Use == Moved {
-			if use, isLost := v.fateOf(target); isLost {
-				target = Target{Path: target.Path, Use: use}
-			} else if !target.Packed {
-				sources[target.To] = target
-			}
-		}
-		targets = append(targets, target)
-		if inside, isInside := carriedBack(target, sources); isInside {
-			targets = append(targets, inside)
-		}
-	}
-	return targets
-}
-
-// fateOf tells whether a moved file is later overwritten or removed.
-func (v *survey) fateOf(moved Target) (Use, bool) {
-	movedAt := v.latest[moved]
-	if v.latest[Target{Path: moved.To, Use: Written}] > movedAt {
-		return Written, true
-	}
-	for folder := range upwards(moved.To) {
-		if v.latest[Target{Path: folder, Use: Written, Sweeps: true}] > movedAt {
-			return Written, true
-		}
-		if max(v.latest[Target{Path: folder, Use: Removed}], v.latest[Target{Path: folder, Use: Removed, Sweeps: true}]) > movedAt {
-			return Removed, true
-		}
-	}
-	return Moved, false
-}
-
-// carriedBack gives a target inside a moved folder the name that it has before the line runs.
-func carriedBack(target Target, sources map[string]Target) (Target, bool) {
-	if len(sources) == 0 || target.Use == Moved {
-		return Target{}, false
-	}
-	for folder := range upwards(filepath.Dir(target.Path)) {
-		if source, wasMoved := sources[folder]; wasMoved {
-			target.Path = source.Path + strings.TrimPrefix(target.Path, folder)
-			_, err := os.Lstat(target.Path)
-			return target, err == nil
-		}
-	}
-	return Target{}, false
 }

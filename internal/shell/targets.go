@@ -32,7 +32,7 @@ type Target struct {
 	// folder stands for all in it. The folders above it may be symbolic links.
 	Path string
 	Use  Use
-	// To is where a Moved path itself ends up, or if it is Packed, the archive.
+	// To is where a Moved path itself ends up, or if it is Packed, the archive. A * in it stands for a date or the like.
 	To     string
 	Packed bool
 	// Sweeps is set if the program picks files below Path by rules that coco does not follow, so
@@ -57,6 +57,9 @@ func (c Command) Targets(ctx context.Context, in Surroundings) (targets []Target
 		return r.survey.result(), false
 	}
 	r.list(c.tree.Stmts, []*state{start}, streams{input: unknown})
+	if r.steps > maxSteps { // the rest of the line was not reached
+		r.guess(c.line, start)
+	}
 	targets = r.survey.result()
 	if r.obscure || r.survey.incomplete || r.exhausted() {
 		return targets, false

@@ -30,7 +30,7 @@ var wrappers = []wrapper{
 	{programs: "xargs", valued: "-I -J -n -P -L -d -s -E -a", transparent: true},
 	{programs: "env", valued: "-u --unset", folder: "-C --chdir", transparent: true},
 	{programs: "sudo doas", valued: "-u -g -p --user", folder: "-D --chdir"},
-	{programs: "nohup setsid time exec stdbuf unbuffer chronic caffeinate winpty cross-env corepack", valued: "-f -o -i -e -a"},
+	{programs: "nohup setsid time exec stdbuf unbuffer chronic caffeinate winpty cross-env corepack shx", valued: "-f -o -i -e -a"},
 	{programs: "flock taskset", valued: "-w", operands: 1},
 	{programs: "wsl", valued: "-d -u", folder: "--cd"},
 	{programs: "xvfb-run", valued: "-s -n"},

@@ -1,0 +1,93 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+// treeVerbs may write any file of the work tree.
+const treeVerbs text.Words = "checkout switch restore reset clean stash merge rebase pull cherry-pick revert am apply checkout-index read-tree " +
+	"sparse-checkout submodule bisect filter-branch filter-repo"
+
+func (p program) gitChanges() changes {
+	verb, rest := p.git()
+	dir := p.gitDetour()
+	inFolder := func(names []string) []string {
+		return mapped(names, func(name string) string { return under(dir, name) })
+	}
+	action, operands := rest.subcommand()
+	var c changes
+	switch paths := rest.pathsToRestore(verb); {
+	case verb == "mv":
+		rest.name, rest.args = "mv", inFolder(rest.options("").operands)
+		return rest.copyChanges()
+	case verb == "rm" && !rest.has("--cached"):
+		c.addEach(touch{use: Removed, isPattern: true}, inFolder(rest.options("").operands)...)
+		c.incomplete = slices.ContainsFunc(rest.args, hasWildcard) // git's match at any depth
+	case verb == "worktree" && action == "remove":
+		c.add(Removed, inFolder(program{args: operands}.options("").operands)...)
+		c.incomplete = true
+	case verb == "worktree" && action == "move":
+		c = program{name: "mv", args: inFolder(program{args: operands}.options("").operands)}.copyChanges()
+		c.incomplete = true
+	case len(paths) > 0:
+		c = sweeping(inFolder(paths)...)
+	case treeVerbs.Has(verb) && rest.writesTree(verb):
+		c.addEach(touch{use: Written, sweeps: true, wholeTree: true}, dir)
+	case verb == "clone", verb == "init", verb == "worktree":
+		c = program{args: inFolder(rest.options("-b --branch --depth").operands)}.mentions()
+	default:
+		c.incomplete = true
+		if dir != "." {
+			c.add(Mentioned, dir)
+		}
+	}
+	return c
+}
+
+// pathsToRestore are the files and folders to which a checkout or restore plainly confines itself.
+func (p program) pathsToRestore(verb string) (paths []string) {
+	switch at := slices.Index(p.args, "--"); {
+	case verb == "restore" && p.writesTree(verb):
+		paths = p.options("-s --source").operands
+	case verb == "checkout" && at >= 0:
+		paths = p.args[at+1:]
+	}
+	if slices.ContainsFunc(paths, func(name string) bool { return strings.ContainsAny(name, wildcards+":") }) {
+		return nil
+	}
+	return paths
+}
+
+// writesTree tells apart the forms of a verb that leave the work tree alone. p is what follows the verb.
+func (p program) writesTree(verb string) bool {
+	switch verb {
+	case "reset":
+		return p.has("--hard", "--merge", "--keep") || p.open()
+	case "clean":
+		return !p.hasShort("n") && !p.has("--dry-run")
+	case "restore":
+		return !p.has("--staged", "-S") || p.has("--worktree") || p.hasShort("W")
+	case "stash":
+		return !among(first(p.args), "drop clear create store")
+	case "checkout", "switch":
+		onlyNamesBranch := len(p.args) == 2 && among(p.args[0], "-b -c")
+		return !onlyNamesBranch
+	default:
+		return true
+	}
+}
+
+// otherVCSChanges knows the commands of Jujutsu, Mercurial and Subversion that throw work away.
+func (p program) otherVCSChanges() changes {
+	c := p.mentions()
+	verb, _ := p.subcommand()
+	if among(verb, "restore abandon undo revert purge strip") || p.has("--clean", "--remove-unversioned") {
+		folder := cmp.Or(p.options("-R --repository").value("-R --repository"), ".")
+		c.addEach(touch{use: Written, sweeps: true, wholeTree: true}, folder)
+	}
+	return c
+}
