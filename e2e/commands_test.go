@@ -58,5 +58,5 @@ func TestCompactShowsOneShortCommand(t *testing.T) {
 	term.Say(agentsTask)
 	term.WaitFor("First answer")
 	term.Say("/compact")
-	term.WaitFor(`PreCompact \[\(\S+/coco hook claude \|\| true\)\]`)
+	term.WaitFor(`PreCompact \[\S+/coco hook claude --direct\] completed`)
 }

@@ -55,6 +55,15 @@ func TestClaudeWaitsForOneProcessAroundARead(t *testing.T) {
 	wantFields(t, p.Coco("report", "--json"), "calls", 3)
 }
 
+func TestClaudeGoesOnWhenCocoIsGone(t *testing.T) {
+	p := projectFor(t, rig.Claude)
+	p.Sh(fmt.Sprintf("rm %q/coco", p.Bin))
+	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{{Call: rig.ReadFile(p.Path("README.md"))}, {Call: rig.Shell("touch ran")}, {Text: "All finished."}}})
+
+	p.Sh("test -e ran")
+	wantTold(t, got.Requests.Of(rig.Turn).Last(), "ENOENT", 0)
+}
+
 func TestClaudeCountsEachCallOnceWhicheverEventsReportIt(t *testing.T) {
 	p := projectFor(t, rig.Claude)
 	readme := p.Path("README.md")
@@ -93,7 +102,7 @@ func TestCopilotIsNotBlockedByClaudeEntries(t *testing.T) {
 	for name, breakage := range map[string]string{"working": ":", "missing": "rm coco", "crashing": `rm coco; printf '#!/bin/sh\nexit 2\n' >coco; chmod +x coco`} {
 		t.Run(name, func(t *testing.T) {
 			p := rig.NewProject(t)
-			p.Coco("install", "--shared", "--agent", "claude")
+			p.Coco("install", "--agent", "claude")
 			events := recordEvents(p)
 			p.Sh(fmt.Sprintf("cd %q; %s", p.Bin, breakage))
 			p.Run(rig.Copilot, rig.Session{Steps: []rig.Step{{Call: rig.Shell("touch ran")}, {Text: "All finished."}}})

@@ -12,11 +12,13 @@ import (
 	"io"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"coco/internal/agent"
 	"coco/internal/clock"
 	"coco/internal/session"
 	"coco/internal/text"
@@ -34,6 +36,11 @@ const (
 // then exit, which ends whatever is still under way.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	signal.Ignore(syscall.SIGPIPE) // a client that has stopped listening is no failure
+	if len(args) > 0 && args[len(args)-1] == agent.DirectFlag {
+		// A crash that cannot be recovered would exit 2, which blocks the agent. This makes it a signal.
+		debug.SetTraceback("crash")
+		args = args[:len(args)-1]
+	}
 	call := &invocation{name: text.Clip(strings.Join(args[:min(len(args), 2)], " "), 40), started: time.Now(), stdout: stdout, stderr: stderr}
 	call.watchdog = time.NewTimer(clock.Limit(deadline) - lastWords/2)
 	call.due = call.started.Add(clock.Limit(deadline) - lastWords)

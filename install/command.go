@@ -41,12 +41,6 @@ const (
 	cmdMiddle = " 2>nul & exit 0 & rem '; "
 )
 
-// A command that the user gets to see is kept to the call itself. The parentheses take an appended input.
-const (
-	shortStart = "("
-	shortEnd   = " || true)"
-)
-
 // usualFolders are where `make install`, `go install` and package managers put
 // coco. A desktop client's PATH often lacks them.
 const usualFolders = `PATH="$PATH:$HOME/.local/bin:$HOME/go/bin:/usr/local/bin:/opt/homebrew/bin"; `
@@ -70,16 +64,6 @@ func entryCommandOn(system string, setup agent.Setup, binary, args string) agent
 		command.Native = "{ " + command.POSIX + "; }"
 	default:
 		command.Native = command.POSIX
-	}
-	return command
-}
-
-// eventCommand is entryCommand for one event.
-func eventCommand(system string, setup agent.Setup, event agent.HookEvent, binary string) agent.Command {
-	args := "hook " + setup.Name
-	command := entryCommandOn(system, setup, binary, args)
-	if event.Shown && binary != "" && system != "windows" {
-		command.Native = shortStart + shell.Quote(binary) + " " + args + shortEnd
 	}
 	return command
 }
@@ -114,8 +98,8 @@ func powerShellCommand(binary, args string) string {
 
 // isGenerated tells a command that coco wrote, now or in an earlier version, from one that a person did.
 func isGenerated(command string) bool {
-	if strings.HasPrefix(command, shortStart) {
-		return shortCommandBinary(command) != ""
+	if directBinary(command) != "" {
+		return true
 	}
 	forms := [][2]string{
 		{posixStart, commandEnd}, {"{ " + posixStart, commandEnd + "; }"}, {powerShellStart, commandEnd},
@@ -126,27 +110,13 @@ func isGenerated(command string) bool {
 	})
 }
 
-// shortCommandBinary is "" for anything but coco's exact form, as a person might write much the same.
-func shortCommandBinary(command string) string {
-	call, isCall := strings.CutSuffix(strings.TrimPrefix(command, shortStart), shortEnd)
-	program, agentName, _ := strings.Cut(call, " hook ")
-	if !isCall || strings.Contains(agentName, " ") {
-		return ""
-	}
-	path := assignedText("coco="+program, "coco")
-	if !filepath.IsAbs(path) || shell.Quote(path) != program {
-		return ""
-	}
-	return path
-}
-
 // namedBinary returns the path in a generated shell command, or "".
 func namedBinary(command string) string {
 	path := assignedText(command, "coco")
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return shortCommandBinary(command)
+	return directBinary(command)
 }
 
 // assignedText returns the fixed parts of what a script first assigns to a variable.

@@ -148,21 +148,21 @@ func writeScript(t *testing.T, path, content string) {
 	}
 }
 
-func TestAShownEntryIsShortAndCannotFail(t *testing.T) {
-	for script, want := range map[string]string{workingCoco: "hook claude " + testPayload + "\n", crashingCoco: "panic\n"} {
-		binary := filepath.Join(t.TempDir(), "it's my $bin", "coco")
-		writeScript(t, binary, script)
-		command := eventCommand("linux", registry.Setups()[0], agent.HookEvent{Shown: true}, binary).Native
+func TestAShownEntryIsTheCallAlone(t *testing.T) {
+	for system, folder := range map[string]string{"linux": "it's my hook $bin", "windows": "bin"} {
+		binary := filepath.Join(t.TempDir(), folder, "coco")
+		writeScript(t, binary, workingCoco)
+		command := eventCommand(system, registry.Setups()[0], agent.HookEvent{Shown: true}, binary).Native
 		if !isGenerated(command) || namedBinary(command) != binary || strings.Contains(command, ";") {
-			t.Errorf("%s is long, or is not known as coco's", command)
+			t.Errorf("%s holds shell code, or is not known as coco's", command)
 		}
 		for _, how := range []launch{{shell: "sh"}, {"bash", withHereDocument}} {
-			if got := how.run(t, command, "PATH=/usr/bin:/bin"); got != want {
-				t.Errorf("%s\nprinted %q, want %q", command, got, want)
+			if got := how.run(t, command, "PATH=/usr/bin:/bin"); got != "hook claude --direct "+testPayload+"\n" {
+				t.Errorf("%s\nprinted %q", command, got)
 			}
 		}
 	}
-	for _, theirs := range []string{"(coco hook claude || true)", "(/bin/nice coco hook claude || true)", "(/bin/coco hook claude >>log || true)"} {
+	for _, theirs := range []string{"/bin/coco hook claude", "coco hook claude --direct", "/bin/nice coco hook claude --direct", "/bin/coco hook claude >>log --direct"} {
 		if isGenerated(theirs) {
 			t.Errorf("%s is taken for coco's", theirs)
 		}

@@ -66,7 +66,7 @@ func shellRun(command, variable string) program.Run {
 		run.Name, run.Args = "/usr/bin/env", []string{"-i", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), variable, "/bin/sh", "-c", command}
 	case strings.HasPrefix(command, cmdStart):
 		run.Name, run.Args = "cmd", []string{"/d", "/s", "/c", command}
-	case isGenerated(command) && !strings.HasPrefix(command, posixStart):
+	case strings.HasPrefix(command, bothStart), strings.HasPrefix(command, powerShellStart):
 		run.Name, run.Args = "powershell", []string{"-NoProfile", "-Command", command}
 	default:
 		run.Name, run.Args = "git", inGitShell(command)

@@ -45,7 +45,7 @@ func (e entry) hasOwnGroup() bool { return e.group != nil && len(jsonedit.Items(
 func (d *document) entries(name string) []entry {
 	var found []entry
 	consider := func(e entry) {
-		e.command = jsonedit.StringOf(jsonedit.Member(e.node, "command")) + jsonedit.StringOf(jsonedit.Member(e.node, "bash"))
+		e.command = commandOf(e.node)
 		if strings.Contains(e.command, "coco") && strings.Contains(e.command, " hook "+name) {
 			found = append(found, e)
 		}
@@ -60,6 +60,19 @@ func (d *document) entries(name string) []entry {
 		}
 	}
 	return found
+}
+
+// commandOf gives an entry as one shell line, also where it is a program with arguments.
+func commandOf(node *hujson.Value) string {
+	command := jsonedit.StringOf(jsonedit.Member(node, "command")) + jsonedit.StringOf(jsonedit.Member(node, "bash"))
+	var args []string
+	for _, arg := range jsonedit.Items(jsonedit.Member(node, "args")) {
+		args = append(args, jsonedit.StringOf(arg.Value))
+	}
+	if args == nil {
+		return command
+	}
+	return commandLine(command, args)
 }
 
 // ownEntries are those that a person wrote.
@@ -101,9 +114,29 @@ func (d *document) register(path string, setup agent.Setup, event agent.HookEven
 
 // renewCommand finds the entry anew for each key, as an edit makes it stale.
 func (d *document) renewCommand(name, event string, command agent.Command) {
+	e, _ := d.entryFor(name, event)
+	start := e.node.StartOffset // edits inside the entry leave this as it is
+	if command.Args != nil || jsonedit.Member(e.node, "args") != nil {
+		if e.command != commandLine(command.Native, command.Args) {
+			d.Set(jsonedit.Member(e.node, "command"), string(jsonedit.Compact(command.Native)))
+			d.setArgs(d.ValueAt(start), command.Args)
+		}
+		return
+	}
 	for key, spelling := range map[string]string{"command": command.Native, "bash": command.POSIX, "powershell": command.PowerShell} {
-		e, _ := d.entryFor(name, event)
-		d.refresh(jsonedit.Member(e.node, key), spelling)
+		d.refresh(jsonedit.Member(d.ValueAt(start), key), spelling)
+	}
+}
+
+func (d *document) setArgs(node *hujson.Value, args []string) {
+	old := jsonedit.Member(node, "args")
+	switch {
+	case args == nil:
+		d.Remove(node, old)
+	case old == nil:
+		d.Add(node, "args", jsonedit.Compact(args))
+	default:
+		d.Set(old, string(jsonedit.Compact(args)))
 	}
 }
 
@@ -193,7 +226,7 @@ func (d *document) setStatusLine(command string) {
 // or nothing if nothing else was in it.
 func settingsWithout(path string, current file) (file, error) {
 	content, save := current.text()
-	hasCommand := strings.Contains(content, commandEnd) || strings.Contains(content, shortEnd)
+	hasCommand := strings.Contains(content, commandEnd) || strings.Contains(content, agent.DirectFlag)
 	if !hasCommand || !strings.Contains(content, "coco") {
 		return current, nil
 	}

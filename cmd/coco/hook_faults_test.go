@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -133,6 +134,24 @@ func TestStdinLeftOpen(t *testing.T) {
 		if warned != (sent == whole) {
 			t.Errorf("for %q the hook printed %q", sent, output)
 		}
+	}
+}
+
+// SIGQUIT takes the way out of a fatal error, which no recover catches.
+func TestADirectHookNeverCrashesWithStatusTwo(t *testing.T) {
+	t.Parallel()
+	tree := newTestTree(t, t.TempDir())
+	reader, writer, err := os.Pipe()
+	tree.check(err)
+	defer writer.Close()
+	cmd := tree.command("", "sh", "-c", `ulimit -c 0; exec coco hook claude --direct`)
+	cmd.Stdin = reader
+	tree.check(errors.Join(cmd.Start(), reader.Close()))
+	// This is more than a pipe holds, so the write ends only once the hook is reading.
+	_, err = writer.WriteString(`{"prompt":"` + strings.Repeat("a", 1<<20))
+	tree.check(errors.Join(err, cmd.Process.Signal(syscall.SIGQUIT)))
+	if err := cmd.Wait(); cmd.ProcessState.Exited() {
+		t.Errorf("the hook ended with %v, want a signal", err)
 	}
 }
 

@@ -116,7 +116,8 @@ func hookCommand() *cli.Command {
 		Usage:     "take one event from an agent or from git",
 		ArgsUsage: "<agent> | git <name> [args]",
 		Description: "`coco install` writes the entries that run this. It reads one event on standard\n" +
-			"input, always exits 0, and leaves any fault for `coco doctor` to show.\n\n" +
+			"input, always exits 0, and leaves any fault for `coco doctor` to show. Entries\n" +
+			"with no shell code end in --direct, so that even a crash cannot exit 2.\n\n" +
 			"The agents are " + strings.Join(registry.Names(), ", ") + ".\n\n" +
 			"Example: coco hook claude < event.json",
 		Action: cli.ShowSubcommandHelp,

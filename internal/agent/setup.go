@@ -12,6 +12,9 @@ import (
 // SetupTimeout is in seconds, and outlasts the longest that a hook allows itself.
 const SetupTimeout = 10
 
+// DirectFlag ends the arguments of an entry that has no shell code to keep a crash from blocking the agent.
+const DirectFlag = "--direct"
+
 // Setup is what the installer must know of one agent. Paths are slash-separated
 // and relative to the top of a work tree.
 //
@@ -100,6 +103,9 @@ type HookEvent struct {
 	CoveredBy string
 	// Shown is set if the client prints the entry's command on the user's screen.
 	Shown bool
+	// NeedsNoShell is set if every client that knows the event can start a program with
+	// a list of arguments, and goes on if that program is missing.
+	NeedsNoShell bool
 	// MaxTimeout is the most that the client allows the event, in the entry's unit; 0 is no limit.
 	MaxTimeout int
 	// Since is the first version known to accept the name. It is set only where
@@ -127,19 +133,22 @@ type Command struct {
 	POSIX, PowerShell string
 	// Native is for a client that takes one command, whichever shell it then uses.
 	Native string
+	// Args, if set, make Native a program that the client starts with no shell.
+	Args []string
 }
 
 // Entry is a hook entry, or a group of them, in any agent's spelling.
 type Entry struct {
-	Matcher    string  `json:"matcher,omitempty"`
-	Hooks      []Entry `json:"hooks,omitempty"`
-	Name       string  `json:"name,omitempty"`
-	Type       string  `json:"type,omitempty"`
-	Command    string  `json:"command,omitempty"`
-	Bash       string  `json:"bash,omitempty"`
-	PowerShell string  `json:"powershell,omitempty"`
-	Timeout    int     `json:"timeout,omitempty"`
-	TimeoutSec int     `json:"timeoutSec,omitempty"`
+	Matcher    string   `json:"matcher,omitempty"`
+	Hooks      []Entry  `json:"hooks,omitempty"`
+	Name       string   `json:"name,omitempty"`
+	Type       string   `json:"type,omitempty"`
+	Command    string   `json:"command,omitempty"`
+	Args       []string `json:"args,omitempty"`
+	Bash       string   `json:"bash,omitempty"`
+	PowerShell string   `json:"powershell,omitempty"`
+	Timeout    int      `json:"timeout,omitempty"`
+	TimeoutSec int      `json:"timeoutSec,omitempty"`
 }
 
 // Obstacle is a reason why a client does not run coco's entries.
@@ -194,7 +203,7 @@ func HookEvents(names string) []HookEvent {
 
 // GroupedEntry is Claude Code's shape, which others took over.
 func GroupedEntry(command Command) Entry {
-	return Entry{Hooks: []Entry{{Type: "command", Command: command.Native, Timeout: SetupTimeout}}}
+	return Entry{Hooks: []Entry{{Type: "command", Command: command.Native, Args: command.Args, Timeout: SetupTimeout}}}
 }
 
 // StartPayload is Claude Code's SessionStart, which others took over.

@@ -88,6 +88,16 @@ func StringOf(value *hujson.Value) string {
 	return value.Value.(hujson.Literal).String()
 }
 
+// ValueAt returns the value that starts at an offset, or nil.
+func (d *Document) ValueAt(offset int) *hujson.Value {
+	for value := range d.Root.All() {
+		if value.StartOffset == offset {
+			return value
+		}
+	}
+	return nil
+}
+
 func (d *Document) splice(start, end int, with string) {
 	d.Text = d.Text[:start] + with + d.Text[end:]
 	root, err := hujson.Parse([]byte(d.Text + "\n"))

@@ -25,7 +25,8 @@ func (Adapter) Setup() agent.Setup {
 			{Name: "PermissionRequest", Since: "2.0.45"},
 			agent.BeforeWriting("PreToolUse", "^("+writingTools+")$"),
 			{Name: "PostToolUseFailure", Since: "2.0.56"},
-			{Name: "PostToolBatch", Since: "2.1.145"},
+			// Other clients run the other entries too, and would drop the arguments.
+			{Name: "PostToolBatch", Since: "2.1.145", NeedsNoShell: true},
 			{Name: "PostToolUse", Matcher: reportedSingly, CoveredBy: "PostToolBatch"},
 			{Name: "Interrupt", Since: "2.1.358", Recent: true},
 			{Name: "Stop"},

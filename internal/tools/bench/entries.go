@@ -87,9 +87,22 @@ func (s *playedSession) fired(event, tool, fields string) []process {
 	for _, group := range gjson.GetBytes(settings, "hooks."+event).Array() {
 		if regexp.MustCompile(group.Get("matcher").Str).MatchString(tool) {
 			run := s.event(event, fields)
-			run.args = []string{"/bin/sh", "-c", group.Get("hooks.0.command").Str}
+			run.args = entryArgs(group.Get("hooks.0"))
 			runs = append(runs, run)
 		}
 	}
 	return runs
+}
+
+// entryArgs starts an entry as Claude Code does: in a shell, unless it lists its arguments.
+func entryArgs(entry gjson.Result) []string {
+	command := entry.Get("command").Str
+	if !entry.Get("args").Exists() {
+		return []string{"/bin/sh", "-c", command}
+	}
+	args := []string{command}
+	for _, arg := range entry.Get("args").Array() {
+		args = append(args, arg.Str)
+	}
+	return args
 }
