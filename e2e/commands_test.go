@@ -9,13 +9,16 @@ import (
 	"coco/e2e/internal/rig"
 )
 
-// undoPrompt is in the text of /coco-undo, and nowhere else.
-const undoPrompt = "Whether to undo is their decision."
+// These are in the description and in the text of /coco-undo, and nowhere else.
+const (
+	undoDescription = "latest change to your files"
+	undoPrompt      = "Whether to undo is their decision."
+)
 
 func TestOnlyTheUserStartsCocoUndo(t *testing.T) {
 	for client, typed := range map[*rig.Client]string{
 		rig.Claude: "/coco-undo", rig.Codex: "$coco-undo", rig.Gemini: "/coco-undo",
-		rig.OpenCode: "/coco-undo", rig.Qwen: "/coco-undo", rig.Pi: "/coco-undo",
+		rig.OpenCode: "/coco-undo", rig.Qwen: "/coco-undo", rig.Pi: "/coco-undo", rig.Copilot: "/coco-undo",
 	} {
 		t.Run(client.String(), func(t *testing.T) {
 			p := projectFor(t, client)
@@ -26,7 +29,7 @@ func TestOnlyTheUserStartsCocoUndo(t *testing.T) {
 			term.Say("Tidy the folder")
 			term.WaitFor("First answer")
 			p.Sh("test ! -e notes.txt")
-			wantTold(t, term.Requests().Of(rig.Turn).Last(), "coco-undo", 0)
+			wantTold(t, term.Requests().Of(rig.Turn).Last(), undoDescription, 0)
 
 			term.Say(typed + " --verbatim-argument")
 			term.WaitFor("Second answer")
@@ -38,16 +41,21 @@ func TestOnlyTheUserStartsCocoUndo(t *testing.T) {
 			if got := p.Read("notes.txt"); got != "the only copy\n" {
 				t.Errorf("after the undo the file holds %q", got)
 			}
-			if task := p.Coco("resume", "--dry-run"); !strings.Contains(task, "Tidy the folder") || strings.Contains(task, undoPrompt) {
+			if task := p.Coco("resume"); !strings.Contains(task, "Tidy the folder") || strings.Contains(task, undoPrompt) {
 				t.Errorf("the command's text is handed on as the user's words:\n%s", task)
 			}
 		})
 	}
 }
 
-// startApproving opens a client that asks before no tool.
+// startApproving opens a client that asks before no tool. Claude Code may only remove
+// files, so that the command's own leave to run `coco undo` is tested too.
 func startApproving(p *rig.Project, client *rig.Client, steps ...rig.Step) *rig.Terminal {
-	term := p.Start(client, rig.Session{Steps: steps, Args: client.Permissive()})
+	flags := client.Permissive()
+	if client == rig.Claude {
+		flags = []string{"--permission-mode", "default", "--allowedTools", "Bash(rm:*)"}
+	}
+	term := p.Start(client, rig.Session{Steps: steps, Args: flags})
 	term.WaitFor(`Ask Codex|Type your message|Ask anything|❯|/200k`)
 	return term
 }

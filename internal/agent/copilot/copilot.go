@@ -65,7 +65,7 @@ func (Adapter) Decode(payload rawjson.Fields, env agent.Env) agent.Event {
 		event.Kind, event.Start = agent.StartOf(payload.Text("source"))
 		event.Reach = agent.ReachBoth()
 	case "userpromptsubmit", "userpromptsubmitted":
-		event.Kind, event.Prompt = agent.Prompt, payload.Text("prompt")
+		event.Kind, event.Prompt = agent.Prompt, asTyped(payload.Text("prompt"))
 		event.Reach = agent.Reach{User: true, Model: event.Name == "UserPromptSubmit"} // documented as dropped under the other name
 	case "notification":
 		// permissionRequest also fires for calls that a rule then allows.
@@ -177,6 +177,18 @@ func finishShell(call agent.Call) agent.Call {
 
 func configDir(env agent.Env) string {
 	return cmp.Or(env("COPILOT_HOME"), agent.InHome(env, ".copilot"))
+}
+
+// asTyped gives the command in place of the skill that the client has put in.
+func asTyped(prompt string) string {
+	rest, isSkill := strings.CutPrefix(prompt, `The user explicitly invoked the "`)
+	command, skill, found := strings.Cut(rest, `" skill.`)
+	if !isSkill || !found {
+		return prompt
+	}
+	_, arguments, _ := strings.Cut(skill, "\nARGUMENTS: ")
+	arguments, _, _ = strings.Cut(arguments, "\n</skill-context>")
+	return strings.TrimSpace(command + " " + arguments)
 }
 
 // StartArgs keeps a prompt that begins with a dash from being read as a flag.
