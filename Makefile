@@ -30,9 +30,9 @@ bench: build
 demo: build
 	@sh docs/demo.sh bin/coco
 
-# The README's picture, from the demo's output.
+# The README's picture, which is the demo's review page in Chromium.
 picture: build
-	sh docs/picture.sh bin/coco docs/demo.svg
+	sh docs/picture.sh bin/coco docs/review.png
 
 -include dist.mk
 

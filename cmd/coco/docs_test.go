@@ -111,14 +111,19 @@ func TestReadmeListsEveryPage(t *testing.T) {
 	}
 }
 
-func TestPictureShowsWhatTheDemoPrints(t *testing.T) {
+func TestDemoPlaysToItsEnd(t *testing.T) {
 	t.Parallel()
 	tree := newTestTree(t, t.TempDir())
-	script, err := filepath.Abs(filepath.Join(docsFolder, "picture.sh"))
+	script, err := filepath.Abs(filepath.Join(docsFolder, "demo.sh"))
 	tree.check(err)
-	drawn := filepath.Join(t.TempDir(), "demo.svg")
-	tree.must("sh", script, binary, drawn)
-	if readPage(t, drawn) != readPage(t, filepath.Join(docsFolder, "demo.svg")) {
-		t.Error("docs/demo.svg is out of date; run `make picture`")
+	page := filepath.Join(t.TempDir(), "review.html")
+	output := tree.must("sh", script, binary, page)
+	for _, want := range []string{"discarded", "Undid step", "# coco brief", "Named by a rule", "$ coco resume"} {
+		if !strings.Contains(output, want) {
+			t.Errorf("the demo did not print %q:\n%s", want, output)
+		}
+	}
+	if !strings.Contains(readPage(t, page), "days \\u003e invoice.terms") {
+		t.Error("the demo's page lacks the hunk that the README's picture shows")
 	}
 }

@@ -28,7 +28,7 @@ func newApp() *cli.App {
 			"have. `coco COMMAND --help` says more of each command, with an example.",
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			job("See how a session is going", statusCommand(), reportCommand(), sessionsCommand(), healthCommand(), timelineCommand()),
+			job("See how a session is going", statusCommand(), reportCommand(), reviewCommand(), sessionsCommand(), healthCommand(), timelineCommand()),
 			job("Take back what the agent did", historyCommands()...),
 			job("Save the work, and hand the task on", checkpointCommand(), resumeCommand(), recallCommand(), recoverCommand()),
 			job("Check the way of working", slices.Concat(hatchCommands(), ctxCommands(), watchCommands())...),

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/app"
@@ -32,6 +34,30 @@ func reportCommand() *cli.Command {
 }
 
 func runReport(c *cli.Context) error { return app.Report(request(c), c.Bool("all")) }
+
+func reviewCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "review",
+		Usage:     "open a session as a page, with its diffs, and pick what to undo",
+		ArgsUsage: "[SESSION | FILE]",
+		Description: "The page is one private file that loads nothing. Tick steps or hunks in it, and it\n" +
+			"gives the `coco undo` command that drops them. From an agent's transcript FILE it\n" +
+			"shows what that holds, so it needs no install.\n\n" +
+			"Example: coco review --out ~/last-night.html",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "out", Usage: "write the page to `FILE`, and open nothing"}, transcriptFlag(), sessionFlag(), jsonFlag(),
+		},
+		Before: argumentsAsSource,
+		Action: runReview,
+	}
+}
+
+func runReview(c *cli.Context) error {
+	if c.IsSet("out") && strings.Trim(c.String("out"), "- ") == "" {
+		return app.Usagef("--out takes the name of a file, such as ~/review.html")
+	}
+	return app.Review(request(c), c.String("out"))
+}
 
 func sessionsCommand() *cli.Command {
 	return &cli.Command{

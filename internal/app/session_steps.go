@@ -7,6 +7,8 @@ import (
 	"coco/internal/history"
 	"coco/internal/history/survey"
 	"coco/internal/report"
+	"coco/internal/review"
+	"coco/internal/secret"
 	"coco/internal/shell"
 )
 
@@ -88,4 +90,24 @@ func movesIn(step history.Listed) (moves []report.Move) {
 		}
 	}
 	return moves
+}
+
+// forReview gives each step the diff that `coco diff ID` prints.
+func (s sessionSteps) forReview() ([]review.Placed, error) {
+	placed := make([]review.Placed, len(s.steps))
+	var diffs review.Diffs
+	// The newest go first, so that it is the oldest that find no room.
+	for at, listed := range slices.Backward(s.steps) {
+		step := &review.Step{ID: listed.ID, By: string(listed.By), Summary: secret.Shown(listed.Summary), Discards: listed.Discard != nil, UndoneBy: listed.UndoneBy}
+		placed[at] = review.Placed{Turn: listed.Turn, Entry: review.Entry{Call: listed.Call, Time: listed.Time, Step: step}}
+		diff, err := s.history.Diff(history.Selection{ID: listed.ID})
+		if err != nil {
+			return nil, err
+		}
+		diffs.Add(step, diff.Patch)
+		for _, file := range diff.Unshown {
+			step.Withhold(file.Path, review.Edited)
+		}
+	}
+	return placed, nil
 }

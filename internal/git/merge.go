@@ -48,11 +48,10 @@ func Patch(scratch string, before, after []PatchFile) (string, error) {
 		return "", err
 	}
 	var stream []io.Reader
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	for side, files := range [...][]PatchFile{before, after} {
 		stream = append(stream, strings.NewReader(fmt.Sprintf("commit refs/sides/%d\ncommitter coco <coco@localhost> 0 +0000\ndata 0\n", side)))
 		for _, file := range files {
-			header := fmt.Sprintf("M %s inline \"%s\"\ndata %d\n", file.Mode, quote.Replace(file.Path), len(file.Content))
+			header := fmt.Sprintf("M %s inline %s\ndata %d\n", file.Mode, quoteForImport(file.Path), len(file.Content))
 			stream = append(stream, strings.NewReader(header), bytes.NewReader(file.Content), strings.NewReader("\n"))
 		}
 	}

@@ -21,11 +21,13 @@ func (r Report) Facts() (facts []Fact) {
 		words := fmt.Sprintf("%s destroys %s, which coco cannot bring back.", deed.quoted(), deed.Destroys)
 		facts = append(facts, Fact{"Beyond undo", words, deed.Turn})
 	}
-	for _, check := range r.Checks {
-		if len(check.TestsChanged) > 0 {
-			words := fmt.Sprintf("%s, between a red run and a green `%s`.", r.describeTests(check.TestsChanged, namedFiles), check.Name)
-			facts = append(facts, Fact{Label: "Tests changed", Text: words})
+	if tests, checks := r.changedTests(); len(tests) > 0 {
+		green := "`" + checks[0] + "`"
+		if len(checks) > 1 {
+			green = "one"
 		}
+		words := fmt.Sprintf("%s, between a red run and a green %s.", text.Paths(tests, namedFiles), green)
+		facts = append(facts, Fact{Label: "Tests changed", Text: words})
 	}
 	for _, ruled := range r.Ruled {
 		words := fmt.Sprintf("%s changed after you said: “%s”", text.Paths(ruled.Files, namedFiles), ruled.Rule)
@@ -50,13 +52,22 @@ func (d Deed) quoted() string {
 	return quoted
 }
 
-func (r Report) describeTests(tests []string, limit int) string {
-	var described []string
-	for _, test := range tests {
-		if slices.Contains(r.Deleted, test) {
-			test += " (deleted)"
+// changedTests lists the tests that changed on the way to green, the deleted ones first, and the checks that then passed.
+func (r Report) changedTests() (tests, checks []string) {
+	var changed []string
+	for _, check := range r.Checks {
+		if len(check.TestsChanged) > 0 {
+			changed, checks = append(changed, check.TestsChanged...), append(checks, check.Name)
 		}
-		described = append(described, test)
 	}
-	return text.Paths(described, limit)
+	slices.Sort(changed)
+	var edited []string
+	for _, test := range slices.Compact(changed) {
+		if slices.Contains(r.Deleted, test) {
+			tests = append(tests, test+" (deleted)")
+		} else {
+			edited = append(edited, test)
+		}
+	}
+	return append(tests, edited...), checks
 }

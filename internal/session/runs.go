@@ -39,6 +39,7 @@ type Commit struct {
 	ID      string    `json:"id,omitempty"` // "" if neither its output nor git told it
 	Subject string    `json:"subject,omitempty"`
 	Turn    int       `json:"turn,omitempty"`
+	Call    int       `json:"call,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
 	// Revision is Record.Revision when it was made.
 	Revision int `json:"revision,omitempty"`
@@ -145,7 +146,7 @@ func (r *Record) recordCommit(call Judged, world World) {
 		}
 	}
 	r.Commits++
-	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(cmp.Or(commit.Subject, call.Shell.Subject), maxLabelChars), Turn: r.Turns, Time: world.Now(), Revision: r.Revision}
+	commit = Commit{ID: keep(commit.ID, 64), Subject: keep(cmp.Or(commit.Subject, call.Shell.Subject), maxLabelChars), Turn: r.Turns, Call: r.Calls + 1, Time: world.Now(), Revision: r.Revision}
 	commits := commitsSection.Of(r)
 	*commits = Latest(append(*commits, commit), maxCommits)
 }

@@ -15,6 +15,8 @@ type lab struct {
 	env       []string
 	// other is the lab of a second coco, to compare with; or nil.
 	other *lab
+	// cleanups end what a group has left running.
+	cleanups []func()
 }
 
 func newLab(dir, coco string) *lab {
@@ -30,6 +32,13 @@ func newLab(dir, coco string) *lab {
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(build.Run())
 	return l
+}
+
+func (l *lab) cleanUp() {
+	for _, cleanup := range l.cleanups {
+		cleanup()
+	}
+	l.cleanups = nil
 }
 
 func (l *lab) emptyCase() *benchCase {

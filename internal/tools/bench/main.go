@@ -48,6 +48,7 @@ func run(coco, other string, wanted []string) (err error) {
 		err = errors.Join(err, os.RemoveAll(dir))
 	}()
 	lab := newLab(dir, must(filepath.Abs(coco)))
+	defer lab.cleanUp()
 	if other != "" {
 		lab.other = newLab(filepath.Join(dir, "other"), must(filepath.Abs(other)))
 	}
@@ -58,6 +59,7 @@ func run(coco, other string, wanted []string) (err error) {
 		{"git", "Work that runs git", 25, gitCases},
 		{"history", "All the hooks around a call that may write, 10,000 files", 40, historyCases},
 		{"steps", "A history that grows, 500 files tracked", 100, stepCases},
+		{"review", "The report and the page of a long run, 500 files tracked", 5, reviewCases},
 		{"brief", "Keeping and handing on the conversation", 50, briefCases},
 		{"stuck", "Failing runs and reports of trouble", 50, stuckCases},
 		{"checkpoint", "A checkpoint beside git status, 10,000 files", 25, checkpointCases},
@@ -71,6 +73,7 @@ func run(coco, other string, wanted []string) (err error) {
 			cases := append([]*benchCase{lab.emptyCase()}, group.cases(lab)...)
 			lab.measure(cases, group.runs)
 			report(group, cases)
+			lab.cleanUp()
 		}
 	}
 	return nil
