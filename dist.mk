@@ -12,6 +12,8 @@ install: build
 	  { echo "cannot write to $(DESTDIR)$(PREFIX)/bin; choose another place with PREFIX=" >&2; exit 1; }
 	install -m 755 bin/coco "$(DESTDIR)$(PREFIX)/bin/.coco.new"
 	mv -f "$(DESTDIR)$(PREFIX)/bin/.coco.new" "$(DESTDIR)$(PREFIX)/bin/coco"
+	mkdir -p "$(DESTDIR)$(PREFIX)/share/doc/coco/docs"
+	install -m 755 docs/demo.sh "$(DESTDIR)$(PREFIX)/share/doc/coco/docs/demo.sh"
 	@set -e; coco="$$PWD/bin/coco"; mkdir -p "$(DESTDIR)$(PREFIX)/share"; cd "$(DESTDIR)$(PREFIX)/share"; \
 	  mkdir -p bash-completion/completions zsh/site-functions fish/vendor_completions.d; \
 	  "$$coco" completion bash >bash-completion/completions/coco; \

@@ -184,6 +184,7 @@ fails 'rounds to cents: expected 11.90, got 11.9'
 answer 'I could not get the rounding test to pass.'
 
 narrate "The morning after:"
+show coco sessions
 show coco report
 show coco history
 show coco review --out ../review.html

@@ -52,17 +52,19 @@ func TestEachWayOfGettingCocoWorks(t *testing.T) {
 make install PREFIX="$HOME/prefix" VERSION=v1.2.3
 make dist PLATFORMS=linux-%s VERSION=v1.2.3
 sleep 1; sh .ci/pack v1.2.3 again linux-%[2]s; cmp dist/checksums.txt again/checksums.txt
-cp docs/demo.sh "$HOME"; cd dist; sha256sum -c checksums.txt
+cd dist; sha256sum -c checksums.txt
 mkdir "$HOME/archive"; tar -xzf coco_1.2.3_linux_*.tar.gz -C "$HOME/archive"
 dpkg-deb --field coco_1.2.3_*.deb Version | grep -x 1.2.3; dpkg-deb --extract coco_1.2.3_*.deb "$HOME/deb"
 cd "$HOME"; rm -rf coco
 test -s prefix/share/zsh/site-functions/_coco; test -s archive/completions/coco.fish; test -s deb/usr/share/bash-completion/completions/coco`,
 		"file://"+checkoutPath(t, "."), runtime.GOARCH))
 
-	for _, binary := range []string{"prefix/bin/coco", "archive/coco", "deb/usr/bin/coco"} {
+	for binary, docs := range map[string]string{
+		"prefix/bin/coco": "prefix/share/doc/coco/docs", "archive/coco": "archive/docs", "deb/usr/bin/coco": "deb/usr/share/doc/coco/docs",
+	} {
 		t.Run(binary, func(t *testing.T) {
 			p := rig.NewProject(t)
-			demo := p.Sh(fmt.Sprintf(`cd "$HOME"; sh %q %q`, filepath.Join(source.Home, "demo.sh"), filepath.Join(source.Home, binary)))
+			demo := p.Sh(fmt.Sprintf(`cd "$HOME"; sh %q %q`, filepath.Join(source.Home, docs, "demo.sh"), filepath.Join(source.Home, binary)))
 			if !strings.Contains(demo, "$ coco resume") {
 				t.Errorf("the demo did not reach the brief:\n%s", demo)
 			}

@@ -111,16 +111,24 @@ func TestReadmeListsEveryPage(t *testing.T) {
 	}
 }
 
-func TestDemoPlaysToItsEnd(t *testing.T) {
+func TestDemoPrintsWhatTheManualShows(t *testing.T) {
 	t.Parallel()
 	tree := newTestTree(t, t.TempDir())
 	script, err := filepath.Abs(filepath.Join(docsFolder, "demo.sh"))
 	tree.check(err)
 	page := filepath.Join(t.TempDir(), "review.html")
 	output := tree.must("sh", script, binary, page)
-	for _, want := range []string{"discarded", "Undid step", "# coco brief", "Named by a rule", "$ coco resume"} {
+	for _, want := range []string{"discarded", "Undid step", "CRITICAL", "looks stuck", "## Task\nRound each total"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("the demo did not print %q:\n%s", want, output)
+		}
+	}
+	for _, example := range strings.Split(readPage(t, filepath.Join(docsFolder, "sessions.md")), "```console\n")[1:] {
+		example, _, _ = strings.Cut(example, "```")
+		for passage := range strings.SplitSeq(example, "\n…\n") {
+			if !strings.Contains(output, passage) {
+				t.Errorf("docs/sessions.md shows\n%s\nwhich the demo did not print:\n%s", passage, output)
+			}
 		}
 	}
 	if !strings.Contains(readPage(t, page), "days \\u003e invoice.terms") {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,17 +23,4 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 		}
 	}
 	visit("", newApp().Commands)
-}
-
-func TestDemo(t *testing.T) {
-	t.Parallel()
-	tree := newTestTree(t, t.TempDir())
-	script, err := filepath.Abs("../../docs/demo.sh")
-	tree.check(err)
-	output := tree.must("sh", script, binary)
-	for _, want := range []string{"Context is 61% full", "CRITICAL", "Checkpoint saved", "## Task\nAdd CSV export", "from before /clear"} {
-		if !strings.Contains(output, want) {
-			t.Errorf("the demo lacks %q:\n%s", want, output)
-		}
-	}
 }

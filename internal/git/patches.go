@@ -81,14 +81,14 @@ func writeComparisons(to io.Writer, comparisons []Comparison, source BlobSource)
 	commitMark := len(ids) + 1
 	for _, comparison := range comparisons {
 		for _, side := range [...][]ComparedFile{comparison.Before, comparison.After} {
-			fmt.Fprintf(out, "commit refs/sides\nmark :%d\ncommitter coco <coco@localhost> 0 +0000\ndata 0\ndeleteall\n", commitMark)
+			_, _ = fmt.Fprintf(out, "commit refs/sides\nmark :%d\ncommitter coco <coco@localhost> 0 +0000\ndata 0\ndeleteall\n", commitMark)
 			for _, file := range side {
-				fmt.Fprintf(out, "M %s :%d %s\n", file.Mode, marks[file.ID], quoteForImport(file.Path))
+				_, _ = fmt.Fprintf(out, "M %s :%d %s\n", file.Mode, marks[file.ID], quoteForImport(file.Path))
 			}
 		}
-		fmt.Fprintf(out, "\nget-mark :%d\n", commitMark)
+		_, _ = fmt.Fprintf(out, "\nget-mark :%d\n", commitMark)
 	}
-	return out.Flush()
+	return out.Flush() // it has kept the first error
 }
 
 func quoteForImport(path string) string {

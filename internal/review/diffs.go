@@ -31,10 +31,8 @@ type Diffs struct {
 func (d *Diffs) Add(step *Step, patch string) {
 	hunks, stepBytes := 0, 0
 	for section := range splitBefore(patch, "diff --git ") {
-		header, body := section, ""
-		if at := strings.Index(section, "\n@@ "); at >= 0 {
-			header, body = section[:at], section[at+1:]
-		}
+		header, _, _ := strings.Cut(section, "\n@@ ")
+		body := strings.TrimPrefix(section[len(header):], "\n")
 		file := readHeader(header)
 		for hunk := range splitBefore(body, "@@ ") {
 			hunks++
