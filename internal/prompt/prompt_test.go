@@ -60,6 +60,8 @@ func TestRules(t *testing.T) {
 		"Nunca modifiques las migraciones.", "No toques la carpeta vendor.", "Ne modifie jamais le schéma.", "Ändere niemals die Migrationen.",
 		"Não altere os arquivos de migração.", "Никогда не трогай миграции.",
 		"Make sure you always run the linter.", "テストは必ずpytestで書いてください。", "所有注释都必须用英文。", "Non modificare mai lo schema.", "Please reply in Spanish.",
+		"You should not push to main.", "Il ne faut pas modifier les migrations.", "請用繁體中文回答。", "답변은 한국어로 해줘.", "之後的提交都用英文寫。",
+		"Remember: the ledger is append-only.", "Save to your memory that the ledger is in Postgres.", "In this repo, don't add lock files.", "Don't add tests and don't touch the docs.",
 	} {
 		typed := Read(rule)
 		if got := typed.Rules(); len(got) != 1 || got[0].Text != rule || !typed.OnlyRules() {
@@ -72,6 +74,8 @@ func TestRules(t *testing.T) {
 		"Look:\n```\nNever call this twice\n```", "> Always retry on a timeout\nwhy?", "Implement the following plan:\n\nNever block the queue.",
 		"The counter is raised but never checked.", "It sees the flag and always reloads the page.", "When I log out and only use one tab, it hangs.",
 		`"Cache it, always skip the disk" is from the notes.`, "不要になった設定を削除してください。", "Nunca funciona el botón de pago.",
+		"Tidy the invoice page. Don't change the totals.", "Read the whole log and don't skip lines.", "只调整页面的格式，不要改任何内容", "修正这个错误。务必先备份。",
+		"页面每次都要加载很久", "保存生日，以后使用时就不用再填", "之后再看这个问题", "修复中文回复乱码", "Remember the bug from Monday: it is back.", "The tests in this project are slow.",
 	} {
 		if got := Read(typed).Rules(); len(got) > 0 {
 			t.Errorf("%q gave %+v", typed, got)
@@ -80,6 +84,13 @@ func TestRules(t *testing.T) {
 	mixed := Read("Add CSV export to orders. Never export the email column. Thanks!")
 	if got := mixed.Rules(); !slices.Equal(got, []Rule{{"Never export the email column.", true}}) || mixed.OnlyRules() {
 		t.Errorf("a request with a rule gave %+v", got)
+	}
+}
+
+func TestAProhibitionBesideARequestLastsIfItReachesTheWholeProject(t *testing.T) {
+	got := Read("Add the filter to the orders page. Don't move the header. Don't use jQuery in this project.").Rules()
+	if !slices.Equal(got, []Rule{{"Don't use jQuery in this project.", true}}) {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 const (
 	// MaxRuleChars is the length of the longest rule.
 	MaxRuleChars = 400
-	// longPrompt is the size past which a prompt is mostly pasted, and a plain "don't" in it may be anyone's.
+	// longPrompt is the size past which a prompt is mostly pasted.
 	longPrompt = 2500
 	// longRequest is the number of words past which a "don't" in a sentence is a detail of what it asks for.
 	longRequest = 30
@@ -25,8 +25,20 @@ type Rule struct {
 	Firm bool
 }
 
-// Rules returns the rules that the prompt words as such, or lists under that title.
+// Rules returns the rules that the prompt lays down.
+//
+// A wrong rule is worse than a missed one. So a sentence that does not say that it lasts counts only
+// in a prompt that is nothing but rules. Beside a request, a plain "don't" is a detail of that request.
 func (p Prompt) Rules() []Rule {
+	rules := p.wordedAsRules()
+	if p.holdsOnly(rules) {
+		return rules
+	}
+	return slices.DeleteFunc(rules, func(rule Rule) bool { return !rule.Firm })
+}
+
+// wordedAsRules returns the sentences that read as rules, and the items of a list under that title.
+func (p Prompt) wordedAsRules() []Rule {
 	if p.Plan() != "" {
 		return nil // the agent wrote it
 	}
@@ -45,7 +57,7 @@ func (p Prompt) Rules() []Rule {
 			continue
 		}
 		for _, sentence := range sentencesIn(lines[at]) {
-			rule, found := p.ruleIn(sentence)
+			rule, found := ruleIn(sentence)
 			if !found {
 				continue
 			}
@@ -72,13 +84,13 @@ func listAt(lines []string) []string {
 
 func isListed(line string) bool { return withoutBullet(line) != line }
 
-func (p Prompt) ruleIn(sentence string) (rule Rule, found bool) {
+func ruleIn(sentence string) (rule Rule, found bool) {
 	if !isStatement(sentence) {
 		return rule, false
 	}
 	own := withoutQuotations(sentence)
 	firm := saysItLasts(own)
-	return Rule{sentence, firm}, firm || (len(p.Words) < longPrompt && forbids(own))
+	return Rule{sentence, firm}, firm || binds(own)
 }
 
 func isStatement(sentence string) bool {
@@ -95,21 +107,29 @@ func withoutQuotations(sentence string) string {
 }
 
 // OnlyRules reports whether the prompt lays down rules, and asks for nothing.
-func (p Prompt) OnlyRules() bool {
-	if len(p.Words) >= longPrompt {
+func (p Prompt) OnlyRules() bool { return p.holdsOnly(p.wordedAsRules()) }
+
+func (p Prompt) holdsOnly(rules []Rule) bool {
+	if len(rules) == 0 || len(p.Words) >= longPrompt || p.Requests() {
 		return false
 	}
-	rules, all := p.Rules(), sentences(p.Words)
-	all = slices.DeleteFunc(all, func(sentence string) bool { return listTitles.is(Split(sentence)) })
-	return len(rules) > 0 && len(rules) == len(all) && !p.Requests() && !slices.ContainsFunc(all, opensWithMore)
+	all := slices.DeleteFunc(sentences(p.Words), func(sentence string) bool { return listTitles.is(Split(sentence)) })
+	return len(rules) == len(all) && !slices.ContainsFunc(all, opensWithMore)
 }
 
 func isClauseBreak(r rune) bool { return strings.ContainsRune(",;:—，；：、", r) }
 
 // opensWithMore reports whether a sentence says something else before it comes to its rule.
 func opensWithMore(sentence string) bool {
-	end := strings.IndexFunc(sentence, isClauseBreak)
-	return end > 0 && Length(sentence[:end]) > 3 && !saysItLasts(sentence[:end]) && !forbids(sentence[:end])
+	const longestLeadIn = 3 // "By the way, never…"
+	isMore := func(opening string) bool {
+		return !saysItLasts(opening) && !binds(opening) && !wholeProject.in(Split(opening))
+	}
+	if end := strings.IndexFunc(sentence, isClauseBreak); end > 0 {
+		return Length(sentence[:end]) > longestLeadIn && isMore(sentence[:end])
+	}
+	opening, _, isJoinedOn := strings.Cut(strings.ReplaceAll(sentence, " but ", " and "), " and ")
+	return isJoinedOn && isMore(opening)
 }
 
 // clauses returns the words of each clause, from where an order's verb would stand.
@@ -138,9 +158,29 @@ func clauses(sentence string) [][]string {
 	return found
 }
 
+// saysItLasts looks for an order together with its reach: all later work, the whole project, or the conversation itself.
 func saysItLasts(sentence string) bool {
 	words := Split(sentence)
-	return lastingAnywhere.in(words) || talkIn.in(words) || slices.ContainsFunc(clauses(sentence), opensLastingOrder)
+	switch {
+	case lastingAnywhere.in(words), isPutToMemory(sentence):
+		return true
+	case wholeProject.in(words) && binds(sentence):
+		return true
+	case inLanguage.in(words) && talkingInLanguage.in(words):
+		return true
+	case afterwards.open(without("请 請 那", words)) && everyTime.in(words):
+		return true
+	default:
+		return slices.ContainsFunc(clauses(sentence), opensLastingOrder)
+	}
+}
+
+// isPutToMemory recognises "remember: …" and "remember this for all my projects: …".
+func isPutToMemory(sentence string) bool {
+	const longestLabel = 8
+	label, rest, _ := strings.Cut(strings.Replace(sentence, "：", ": ", 1), ": ")
+	words := without("please and also", Split(label))
+	return remembering.open(words) && !recollecting.open(words) && Length(label) <= longestLabel && Length(rest) >= 2
 }
 
 func opensLastingOrder(words []string) bool {
@@ -167,9 +207,9 @@ func isInflected(verb string) bool {
 	return (endsIn("ed") && !endsIn("eed") && verb != "embed") || (endsIn("s") && !endsIn("ss") && !endsIn("us"))
 }
 
-// forbids recognises a prohibition that names its object and sets itself no end.
-func forbids(sentence string) bool {
-	const musing text.Words = "know think worry see understand like want need care have get mean bother forget wait act"
+// binds recognises a prohibition or a "must" that names its object and sets itself no end.
+func binds(sentence string) bool {
+	const musing text.Words = "know think worry see understand like want need care have get mean bother forget wait act miss"
 	isJapanese := strings.ContainsFunc(sentence, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) })
 	prohibits := func(words []string) bool {
 		rest := without("no don't dont do not", words)
@@ -179,7 +219,7 @@ func forbids(sentence string) bool {
 	switch {
 	case passing.in(words), Length(sentence) > longRequest:
 		return false
-	case forbiddingEndings.in(words), phrases("avoid|please avoid").open(words):
+	case bindingAnywhere.in(words), phrases("avoid|please avoid").open(words):
 		return true
 	default:
 		return !isJapanese && slices.ContainsFunc(clauses(sentence), prohibits) // there 不要 is "needless"
