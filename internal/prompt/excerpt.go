@@ -9,7 +9,10 @@ import (
 
 // Excerpt cuts a prompt or a plan to limit characters. It keeps what the person wrote before what
 // they pasted, of a paste the lines that name an error, and of a document its outline.
-func Excerpt(words string, limit int) string { return pickLines(words, limit, weighWritten) }
+// Stack traces and drawings are cut even where they would fit.
+func Excerpt(words string, limit int) string {
+	return pickLines(withoutBulk(words), limit, weighWritten)
+}
 
 func weighWritten(lines []string) []weight {
 	const trouble text.Words = "error fail panic exception fatal cannot expected denied"
@@ -27,6 +30,10 @@ func weighWritten(lines []string) []weight {
 			weights[i] = central
 		case !pasted && isHeading(line):
 			weights[i] = heading
+		case isFrame(line) && !isOutlined: // a function's name may speak of errors
+			weights[i] = sample
+		case isDrawing(line):
+			weights[i] = needless
 		case !isOutlined && errors < mostErrors && trouble.AnyIn(strings.ToLower(line)):
 			weights[i] = telling
 			errors++
@@ -61,7 +68,7 @@ func (p Prompt) Answered(message string, limit int) string {
 				chosen = slices.Contains(choices, label)
 			}
 			switch {
-			case inCode || fence || strings.ContainsAny(line, "│┌└├") || line == gap:
+			case inCode || fence || isDrawing(line) || line == gap:
 			case i == len(lines)-1 || (chosen && label != ""):
 				weights[i] = central
 			case chosen || i == 0 || i >= len(lines)-4 || (len(choices) == 0 && (label != "" || isItem(line))):

@@ -31,14 +31,15 @@ func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line
 func isPasted(line string) bool {
 	const logWords text.Words = "ERROR WARN INFO DEBUG FAIL FAILED npm Traceback error:"
 	content := strings.TrimSpace(line)
-	if content == "" || text.HasAnyPrefix(content, ">", "$", "[", "{", "+", "|", "│", "┌", "├", "└", "⎿", "●", "⏺", "//") {
+	if content == "" || text.HasAnyPrefix(content, ">", "$", "[", "{", "+", "|", "⎿", "●", "⏺", "//") {
 		isLabel := len(content) > 1 && content[0] == '[' && (content[1] == ' ' || content[1] >= utf8.RuneSelf) // a box to tick, or a button's name
 		return !isLabel
 	}
 	indented := line[0] == '\t' || strings.HasPrefix(line, "    ")
 	stamped := len(content) > 10 && strings.Trim(content[:4], "0123456789:") == ""
 	first, _, _ := strings.Cut(content, " ")
-	return (indented && content[0] != '-') || stamped || strings.Contains(content, " ... ") || logWords.Has(first)
+	isLog := stamped || strings.Contains(content, " ... ") || logWords.Has(first)
+	return (indented && content[0] != '-') || isLog || isFrame(content) || isDrawing(content)
 }
 
 // sentences splits the prose, and keeps each sentence as it was typed.
