@@ -1,7 +1,6 @@
 
 // A step's files and hunks.
 
-const ROW_PIXELS = 19;
 const LINE_CLASSES = { '+': 'row added', '-': 'row removed' };
 
 function hunkRows(hunk) {
@@ -63,9 +62,7 @@ function filesView(entry) {
   const isAlone = isOnlyHunks(step) && hunkNumbers(step).length === 1;
   const more = step.moreFiles && leftOut(entry, count(step.moreFiles, 'more file'));
   const none = step.files.length === 0 && el('p', 'note', 'No line of any file changed.');
-  const view = el('div', 'files', step.files.map((file) => fileView(entry, file, isAlone)), more, none);
-  view.style.containIntrinsicHeight = `auto ${shownLines(step) * ROW_PIXELS}px`; // until it is first on screen
-  return view;
+  return el('div', 'files', step.files.map((file) => fileView(entry, file, isAlone)), more, none);
 }
 
 function showHunkTicks(entry) {

@@ -53,7 +53,8 @@ for (const turn of run.turns) {
 }
 const entries = run.turns.flatMap((turn) => turn.entries);
 const isAgents = (entry) => entry.step?.by === 'agent';
-const canUndo = (entry) => isAgents(entry) && Boolean(entry.step.id) && !entry.step.undoneBy;
+const stands = (entry) => isAgents(entry) && !entry.step.undoneBy;
+const canUndo = (entry) => stands(entry) && Boolean(entry.step.id);
 
 function sumLines(steps) {
   const sum = { added: 0, removed: 0 };

@@ -22,7 +22,7 @@ function heading() {
 // changedFiles sums the agent's standing steps up by file.
 function changedFiles() {
   const files = new Map();
-  for (const entry of entries.filter((entry) => isAgents(entry) && !entry.step.undoneBy)) {
+  for (const entry of entries.filter(stands)) {
     for (const file of entry.step.files) {
       const sum = files.get(file.path) ?? files.get(file.from) ?? { added: 0, removed: 0, status: file.status };
       files.delete(file.from);
@@ -59,7 +59,7 @@ function contextFigure() {
 
 function figures(files) {
   const steps = entries.filter(isAgents);
-  const standing = steps.filter(({ step }) => !step.undoneBy);
+  const standing = steps.filter(stands);
   const calls = run.turns.reduce((sum, turn) => sum + turn.calls, 0);
   const commits = count(entries.filter((entry) => entry.commit).length, 'commit');
   return el('dl', 'figures',

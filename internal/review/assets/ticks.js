@@ -49,7 +49,7 @@ function keepTicksInAddress() {
     if (entry && hunkNumber) tickHunk(entry, Number(hunkNumber), true);
     else if (entry) tickSteps([entry], true);
   }
-  tickListeners.push(() => location.replace(`#drop=${tickedIds().join(',')}`));
+  tickListeners.push(() => history.replaceState(null, '', `#drop=${tickedIds().join(',')}`));
 }
 
 function tickBox(label, onChange) {

@@ -7,6 +7,8 @@ const LONG_STEP_LINES = 250;
 
 const MOST_OPEN_LINES = 30000;
 const LINES_AT_ONCE = 500;
+const LINES_LAID_OUT = 3000;
+const ROW_PIXELS = 19;
 
 function shownLines(step) {
   const hunks = step.files.flatMap((file) => file.hunks ?? []);
@@ -32,12 +34,19 @@ function stepView(entry) {
   entry.opener.title = step.summary;
   entry.box = canUndo(entry) && tickBox(`Drop step ${step.id}`, (on) => tickSteps([entry], on));
   const tag = step.undoneBy ? el('span', 'tag', 'undone') : step.discards && el('span', 'tag deleted', 'discarded work');
-  const head = el('div', 'step-head', entry.box, entry.opener, statusTag(soleFile(step)), tag, lineCounts(step), el('span', 'id', step.id), el('time', '', clock(entry.time)));
-  const isAside = !isAgents(entry) || step.undoneBy;
-  entry.view = el('article', isAside ? 'step aside' : 'step', head);
+  const fileCount = step.files.length + (step.moreFiles ?? 0);
+  const extent = fileCount > 1 ? el('span', 'extent', count(fileCount, 'file')) : statusTag(soleFile(step));
+  const head = el('div', 'step-head', entry.box, entry.opener, extent, tag, lineCounts(step), el('span', 'id', step.id), el('time', '', clock(entry.time)));
+  entry.view = el('article', stands(entry) ? 'step' : 'step aside', head);
   if (step.id) entry.view.id = step.id;
   entry.opener.setAttribute('aria-expanded', false);
   return entry.view;
+}
+
+// layOutWhenSeen spares the browser a diff that is off screen. Its height is a guess until then.
+function layOutWhenSeen(view, lines) {
+  view.classList.add('unseen');
+  view.style.containIntrinsicHeight = `auto ${lines * ROW_PIXELS}px`;
 }
 
 // openSteps draws the diffs a few at a time, so that a long run's page answers at once.
@@ -45,12 +54,13 @@ function stepView(entry) {
 async function openSteps() {
   let drawn = 0;
   let pauseAt = LINES_AT_ONCE;
-  for (const entry of entries.filter((entry) => isAgents(entry) && !entry.step.undoneBy)) {
+  for (const entry of entries.filter(stands)) {
     const lines = shownLines(entry.step);
     if (entry.files || lines > LONG_STEP_LINES) continue;
     drawn += lines;
     if (drawn > MOST_OPEN_LINES) return;
     setOpen(entry, true);
+    if (drawn > LINES_LAID_OUT) layOutWhenSeen(entry.files, lines);
     if (drawn < pauseAt) continue;
     pauseAt = drawn + LINES_AT_ONCE;
     await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
@@ -96,7 +106,7 @@ function turnView(turn) {
   turn.box = turn.undoable.length > 0 && tickBox(`Drop all of turn ${turn.number}`, (on) => tickSteps(turn.undoable, on));
   const facts = [clock(turn.time), turn.calls > 0 && count(turn.calls, 'call')].filter(Boolean).join(' · ');
   const head = el('header', 'turn-head',
-    el('h2', '', turn.number ? `Turn ${turn.number}` : 'Start'), el('span', '', facts), lineCounts(sumLines(turn.entries.filter(isAgents))),
+    el('h2', '', turn.number ? `Turn ${turn.number}` : 'Start'), el('span', '', facts), lineCounts(sumLines(turn.entries.filter(stands))),
     turn.ending && el('span', 'pill amber', turn.ending), turn.box && el('label', 'whole', 'Drop this turn', turn.box));
   const closing = turn.closing && message('closing', turn.closing);
   if (closing) closing.prepend(el('h3', '', run.agent));
