@@ -65,7 +65,7 @@ type Check struct {
 	Status Status
 	// evidence is put into words only when it is shown: masking it is too slow for a quiet hook.
 	evidence func() string
-	// symptom is set when something went wrong, rather than the session being long.
+	// symptom is set when something is going wrong now: not when the session is only long, nor once the trouble has ended.
 	symptom bool
 	// aged is set when only the number of turns has degraded it.
 	aged bool
@@ -73,6 +73,8 @@ type Check struct {
 	full bool
 	// depth is that of the stretch that the session is stuck in.
 	depth int
+	// inWords is set if only the conversation shows that stretch.
+	inWords bool
 }
 
 // Evidence says what was seen, so that a person can verify it.

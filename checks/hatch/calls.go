@@ -89,30 +89,23 @@ func (t trail) unresolved(like session.Call) (failures trail) {
 	return failures
 }
 
-// failureCounts gives all failures, those that did not go from red to green
-// after an edit, and those that no edit moved on to another failure either.
-// Calls sent together count once.
-func (t trail) failureCounts() (all, unfixed, unmoved int) {
+// failureCounts gives all failures, and those that did not go from red to green
+// after an edit. Calls sent together count once.
+func (t trail) failureCounts() (all, unfixed int) {
 	for at, c := range t {
 		isSibling := func(earlier session.Call) bool { return earlier.Failed && earlier.Reply == c.Reply }
 		if !c.Failed || slices.ContainsFunc(t[:at], isSibling) {
 			continue
 		}
-		var fixed, moved bool
-		for _, later := range t[at:] {
-			if later.Key == c.Key && later.Revision > c.Revision {
-				fixed, moved = fixed || !later.Failed, moved || later.Result != c.Result
-			}
-		}
 		all++
-		if !fixed {
+		fixes := func(later session.Call) bool {
+			return later.Key == c.Key && later.Revision > c.Revision && !later.Failed
+		}
+		if !slices.ContainsFunc(t[at:], fixes) {
 			unfixed++
 		}
-		if !fixed && !moved {
-			unmoved++
-		}
 	}
-	return all, unfixed, unmoved
+	return all, unfixed
 }
 
 func (t trail) overRate(failures int) bool {

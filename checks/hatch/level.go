@@ -100,12 +100,19 @@ func levelRise(s Subject, step *engine.Step) []engine.Notice {
 	if a.Level == Yellow {
 		return []engine.Notice{toModel("level", levelKey(Yellow), a.describe)}
 	}
+	if !a.levelWithoutWords().AtLeast(Orange) {
+		return nil // both have had that conversation, and the model has heard that it is stuck
+	}
 	notice := toBoth("level", levelKey(a.Level), a.describe, func() string {
 		return "Context health is " + a.Level.Title() + ": " + a.Basis() + ". `coco hatch` shows why, and the way out."
 	})
 	notice.Covers = []string{levelKey(Yellow), levelKey(Orange)} // a fall is no news
 	notice.Given = func() { s.Session.Noticed = true }
 	return []engine.Notice{notice}
+}
+
+func (a Assessment) levelWithoutWords() Level {
+	return levelOf(slices.DeleteFunc(slices.Clone(a.Checks), func(check Check) bool { return check.inWords }))
 }
 
 // mayHaveRisen spares an ordinary call the assessment, which reads the session notes.

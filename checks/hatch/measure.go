@@ -2,17 +2,21 @@ package hatch
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"coco/checks/ctx"
 	"coco/internal/notes"
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
 const (
 	compactionLimit = 2
 	namesShown      = 5
+	// latestCalls is how far back trouble still counts as going on.
+	latestCalls = 3
 )
 
 func (s Subject) tokens() string {
@@ -62,15 +66,18 @@ func (s Subject) progress(recorded notes.SessionState) Check {
 	stretches := s.stretches()
 	if len(stretches) > 0 {
 		check := symptom(stretches[0].Describe)
-		check.depth = stretches[0].Depth()
+		check.depth, check.inWords = stretches[0].Depth, !slices.ContainsFunc(stretches, isInCalls)
+		check.symptom = slices.ContainsFunc(stretches, s.isGoingOn)
 		return check
 	}
 	t := s.trail()
 	repeated, count := t.mostRepeated()
 	if count >= repeatLimit {
-		return symptom(func() string {
+		check := symptom(func() string {
 			return fmt.Sprintf("%s gave the same result %d times with no edit between", quoteCall(repeated), count)
 		})
+		check.symptom = s.isNews(repeated)
+		return check
 	}
 	name, returns := s.cycling()
 	if name != "" {
@@ -88,6 +95,20 @@ func (s Subject) progress(recorded notes.SessionState) Check {
 	return verdict(Healthy, "no loop in the last "+text.Count(min(len(t), recentCalls), "call"))
 }
 
+// isGoingOn reports whether a stretch has shown itself just now. It stays on
+// record for longer, in case its trouble has only been put aside.
+func (s Subject) isGoingOn(stretch session.Stretch) bool {
+	if stretch.Last.Turn != s.Session.Turns {
+		return false
+	}
+	return stretch.Sign.IsWords() || s.Session.Calls-stretch.Last.Call < latestCalls
+}
+
+// isNews reports whether a call that went wrong is one of the very latest, and more than a patch that did not apply.
+func (s Subject) isNews(call session.Call) bool {
+	return !call.Unapplied && call.Turn == s.Session.Turns && slices.Contains(session.Latest(s.trail(), latestCalls), call)
+}
+
 func (s Subject) errors(notes.SessionState) Check {
 	t := s.trail()
 	if len(t) == 0 {
@@ -95,10 +116,13 @@ func (s Subject) errors(notes.SessionState) Check {
 	}
 	failures := t.streak()
 	if len(failures) >= repeatLimit {
-		return symptom(func() string { return describeStreak(failures) })
+		check := symptom(func() string { return describeStreak(failures) })
+		check.symptom = s.isNews(failures[len(failures)-1])
+		return check
 	}
-	all, failed, stuck := t.failureCounts()
-	check := Check{Status: Healthy, symptom: t.overRate(stuck), evidence: func() string {
+	// Errors with different causes are no symptom, however many.
+	all, failed := t.failureCounts()
+	check := Check{Status: Healthy, evidence: func() string {
 		evidence := fmt.Sprintf("%d of the last %s failed", failed, text.Count(len(t), "call"))
 		if all > failed {
 			evidence += fmt.Sprintf(", besides %d that passed after an edit", all-failed)

@@ -12,9 +12,12 @@ import (
 
 const namesInNotice = 10
 
-// Rules say what a session has to hear of its own trouble, in this order.
+// Rules follow a session's trouble, and then say what it has to hear of it, in this order.
 func Rules() []engine.Rule {
-	return []engine.Rule{rule(staleFiles), rule(sameFailure), rule(stuck), rule(levelRise), rule(unverified)}
+	return []engine.Rule{
+		engine.Observer(follow), engine.Observer(followFindings),
+		rule(staleFiles), rule(sameFailure), rule(stuck), rule(levelRise), rule(unverified),
+	}
 }
 
 // rule asks for one kind of notice at each event that someone would hear a reply to.
@@ -72,6 +75,9 @@ func sameFailure(s Subject, step *engine.Step) []engine.Notice {
 	}
 	recent := s.trail().recent()
 	for _, c := range slices.Backward(recent) {
+		if c.Unapplied {
+			continue // the agent has read why, and sees to it
+		}
 		failures := recent.unresolved(c)
 		notice := toModel("same-failure", "hatch-failure-"+strconv.FormatUint(uint64(c.Result), 36), func() string {
 			return describeStreak(failures) + ". The attempts so far have not changed the result, so an assumption behind them may be wrong."

@@ -18,7 +18,9 @@ func (s Subject) stretches() []session.Stretch {
 	return s.Session.Stretches()
 }
 
-// stuck speaks once for a stretch, however many signs come to show it.
+// stuck speaks once for a stretch, however many signs come to show it. The
+// person wrote or read the words that show one, so of those alone they hear
+// nothing, unless there is a way back to green.
 func stuck(s Subject, step *engine.Step) []engine.Notice {
 	// The reply to a compaction carries the brief, so what that has shown waits for the next call.
 	if !s.Session.Eventful && s.Session.Meter.Compactions <= compactionLimit {
@@ -30,22 +32,53 @@ func stuck(s Subject, step *engine.Step) []engine.Notice {
 	}
 	isTold := func(stretch session.Stretch) bool { return s.Session.HasSaid(stuckKey(stretch)) }
 	stretch := stretches[max(slices.IndexFunc(stretches, isTold), 0)]
-	advice := wayOut(stretch, step)
-	notice := toBoth("stuck", stuckKey(stretch), func() string { return stuckToModel(stretch) }, func() string {
-		return "The agent looks stuck: " + stretch.Describe() + ". " + advice
-	})
+	notice := toModel("stuck", stuckKey(stretch), func() string { return stuckToModel(stretch) })
 	notice.Covers = []string{levelKey(Yellow)}
+
+	shown, advice := newsForUser(stretches, step)
+	if advice != "" && !slices.ContainsFunc(stretches, s.wasShown) {
+		model := func() string { return stuckToModel(shown) }
+		user := func() string { return "The agent looks stuck: " + shown.Describe() + ". " + advice }
+		notice = toBoth("stuck", shownKey(shown), model, user)
+		notice.Covers = []string{levelKey(Yellow)}
+	}
 	notice.Given = func() { s.Session.Noticed = true } // so that the brief follows a /clear
 	notices := []engine.Notice{notice}
 	for _, other := range stretches {
-		notices = append(notices, engine.Notice{Key: stuckKey(other), Audience: engine.Model, Words: engine.Say(engine.Text{})})
+		notices = append(notices, silently(stuckKey(other)))
+		if advice != "" {
+			notices = append(notices, silently(shownKey(other)))
+		}
 	}
 	return notices
 }
 
-func stuckKey(stretch session.Stretch) string {
-	return "hatch-stuck-" + string(stretch.Sign) + "-" + strconv.Itoa(stretch.Call)
+// silently marks a condition as said.
+func silently(key string) engine.Notice {
+	return engine.Notice{Key: key, Audience: engine.Model, Words: engine.Say(engine.Text{})}
 }
+
+// stuckKey is said once the model has heard of a stretch.
+func stuckKey(stretch session.Stretch) string {
+	switch {
+	case stretch.Sign.IsWords(): // one stretch may go from the one sign to the other
+		return "hatch-stuck-" + string(session.Reported) + "-" + strconv.Itoa(stretch.Call)
+	case stretch.Sign == session.Cycles, stretch.Sign == session.Erring: // these come and go within a turn
+		return "hatch-stuck-" + string(stretch.Sign) + "-turn-" + strconv.Itoa(stretch.Turn)
+	default:
+		return "hatch-stuck-" + string(stretch.Sign) + "-" + strconv.Itoa(stretch.Call)
+	}
+}
+
+// shownKey is said once the user has. They hear of any other stretch together with the model.
+func shownKey(stretch session.Stretch) string {
+	if stretch.Sign.IsWords() {
+		return stuckKey(stretch) + "-shown"
+	}
+	return stuckKey(stretch)
+}
+
+func (s Subject) wasShown(stretch session.Stretch) bool { return s.Session.HasSaid(shownKey(stretch)) }
 
 func stuckToModel(stretch session.Stretch) string {
 	opening := "This work looks stuck: " + stretch.Describe() + "."
@@ -62,17 +95,26 @@ func stuckToModel(stretch session.Stretch) string {
 	}
 }
 
-// wayOut is for the user alone: restoring is their decision.
-func wayOut(stretch session.Stretch, step *engine.Step) string {
+// newsForUser picks the stretch to tell the user of, and the ways out of it; "" if there is nothing to tell.
+// The model is given none of them: restoring is the user's decision.
+func newsForUser(stretches []session.Stretch, step *engine.Step) (shown session.Stretch, advice string) {
 	const afresh = "To start afresh and keep the task: `coco resume` in a new session."
-	changedFiles := slices.ContainsFunc(stretch.Attempts, func(attempt session.Attempt) bool { return len(attempt.Files) > 0 })
-	if !changedFiles || !step.Settings.History.Enabled || step.World.WorkTree() == nil {
-		return afresh
+	at := slices.IndexFunc(stretches, isInCalls)
+	shown = stretches[max(at, 0)]
+	hasHistory := step.Settings.History.Enabled && step.World.WorkTree() != nil
+	if way, found := WayBackToGreen(step.Record); found && hasHistory {
+		return shown, "To go back to when `" + excerpt(way.Check, 60) + "` last passed: `" + way.Command + sessionFlag(step.Record) + "`. " + afresh
 	}
-	moment := "--before-call " + strconv.Itoa(stretch.Call+1)
-	if stretch.Sign == session.Reported {
-		moment = "--before-turn " + strconv.Itoa(stretch.Turn)
+	if at < 0 {
+		return shown, ""
 	}
-	id := shell.Quote(session.ShortID(step.Record.ID))
-	return "To go back to before the first attempt: `coco restore " + moment + " --session " + id + "`. " + afresh
+	if shown.Sign != session.StaysRed || !hasHistory {
+		return shown, afresh
+	}
+	command := "coco restore --before-call " + strconv.Itoa(shown.Call+1) + sessionFlag(step.Record)
+	return shown, "To go back to before the first attempt: `" + command + "`. " + afresh
+}
+
+func sessionFlag(record *session.Record) string {
+	return " --session " + shell.Quote(session.ShortID(record.ID))
 }

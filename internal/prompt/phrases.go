@@ -20,28 +20,22 @@ func (list phrases) some(match func(phrase string) bool) bool {
 // in reports whether the words hold one of the phrases.
 func (list phrases) in(words []string) bool {
 	line := strings.Join(words, " ")
-	return list.some(func(phrase string) bool {
-		for from := 0; from < len(line); from++ {
-			at := strings.Index(line[from:], phrase)
-			if at < 0 {
-				return false
-			}
-			from += at
-			if standsAt(line, phrase, from) {
-				return true
-			}
-		}
-		return false
-	})
+	return list.some(func(phrase string) bool { return indexOf(line, phrase) >= 0 })
 }
 
-// stemIn reports whether one of the words begins with one of the phrases.
-func (list phrases) stemIn(words []string) bool {
-	line := " " + strings.Join(words, " ")
-	return list.some(func(stem string) bool {
-		letter, _ := utf8.DecodeRuneInString(stem)
-		return strings.Contains(line, " "+stem) || isJoined(letter) && strings.Contains(line, stem)
-	})
+// indexOf is where a phrase first stands in a line as whole words, or -1.
+func indexOf(line, phrase string) int {
+	for from := 0; from < len(line); from++ {
+		at := strings.Index(line[from:], phrase)
+		if at < 0 {
+			break
+		}
+		from += at
+		if standsAt(line, phrase, from) {
+			return from
+		}
+	}
+	return -1
 }
 
 // open reports whether the words start with one of the phrases.

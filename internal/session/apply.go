@@ -34,6 +34,25 @@ func (r *Record) Apply(event agent.Event, world World) Facts {
 	return facts
 }
 
+// ApplyToContext takes in only what an event says of the context's size, in half of Apply's time.
+func (r *Record) ApplyToContext(event agent.Event, world World) Facts {
+	if event.SubAgent {
+		return Facts{}
+	}
+	if event.Kind == agent.AfterTool {
+		for _, call := range event.Calls {
+			r.countCall(call)
+		}
+	}
+	r.applyContext(event, world.Now())
+	return Facts{}
+}
+
+func (r *Record) countCall(call agent.Call) {
+	r.Calls++
+	r.Meter.consume(call.Chars)
+}
+
 func (r *Record) applyWork(event agent.Event, world World) (facts Facts) {
 	if len(event.Calls) == 0 && !endsTurn(event) {
 		return facts
@@ -60,22 +79,20 @@ func (r *Record) applyWork(event agent.Event, world World) (facts Facts) {
 }
 
 func (r *Record) applyCall(call Judged, subAgent bool, world World) {
-	if call.finished() {
+	if call.Finished() {
 		r.recordCommit(call, world)
 	}
 	r.recordDeed(call)
 	if subAgent {
 		return
 	}
-	r.Calls++
-	r.Meter.consume(call.Chars)
-	if !call.finished() {
+	r.countCall(call.Call)
+	if !call.Finished() {
 		return
 	}
 	r.recordCall(call, world)
 	if call.Command != "" {
 		r.recordRun(call, world.Now())
-		r.followRun(call)
 	}
 	if isPlanning(call.Call) {
 		todosSection.Of(r).updateTodos(call.Call, r.Turns)
@@ -104,7 +121,6 @@ func (r *Record) applyContext(event agent.Event, now time.Time) {
 	case agent.Compacted:
 		r.TurnsInEpoch = 0
 		r.recordCompaction(event, now)
-		r.followCompaction()
 		r.dropMailOfContext()
 		r.BriefDue = AfterCompaction
 	default:

@@ -22,6 +22,9 @@ type Call struct {
 	Line   string `json:"line,omitempty"`  // a failure's telling line
 	Check  string `json:"check,omitempty"` // the test or build that it ran
 
+	// Unapplied is set for an edit or a patch that failed.
+	Unapplied bool `json:"unapplied,omitempty"`
+
 	Planning bool  `json:"planning,omitempty"` // it only kept the agent's to-do list
 	Ended    int64 `json:"ended,omitempty"`    // in Unix milliseconds
 
@@ -46,8 +49,6 @@ type calls struct {
 	Reply       string      `json:"reply,omitempty"` // the client's name for the latest one's
 	Delegated   bool        `json:"delegated,omitempty"`
 	Delegations Delegations `json:"delegations,omitzero"`
-	Cycle       Stretch     `json:"cycle,omitzero"`
-	Errors      Stretch     `json:"errors,omitzero"`
 }
 
 const (
@@ -69,7 +70,7 @@ func (r *Record) recordCall(call Judged, world World) {
 	entry := Call{
 		Key: call.key, Target: call.key, Failed: call.Result.Failed, Erred: call.Result.Erred, Label: call.Tool,
 		Line: keep(call.Result.Line, maxLabelChars), Check: keep(call.Shell.Check, maxLabelChars), Turn: r.Turns, Revision: r.Revision,
-		Planning: isPlanning(call.Call), Ended: world.Now().UnixMilli(),
+		Planning: isPlanning(call.Call), Ended: world.Now().UnixMilli(), Unapplied: call.Result.Failed && isPatch(call),
 	}
 	switch {
 	case call.Command != "":
@@ -95,8 +96,6 @@ func (r *Record) recordCall(call Judged, world World) {
 	if call.Reply == "" || call.Reply != list.Reply {
 		entry.Reply++
 	}
-	r.followCycle(list, entry)
-	r.followErrors(list, entry)
 	delegates := call.Kind == agent.Delegate && !entry.Failed
 	if delegates {
 		list.Delegations.Started++
@@ -105,6 +104,10 @@ func (r *Record) recordCall(call Judged, world World) {
 		list.Delegations.SideBySide++
 	}
 	list.Recent, list.Reply, list.Delegated = Latest(append(list.Recent, entry), KeptCalls), strings.Clone(call.Reply), delegates
+}
+
+func isPatch(call Judged) bool {
+	return call.Kind == agent.Edit || text.HasAnyPrefix(call.Shell.Text, "apply_patch", "git apply", "patch ")
 }
 
 // commandLabel leads a script that is too long to show with the agent's description of it.

@@ -17,11 +17,11 @@ import (
 //
 // A new body is written clear of the current one, and then the header. A kill
 // or a full disk therefore leaves the old state or the new, as a rename would,
-// at a tenth of a rename's cost. Version 1 differs only in its sections, whose
-// owners read both.
+// at a tenth of a rename's cost. Versions 1 and 2 differ only in their sections,
+// which decode upgrades.
 const (
 	magic         = "coco-session"
-	formatVersion = 2
+	formatVersion = 3
 	headerSize    = 64
 	// maxBody keeps the file, which can span three bodies, within 1 MiB.
 	maxBody = 340 << 10

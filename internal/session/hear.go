@@ -32,7 +32,6 @@ func (r *Record) hear(event agent.Event, now time.Time) {
 	case agent.Prompt:
 		if typed := prompt.Read(event.Prompt); !event.Machine && !typed.Machine {
 			r.beginTurn(typed, event.PromptID, now)
-			r.followPrompt(typed)
 		}
 	case agent.Said:
 		r.remark(event.Answer, r.callsBefore(event.Time))
@@ -173,7 +172,6 @@ func (r *Record) withdraw(id int) {
 		*voiceSection.Of(r) = voice{}
 	}
 	number := talk.Turns[at].Number
-	r.forgetReport(number)
 	talk.Turns = slices.Delete(talk.Turns, at, at+1)
 	talk.Rules = slices.DeleteFunc(talk.Rules, func(rule Rule) bool { return rule.Turn == number })
 	talk.Plans = slices.DeleteFunc(talk.Plans, func(plan Plan) bool { return plan.Turn == number })

@@ -4,6 +4,8 @@ import (
 	"hash/crc32"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"coco/internal/agent"
 	"coco/internal/shell"
 	"coco/internal/text"
@@ -38,7 +40,7 @@ func judge(call agent.Call, root string) Judged {
 		judged.key = digest(call.Tool, call.Input)
 	}
 	switch {
-	case call.Command != "" && judged.finished():
+	case call.Command != "" && judged.Finished():
 		judged.Result = judged.Shell.Result(call.Outcome == agent.Failed, call.Output, root)
 	case call.Outcome == agent.Failed && call.Kind == agent.Edit:
 		first, _, _ := strings.Cut(strings.TrimSpace(call.Output), "\n") // the rest quotes the text that did not match
@@ -62,15 +64,23 @@ func fromRoot(command, root string) string {
 	}
 }
 
-// finished reports whether the call came to an end of its own, well or badly.
-func (c Judged) finished() bool { return c.Outcome == agent.Succeeded || c.Outcome == agent.Failed }
+// Finished reports whether the call came to an end of its own, well or badly.
+func (c Judged) Finished() bool { return c.Outcome == agent.Succeeded || c.Outcome == agent.Failed }
 
 // polls reports whether the call asks after something that is running, so that the same answer means "not yet".
 func (c Judged) polls() bool {
-	return c.Shell.Polls || c.Kind == agent.OtherCall && text.ContainsAny(strings.ToLower(c.Tool), "wait", "output", "status", "stdin", "poll", "monitor")
+	const waiting text.Words = "wait waiting poll heartbeat progress"
+	switch {
+	case c.Shell.Polls, c.Result.Pending:
+		return true
+	case c.Kind == agent.OtherCall:
+		return text.ContainsAny(strings.ToLower(c.Tool), "wait", "output", "status", "stdin", "poll", "monitor")
+	default:
+		return waiting.HasAny(text.Letters(strings.ToLower(gjson.Get(c.Input, "description").Str)))
+	}
 }
 
-func (c Judged) ran() bool { return c.finished() || c.Outcome == agent.Stopped }
+func (c Judged) ran() bool { return c.Finished() || c.Outcome == agent.Stopped }
 
 // digest is never 0. Of a long part it takes only the ends.
 func digest(parts ...string) uint32 {

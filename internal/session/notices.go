@@ -34,6 +34,11 @@ func (r *Record) LogNotices(given ...Notice) {
 	}
 }
 
+// DropNotices takes some out of the list.
+func (r *Record) DropNotices(matches func(Notice) bool) {
+	*noticesSection.Of(r) = slices.DeleteFunc(r.Notices(), matches)
+}
+
 // Once reports whether the condition with this key is still unsaid, and marks it said.
 func (r *Record) Once(key string) bool {
 	if r.HasSaid(key) {

@@ -59,6 +59,17 @@ const (
 	ResumeHint      BriefDue = "hint"
 )
 
+// Moment is a point in a session, by its Record's counters.
+type Moment struct {
+	Turn     int `json:"turn,omitempty"`
+	Call     int `json:"call,omitempty"`
+	Edits    int `json:"edits,omitempty"`
+	Revision int `json:"revision,omitempty"`
+}
+
+// Moment is the present one.
+func (s *Record) Moment() Moment { return Moment{s.Turns, s.Calls, s.Edits, s.Revision} }
+
 // IsNew reports whether no event has been applied yet.
 func (s *Record) IsNew() bool { return s.Started.IsZero() }
 

@@ -45,7 +45,7 @@ func (r *Record) logRun(check Check, now time.Time) {
 		red, found = firstOfReds(*runs, shell.RunsTests)
 	}
 	if found && !run.Failed && shell.RunsTests(check.Name) {
-		changed := slices.DeleteFunc(r.editedSince(red.Revision, 0), func(name string) bool { return !IsTest(name) })
+		changed := slices.DeleteFunc(r.EditedSince(red.Revision), func(name string) bool { return !IsTest(name) })
 		run.TestsChanged = Latest(changed, maxTestsChanged)
 	}
 	*runs = Latest(append(*runs, run), maxRuns)

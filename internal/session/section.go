@@ -46,7 +46,8 @@ func (name Section[T]) Of(record *Record) *T {
 // IsEmpty reports whether the section is known to hold nothing, without decoding it.
 func (name Section[T]) IsEmpty(record *Record) bool { return record.section(string(name)) == nil }
 
-func (name Section[T]) clear(record *Record) { record.drop(record.section(string(name))) }
+// Clear removes the section.
+func (name Section[T]) Clear(record *Record) { record.drop(record.section(string(name))) }
 
 func (r *Record) section(name string) *section {
 	if at := slices.IndexFunc(r.sections, func(part *section) bool { return part.name == name }); at >= 0 {
@@ -129,6 +130,7 @@ func decode(body []byte) (*Record, error) {
 		record.sections = append(record.sections, &section{name: string(name), stored: stored})
 	}
 	record.upgradeWork()
+	record.upgradeStretches()
 	return record, nil
 }
 

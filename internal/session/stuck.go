@@ -1,12 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"coco/internal/secret"
 	"coco/internal/text"
-	"coco/internal/workspace"
 )
 
 // Sign is what shows that a session is stuck.
@@ -15,13 +15,18 @@ type Sign string
 // The signs.
 const (
 	Reported  Sign = "reported"  // the person reports the trouble again after each fix
+	Diagnosed Sign = "diagnosed" // the agent names one cause after another
 	StaysRed  Sign = "red"       // one command fails after each fix
 	Cycles    Sign = "cycle"     // calls repeat, with the same results
 	Erring    Sign = "errors"    // one command after another ends in an error
 	Rereading Sign = "rereading" // the context fills again and again, and nothing is edited
 )
 
-// Stretch is a run of tries at one trouble, none of which has ended it.
+// IsWords reports whether the sign rests on what was said, and not on how calls ended.
+func (s Sign) IsWords() bool { return s == Reported || s == Diagnosed }
+
+// Stretch is a run of tries at one trouble, none of which has ended it. Package
+// hatch finds and weighs them; the Record only keeps them, for the brief and for ctx.
 type Stretch struct {
 	Sign Sign `json:"sign"`
 	// Trouble is the command that fails or repeats.
@@ -29,10 +34,14 @@ type Stretch struct {
 	// Turn is the turn of the first try, and Call the number of calls before it.
 	Turn int `json:"turn,omitempty"`
 	Call int `json:"call,omitempty"`
+	// Last is when its sign was last seen.
+	Last Moment `json:"last,omitzero"`
 	// Count is of attempts, of calls or of compactions, by the sign.
 	Count int `json:"count,omitempty"`
-	// Grace is how many of them do not count towards its depth.
-	Grace    int       `json:"grace,omitempty"`
+	// Depth is 0 while it is too short to mean anything, and rises from 1 as it goes on.
+	Depth int `json:"depth,omitempty"`
+	// Fewest is the least that a failing check has had to report.
+	Fewest   int       `json:"fewest,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"` // the latest ones, oldest first
 }
 
@@ -41,11 +50,16 @@ type Attempt struct {
 	Files   []string `json:"files,omitempty"`
 	Idea    string   `json:"idea,omitempty"` // in the agent's words
 	Outcome string   `json:"outcome"`        // the person's report, or the failure's telling line
+	// Answered is the turn whose prompt is the Outcome. Its words are looked up
+	// when they are wanted, so that a prompt that was withdrawn is never quoted.
+	Answered int `json:"answered,omitempty"`
 }
 
 const (
-	// earlierSection is the stretch of a session whose task this one took over.
-	earlierSection Section[Stretch] = "stuck.earlier"
+	// StretchesSection holds those that are being followed, however short.
+	StretchesSection Section[[]Stretch] = "stuck"
+	// EarlierStretchSection is the stretch of a session whose task this one took over.
+	EarlierStretchSection Section[Stretch] = "stuck.earlier"
 	// earlierTurns is how long that is worth handing on.
 	earlierTurns = 5
 
@@ -54,38 +68,47 @@ const (
 	maxAttemptChars = 160
 )
 
-// limits returns the count from which a sign means stuck, and how many more make it one step worse.
-func (s Sign) limits() (from, step int) {
-	switch s {
-	case Reported:
-		return 2, 2
-	case StaysRed:
-		return 4, 3
-	case Cycles:
-		return 6, 10
-	case Erring:
-		return 5, 10
-	default:
-		return 3, 1
-	}
+// Add counts one more attempt, and keeps the latest few.
+func (s *Stretch) Add(attempt Attempt) {
+	attempt.Idea, attempt.Outcome = KeepLine(attempt.Idea), KeepLine(attempt.Outcome)
+	attempt.Files = Latest(attempt.Files, maxAttemptFiles)
+	s.Attempts = Latest(append(slices.Clip(s.Attempts), attempt), maxAttempts)
+	s.Count++
 }
 
-// Depth is 0 for a stretch that is too short to mean anything, and rises from 1 as it goes on.
-func (s Stretch) Depth() int {
-	from, step := s.Sign.limits()
-	from += s.Grace
-	if s.Count < from {
-		return 0
-	}
-	return 1 + (s.Count-from)/step
+// KeepLine keeps the opening of a text, on one line.
+func KeepLine(s string) string {
+	return keep(text.Line(text.ClipWords(strings.TrimSpace(s), 4*maxAttemptChars)), maxAttemptChars)
 }
 
-// Stretches lists those that the session is stuck in now, the worst first.
+// Stretches lists those that the session is stuck in now, the worst first, and then the oldest.
 func (r *Record) Stretches() []Stretch {
-	all := slices.Concat(r.reported(), r.stayingRed(), r.gettingNowhere(), r.rereading())
-	stuck := slices.DeleteFunc(all, func(stretch Stretch) bool { return stretch.Depth() == 0 })
-	slices.SortStableFunc(stuck, func(a, b Stretch) int { return b.Depth() - a.Depth() })
+	if StretchesSection.IsEmpty(r) {
+		return nil
+	}
+	var stuck []Stretch
+	for _, stretch := range *StretchesSection.Of(r) {
+		if stretch.Depth > 0 {
+			stuck = append(stuck, r.withReports(stretch))
+		}
+	}
+	slices.SortStableFunc(stuck, func(a, b Stretch) int { return cmp.Or(b.Depth-a.Depth, a.Call-b.Call) })
 	return stuck
+}
+
+// withReports puts the person's words to the attempts that they answered.
+func (r *Record) withReports(stretch Stretch) Stretch {
+	if !stretch.Sign.IsWords() {
+		return stretch
+	}
+	turns := r.Talk().Own()
+	stretch.Attempts = slices.Clone(stretch.Attempts)
+	for i, attempt := range stretch.Attempts {
+		if at := slices.IndexFunc(turns, func(turn Turn) bool { return turn.Number == attempt.Answered }); at >= 0 {
+			stretch.Attempts[i].Outcome = KeepLine(turns[at].Words)
+		}
+	}
+	return stretch
 }
 
 // stuck is the worst stretch that has attempts to tell of, or else the worst.
@@ -100,10 +123,13 @@ func (r *Record) stuck() Stretch {
 // stuckOrEarlier lets a fresh start know what has been tried.
 func (r *Record) stuckOrEarlier() Stretch {
 	own := r.stuck()
-	if own.Sign == "" && r.Turns <= earlierTurns && r.Commits == 0 && !earlierSection.IsEmpty(r) {
-		return *earlierSection.Of(r)
+	if own.Sign != "" || EarlierStretchSection.IsEmpty(r) {
+		return own
 	}
-	return own
+	if r.Turns > earlierTurns || r.Commits > 0 {
+		return own
+	}
+	return *EarlierStretchSection.Of(r)
 }
 
 // Attempts has a line for each failed attempt of the stretch under way, oldest first.
@@ -120,16 +146,22 @@ func (s Stretch) Lines() []string {
 		if attempt.Idea != "" {
 			line += ` ("` + attempt.Idea + `")`
 		}
-		outcome := "; it failed"
-		if s.Sign == Reported {
-			outcome = "; the user then wrote"
-		}
-		if attempt.Outcome != "" {
-			outcome += `: "` + attempt.Outcome + `"`
-		}
-		lines = append(lines, secret.Mask(text.Line(line+outcome)))
+		lines = append(lines, secret.Mask(text.Line(line+"; "+s.outcomeOf(attempt))))
 	}
 	return lines
+}
+
+func (s Stretch) outcomeOf(attempt Attempt) string {
+	switch {
+	case s.Sign.IsWords() && attempt.Outcome != "":
+		return `the user then wrote: "` + attempt.Outcome + `"`
+	case s.Sign.IsWords():
+		return "the search went on"
+	case attempt.Outcome != "":
+		return `it failed: "` + attempt.Outcome + `"`
+	default:
+		return "it failed"
+	}
 }
 
 // Describe says in one clause what shows the stretch, with credentials masked.
@@ -138,6 +170,8 @@ func (s Stretch) Describe() string {
 	switch s.Sign {
 	case Reported:
 		return "trouble was reported again after each of " + text.Count(s.Count, "attempt")
+	case Diagnosed:
+		return "the search for a cause has gone on through " + text.Count(s.Count, "attempt")
 	case StaysRed:
 		return "`" + trouble + "` still fails after " + text.Count(s.Count, "attempt")
 	case Cycles:
@@ -147,55 +181,4 @@ func (s Stretch) Describe() string {
 	default:
 		return "the context was compacted " + text.Count(s.Count, "time") + " with no edit between"
 	}
-}
-
-func (s *Stretch) add(attempt Attempt) {
-	attempt.Idea, attempt.Outcome = keepLine(attempt.Idea), keepLine(attempt.Outcome)
-	attempt.Files = Latest(attempt.Files, maxAttemptFiles)
-	s.Attempts = Latest(append(s.Attempts, attempt), maxAttempts)
-	s.Count++
-}
-
-// keepLine keeps the opening of a text, on one line.
-func keepLine(s string) string {
-	return keep(text.Line(text.ClipWords(strings.TrimSpace(s), 4*maxAttemptChars)), maxAttemptChars)
-}
-
-// editedSince names the files that the agent has changed since a revision, and from a turn on.
-func (r *Record) editedSince(revision, turn int) []string {
-	var names []string
-	for _, edit := range r.Ledger().Edits() {
-		if edit.Revision > revision && edit.Turn >= turn && !workspace.IsBookkeeping(edit.Name) {
-			names = append(names, edit.Name)
-		}
-	}
-	return names
-}
-
-// rereads follows the compactions of one request.
-type rereads struct {
-	Stretch
-	Edits int `json:"edits,omitempty"` // Record.Edits at the first of them
-	Calls int `json:"calls,omitempty"` // Record.Calls at the last
-}
-
-const rereadsSection Section[rereads] = "stuck.rereads"
-
-// followCompaction counts a compaction that came after calls and no edit.
-func (r *Record) followCompaction() {
-	state := rereadsSection.Of(r)
-	if state.Count == 0 || state.Edits != r.Edits {
-		*state = rereads{Stretch: Stretch{Sign: Rereading, Turn: r.Turns, Call: r.Calls}, Edits: r.Edits}
-	}
-	if r.Calls > state.Calls {
-		state.Count++
-	}
-	state.Calls = r.Calls
-}
-
-func (r *Record) rereading() []Stretch {
-	if rereadsSection.IsEmpty(r) || rereadsSection.Of(r).Edits != r.Edits {
-		return nil
-	}
-	return []Stretch{rereadsSection.Of(r).Stretch}
 }

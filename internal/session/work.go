@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"coco/internal/agent"
+	"coco/internal/workspace"
 )
 
 // Work is how far the agent has come, as the Record has it now.
@@ -35,13 +36,27 @@ func (r *Record) Work() Work {
 	return work
 }
 
+// EditedSince names the files that the agent has changed since a revision.
+func (r *Record) EditedSince(revision int) []string {
+	if revision == r.Revision {
+		return nil
+	}
+	var names []string
+	for _, edit := range r.Ledger().Edits() {
+		if edit.Revision > revision && !workspace.IsBookkeeping(edit.Name) {
+			names = append(names, edit.Name)
+		}
+	}
+	return names
+}
+
 // setWork replaces the session's work with what another has done.
 func (r *Record) setWork(work Work) {
 	*todosSection.Of(r) = todos{Todos: work.Todos, Closed: work.Closed, Aside: work.Aside}
 	*checksSection.Of(r), *failingSection.Of(r) = work.Checks, work.Failing
-	earlierSection.clear(r)
+	EarlierStretchSection.Clear(r)
 	if work.Stuck.Sign != "" {
-		*earlierSection.Of(r) = work.Stuck
+		*EarlierStretchSection.Of(r) = work.Stuck
 	}
 	edited := editsSection.Of(r)
 	edited.Files = nil

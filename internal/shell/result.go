@@ -18,11 +18,17 @@ type Result struct {
 	Cause uint32
 	// Line is the line that tells most about a failure, and Gist its whole output on one line.
 	Line, Gist string
+	// Pending is set if a short output says that something is still under way.
+	Pending bool
 	// Faults counts the lines in which a check reports a failure. Fewer is progress.
 	Faults int
+	// Findings stand for the first of those lines, whatever their numbers.
+	Findings []uint32
 	// Commit and Subject are those of the last commit that the output reports.
 	Commit, Subject string
 }
+
+const maxFindings = 50
 
 // Result judges a command by its exit status and by what it printed. A search
 // with no match has not failed, nor has a poll of something pending. A check
@@ -36,6 +42,7 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 	if c.failed(exitedBadly, lines) {
 		result = failure(lines, root)
 	}
+	result.Pending = len(output) < shortOutput && isPending(lines)
 	showsError := len(output) < shortOutput && slices.ContainsFunc(lines, opensWithError)
 	switch {
 	case c.Check != "":
@@ -57,8 +64,12 @@ func failure(lines []string, root string) Result {
 	cause := crc32.ChecksumIEEE([]byte(steady(lines, root)))
 	result := Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
 	for _, line := range lines {
-		if reportsFailure(line) {
-			result.Faults++
+		if !reportsFailure(line) {
+			continue
+		}
+		result.Faults++
+		if len(result.Findings) < maxFindings {
+			result.Findings = append(result.Findings, text.Fingerprint(text.Letters(line)))
 		}
 	}
 	return result
@@ -133,6 +144,6 @@ func (c Command) isComplaint(line string) bool {
 func isPending(lines []string) bool {
 	return !slices.ContainsFunc(lines, namesTrouble) && slices.ContainsFunc(lines, func(line string) bool {
 		line = strings.ToLower(line)
-		return strings.Contains(line, "in progress") || text.Words("pending queued in_progress").HasAny(strings.Fields(line))
+		return text.ContainsAny(line, "in progress", "in_progress") || text.Words("pending queued").HasAny(strings.Fields(line))
 	})
 }
