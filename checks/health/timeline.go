@@ -2,10 +2,10 @@ package health
 
 import (
 	"cmp"
-	"io"
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/engine"
 )
 
 const (
@@ -15,14 +15,14 @@ const (
 	streakLength = 3
 )
 
-// Timeline is a whole session, read from its transcript.
+// Timeline is a whole session's context over time, in bounded memory.
 type Timeline struct {
-	Replay
-	Requests   int
-	Start, End time.Time // zero if the transcript gives no times
-	Points     []Point
-	Streaks    int // runs of three or more failed calls
-	Usage      Usage
+	Requests    int
+	Compactions int
+	Start, End  time.Time // zero if the transcript gives no times
+	Points      []Point
+	Streaks     int // runs of three or more failed calls
+	Usage       Usage
 
 	span, failuresInARow int // span is the number of requests in each point
 	reading              int
@@ -40,17 +40,18 @@ func (p Point) merge(next Point) Point {
 	return Point{p.Request, max(p.Tokens, next.Tokens), p.Compaction || next.Compaction, p.ErrorStreak || next.ErrorStreak}
 }
 
-// ReadTimeline reads a transcript as a stream, in bounded memory.
-func ReadTimeline(transcript io.Reader, projectDir string, env agent.Env) (*Timeline, error) {
-	timeline := &Timeline{span: 1}
-	replay, err := replayWith(transcript, projectDir, env, timeline.add)
-	timeline.Replay = replay
-	return timeline, err
-}
+// NewTimeline returns an empty one.
+func NewTimeline() *Timeline { return &Timeline{span: 1} }
 
-func (t *Timeline) add(event agent.Event) {
+// Follow takes in the next step of a replayed transcript.
+func (t *Timeline) Follow(step *engine.Step) {
+	event := step.Event
+	if event.SubAgent {
+		return
+	}
 	t.Start, t.End = cmp.Or(t.Start, event.Time), cmp.Or(event.Time, t.End)
 	if event.Kind == agent.Compacted {
+		t.Compactions++
 		t.reading = 0
 		t.Usage.forgetReads()
 		last := len(t.Points) - 1

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"coco/internal/engine"
 )
 
-func BenchmarkReadTimeline(b *testing.B) {
+func BenchmarkTimeline(b *testing.B) {
 	code := strings.Repeat(`\tif err := store.Put(\"invoice\", total); err != nil { return err } // keep the cents\n`, 45)
 	var transcript strings.Builder
 	for i := range 3000 {
@@ -17,7 +19,8 @@ func BenchmarkReadTimeline(b *testing.B) {
 	}
 	b.SetBytes(int64(transcript.Len()))
 	for b.Loop() {
-		timeline, err := ReadTimeline(strings.NewReader(transcript.String()), "", func(string) string { return "" })
+		timeline := NewTimeline()
+		_, _, err := engine.ReplayContext(strings.NewReader(transcript.String()), []engine.Rule{engine.Observer(timeline.Follow)}, nil, "")
 		if err != nil || timeline.Usage.Tools["Bash"].Calls != 3000 {
 			b.Fatal(err, timeline.Usage.Tools)
 		}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/engine"
 	"coco/internal/session"
 	"coco/internal/workspace"
 	"coco/recovery"
@@ -75,26 +75,30 @@ func measureHealth(s *subject) healthReport {
 }
 
 func measureTranscript(req Request) (healthReport, error) {
-	path := req.Transcript
 	s, err := open(req, needs{folder: anywhere, session: noSession})
 	if err != nil {
 		return healthReport{}, err
 	}
-	var replay health.Replay
-	err = readTranscript(req.Out, path, func(transcript io.Reader) (_ agent.Streamed, err error) {
-		replay, err = health.ReplayTranscript(transcript, s.ws.Root, os.Getenv)
-		return replay.Streamed, err
-	})
-	return replayReport(s, path, replay), err
+	return replayHealth(s, req.Transcript)
 }
 
-func replayReport(s *subject, path string, replay health.Replay) healthReport {
-	report := healthReport{sessionID: replay.SessionID, meter: &replay.Meter, subject: "no model request in " + path}
-	report.gauge = health.Measure(&replay.Meter, session.MeterFile{}, s.settings.Health)
-	if replay.Adapter != nil {
-		report.agent, report.subject = replay.Adapter.Name(), describeReplay(s, replay)
+// replayHealth measures the context at the end of a transcript, and shows each of its events to the rules.
+func replayHealth(s *subject, path string, rules ...engine.Rule) (healthReport, error) {
+	var record *session.Record
+	var streamed agent.Streamed
+	err := readTranscript(s.out, path, func(transcript io.Reader) (_ agent.Streamed, err error) {
+		record, streamed, err = engine.ReplayContext(transcript, rules, s.settings, s.ws.Root)
+		return streamed, err
+	})
+	if err != nil {
+		return healthReport{}, err
 	}
-	return report
+	report := healthReport{sessionID: record.ID, meter: &record.Meter, subject: "no model request in " + path}
+	report.gauge = health.Measure(&record.Meter, session.MeterFile{}, s.settings.Health)
+	if streamed.Adapter != nil {
+		report.agent, report.subject = streamed.Adapter.Name(), describeReplay(s, record.ID, streamed)
+	}
+	return report, nil
 }
 
 type healthJSON struct {

@@ -2,11 +2,10 @@ package app
 
 import (
 	"errors"
-	"io"
-	"os"
 
 	"coco/checks/health"
 	"coco/internal/agent"
+	"coco/internal/engine"
 )
 
 // topShares is the length of each list in JSON; the screen shows fewer.
@@ -25,15 +24,11 @@ func Timeline(req Request) error {
 			return err
 		}
 	}
-	var timeline *health.Timeline
-	err = readTranscript(req.Out, path, func(transcript io.Reader) (_ agent.Streamed, err error) {
-		timeline, err = health.ReadTimeline(transcript, s.ws.Root, os.Getenv)
-		return timeline.Streamed, err
-	})
+	timeline := health.NewTimeline()
+	report, err := replayHealth(s, path, engine.Observer(timeline.Follow))
 	if err != nil {
 		return err
 	}
-	report := replayReport(s, path, timeline.Replay)
 	if !req.JSON {
 		printTimeline(req.Out, report, timeline, s.ws.Root)
 		return nil

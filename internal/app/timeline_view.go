@@ -115,7 +115,7 @@ func printAxis(out *screen.Screen, timeline *health.Timeline, points []health.Po
 		out.Say("%s", screen.Faint(strings.Repeat(" ", chartMargin)+first+strings.Repeat(" ", gap)+last))
 	}
 	out.Say("%s%s %s   %s %s of 3 or more failed calls", strings.Repeat(" ", chartMargin),
-		screen.Typed("▼"), text.Count(timeline.Meter.Compactions, "compaction"), screen.Bad("×"), text.Count(timeline.Streaks, "streak"))
+		screen.Typed("▼"), text.Count(timeline.Compactions, "compaction"), screen.Bad("×"), text.Count(timeline.Streaks, "streak"))
 }
 
 func printShares(out *screen.Screen, shares []health.Share, largest int, projectDir string) {

@@ -9,7 +9,6 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"coco/checks/health"
 	"coco/internal/agent"
 	"coco/internal/app/screen"
 	"coco/internal/session"
@@ -47,9 +46,9 @@ func readTranscript(out *screen.Screen, path string, read func(io.Reader) (agent
 }
 
 // describeReplay gives the task too, if hooks saw the session.
-func describeReplay(s *subject, replay health.Replay) string {
-	line := strings.TrimSpace(session.ShortID(replay.SessionID) + " (" + describeTranscript(replay.Streamed) + ")")
-	if record, _ := s.sessions.Load(replay.SessionID); record != nil {
+func describeReplay(s *subject, id string, streamed agent.Streamed) string {
+	line := strings.TrimSpace(session.ShortID(id) + " (" + describeTranscript(streamed) + ")")
+	if record, _ := s.sessions.Load(id); record != nil {
 		return line + taskBelow(s.out, record)
 	}
 	return line

@@ -1,7 +1,7 @@
 // Package engine drives a session's Record, from hooks and from transcripts alike.
 //
-// Step applies one event to the Record and puts the result to each Rule. A rule
-// only reads, and returns the Notices that hold now; the engine delivers each
+// Step applies one event to the Record and puts the result to each Rule. A rule may
+// keep a section of its own, and returns the Notices that hold now; the engine delivers each
 // once, at the first event that reaches its audience. What the Record and the
 // rules may ask of the clock, the files and git comes through a World: Live for a
 // hook, and for Replay one that answers "unknown".
@@ -55,12 +55,18 @@ type Engine struct {
 	Settings *config.Settings
 	// Guard runs one rule, so that its failure or panic costs only that rule.
 	Guard func(rule func() error)
+
+	contextOnly bool // the Record follows the context's size, and none of the work
 }
 
 // Step takes in one event, and returns the notices to deliver with its reply.
 // They are marked as said, so the caller must hold the session's lock.
 func (e Engine) Step(record *session.Record, event agent.Event, world World) []Delivery {
-	step := &Step{Facts: record.Apply(event, world), Record: record, Event: event, World: world, Settings: e.Settings}
+	apply := record.Apply
+	if e.contextOnly {
+		apply = record.ApplyToContext
+	}
+	step := &Step{Facts: apply(event, world), Record: record, Event: event, World: world, Settings: e.Settings}
 	if !event.SubAgent {
 		record.Meter.Window = world.Window(record.Meter.Seen())
 	}

@@ -17,12 +17,21 @@ import (
 // Replay rebuilds a session from its transcript alone, with the notices that the
 // rules would have given. projectDir is where the client's settings are looked for.
 func Replay(transcript io.Reader, rules []Rule, settings *config.Settings, projectDir string) (*session.Record, agent.Streamed, error) {
+	return replay(Engine{Rules: rules, Settings: settings}, transcript, projectDir)
+}
+
+// ReplayContext is Replay for a caller that wants only the Record's Meter. Its rules get each event, but no Facts.
+func ReplayContext(transcript io.Reader, rules []Rule, settings *config.Settings, projectDir string) (*session.Record, agent.Streamed, error) {
+	return replay(Engine{Rules: rules, Settings: settings, contextOnly: true}, transcript, projectDir)
+}
+
+func replay(driver Engine, transcript io.Reader, projectDir string) (*session.Record, agent.Streamed, error) {
 	var fault error
-	driver := Engine{Rules: rules, Settings: settings, Guard: func(rule func() error) {
+	driver.Guard = func(rule func() error) {
 		if err := rule(); fault == nil {
 			fault = err
 		}
-	}}
+	}
 	record, world := new(session.Record), &recorded{projectDir: projectDir}
 	streamed, err := registry.Replay(transcript, func(adapter agent.Adapter, event agent.Event) {
 		world.follow(adapter, event)
