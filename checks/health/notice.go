@@ -9,6 +9,8 @@ import (
 	"coco/recovery"
 )
 
+const alreadyKept = "coco's history already holds the agent's changes to the files"
+
 // advisoryNotice is the first, gentle notice.
 func advisoryNotice(gauge Gauge) engine.Text {
 	facts := "coco: Context is " + gauge.percent() + " full (" + gauge.figures() + ")."

@@ -29,6 +29,9 @@ func Rule(step *engine.Step) ([]engine.Notice, error) {
 		return nil, nil
 	}
 	gauge, err := MeasureSession(step.World.WorkTree(), meter, settings)
+	if step.World.Disk() == nil {
+		withHindsight(step, gauge.Window)
+	}
 	if meter.Rewound && gauge.Tokens > 0 {
 		meter.Rewound = false
 		rearmAbove(step, gauge)
@@ -93,6 +96,8 @@ func words(step *engine.Step, level Level, gauge Gauge) (text engine.Text, err e
 		text = criticalNotice(gauge, assessment, assessment.StateLines())
 		if assessment == nil {
 			text = criticalNotice(gauge, nil, site.SeenState())
+		} else if assessment.Files > 0 && isInHistory(step) {
+			text.User, text.Model = text.User+"\n"+alreadyKept+": `coco history` lists them.", text.Model+"\n"+alreadyKept+"."
 		}
 	}
 	if !step.Settings.Health.TellsModel() {
