@@ -82,4 +82,9 @@ func (p Profile) Line() string {
 	return "Context health using " + title(p.Tier) + " profile (" + text.Number(p.Window) + " tokens)"
 }
 
+// Meaning says in plain words what the profile decides.
+func (p Profile) Meaning() string {
+	return "For a context of this size, a session counts as long from " + text.Number(p.tokenLimit()) + " tokens or " + text.Count(p.TurnLimit, "turn") + "."
+}
+
 func (p Profile) tokenLimit() int { return int(float64(p.Window)*p.TokenWarning + 0.5) }

@@ -9,7 +9,14 @@ import (
 	"coco/internal/app/screen"
 )
 
+const ctxIntroduction = "Session notes tell the next session what the task is, what was decided and what has already failed. " +
+	"They are optional, and this project has none yet. `coco ctx save` starts them in .agent/, and these three rules then say when they need attention."
+
 func printCtx(s *subject, report ctx.Report) {
+	if !ctx.InUse(s.ws) {
+		s.out.Hanging("", 0, ctxIntroduction)
+		s.out.Say("")
+	}
 	if s.session != nil {
 		s.out.Field("Session", "%s", s.sessionLine())
 	}

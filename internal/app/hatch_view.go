@@ -11,9 +11,7 @@ import (
 
 func printHatch(s *subject, r hatch.Report) {
 	s.out.Say("%s", screen.Bold(r.Profile.Line()))
-	if r.Profile.Note != "" {
-		s.out.Hanging("", 0, r.Profile.Note)
-	}
+	s.out.Hanging("", 0, strings.TrimSpace(r.Profile.Meaning()+" "+r.Profile.Note))
 	s.out.Field("Session", "%s", s.sessionLine())
 	s.out.Field("Level", "%s (%s)", hatchTint(r.Level)(r.Level.Title()), r.Basis())
 	if r.Previous != nil {
@@ -23,7 +21,7 @@ func printHatch(s *subject, r hatch.Report) {
 	for _, check := range r.Checks {
 		printVerdict(s.out, check.Name, screen.LabelWidth, string(check.Status), check.Status == hatch.Degraded, check.Evidence())
 	}
-	s.out.Say("\n%s", screen.Bold("Poisoning"))
+	s.out.Say("\n%s", screen.Bold("Signs that the agent believes something untrue"))
 	for i, signal := range []hatch.Signal{r.Poisoning.OutdatedFiles, r.Poisoning.StaleAssumptions, r.Poisoning.Contradictions, r.Poisoning.AccumulatedErrors} {
 		name := [...]string{"outdated files", "stale assumptions", "contradictions", "accumulated errors"}[i]
 		evidence := signal.Evidence
