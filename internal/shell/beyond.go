@@ -68,7 +68,7 @@ const databaseClients text.Words = "psql mysql mariadb mongo mongosh sqlcmd sqlp
 
 // beyond says what the program destroys that is not a file of this machine; "" if nothing.
 func (p program) beyond() string {
-	if p.has("--dry-run", "--dryrun", "--help") {
+	if p.has("--dry-run", "--dryrun", "--help") || p.downloadFolder() != "" {
 		return ""
 	}
 	if what := beyondByRule(p); what != "" {

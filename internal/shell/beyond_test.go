@@ -25,6 +25,7 @@ func TestWhatIsBeyondAnyHistory(t *testing.T) {
 		"": {
 			`psql -c 'select 1'`, "prisma migrate dev", "docker compose down", "docker run --rm -v ./a:/a img rm -r /a/b", "docker run --rm img rm -v a",
 			"docker exec web rm /tmp/a", "ssh prod uptime", "ssh prod 'cd /tmp/a && rm b'", "rsync -an --delete a/ prod:b", "rsync -a a/ prod:b",
+			"aws s3 sync s3://b here --delete",
 			"terraform plan -destroy", "aws s3 rm s3://b --dryrun", "kubectl delete pod web-1", "dd if=/dev/sda of=disk.img", "mkfs.ext4 disk.img",
 			`git commit -m "drop table"`, "grep -r 'DROP TABLE' .", "python bench.py flush", `sqlite3 a.db 'drop table a'`, "ssh a ssh b ssh c",
 		},

@@ -56,7 +56,11 @@ func (s *state) changedBy(p program) *state {
 	case "set", "shopt", "setopt":
 		return s.afterSet(p)
 	case "read", "mapfile", "readarray", "getopts":
-		return s.forgetting(p.options(readFlags).operands...)
+		names := p.options(readFlags).operands
+		if lines := itemsOf(p.input); p.name == "read" && len(names) == 1 && len(lines) == 1 {
+			return s.with(names[0], lines[0])
+		}
+		return s.forgetting(names...)
 	case "unset":
 		for _, name := range p.operands("") {
 			s = s.with(name)

@@ -90,12 +90,13 @@ var fileRules = []fileRule{
 	{programs: "mogrify optipng jpegoptim strip", operands: everyOperand, touch: touch{use: Written}, incomplete: true},
 	{programs: "curl pandoc cc gcc g++ clang clang++ rustc gpg age iconv", valued: "-H -d -X", outputs: "-o --output", incomplete: true},
 	{programs: "wget", outputs: "-O --output-document", incomplete: true},
-	{programs: "ssh-keygen pg_dump", outputs: "-f --file", incomplete: true},
+	{programs: "ssh-keygen", outputs: "-f", incomplete: true},
+	{programs: "pg_dump", outputs: "-f --file", incomplete: true},
 	{programs: "mysqldump", outputs: "-r --result-file", incomplete: true},
 	{programs: "openssl", outputs: "-out -keyout", incomplete: true},
 }
 
-// changes needs the survey only to list what find finds, and takes nil.
+// changes needs the survey only where a program looks for its files itself, and takes nil.
 func (p program) changes(v *survey) changes {
 	if p.looks() {
 		return changes{}
@@ -113,18 +114,27 @@ func (p program) changes(v *survey) changes {
 		return p.find(v).changes()
 	case "7z", "7za", "7zz":
 		return p.sevenZipChanges()
+	case "rclone", "aws", "gsutil":
+		c := p.mentions()
+		c.addEach(touch{use: Written, sweeps: true}, p.downloadFolder())
+		return c
 	case "robocopy", "xcopy":
 		return p.robocopyChanges()
 	case "jj", "hg", "svn":
 		return p.otherVCSChanges()
 	case "git":
-		return p.gitChanges()
+		return p.gitChanges(v)
 	case "chmod", "chown", "chgrp":
 		return p.modeChanges()
 	case "dd":
 		return p.ddChanges()
 	case "patch":
 		return sweeping(cmp.Or(p.options("-d -i -p --directory").value("-d --directory"), "."))
+	}
+	if p.name == "ssh-keygen" && !p.hasShort("flFRy") && v != nil { // it offers to overwrite the usual key
+		c := sweeping(v.getenv("HOME") + "/.ssh")
+		c.incomplete = true
+		return c
 	}
 	if containerTools.Has(p.name) {
 		return p.containerChanges()

@@ -67,6 +67,19 @@ func (p program) syncChanges() changes {
 	return c
 }
 
+// downloadFolder is where `rclone sync` or `aws s3 sync` writes, if that is on this machine; or else "".
+func (p program) downloadFolder() string {
+	operands := p.options("--exclude --include --profile --region").operands
+	at := slices.IndexFunc(operands, func(word string) bool { return among(word, "sync rsync") })
+	if !among(p.name, "rclone aws gsutil") || at < 0 || at+2 >= len(operands) {
+		return ""
+	}
+	if destination := operands[at+2]; !isRemote(destination) {
+		return destination
+	}
+	return ""
+}
+
 // robocopyChanges reads `robocopy SOURCE DESTINATION /MIR`, which copies what is in the one into the other.
 func (p program) robocopyChanges() changes {
 	if len(p.args) < 2 {

@@ -15,6 +15,7 @@ import (
 
 func TestOneRemovalInManySpellings(t *testing.T) {
 	h := newHome(t)
+	h.write(t, "app/.git/worktrees/w/gitdir", filepath.ToSlash(string(h))+"/docs/.git\n")
 	h.write(t, "app/list", "../docs\n")
 	h.write(t, "app/tidy.sh", "#!/bin/sh\ncd \"$(dirname \"$0\")/..\"\nrm -rf docs\n")
 	h.write(t, "app/tidy.py", "import shutil\n# don't keep it\nbase = Path.home()\nshutil.rmtree(base / 'docs')\n")
@@ -28,6 +29,8 @@ func TestOneRemovalInManySpellings(t *testing.T) {
 		`npx shx rm -rf ~/docs`, `trash ~/docs`, `sh tidy.sh`, `./tidy.sh`, "cat > t.sh <<'EOF'\nrm -r ~/docs\nEOF\nbash t.sh", `npm run fresh`, `make fresh`,
 		`rsync -a --delete data/ ~/docs/`, `robocopy data ~/docs /MIR`, `docker run --rm -v ~/docs:/d alpine sh -c 'rm -rf /d/*'`,
 		`docker run --mount type=bind,source="$HOME/docs",target=/d img find /d -delete`, `GIT_WORK_TREE=~/docs git clean -fdx`, `hg -R ~/docs purge`,
+		`: ${D:=~/docs}; rm -r $D`, `read -r d <<< ~/docs; rm -r $d`, `mv ~/docs /dev/null`, `rclone sync box:a ~/docs`, `aws s3 sync s3://b ~/docs --delete`,
+		`git worktree remove -f docs`, `git worktree list | cut -d' ' -f1 | xargs -n1 git worktree remove -f`,
 		`python3 tidy.py`, `python3 -c 'import shutil; shutil.rmtree("../docs")'`, `python3 -c "shutil.rmtree(os.path.expanduser('~/docs'))"`,
 		`python -Bc "shutil.rmtree(os.path.join(os.environ['HOME'], 'docs'))"`, "python3 - <<EOF\nshutil.rmtree(f'{Path.home()}/docs')\nEOF",
 		`python3 -c "os.system('rm -rf ~/docs')"`, `python3 -c "subprocess.run(['rm', '-rf', '../docs'])"`, `python3 -c "shutil.rmtree(sys.argv[1])" ~/docs`,
@@ -94,6 +97,13 @@ func TestOrdinaryWorkIsDescribedTruly(t *testing.T) {
 			t.Errorf("%s destroys: %v", line, got)
 		}
 	}
+}
+
+func TestPathsThatAProgramFindsItself(t *testing.T) {
+	newHome(t).expect(t, [][2]string{
+		{`yes | ssh-keygen -t rsa`, "write ~/.ssh ?"},
+		{`git --git-dir ~/other/.git gc --prune=now`, "name ~/other/.git ?"},
+	})
 }
 
 func TestEveryFileRuleNamesItsFiles(t *testing.T) {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 const treeVerbs text.Words = "checkout switch restore reset clean stash merge rebase pull cherry-pick revert am apply checkout-index read-tree " +
 	"sparse-checkout submodule bisect filter-branch filter-repo"
 
-func (p program) gitChanges() changes {
+func (p program) gitChanges(v *survey) changes {
 	verb, rest := p.git()
 	dir := p.gitDetour()
 	inFolder := func(names []string) []string {
@@ -28,7 +29,12 @@ func (p program) gitChanges() changes {
 		c.addEach(touch{use: Removed, isPattern: true}, inFolder(rest.options("").operands)...)
 		c.incomplete = slices.ContainsFunc(rest.args, hasWildcard) // git's match at any depth
 	case verb == "worktree" && action == "remove":
-		c.add(Removed, inFolder(program{args: operands}.options("").operands)...)
+		name := first(program{args: operands}.options("").operands)
+		if linked := v.worktreesNamed(p.gitFolder(), name); len(linked) > 0 {
+			c.add(Removed, linked...)
+		} else {
+			c.add(Removed, under(dir, name))
+		}
 		c.incomplete = true
 	case verb == "worktree" && action == "move":
 		c = program{name: "mv", args: inFolder(program{args: operands}.options("").operands)}.copyChanges()
@@ -44,8 +50,25 @@ func (p program) gitChanges() changes {
 		if dir != "." {
 			c.add(Mentioned, dir)
 		}
+		c.add(Mentioned, inFolder(p.gitOptions().all("--git-dir"))...)
 	}
 	return c
+}
+
+// worktreesNamed lists a repository's linked worktrees that a name may mean. git takes the end of a path for the whole.
+func (v *survey) worktreesNamed(dir, name string) (folders []string) {
+	if v == nil || name == "" || v.exists(v.locate(dir, name)) {
+		return nil
+	}
+	records := v.workTree(dir) + "/.git/worktrees/"
+	for _, record := range v.namesIn(v.locate("", records)) {
+		link := strings.TrimSpace(v.content("", records+record+"/gitdir"))
+		folder := path.Dir(under(records+record, link))
+		if isMeant := !isKnown(name) || strings.HasSuffix(folder, "/"+name); isMeant && isKnown(link) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 // pathsToRestore are the files and folders to which a checkout or restore plainly confines itself.

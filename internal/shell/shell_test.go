@@ -56,6 +56,11 @@ func TestFlags(t *testing.T) {
 			[]string{"git commit -nm a", "git push --no-verify", "HUSKY=0 git commit", "export SKIP=lint; git commit", "git -c core.hooksPath=/dev/null merge a"},
 			[]string{"git commit -m -n", "git commit -mnew", "git push -n", "HUSKY=0 git add .", "HUSKY=1 git commit"},
 		},
+		"OnlyUpkeep": {
+			func(c Command) bool { return c.OnlyUpkeep },
+			[]string{"npm ci && npm test > log", "./gradlew clean build", "make all test"},
+			[]string{"ls", "make clean test", "npm test; rm a", "npx jest -u"},
+		},
 		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
 		"Polls":   {func(c Command) bool { return c.Polls }, []string{"sleep 5 && curl a", "gh pr checks 7", "tail -3 log"}, []string{"go test | tail -3", "gh pr view"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},

@@ -49,7 +49,7 @@ func (c Command) Targets(ctx context.Context, in Surroundings) (targets []Target
 	if c.Effect == Looks {
 		return nil, true
 	}
-	r := reader{survey: newSurvey(ctx, in)}
+	r := reader{survey: newSurvey(ctx, in), defaults: map[string]string{}}
 	start := &state{dir: filepath.ToSlash(in.Dir), args: []string{"sh"}}
 	start.isWindows = c.dialect.isWindows()
 	if c.tree == nil {

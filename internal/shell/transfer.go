@@ -11,6 +11,12 @@ import (
 // transfer adds the files that a copy or a move replaces, and those that it takes away.
 func (v *survey) transfer(dir string, t transfer) {
 	destination := v.locate(dir, t.destination)
+	if t.moves && !t.packs && isSpecial(destination) {
+		for _, source := range t.sources {
+			v.add(dir, touch{name: source, use: Removed})
+		}
+		return
+	}
 	if t.packs {
 		v.pack(dir, t, destination)
 		return

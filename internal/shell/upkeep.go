@@ -75,12 +75,15 @@ func (p program) isUpkeep() bool {
 		return false
 	}
 	if among(p.name, "make gmake just task gradle gradlew mvn mvnw rake") { // these take several tasks
-		return !slices.ContainsFunc(p.operands(runnerFlags), isOtherTask)
+		return !slices.ContainsFunc(p.operands(runnerFlags), p.isOtherTask)
 	}
 	return true
 }
 
-func isOtherTask(task string) bool {
+func (p program) isOtherTask(task string) bool {
+	if task == "clean" { // in these it empties the build folder; elsewhere it is the project's own
+		return !among(p.name, "gradle gradlew mvn mvnw")
+	}
 	return !namesCheck(task) && !among(task, "all package install") && !strings.Contains(task, "=")
 }
 

@@ -36,6 +36,9 @@ func (r *reader) lookUp(name string, s *state) []string {
 	if value := r.survey.getenv(name); value != "" {
 		return []string{value}
 	}
+	if value, isSet := r.defaults[name]; isSet {
+		return []string{value}
+	}
 	if s.sourced {
 		return []string{unknown}
 	}
@@ -71,7 +74,11 @@ func (r *reader) parameter(p *syntax.ParamExp, s *state) []string {
 	}
 	switch {
 	case p.Exp != nil:
-		return r.operate(p.Exp, values, s)
+		values = r.operate(p.Exp, values, s)
+		if strings.HasSuffix(p.Exp.Op.String(), "=") {
+			r.defaults[p.Param.Value] = values[0]
+		}
+		return values
 	case len(values) == 0 && s.failsOnUnset:
 		return []string{nowhere}
 	case p.Repl != nil:

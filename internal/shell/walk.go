@@ -26,7 +26,8 @@ type reader struct {
 	recalled map[string]string
 
 	programs   []program
-	redirected []string // the files that redirects write
+	redirected []string          // the files that redirects write
+	defaults   map[string]string // what ${name:=value} has assigned
 	functions  map[string]*syntax.Stmt
 	// obscure is set if the syntax itself may run what the programs do not show.
 	obscure bool
