@@ -8,7 +8,6 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/secret"
-	"coco/internal/shell"
 )
 
 // maxRemembered bounds each table, so that no transcript can exhaust memory.
@@ -73,7 +72,7 @@ func (u *Usage) add(call agent.Call) {
 	}
 	u.Tools.add(call.Tool, call.Chars)
 	if call.Command != "" {
-		u.Commands.add(shell.Parse(call.Command).Name, call.Chars)
+		u.Commands.add(call.Parsed().Name, call.Chars)
 	}
 	for _, file := range call.Paths {
 		u.Files.add(file, call.Chars/len(call.Paths))

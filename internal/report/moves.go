@@ -119,7 +119,7 @@ func (n *NamedMoves) Observe(step *engine.Step) {
 			continue
 		}
 		name := func(path string) string {
-			for _, whole := range agent.Absolute(step.Event.Dir, path) {
+			for _, whole := range agent.Absolute(call.RunsIn(step.Event.Dir), path) {
 				return strings.Clone(session.NameOf(step.World, whole, call.Kind == agent.Edit))
 			}
 			return ""

@@ -93,7 +93,7 @@ func (t *Transcript) stepOf(call session.Judged, event *engine.Step) *Step {
 		return step
 	}
 	name := func(path string) string {
-		for _, whole := range agent.Absolute(event.Event.Dir, path) {
+		for _, whole := range agent.Absolute(call.RunsIn(event.Event.Dir), path) {
 			return session.NameOf(event.World, whole, call.Kind == agent.Edit)
 		}
 		return ""

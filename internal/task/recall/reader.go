@@ -13,7 +13,6 @@ import (
 	"coco/internal/prompt"
 	"coco/internal/secret"
 	"coco/internal/session"
-	"coco/internal/shell"
 	"coco/internal/text"
 	"coco/internal/userfile"
 )
@@ -182,7 +181,7 @@ func (r *reader) hasFailed(call agent.Call) bool {
 	if call.Command == "" || r.found.terms.in(call.Output) == 0 {
 		return false
 	}
-	return shell.Parse(call.Command).Result(false, call.Output, "").Failed
+	return call.Parsed().Result(false, call.Output, "").Failed
 }
 
 // takeTalk reads the extracts that coco's own record has of a conversation.
