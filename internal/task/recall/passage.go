@@ -18,6 +18,7 @@ const (
 func (l *shortlist) matches(limit int) (found []Match) {
 	const leastShare = 0.3
 	l.rank()
+	l.mixAuthors()
 	weights, shown, best := l.weights(), map[string]bool{}, 0.0
 	for _, c := range l.candidates {
 		if len(found) == limit || c.score < leastShare*best {

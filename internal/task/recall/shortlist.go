@@ -124,15 +124,28 @@ func (l *shortlist) rank() {
 	for _, c := range l.candidates {
 		c.score = weights.score(c)
 	}
-	slices.SortStableFunc(l.candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), b.time.Compare(a.time), cmp.Compare(a.source.id, b.source.id), b.turn-a.turn)
-	})
+	slices.SortStableFunc(l.candidates, betterFirst)
 	seen := map[string]bool{}
 	l.candidates = slices.DeleteFunc(l.candidates, func(c *candidate) bool {
 		isRepeat := seen[c.text]
 		seen[c.text] = true
 		return isRepeat
 	})
+}
+
+func betterFirst(a, b *candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), b.time.Compare(a.time), cmp.Compare(a.source.id, b.source.id), b.turn-a.turn)
+}
+
+// mixAuthors moves each further candidate of one author down a little, or the agent's many messages would take every place.
+func (l *shortlist) mixAuthors() {
+	const perRepeat, mostRepeats = 0.94, 6
+	before := map[Who]float64{}
+	for _, c := range l.candidates {
+		c.score *= math.Pow(perRepeat, min(before[c.who], mostRepeats))
+		before[c.who]++
+	}
+	slices.SortStableFunc(l.candidates, betterFirst)
 }
 
 // weights has the worth of each term.
@@ -162,6 +175,7 @@ func (w weights) score(c *candidate) float64 {
 	const (
 		nearby, answered, labelled = 0.2, 0.45, 0.8
 		commandShare               = 0.85 // its paths are full of words that it is not about
+		userShare                  = 1.25 // the agent repeats a request many times, and only the user gives the reason
 		perDoubling                = 0.06 // a long text holds more words by chance
 	)
 	counted := setIn(w.densest(c.hits))
@@ -175,8 +189,12 @@ func (w weights) score(c *candidate) float64 {
 		add(answered, c.context)
 	}
 	add(nearby, c.context|setIn(c.hits))
-	if c.who == Command {
+	switch c.who {
+	case Command:
 		score *= commandShare
+	case User:
+		score *= userShare
+	default:
 	}
 	return score / (1 + perDoubling*math.Log2(1+float64(len(c.text))/passageBytes))
 }

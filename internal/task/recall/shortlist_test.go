@@ -2,6 +2,7 @@ package recall
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -49,6 +50,20 @@ func TestARareWordOutlastsManyCommonOnes(t *testing.T) {
 	}
 	if got := search("harbour dredger", texts...); len(got) == 0 || got[0] != texts[0] {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheUsersWordsAreNotLostAmongTheAgentsRepeats(t *testing.T) {
+	list := newShortlist(termsOf([]string{"hide", "berth", "picker", "cloud"}))
+	for i := range 20 {
+		list.offer(message{source: new(source), who: Agent, text: fmt.Sprint("I will hide the berth picker in the cloud, step ", i)})
+	}
+	for range 500 {
+		list.offer(message{source: new(source), who: Agent, text: "Something else."})
+	}
+	list.offer(message{source: new(source), who: User, text: "Show no berth picker in the cloud, as we assign them."})
+	if got := list.matches(UsualLimit); !slices.ContainsFunc(got, func(m Match) bool { return m.Who == User }) {
+		t.Errorf("got %+v", got)
 	}
 }
 
