@@ -83,7 +83,8 @@ func recallCommand() *cli.Command {
 		ArgsUsage: "WORDS...",
 		Description: "It searches your words, the agent's, commands and errors, in this project's\n" +
 			"sessions of every agent, also from before each compaction. It reads the agents'\n" +
-			"own transcripts, so it needs no install. Secrets are masked.\n\n" +
+			"own transcripts, so it needs no install. Secrets are masked. Put -- before\n" +
+			"words that start with a dash.\n\n" +
 			"Example: coco recall staging database port",
 		Flags: []cli.Flag{
 			switchFlag("all", "search every project on this machine"),

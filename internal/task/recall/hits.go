@@ -30,18 +30,18 @@ func (f *finder) in(s string) (found termSet) {
 }
 
 // hits returns where the terms stand in a text, in order.
-func (f *finder) hits(s string) (hits []hit, found termSet) {
+func (f *finder) hits(s string) (hits []hit) {
 	const mostOfOne = 32
 	f.fold(s)
 	for index, wanted := range f.list {
 		at := f.next(s, wanted, 0)
 		for count := 0; at >= 0 && count < mostOfOne; count++ {
-			hits, found = append(hits, hit{int32(at), int32(index)}), found|1<<index
+			hits = append(hits, hit{int32(at), int32(index)})
 			at = f.next(s, wanted, at+len(wanted.text))
 		}
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return int(a.at - b.at) })
-	return hits, found
+	return hits
 }
 
 // fold copies a text in lower case, with every letter where it was.

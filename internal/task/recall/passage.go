@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -25,7 +26,7 @@ func (l *shortlist) matches(limit int) (found []Match) {
 			break
 		}
 		passage := l.passageOf(c, weights)
-		if passage == "" || shown[text.Line(passage)] {
+		if passage == "" || shown[text.Line(passage)] || c.overlaps(passage, found) {
 			continue
 		}
 		shown[text.Line(passage)], best = true, max(best, c.score)
@@ -38,6 +39,17 @@ func (l *shortlist) matches(limit int) (found []Match) {
 	return found
 }
 
+// overlaps reports whether most of a passage has been shown from the neighbouring piece of its message.
+func (c *candidate) overlaps(passage string, shown []Match) bool {
+	if !c.cutBefore && !c.cutAfter {
+		return false
+	}
+	middle := passage[len(passage)/3 : len(passage)*2/3]
+	return slices.ContainsFunc(shown, func(m Match) bool {
+		return m.Session == c.source.id && m.Turn == c.turn && strings.Contains(m.Text, middle)
+	})
+}
+
 // passageOf masks before it cuts, as half a credential could not be recognised.
 // It is "" if all that matched was part of one.
 func (l *shortlist) passageOf(c *candidate, weights weights) string {
@@ -48,7 +60,7 @@ func (l *shortlist) passageOf(c *candidate, weights weights) string {
 	if c.cutAfter {
 		safe += "…"
 	}
-	hits, _ := l.terms.hits(safe)
+	hits := l.terms.hits(safe)
 	if len(hits) == 0 && len(c.hits) > 0 {
 		return ""
 	}

@@ -11,16 +11,19 @@ const (
 	pieceBytes = 6 << 10
 	// longLine is the size past which a line is cut rather than kept whole.
 	longLine = 2 << 10
+	// longestTerm is how far a piece reaches back for a word that the cut has split.
+	longestTerm = 100
 )
 
 // piece is a message, or as much of a long one as is worth keeping in memory.
 type piece struct {
-	text string
+	// text is own with a margin at each cut, so that a match near one is shown with what stands round it.
+	text, own string
 	// cutBefore and cutAfter are set at an edge where the message goes on.
 	cutBefore, cutAfter bool
 }
 
-// piecesOf cuts a message into pieces that overlap by a passage.
+// piecesOf cuts a message into pieces.
 //
 // Half a credential cannot be recognised, and masking is too slow to spend on every
 // message. So the cuts fall between lines, and where that is not enough the whole is masked first.
@@ -31,7 +34,8 @@ func piecesOf(whole string) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		for start := 0; start < len(whole); start += pieceBytes {
 			from, to := lineStart(whole, start-passageBytes), lineEnd(whole, start+pieceBytes+passageBytes)
-			if !yield(piece{whole[from:to], from > 0, to < len(whole)}) || to == len(whole) {
+			own := whole[max(start-longestTerm, 0):min(start+pieceBytes, len(whole))]
+			if !yield(piece{whole[from:to], own, from > 0, to < len(whole)}) {
 				return
 			}
 		}

@@ -74,13 +74,13 @@ func (l *shortlist) offer(m message) (found termSet) {
 		return 0
 	}
 	for part := range piecesOf(m.text) {
-		hits, held := l.terms.hits(part.text)
+		held := l.terms.in(part.own)
 		l.count(held)
 		found |= held
 		if held == 0 && (part.cutBefore || !m.isPointedAt()) {
 			continue
 		}
-		c := &candidate{message: m, hits: hits, cutBefore: part.cutBefore, cutAfter: part.cutAfter}
+		c := &candidate{message: m, hits: l.terms.hits(part.text), cutBefore: part.cutBefore, cutAfter: part.cutAfter}
 		c.text, c.lead = strings.Clone(part.text), strings.Clone(text.ClipWords(m.lead, pieceBytes/4))
 		c.labels |= l.named[m.who]
 		l.add(c)

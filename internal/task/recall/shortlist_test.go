@@ -69,9 +69,9 @@ func TestTheUsersWordsAreNotLostAmongTheAgentsRepeats(t *testing.T) {
 
 func TestAPassageOfALongMessageIsShortAndHoldsTheWords(t *testing.T) {
 	for _, filler := range []string{"some other words ", "別の言葉"} {
-		for count := 0; count*len(filler) < 2*pieceBytes; count += 23 {
+		for count := (pieceBytes - 1000) / len(filler); count*len(filler) < pieceBytes+1000; count++ {
 			got := search("dredger", strings.Repeat(filler, count)+" the dredger costs 900 "+strings.Repeat(filler, 500))
-			if len(got) == 0 || !strings.Contains(got[0], "dredger costs 900") {
+			if len(got) != 1 || !strings.Contains(got[0], "dredger costs 900") {
 				t.Fatalf("after %d fillers: got %q", count, got)
 			}
 			if len(got[0]) > passageBytes+100 || !utf8.ValidString(got[0]) {
