@@ -94,8 +94,9 @@ func wordsOf(turn session.Turn) string {
 	return cmp.Or(turn.Words, "(an image or attachment, with no words)")
 }
 
-// closing is the last line of a message, where an agent puts its question.
+// closing is the last line of a message, where an agent puts its question. The fence that ends some code is no line.
 func closing(message string, limit int) string {
+	message = strings.TrimSpace(strings.TrimSuffix(message, "```"))
 	return onOneLine(message[strings.LastIndex(message, "\n")+1:], limit)
 }
 

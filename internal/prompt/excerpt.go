@@ -16,16 +16,21 @@ func Excerpt(words string, limit int) string {
 
 func weighWritten(lines []string) []weight {
 	const trouble text.Words = "error fail panic exception fatal cannot expected denied"
-	const mostErrors = 4
+	const mostErrors, sameOpening = 4, 60
 	weights := make([]weight, len(lines))
 	// A plan's code is no paste, and speaks of errors that nobody has seen.
 	isOutlined := len(lines) > 1 && (strings.HasPrefix(lines[0], "# ") || lines[0] == planLead)
-	inCode, errors := false, 0
+	inCode, errors, openings := false, 0, map[string]bool{}
 	for i, line := range lines {
 		fence := isFence(line)
 		pasted := inCode || fence || isPasted(line)
 		inCode = inCode != fence
+		opening := text.Clip(line, sameOpening)
+		isRepeat := openings[opening]
+		openings[opening] = true
 		switch {
+		case isRepeat && i < len(lines)-1 && !isItem(line): // a program has said the same of something else
+			weights[i] = sample
 		case i == 0 || (!pasted && (i == 1 || i == len(lines)-1)):
 			weights[i] = central
 		case !pasted && isHeading(line):

@@ -48,3 +48,14 @@ func TestWhatOnlyLooksLikeATraceStaysWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestAWarningThatRepeatsIsKeptWholeOnce(t *testing.T) {
+	typed := "It works, but the console is full:\n"
+	for i := range 40 {
+		typed += fmt.Sprintf("app.js:23 Warning: Found two rows of the table with the same key, %d. %sSee the guide.\n", i, strings.Repeat("Keys should differ. ", 10))
+	}
+	got := Excerpt(typed+"Can you quieten it?", 3000)
+	if len(got) > 1200 || !strings.Contains(got, "See the guide.") || !strings.HasSuffix(got, "quieten it?") {
+		t.Errorf("cut to:\n%s", got)
+	}
+}
