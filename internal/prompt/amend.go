@@ -68,7 +68,7 @@ func subjectsOf(sentence string) []string {
 	for _, word := range strings.FieldsFunc(strings.ToLower(sentence), func(r rune) bool { return !text.IsWordPart(r) || unicode.Is(unicode.Hiragana, r) }) {
 		letters := []rune(word)
 		switch {
-		case slices.ContainsFunc(letters, isJoined):
+		case slices.ContainsFunc(letters, text.IsJoined):
 			for at := 2; at <= len(letters); at++ {
 				subjects = append(subjects, string(letters[at-2:at]))
 			}

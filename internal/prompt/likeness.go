@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"coco/internal/text"
 )
 
 // Resembles reports whether two prompts have much of their wording in common, in any language.
@@ -36,8 +38,8 @@ func wordRuns(s string) map[[3]string]bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(s), isGap) {
 		for word != "" {
 			first, size := utf8.DecodeRuneInString(word)
-			if !isUnspaced(first) {
-				size = strings.IndexFunc(word+"一", isUnspaced)
+			if !text.IsUnspaced(first) {
+				size = strings.IndexFunc(word+"一", text.IsUnspaced)
 			}
 			words, word = append(words, word[:size]), word[size:]
 		}

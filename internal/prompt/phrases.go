@@ -3,6 +3,8 @@ package prompt
 import (
 	"strings"
 	"unicode/utf8"
+
+	"coco/internal/text"
 )
 
 // phrases is a list with bars between. It serves for several words, and for scripts that use no spaces.
@@ -55,5 +57,5 @@ func (list phrases) is(words []string) bool {
 func standsAt(line, phrase string, at int) bool {
 	letter, _ := utf8.DecodeRuneInString(phrase)
 	end := at + len(phrase)
-	return isJoined(letter) || ((at == 0 || line[at-1] == ' ') && (end == len(line) || line[end] == ' '))
+	return text.IsJoined(letter) || ((at == 0 || line[at-1] == ' ') && (end == len(line) || line[end] == ' '))
 }

@@ -107,10 +107,6 @@ func Length(s string) int {
 	return (halves + 1) / 2
 }
 
-func isUnspaced(r rune) bool { return text.IsUnspaced(r) }
-
-func isJoined(r rune) bool { return text.IsJoined(r) }
-
 func without(leading text.Words, words []string) []string {
 	at := slices.IndexFunc(words, func(word string) bool { return !leading.Has(word) })
 	if at < 0 {

@@ -73,7 +73,7 @@ func (p Prompt) Echoes(message string) bool {
 // termsOf is a word if it is long enough to tell a subject, and each run of three characters in a script without spaces.
 func termsOf(word string) []string {
 	letters := []rune(word)
-	if !slices.ContainsFunc(letters, isUnspaced) {
+	if !slices.ContainsFunc(letters, text.IsUnspaced) {
 		if len(letters) < 6 {
 			return nil
 		}
