@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -44,6 +45,12 @@ const (
 		"[protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n"
 )
 
+// sedOnMacOS lets a test's agent say `sed -i`, as real ones do. BSD's sed wants a suffix after that flag.
+const sedOnMacOS = `#!/bin/sh
+if [ "$1" = -i ]; then shift; exec /usr/bin/sed -i '' "$@"; fi
+exec /usr/bin/sed "$@"
+`
+
 // scratchEnv is the whole environment of a test: a private HOME, a short PATH
 // with coco and git, a clock that stands still, and time limits that no load reaches.
 func scratchEnv(work string) ([]string, error) {
@@ -56,6 +63,9 @@ func scratchEnv(work string) ([]string, error) {
 		os.MkdirAll(home, 0o755), os.MkdirAll(bin, 0o755), os.Symlink(git, filepath.Join(bin, "git")),
 		os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644),
 	)
+	if runtime.GOOS == "darwin" {
+		err = errors.Join(err, os.WriteFile(filepath.Join(bin, "sed"), []byte(sedOnMacOS), 0o755))
+	}
 	return []string{
 		"HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, ".local", "state"), "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1",
 		"COCO_NOW=" + startOfTest, "COCO_SLOWDOWN=300", "GIT_AUTHOR_DATE=" + startOfTest, "GIT_COMMITTER_DATE=" + startOfTest,

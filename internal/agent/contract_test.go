@@ -49,7 +49,7 @@ var roles = []struct {
 
 func touchesOneFile(event agent.Event, kind agent.CallKind) bool {
 	call := event.Calls[0]
-	return call.Kind == kind && call.Outcome == agent.Succeeded && call.Chars > 0 && len(call.Paths) == 1 && filepath.Dir(call.Paths[0]) == project
+	return call.Kind == kind && call.Outcome == agent.Succeeded && call.Chars > 0 && len(call.Paths) == 1 && slashed(filepath.Dir(call.Paths[0])) == project
 }
 
 // facts are what differs between clients: a variable in their agent's shell,

@@ -33,7 +33,11 @@ func TestEditsAreReadInEachClientsSpelling(t *testing.T) {
 		{`{"cell":3}`, "", edits{{Path: "/p/a"}}},
 	} {
 		call := agent.Call{Kind: agent.Edit, Paths: []string{"/p/a"}, Input: c.input, Output: c.output}
-		if got := call.FileEdits("/p"); !reflect.DeepEqual(got, c.want) {
+		got := call.FileEdits("/p")
+		for i, edit := range got {
+			got[i].Path, got[i].MovedTo = slashed(edit.Path), slashed(edit.MovedTo)
+		}
+		if !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s gave\n%+v, want\n%+v", c.input, got, c.want)
 		}
 	}

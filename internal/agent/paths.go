@@ -23,6 +23,8 @@ func Absolute(dir, path string) []string {
 		return nil
 	case filepath.IsAbs(path) || hasDrive(path):
 		return []string{cleanPath(path)}
+	case os.IsPathSeparator(path[0]): // on Windows, that is the top of the folder's drive
+		return []string{cleanPath(filepath.VolumeName(dir) + path)}
 	case dir == "":
 		return []string{path}
 	default:

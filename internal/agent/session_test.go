@@ -95,7 +95,7 @@ end The greeting is changed.`
 			same(t, "the readings of "+source, readings(events), "10000 20000 30000 40000 50000")
 		}
 		for _, event := range replayed {
-			if event.Dir != project || event.SessionID == "" || event.Time.IsZero() {
+			if slashed(event.Dir) != project || event.SessionID == "" || event.Time.IsZero() {
 				t.Errorf("a replayed event has no place or time: %+v", event)
 			}
 		}

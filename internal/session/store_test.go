@@ -14,7 +14,13 @@ import (
 
 func scratchStore(t testing.TB) Store {
 	t.Setenv(workspace.StateVariable, t.TempDir())
-	return NewStore(workspace.Plain(t.TempDir()))
+	store := NewStore(workspace.Plain(t.TempDir()))
+	t.Cleanup(func() { // Windows does not remove a folder that is open
+		if folder, err := store.Folder(); err == nil {
+			folder.Close()
+		}
+	})
+	return store
 }
 
 func statePath(id string) string {

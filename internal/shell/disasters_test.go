@@ -2,11 +2,12 @@ package shell
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"coco/internal/disktest"
 
 	"coco/internal/text"
 )
@@ -167,9 +168,7 @@ func TestEveryCompressorPacks(t *testing.T) {
 func TestSearchOfAHugeTreeStandsForAllOfIt(t *testing.T) {
 	h := newHome(t)
 	for _, link := range []string{"a", "b", "c"} {
-		if err := os.Symlink(".", filepath.Join(string(h), "docs", link)); err != nil {
-			t.Skip("no symbolic links here:", err)
-		}
+		disktest.Symlink(t, ".", filepath.Join(string(h), "docs", link))
 	}
 	endless := "~/docs/" + strings.Repeat("*/", 30) + "x"
 	line := "rm " + endless + " src/**/*.go *.md; find data -name '*.db' -delete"

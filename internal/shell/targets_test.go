@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"coco/internal/disktest"
 )
 
 // home is a small home folder. Lines begin in its folder app.
@@ -133,7 +135,7 @@ func TestControlFlowIsFollowed(t *testing.T) {
 			"rm x, rm x/1, rm x/2, rm x/3, rm x/4, rm x/5, rm x/6, rm .… ?"},
 		{`f() { f; }; f`, "?"},
 		{`bash -lc 'cd src && rm "$1"' _ x.go`, "rm src/x.go"},
-		{`D=src; sh -c 'rm -r $D/x'; export D; sh -c 'rm -r $D/x'; D=data sh -c 'rm $D/x'`, "rm /x, rm src/x, rm data/x"},
+		{`D=src; sh -c 'rm -r $D/xy'; export D; sh -c 'rm -r $D/x'; D=data sh -c 'rm $D/x'`, "rm /xy, rm src/x, rm data/x"},
 		{"bash <<EOF\nrm -r $OUT\nEOF", "rm data"},
 		{`c="rm a.txt"; eval "$c"; $c`, "rm a.txt"},
 		{`trap 'rm a.txt' EXIT`, "rm a.txt"},
@@ -195,9 +197,7 @@ func TestProgramsChangeTheirFiles(t *testing.T) {
 func TestLinksAreFollowedWhereTheSystemDoes(t *testing.T) {
 	h := newHome(t)
 	for link, to := range map[string]string{"app/shelf": "../other/lib", "app/note": "../docs/letter.txt", "app/loop": "loop"} {
-		if err := os.Symlink(to, filepath.Join(string(h), link)); err != nil {
-			t.Skip("no symbolic links here:", err)
-		}
+		disktest.Symlink(t, to, filepath.Join(string(h), link))
 	}
 	h.expect(t, [][2]string{
 		{`rm -rf shelf`, "rm shelf"},
