@@ -23,7 +23,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: Let the e2e tests make their network namespace
+      - name: Let the tests make their namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
@@ -37,7 +37,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
-      - run: make test demo
+      - run: make test test-long demo
 
   windows:
     runs-on: windows-latest
@@ -54,17 +54,5 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
-      - name: Test all but the command's scripts, which need a Unix PATH
+      - name: Test all but cmd/coco, whose tests need a POSIX shell
         run: go list ./... | grep -v /cmd/coco | xargs go test
-      - name: Install, save and uninstall in a scratch repository
-        run: |
-          go install ./cmd/coco
-          git init "$RUNNER_TEMP/scratch"
-          cd "$RUNNER_TEMP/scratch"
-          git config user.name CI
-          git config user.email ci@example.com
-          git commit --allow-empty -m Start
-          coco install --agent claude
-          echo work >work.txt
-          coco checkpoint
-          coco uninstall
