@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -58,4 +59,22 @@ func scriptRecorded(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	ts.Check(os.MkdirAll(filepath.Dir(args[1]), 0o755))
 	ts.Check(os.WriteFile(args[1], []byte(strings.ReplaceAll(string(rows), "/home/dev/project", ts.MkAbs("."))), 0o644))
+}
+
+// The first example of each page is a part of what a script sees coco print.
+func TestBriefAndRecallPagesShowRealOutput(t *testing.T) {
+	for page, script := range map[string]string{"brief.md": "brief/compaction.txtar", "recall.md": "recall/search.txtar"} {
+		_, example, _ := strings.Cut(readPage(t, filepath.Join(docsFolder, page)), "```console\n$ ")
+		example, _, _ = strings.Cut(example, "```")
+		command, output, _ := strings.Cut(example, "\n")
+		commands, golden, _ := strings.Cut(readPage(t, filepath.Join("testdata", "script", script)), "-- want --\n")
+		if output == "" || !strings.Contains(commands, "exec "+command+"\n") {
+			t.Errorf("%s does not run the example of %s, %q", script, page, command)
+		}
+		for part := range strings.SplitSeq(output, "…\n") {
+			if !strings.Contains(golden, part) {
+				t.Errorf("%s shows what coco does not print:\n%s", page, part)
+			}
+		}
+	}
 }
