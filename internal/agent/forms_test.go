@@ -43,7 +43,8 @@ func TestEveryFormOfATranscriptTellsTheSame(t *testing.T) {
 	} {
 		events, streamed := replay(t, transcript)
 		same(t, name, talkOf(events), "Add the export|900|Added.")
-		same(t, name, streamed, agent.Streamed{Adapter: must(registry.Named(name[:strings.Index(name, ",")]))})
+		client, _, _ := strings.Cut(name, ",")
+		same(t, name, streamed, agent.Streamed{Adapter: must(registry.Named(client))})
 	}
 }
 
@@ -63,7 +64,8 @@ func talkOf(events []agent.Event) string {
 }
 
 func TestAFormThatIsCutOffSaysSo(t *testing.T) {
-	events, streamed := replay(t, geminiDocument[:strings.Index(geminiDocument, "Added")])
+	half, _, _ := strings.Cut(geminiDocument, "Added")
+	events, streamed := replay(t, half)
 	same(t, "the talk of half a document", talkOf(events), "Add the export")
 	same(t, "it is cut", streamed.Cut, true)
 	compressed := zstdOf(usageRow(1, 0))

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// TestSetUpPagesShowWhatCocoPrints runs each `$` line of their examples in a scratch repository.
+func TestSetUpPagesShowWhatCocoPrints(t *testing.T) {
+	for _, page := range []string{"install.md", "agents.md", "other-tools.md"} {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			tree := newTestTree(t, t.TempDir())
+			tree.must("git", "remote", "add", "origin", "https://github.com/acme/shop")
+			if page == "other-tools.md" {
+				tree.hook(tree.payload("UserPromptSubmit", `"prompt":"Rename the parser"`))
+			}
+			examples := strings.Split(readPage(t, filepath.Join(docsFolder, page)), "```console")[1:]
+			if len(examples) == 0 {
+				t.Fatal("the page has no example")
+			}
+			for _, example := range examples {
+				example, _, _ = strings.Cut(example, "\n```")
+				for _, run := range strings.Split(example, "\n$ ")[1:] {
+					command, shown, _ := strings.Cut(run, "\n")
+					output := tree.must("sh", "-c", command)
+					for passage := range strings.SplitSeq(shown, "…") {
+						if !strings.Contains(output, strings.Trim(passage, "\n")) {
+							t.Errorf("`%s` did not print%s\nbut:\n%s", command, passage, output)
+						}
+					}
+				}
+			}
+		})
+	}
+}
