@@ -1,6 +1,7 @@
 package app
 
 import (
+	"path/filepath"
 	"strings"
 
 	"coco/install"
@@ -41,6 +42,9 @@ func printOutcome(req Request, outcome install.Outcome, last headlines) error {
 // printChanges lines the purposes up in one column. A path too long for that goes without.
 func printChanges(out *screen.Screen, changes []install.Change, dryRun bool) {
 	const room = 80 - screen.LabelWidth - 2
+	if !dryRun {
+		changes = foldSkills(changes)
+	}
 	column, longest := 0, 0
 	for _, change := range changes {
 		longest = max(longest, len(change.Purpose))
@@ -63,6 +67,27 @@ func printChanges(out *screen.Screen, changes []install.Change, dryRun bool) {
 			out.Field(action, "%s", path)
 		}
 	}
+}
+
+// foldSkills makes one line of the skills and commands in a folder, which would otherwise fill the screen.
+func foldSkills(changes []install.Change) []install.Change {
+	var folded []install.Change
+	var previous install.Change
+	for _, change := range changes {
+		group := change
+		for _, start := range []string{"skills/coco-", "commands/coco-", "prompts/coco-"} {
+			if folder, _, found := strings.Cut(filepath.ToSlash(change.Path), start); found {
+				group.Path = folder + start + "*"
+			}
+		}
+		if group == previous {
+			folded[len(folded)-1] = group
+		} else {
+			folded = append(folded, change)
+		}
+		previous = group
+	}
+	return folded
 }
 
 func printOutcomeJSON(out *screen.Screen, outcome install.Outcome, dryRun bool) error {
