@@ -46,8 +46,7 @@ func atPrompt(step *engine.Step) ([]engine.Notice, error) {
 	ws, typed := step.World.WorkTree(), prompt.Read(step.Event.Prompt)
 	asked := projectOf(step).hear(typed)
 	isLarge := asked == prompt.Feature || asked == prompt.Structural
-	isUnsized := asked == prompt.CarryOn || asked == prompt.Edit || asked == prompt.BugFix ||
-		(asked == prompt.Unclear && prompt.Length(strings.Join(prompt.Prose(typed.Words), " ")) >= wordsOfARequest)
+	isUnsized := asked == prompt.Edit || asked == prompt.BugFix || asked == prompt.Unclear && mayAskForWork(typed)
 	switch {
 	case !isLarge && !isUnsized:
 		if len(projectOf(step).attempts()) > 0 && InUse(ws) { // a few words may report one more failure
@@ -60,6 +59,14 @@ func atPrompt(step *engine.Step) ([]engine.Notice, error) {
 		return []engine.Notice{{Kind: "ctx", Audience: engine.User, Words: engine.Say(engine.Text{User: words})}}, err
 	}
 	return nil, nil
+}
+
+// mayAskForWork is for a prompt whose verbs tell nothing.
+func mayAskForWork(typed prompt.Prompt) bool {
+	if typed.Continues() || typed.Complaint().Persists {
+		return true
+	}
+	return prompt.Length(strings.Join(prompt.Prose(typed.Words), " ")) >= wordsOfARequest
 }
 
 func afterCalls(step *engine.Step) ([]engine.Notice, error) {

@@ -30,9 +30,7 @@ func (f Facts) smallness() string {
 func smallKind(asked prompt.Kind) string {
 	switch asked {
 	case prompt.Talk:
-		return "a question or a greeting is no implementation task"
-	case prompt.Errand:
-		return "the task is an errand, not implementation"
+		return "a question, a greeting or an errand is no implementation task"
 	case prompt.TestRun:
 		return "the task is a test run"
 	case prompt.Formatting:

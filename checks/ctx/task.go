@@ -68,7 +68,7 @@ func (t Task) Restate(root, words string, state notes.SessionState) Task {
 
 // orRecorded falls back on current-task where nothing says what the work is.
 func (t Task) orRecorded(state notes.SessionState) Task {
-	if t.kind() != prompt.Unclear && t.kind() != prompt.CarryOn {
+	if t.kind() != prompt.Unclear {
 		return t
 	}
 	// A recorded task is never small talk, even when it is put as a question.

@@ -15,12 +15,10 @@ type Kind string
 // The kinds, lightest first.
 const (
 	Unclear       Kind = ""
-	Talk          Kind = "talk"   // a question or a greeting
-	Errand        Kind = "errand" // commit, push, look something up
+	Talk          Kind = "talk" // a question, a greeting, or an errand such as a commit
 	TestRun       Kind = "test-run"
 	Formatting    Kind = "formatting"
 	Documentation Kind = "documentation"
-	CarryOn       Kind = "carry-on" // "continue", "try again"
 	SingleFile    Kind = "single-file"
 	Edit          Kind = "edit" // of a size that the words do not tell
 	BugFix        Kind = "bug-fix"
@@ -30,7 +28,7 @@ const (
 
 // Weight ranks kinds, as a prompt that asks for several things is its largest.
 func (k Kind) Weight() int {
-	return slices.Index([]Kind{Unclear, Talk, Errand, TestRun, Formatting, Documentation, CarryOn, SingleFile, Edit, BugFix, Feature, Structural}, k)
+	return slices.Index([]Kind{Unclear, Talk, TestRun, Formatting, Documentation, SingleFile, Edit, BugFix, Feature, Structural}, k)
 }
 
 // Heavier returns the larger of two kinds.

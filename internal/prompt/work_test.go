@@ -11,8 +11,8 @@ import (
 // are no measure of accuracy on real ones.
 func TestWorkSortsPrompts(t *testing.T) {
 	allowed := map[string][]Kind{
-		"talk": {Talk}, "quiet": {Unclear, Talk, Errand}, "trivial": {TestRun, Formatting, Documentation, SingleFile},
-		"unsized": {Edit, BugFix, CarryOn}, "feature": {Feature}, "structural": {Structural},
+		"talk": {Talk}, "quiet": {Unclear, Talk}, "trivial": {TestRun, Formatting, Documentation, SingleFile},
+		"unsized": {Edit, BugFix}, "goes on": {Unclear}, "feature": {Feature}, "structural": {Structural},
 	}
 	table, err := os.ReadFile("testdata/prompts.tsv")
 	if err != nil {

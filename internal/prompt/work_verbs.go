@@ -43,13 +43,8 @@ func requestKind(verb string, rest []string, isNoun bool) Kind {
 	}
 	verb = baseForm(verb)
 	switch {
-	case text.Words("continue resume proceed retry keep carry pick try").Has(verb) && !isNoun:
-		if len(rest) > 0 && strings.HasSuffix(rest[0], "ing") {
-			return Heavier(CarryOn, requestKind(rest[0], rest[1:], false))
-		}
-		return CarryOn
-	case slices.Contains(words, "still") && text.Words("failing fails broken crashes happening red").HasAny(words):
-		return CarryOn
+	case text.Words("continue keep").Has(verb) && len(rest) > 0 && strings.HasSuffix(rest[0], "ing"):
+		return requestKind(rest[0], rest[1:], false)
 	case isNoun || text.Words("failed fails error succeeded passed").HasAny(rest[:min(len(rest), 1)]):
 		return Unclear
 	case verb == "a" || verb == "an" || verb == "new": // "we need a new billing service"
@@ -64,7 +59,7 @@ func requestKind(verb string, rest []string, isNoun bool) Kind {
 	case text.Words("document proofread reword docs").Has(verb):
 		return Documentation
 	case errandVerbs.Has(verb):
-		return Errand
+		return Talk
 	case !isWorkVerb(verb):
 		return Unclear
 	case layoutNouns.Has(head) || (len(object) > 1 && layoutNouns.Has(object[len(object)-2]) && fixVerbs.Has(verb)):
