@@ -8,7 +8,7 @@ import (
 )
 
 // The person's words and the agent's are weighed together, over the last five
-// turns. A stretch begins when they come to stuckWeight, and ends below easedWeight:
+// exchanges. A stretch begins when they come to stuckWeight, and ends below easedWeight:
 //
 //	turn  the person                the agent                weight  sum
 //	1     "Open the menu on hover"  "Done."                  0       0
@@ -17,8 +17,9 @@ import (
 //	4     "Hm, look at this"        "The real problem is…"   2       5
 //	5     "Still closed"                                     3       8  stuck
 const (
-	weighedTurns = 5
-	easedWeight  = 4
+	weighedExchanges = 5
+	weighedTurns     = 10 // leaves room for questions between the attempts
+	easedWeight      = 4
 )
 
 // conversation is the turns that are being weighed.
@@ -37,6 +38,14 @@ func (c *conversation) pop() exchange {
 	last := *c.last()
 	c.Exchanges = c.Exchanges[:len(c.Exchanges)-1]
 	return last
+}
+
+// isOverlong reports whether its first exchange lies too far back to be weighed in this turn.
+func (c *conversation) isOverlong(turn int) bool {
+	if len(c.Exchanges) > weighedExchanges {
+		return true
+	}
+	return len(c.Exchanges) > 1 && turn-c.Exchanges[0].Began.Turn >= weighedTurns
 }
 
 // conversation takes up a stretch that was stored without its turns, as by an earlier coco.
@@ -182,7 +191,7 @@ func (f follower) dropGuessesSince(call int) {
 // weigh begins, extends or ends the stretch, by the turns that are still recent.
 func (f follower) weigh(talk *conversation) {
 	_, wasStuck := f.find(isInWords)
-	for len(talk.Exchanges) > 1 && f.Turns-talk.Exchanges[0].Began.Turn >= weighedTurns {
+	for talk.isOverlong(f.Turns) {
 		if wasStuck {
 			addAttempts(&talk.Older, talk.Exchanges[0], talk.Exchanges[1:])
 		}

@@ -63,7 +63,7 @@ func stuckKey(stretch session.Stretch) string {
 	switch {
 	case stretch.Sign.IsWords(): // one stretch may go from the one sign to the other
 		return "hatch-stuck-" + string(session.Reported) + "-" + strconv.Itoa(stretch.Call)
-	case stretch.Sign == session.Cycles, stretch.Sign == session.Erring: // these come and go within a turn
+	case stretch.Sign == session.Cycles: // one new result breaks it, and then it begins again
 		return "hatch-stuck-" + string(stretch.Sign) + "-turn-" + strconv.Itoa(stretch.Turn)
 	default:
 		return "hatch-stuck-" + string(stretch.Sign) + "-" + strconv.Itoa(stretch.Call)

@@ -36,7 +36,7 @@ func (p Prompt) Complaint() Complaint {
 	}
 	typed := text.ClipMiddle(p.Words, readChars)
 	complaint := Complaint{Errors: pastedErrors(typed)}
-	complaint.Reports = len(complaint.Errors) > 0
+	complaint.Reports = len(complaint.Errors) > 0 || slices.ContainsFunc(strings.Split(typed, "\n"), isFrame)
 	for at, sentence := range tellingSentences(withoutPassages(typed)) {
 		said := personTags(sentence)
 		if at == 0 && said.has(reviews) {

@@ -32,7 +32,7 @@ func TestComplaint(t *testing.T) {
 		"reports": {
 			"The export doesn't work", "保存的时候报错", "see:\n```\nKeyError: no such key here\n```", "Thanks. Now the cart is broken.",
 			"I clicked export, but nothing was downloaded", "o botão não funciona", "Es funktioniert nicht", "меню не работает", "点了以后没有反应", "저장이 안 돼요",
-			"It is not loading, please look", `it gives {"error":"no such record"}`,
+			"It is not loading, please look", "hm\n  at run (src/job.js:12:5)", `it gives {"error":"no such record"}`,
 		},
 		"settled": {"That worked, thanks", "可以了", "Fixed, now add a footer"},
 		"nothing": {

@@ -44,8 +44,8 @@ var personRows = []tagRow{
 		"non funziona|nie działa|çalışmıyor|lỗi"},
 	{fault, "Russian", "не работает|ошибка|ошибку"},
 	{fault, "Chinese", "不行|不了|不对|报错|错误|失败|无法|打不开|卡住|为空|没有反应|没反应|没有显示|没显示|報錯|錯誤|失敗|無法"},
-	{fault, "Japanese", "エラー|動かない|動きません|できない|できません|されない|されません"},
-	{fault, "Korean", "안 돼|안돼|안됨|안 되|안되|오류|에러"},
+	{fault, "Japanese", "エラー|動かない|動きません|できない|できません|されない|されず|されません|失敗し"},
+	{fault, "Korean", "안 돼|안돼|안됨|안 되|안되|안 된|안된|안 나|오류|에러"},
 
 	{works, "English", "it works|works now|working now|now it's working|now is working|that worked|it worked|that fixed|fixed it|is fixed|that did it|" +
 		"^ fixed|^ works|^ perfect|looks good|all good|^ thanks|^ thank you"},
@@ -62,24 +62,24 @@ var agentRows = []tagRow{
 	{retries | admits, "English", "still failing|still fails|still fail"},
 	{retries, "English", "different approach|another approach|debug logging|add a debug|add logging|add some debug|add debug|more logging|still isn't|" +
 		"still doesn't|still not working|still showing|still getting|same error|isn't working|previous fix|issue persists|error persists|problem persists"},
-	{retries, "Chinese", "问题仍然|仍然失败|仍然没|还是失败|问题持续|换一种方|换个方"},
+	{retries, "other scripts", "问题仍然|仍然失败|仍然没|还是失败|问题持续|换一种方|换个方|まだ|여전히|다른 방법"},
 
-	{diagnoses | retries, "English", "found the real|real problem|real issue|real cause|actual problem|actual issue"},
+	{diagnoses | retries, "English", "found the real|real problem|real issue|real cause|actual cause|actual problem|actual issue"},
 	{diagnoses | sumsUp, "English", "the issue was|the problem was"},
 	{sumsUp, "English", "^ fixed|^ done|^ all done|summary"},
 	{sumsUp, "other scripts", "已修复|修复完成|总结|修正しました|修正済み"},
 
 	{diagnoses, "English", "found it|found the issue|found the problem|found the bug|found the cause|root cause|" +
-		"the issue is|the problem is|the bug is|the error is|the error shows|" +
+		"the issue is|the problem is|the bug is|the error is|the error shows|the error means|likely cause|" +
 		"the cause is|see the issue|see the problem|that's the problem|that's the bug|the culprit|what's happening"},
 	{diagnoses, "other Latin", "el problema es|el problema era|encontré el problema|causa raíz|o problema é|o problema era|o problema está|" +
 		"encontrei o problema|causa raiz|le problème est|le problème vient|das problem ist|die ursache|il problema è"},
 	{diagnoses, "Russian", "проблема в|нашёл причину|нашел проблему|нашёл проблему"},
 	{diagnoses, "Chinese", "找到问题|找到原因|问题找到|发现问题|看到问题|问题在于|问题出在|问题是|根因|找到問題|問題在於|問題出在|問題是"},
 	{diagnoses, "Chinese and Japanese", "原因|主因|切り分け"},
-	{diagnoses, "Korean", "원인은|원인을|문제는|문제를 찾"},
+	{diagnoses, "Korean", "원인|문제는|찾았|발견했"},
 
-	{concedes, "English", "you're right|you're absolutely right|you are right|you are absolutely right|i apologize|my apologies|my mistake|i was wrong"},
+	{concedes, "English", "you're right|you're absolutely right|you are right|you were right|you are absolutely right|i apologize|my apologies|my mistake|i was wrong"},
 	{concedes, "other Latin", "tienes razón|tem razão|tu as raison|vous avez raison|du hast recht"},
 	{concedes, "other scripts", "вы правы|ты прав|你说得对|您说得对|抱歉|申し訳|すみません|죄송"},
 
@@ -91,4 +91,4 @@ var agentRows = []tagRow{
 
 // errorMarks open the errors that programs print. They are matched in their own case.
 const errorMarks phrases = "Error: |Error |error: |ERROR: |ERROR |Exception: |error TS|error[E|panic: |fatal: |FAIL: |FAILED |npm ERR!|ERR_|" +
-	`Failed to |failed to |failed: |Uncaught |Cannot find |Cannot read |is not a function|is not defined|Permission denied|"error":|Traceback (most`
+	`Failed to |failed to |failed: |Uncaught |Cannot find |Cannot read |is not a function|is not defined|Permission denied|command not found|CategoryInfo |"error":|Traceback (most`
