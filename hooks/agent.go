@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -30,8 +31,6 @@ type agentHook struct {
 	sessions session.Store
 	settings *config.Settings
 	now      time.Time
-	// orphan is the work tree's history, if the event's call has deleted its repository.
-	orphan *history.History
 
 	// state has the event applied. Changes to it are saved only while the
 	// observers run; a step queued with later may read it.
@@ -39,8 +38,9 @@ type agentHook struct {
 	step  *engine.Step
 	// first is set on the first event that coco sees of a session.
 	first bool
-	// changed are the files that the look at the work tree found; nil if that is unknown.
-	changed []string
+	// looked is what the history has found.
+	looked  history.Outcome
+	lookErr error
 	notices []engine.Notice
 }
 
@@ -88,20 +88,22 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 	if concern == nil && announcesACommand(event) {
 		return nil // it only looks. No matcher can keep it away, and its end tells all that it does.
 	}
-	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
-	var orphan *history.History
-	if ws == nil || !ws.InGit() {
-		orphan, _ = history.DeletedBy(concern, config.Load(nil).History, clock.Now())
+	if concern != nil {
+		call.guard(concern.LeaveShelter)
 	}
-	if ws == nil && orphan != nil {
-		ws = workspace.Plain(orphan.Root())
+	ws := placeOf(cmp.Or(event.Dir, "."), event.ProjectDir)
+	if ws == nil {
+		// The call may have deleted all that shows coco to be installed.
+		if root := history.NewArchive(clock.Now()).BeganIn(concern); root != "" {
+			ws = workspace.At(root)
+		}
 	}
 	if ws == nil {
 		return nil
 	}
 	call.ws.Store(ws)
 	h := &agentHook{
-		call: call, adapter: adapter, event: event, ws: ws, orphan: orphan,
+		call: call, adapter: adapter, event: event, ws: ws,
 		sessions: session.NewStore(ws), settings: config.Load(ws), now: clock.Now(),
 	}
 	if ws.Installed() {
@@ -111,13 +113,30 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 			return err
 		})
 	}
-	call.guard(func() error { return h.look(concern) })
+	call.guard(func() error {
+		h.lookErr = h.look(concern)
+		return h.lookErr
+	})
+	err = h.answer()
+	if h.looked.Shelter != nil {
+		err = errors.Join(err, h.looked.Shelter())
+	}
+	return err
+}
+
+// answer puts the event through the session, and replies.
+func (h *agentHook) answer() error {
 	// Unless the state records a notice as said, it would be said on every call.
 	var due []engine.Delivery
-	if err := h.sessions.Update(event.SessionID, func(state *session.Record) { due = h.observe(state) }); err != nil {
-		return err
+	err := h.sessions.Update(h.event.SessionID, func(state *session.Record) { due = h.observe(state) })
+	var news string
+	if err != nil || h.lookErr != nil {
+		news = h.unwritableNews()
 	}
-	if err := h.reply(due); err != nil || (event.Kind != agent.TurnEnd && event.Kind != agent.SessionEnd) {
+	if err != nil {
+		due = nil
+	}
+	if err = errors.Join(err, h.reply(due, news)); err != nil || (h.event.Kind != agent.TurnEnd && h.event.Kind != agent.SessionEnd) {
 		return err
 	}
 	return h.sessions.Prune()
@@ -134,6 +153,7 @@ func (h *agentHook) observe(state *session.Record) (due []engine.Delivery) {
 		h.call.guard(h.begin)
 	}
 	h.call.guard(h.enter)
+	h.postLapses()
 	events := []agent.Event{h.event} // should reading the transcript panic
 	h.call.guard(func() (err error) {
 		events, err = agent.CatchUp(h.adapter, &state.Position, h.event)
@@ -143,11 +163,11 @@ func (h *agentHook) observe(state *session.Record) (due []engine.Delivery) {
 	world := engine.Live{Workspace: h.ws, Began: h.call.started, Due: h.call.due, Adapter: h.adapter, ProjectDir: h.event.ProjectDir, Sessions: h.sessions}
 	if state.Root != h.ws.Root {
 		// A sub-agent has a worktree of its own. The ledger is of its parent's files.
-		world.Workspace, h.changed = workspace.At(state.Root), []string{}
+		world.Workspace, h.looked.Changed = workspace.At(state.Root), map[string]bool{}
 	}
 	for i, event := range events {
 		if i == len(events)-1 { // the look was taken after all the others
-			world.ChangedFiles = h.changed
+			world.ChangedFiles = h.looked.Changed
 		}
 		world.Time = h.timeOf(event)
 		due = append(due, driver.Step(state, event, &world)...)
@@ -168,8 +188,9 @@ func (h *agentHook) timeOf(event agent.Event) time.Time {
 }
 
 // reply puts the notices into words, answers the client, and then lists them in the Record.
-func (h *agentHook) reply(due []engine.Delivery) error {
-	var user, model, summariser []string
+func (h *agentHook) reply(due []engine.Delivery, news string) error {
+	user := []string{news}
+	var model, summariser []string
 	var given []session.Notice
 	for _, delivery := range due {
 		h.call.guard(func() error {
@@ -192,7 +213,7 @@ func (h *agentHook) reply(due []engine.Delivery) error {
 		}
 	}
 	holds := h.event.Reach.UserLater && reply.User != ""
-	if len(given) == 0 && !holds {
+	if len(due) == 0 || (len(given) == 0 && !holds) {
 		return nil
 	}
 	return h.sessions.Update(h.state.ID, func(state *session.Record) {

@@ -8,9 +8,9 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/clock"
-	"coco/internal/config"
 	"coco/internal/history"
 	"coco/internal/program"
+	"coco/internal/session"
 	"coco/internal/workspace"
 )
 
@@ -18,54 +18,89 @@ const (
 	// afterLook is the part of the deadline that a look leaves for the rest of the hook.
 	afterLook = 100 * time.Millisecond
 	// catchUpDeadline bounds the process that finishes a look, for which nobody waits.
-	catchUpDeadline = 5 * time.Minute
+	catchUpDeadline = 30 * time.Minute
 	catchUpHook     = "history"
 )
+
+// lookTime is a hook's history.Deadline.
+type lookTime struct {
+	call *invocation
+	ctx  context.Context
+}
+
+func (t *lookTime) Context() context.Context {
+	if t.ctx == nil {
+		t.ctx = clock.Until(t.call.due.Add(-clock.Limit(afterLook)))
+	}
+	return t.ctx
+}
+
+func (t *lookTime) Extend() {
+	t.call.allowSnapshot()
+	t.ctx = nil
+}
 
 // look tells the history of the event, and notes which files changed. It runs
 // before the session's lock is taken, so that parallel hooks do not wait for it.
 func (h *agentHook) look(concern *history.Concern) error {
-	if concern == nil || (!h.ws.InGit() && h.orphan == nil) {
+	if concern == nil {
 		return nil
 	}
-	if concern.Destroys && h.event.Kind == agent.BeforeTool {
-		h.call.allowSnapshot()
-	}
 	debug.SetGCPercent(400) // a large tree's rows would start a collection that frees nothing
-	kept, err := h.openHistory()
+	debug.SetMemoryLimit(memoryLimit)
+	place, err := history.NewArchive(h.now).Under(h.ws, h.settings).Open(h.ws)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), h.call.due.Add(-clock.Limit(afterLook)))
-	defer cancel()
-	outcome, err := kept.Observe(ctx, concern, h.adapter.Name())
-	h.changed = outcome.Changed
-	if outcome.Unfinished {
-		err = errors.Join(err, program.Detach("hook", catchUpHook, h.ws.Root))
+	h.looked, err = place.Observe(&lookTime{call: h.call}, concern, h.adapter.Name())
+	if h.looked.Shelter != nil {
+		return err // another process would lose the state folder from under it
+	}
+	for _, root := range h.looked.Unfinished {
+		err = errors.Join(err, program.Detach("hook", catchUpHook, root))
 	}
 	return err
 }
 
-func (h *agentHook) openHistory() (*history.History, error) {
-	if h.orphan != nil {
-		return h.orphan, nil
+// memoryLimit is where the collector starts to work harder, whatever that costs in time.
+const memoryLimit = 100 << 20
+
+// postLapses leaves the user word of what the history does not cover, once in a session for each kind.
+func (h *agentHook) postLapses() {
+	for _, lapse := range h.looked.Lapses {
+		if h.state.Once("lapse/" + lapse.Kind) {
+			h.state.Post(session.Message{Kind: "uncovered", User: "coco: " + lapse.Fact})
+		}
 	}
-	return history.Open(h.ws, h.settings.History, h.now)
+}
+
+// unwritableNews is what the user hears, once in a session, if a fault has come from a state folder that is full or read-only.
+func (h *agentHook) unwritableNews() string {
+	if !h.event.Reach.User || h.event.SubAgent || !h.settings.History.Enabled {
+		return ""
+	}
+	lapse := history.UnwritableLapse()
+	if lapse.Kind == "" {
+		return ""
+	}
+	spare, err := workspace.OpenSpare(true)
+	if err == nil {
+		defer spare.Close()
+		var isFirst bool
+		if isFirst, err = spare.Claim("told/" + session.Stem(h.event.SessionID)); err == nil && !isFirst {
+			return ""
+		}
+	}
+	if err != nil && h.event.Kind != agent.Prompt {
+		return "" // with nowhere to note that it was said, each call would say it
+	}
+	return "coco: " + lapse.Fact
 }
 
 // runCatchUp is the process that a hook starts for what it has no time for.
 func runCatchUp(call *invocation, root string) error {
 	call.watchdog.Reset(catchUpDeadline)
-	ws, err := workspace.Find(root)
-	if err != nil {
-		return nil // the work tree has gone meanwhile
-	}
-	call.ws.Store(ws)
-	kept, err := history.Find(ws, config.Load(ws).History, clock.Now())
-	if errors.Is(err, history.ErrNone) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return kept.CatchUp()
+	debug.SetMemoryLimit(memoryLimit)
+	call.ws.Store(workspace.At(root))
+	return history.NewArchive(clock.Now()).CatchUp(root)
 }

@@ -12,7 +12,7 @@ func (d *doctor) checkHistory() {
 		d.notef("history is switched off (%s), so `coco undo` has nothing to go by", d.settings.Source("history.enabled"))
 		return
 	}
-	h, err := history.Find(d.ws, d.settings.History, d.now)
+	h, err := history.NewArchive(d.now).Under(d.ws, d.settings).Find(d.ws)
 	if err != nil {
 		return // there is none yet, or checkFolder has said why there cannot be
 	}
@@ -23,19 +23,20 @@ func (d *doctor) checkHistory() {
 		d.add(Note, "the next hook starts it over; `coco history --purge` deletes it", "the history is damaged: %s", damage.Path)
 	case err != nil:
 		d.faultf("put the cause right", "the history cannot be read: %v", err)
-	case health.Full:
-		d.faultf("free some space", "history stores no more files, as the disk of %s is nearly full", h.Dir())
-	default:
-		d.okf("history has %s", text.Count(health.Steps, "step"))
-	}
-	if health.Sparing != "" {
-		d.notef("history falls back to turn boundaries and commands known to destroy, as %s", health.Sparing)
-	}
-	if len(health.LeftOut) > 0 {
+	case len(health.LeftOut) > 0:
 		var paths []string
 		for _, file := range health.LeftOut {
 			paths = append(paths, file.Path)
 		}
-		d.notef("history leaves out %s; `coco history` says why", text.Paths(paths, 3))
+		d.notef("history has %s, and covers this folder but for %s; `coco history --cover` says why", text.Count(health.Steps, "step"), text.Paths(paths, 3))
+	default:
+		d.okf("history has %s, and covers this folder, ignored files too", text.Count(health.Steps, "step"))
+	}
+	for _, lapse := range health.Lapses {
+		if lapse.IsUrgent() {
+			d.faultf("make room", "%s", lapse.Fact)
+		} else {
+			d.notef("%s", lapse.Fact)
+		}
 	}
 }

@@ -11,7 +11,7 @@ func isInHistory(step *engine.Step) bool {
 	if !settings.Enabled || step.Record.Edits == 0 {
 		return false
 	}
-	kept, err := history.Find(step.World.WorkTree(), settings, step.World.Now())
+	kept, err := history.NewArchive(step.World.Now()).Under(step.World.WorkTree(), step.Settings).Find(step.World.WorkTree())
 	if err != nil {
 		return false
 	}
@@ -19,5 +19,5 @@ func isInHistory(step *engine.Step) bool {
 	if err != nil {
 		return false
 	}
-	return state.Sparing == "" && !state.Full && len(state.LeftOut) == 0
+	return kept.IsOn() && state.Waiting == 0 && len(state.Lapses)+len(state.LeftOut) == 0
 }

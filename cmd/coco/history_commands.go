@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"coco/internal/app"
@@ -18,7 +20,9 @@ func historyCommand() *cli.Command {
 			"take the ids.\n\nExample: coco history src/orders.go",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "limit", Usage: "show `N` steps; 0 shows all", DefaultText: "25, or all with --json"},
-			switchFlag("all", "take in every work tree on this machine, deleted ones too"),
+			switchFlag("all", "take in every project on this machine, deleted ones too"),
+			switchFlag("cover", "say whether PATH, or this project, would come back if an agent destroyed it"),
+			switchFlag("forget", "let go for good of what step ID changed, or of every version of PATH"),
 			switchFlag("purge", "delete the history"), dryRunFlag(),
 			&cli.StringFlag{Name: "session", Usage: "only the steps of the session with this `ID`"}, jsonFlag(),
 		},
@@ -27,10 +31,24 @@ func historyCommand() *cli.Command {
 }
 
 func runHistory(c *cli.Context) error {
-	options := app.HistoryOptions{Limit: c.Int("limit"), All: c.Bool("all"), Purge: c.Bool("purge")}
-	if c.Int("limit") < 0 || ((c.Bool("purge") || c.Bool("all")) && c.Args().Present()) || (c.Bool("purge") && c.IsSet("session")) {
+	modes := slices.DeleteFunc([]string{"cover", "forget", "purge"}, func(flag string) bool { return !c.Bool(flag) })
+	switch {
+	case len(modes) > 1:
+		return app.Usagef("--%s and --%s do different things; give one", modes[0], modes[1])
+	case c.Bool("cover") && c.NArg() > 1:
+		return app.Usagef("--cover takes one path, or none for the whole project")
+	case c.Bool("cover"):
+		return app.Cover(request(c))
+	case c.Bool("forget") && !c.Args().Present():
+		return app.Usagef("--forget takes a step's id or a path; `coco history` lists both")
+	case c.Bool("forget"):
+		return app.Forget(request(c))
+	case c.Int("limit") < 0, (c.Bool("purge") || c.Bool("all")) && c.Args().Present(), c.Bool("purge") && c.IsSet("session"):
 		return app.Usagef("--purge and --all are about whole histories and take no path, and --limit is 0 or more; see `coco history --help`")
+	case c.Bool("purge"):
+		return app.Purge(request(c), c.Bool("all"))
 	}
+	options := app.HistoryOptions{Limit: c.Int("limit"), All: c.Bool("all")}
 	if !c.IsSet("limit") && !c.Bool("json") {
 		options.Limit = app.ShownSteps
 	}
@@ -57,13 +75,17 @@ func historyUndoCommand() *cli.Command {
 		Description: "The default is the agent's latest step that changed files. Files and staging come\n" +
 			"back, and HEAD stays where it is. On a conflict nothing is changed. An undo is a step\n" +
 			"too: undo it by its id to redo.\n\nExample: coco undo --turn --dry-run",
-		Flags:  []cli.Flag{switchFlag("turn", "reverse the step's whole turn"), dryRunFlag(), sessionFlag(), jsonFlag()},
+		Flags: []cli.Flag{
+			switchFlag("turn", "reverse the step's whole turn"),
+			switchFlag("unsure", "also reverse the files that someone else may have changed meanwhile"),
+			dryRunFlag(), sessionFlag(), jsonFlag(),
+		},
 		Action: runHistoryUndo,
 	}
 }
 
 func runHistoryUndo(c *cli.Context) error {
-	return app.Undo(request(c), app.UndoOptions{Turn: c.Bool("turn")})
+	return app.Undo(request(c), app.UndoOptions{Turn: c.Bool("turn"), Unsure: c.Bool("unsure")})
 }
 
 func historyRestoreCommand() *cli.Command {

@@ -77,7 +77,7 @@ func TestDamageComesBack(t *testing.T) {
 		{command: "rm -r src && ln -s notes src"},
 		{command: "sed -i s/first/FIRST/ *.txt"},
 		{command: "chmod -R 777 notes tool.sh clean.txt"},
-		{command: "cp -p clean.txt ../was && tr a-m b-n <../was 1<>clean.txt && touch -r ../was clean.txt"},
+		{command: "cp -p clean.txt ../was && tr a-m b-n <../was 1<>clean.txt && touch -r ../was clean.txt && rm ../was"},
 		{command: "rm hidden.txt", told: "hidden.txt", setup: "git update-index --skip-worktree hidden.txt && echo my own settings >>hidden.txt"},
 		{command: "rm src/lib.txt crlf.txt", setup: `git config core.autocrlf true && printf 'a\r\nb\r\n' >crlf.txt && git add crlf.txt && git commit -qm CRLF crlf.txt`},
 		{command: "git reset -q --hard", told: "hunks.txt", setup: "git config core.autocrlf true"},
@@ -97,16 +97,6 @@ func TestDamageComesBack(t *testing.T) {
 				t.Fatal("the command did no damage")
 			}
 			a.sh("git reflog expire --expire=now --all && git gc -q --prune=now")
-			if strings.Contains(damage.command, "git init") {
-				// The committed files' blobs went with the repository, so they cannot be staged again.
-				_, _ = a.try(binary, "undo")
-				was, _, _ = strings.Cut(was, "\nH 100644")
-				got := a.everything()
-				if !strings.HasPrefix(got, was) {
-					t.Fatalf("after undo there is\n%s\nwant\n%s", got, was)
-				}
-				return
-			}
 			a.coco("undo")
 			got := a.everything()
 			if got != was {
@@ -174,7 +164,7 @@ func TestWhatIsADiscard(t *testing.T) {
 		"scratch found by a pattern": {steps: []string{"+try_one.py", "find . -name 'try_*' -delete"}},
 		"the person's own reset":     {steps: []string{"!git reset -q --hard", "echo more >>clean.txt"}},
 
-		"a repository inside":       {steps: []string{"!git init -q inner", "rm -rf inner"}, told: "no copy of inner"},
+		"a repository inside":       {steps: []string{"!git init -q inner && seq 40 >inner/mine.txt", "rm -rf inner"}, told: "mine.txt"},
 		"an earlier turn's file":    {steps: []string{"+export.py", newTurn, "rm export.py"}, told: "export.py"},
 		"its own new files, swept":  {steps: []string{commit, "+export.py", "git clean -qfd"}, told: "export.py"},
 		"its own new folder":        {steps: []string{"+pkg/a.py", "+pkg/b.py", "rm -rf pkg"}, told: "pkg/a.py"},

@@ -121,6 +121,7 @@ func (w *interleaving) undo() {
 	w.log = append(w.log, fmt.Sprint("coco ", args, " ", err))
 	id := gjson.Get(output, "id").Str
 	switch {
+	case err != nil && gjson.Get(output, "staging_kept.#").Int() > 0:
 	case err != nil && !regexp.MustCompile("conflict with step|has no step").MatchString(output):
 		w.failf("undo failed: %s", output)
 	case err != nil && w.state() != was:

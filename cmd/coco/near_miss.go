@@ -82,7 +82,8 @@ func standsFor(word, name string) bool {
 // likelyFlag returns the command's flag that a word stands for, or "".
 func likelyFlag(c *cli.Context, word string) string {
 	for _, flag := range c.Command.Flags {
-		if standsFor(word, flag.Names()[0]) {
+		// What deletes for good is never offered to someone who has typed something else.
+		if name := flag.Names()[0]; standsFor(word, name) && name != "purge" && name != "forget" {
 			return dashed(flag.Names()[0])
 		}
 	}

@@ -25,15 +25,19 @@ func SessionCandidates() []string {
 
 // StepCandidates are the latest steps, in the same form.
 func StepCandidates(req Request) []string {
-	s, err := open(req, needs{folder: inRepository, session: noSession, quiet: true})
+	s, err := open(req, needs{folder: inSessionsFolder, session: noSession, quiet: true})
 	if err != nil {
 		return nil
 	}
-	kept, err := history.Find(s.ws, s.settings.History, s.now)
-	if err != nil || kept.Refresh() != nil {
+	place, err := s.archive().Find(s.ws)
+	if err != nil {
 		return nil
 	}
-	steps, _ := kept.Steps(history.Selection{}, ShownSteps)
+	project, err := place.Project()
+	if err != nil {
+		return nil
+	}
+	steps, _ := project.Steps(history.Selection{}, ShownSteps)
 	var found []string
 	for _, step := range steps {
 		found = append(found, step.ID+"\t"+text.Line(summaryOf(step.Step, candidateChars)))

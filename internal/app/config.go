@@ -51,7 +51,7 @@ func Config(req Request) error {
 		if entry.Source == "default" {
 			source = screen.Faint(entry.Source)
 		}
-		req.Out.Say("%-26s %-10s %s", entry.Key, value, source)
+		req.Out.Say("%-26s %-12s %s", entry.Key, value, source)
 	}
 	if len(settings.Problems) > 0 {
 		req.Out.Say("\n%s", screen.Bad("Not applied:"))

@@ -2,12 +2,9 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
 	"coco/internal/app/screen"
-	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/history"
 	"coco/internal/workspace"
@@ -16,45 +13,55 @@ import (
 // ShownSteps fits a screen or two; --json lists all.
 const ShownSteps = 25
 
-// historySubject is a subject with its history. In a folder whose repository has
-// been deleted it has a history, and no work tree or session.
+// historySubject is a subject with its history.
 type historySubject struct {
 	*subject
-	history *history.History // nil if there is none
+	archive *history.Archive
+	// place is the history of the present folder, and nil if there is none.
+	place *history.History
 }
 
-// findHistory opens the subject with its history.
+func (s *subject) archive() *history.Archive {
+	return history.NewArchive(s.now).Under(s.ws, s.settings)
+}
+
+// findHistory opens the subject with its history. Outside a repository that is the one of the nearest folder that has one.
 func findHistory(req Request) (historySubject, error) {
-	s, err := open(req, needs{folder: inRepository, rescue: true})
-	if errors.Is(err, workspace.ErrNoRepository) {
-		bare := historySubject{subject: &subject{out: req.Out, named: req.Session, settings: config.Load(nil), now: clock.Now()}}
-		bare.history, _ = history.FindAbandoned(".", bare.settings.History, bare.now)
-		if bare.history != nil {
-			return bare, nil
-		}
-		return bare, err
-	} else if err != nil {
+	s, err := open(req, needs{folder: anywhere, rescue: true})
+	if err != nil {
 		return historySubject{}, err
 	}
-	found, err := history.Find(s.ws, s.settings.History, s.now)
+	found := historySubject{subject: s, archive: s.archive()}
+	if s.ws.InGit() {
+		found.place, err = found.archive.Find(s.ws)
+	} else if found.place, err = found.archive.Around("."); err == nil && found.place.Root() != s.ws.Root {
+		s.enter(workspace.At(found.place.Root()))
+		if req.Session == "" {
+			err = s.pickSession("")
+		}
+	}
 	if errors.Is(err, history.ErrNone) {
 		err = nil
 	}
-	return historySubject{s, found}, err
+	return found, err
 }
 
-// selected brings the history up to date, and reads the arguments.
-func (s historySubject) selected(req Request) (history.Selection, error) {
+// project brings the present folder's history up to date.
+func (s historySubject) project() (*history.Project, error) {
+	var project *history.Project
 	err := history.ErrNone
-	if s.history != nil {
-		err = s.history.Refresh()
+	if s.place != nil {
+		project, err = s.place.Project()
 	}
-	if !s.settings.History.Enabled && err != nil {
-		return history.Selection{}, errors.New("history is switched off (" + s.settings.Source("history.enabled") + "); set history.enabled = true")
-	} else if err != nil {
-		return history.Selection{}, err
+	if err != nil && !s.settings.History.Enabled {
+		return nil, errors.New("history is switched off (" + s.settings.Source(config.HistoryEnabled) + "); set history.enabled = true")
 	}
-	wanted, err := s.history.Select(req.Args)
+	return project, err
+}
+
+// selected reads the arguments.
+func (s historySubject) selected(req Request, project *history.Project) (history.Selection, error) {
+	wanted, err := project.Select(req.Args)
 	wanted.Session, wanted.Only = req.Session, s.own || req.Session != ""
 	if s.session != nil {
 		wanted.Session = s.session.ID
@@ -62,112 +69,105 @@ func (s historySubject) selected(req Request) (history.Selection, error) {
 	return wanted, err
 }
 
-// placedStep is a step, and its work tree if that is not this one.
-type placedStep struct {
-	history.Listed
-	worktree string
+// findSelection finds the project that the arguments are about, and reads which step and paths they name.
+// An id leads to its own project from any folder.
+func findSelection(req Request) (s historySubject, project *history.Project, wanted history.Selection, err error) {
+	if s, err = findHistory(req); err != nil {
+		return s, nil, wanted, err
+	}
+	if id := req.firstArg(); history.IsID(id) {
+		project, err = s.archive.ProjectOf(id)
+		if _, isUnknown := errors.AsType[history.UnknownStepError](err); isUnknown && s.place != nil {
+			project, err = s.project() // it may be a file's name, or a step that the next look makes
+		}
+	} else {
+		project, err = s.project()
+	}
+	if err != nil {
+		return s, nil, wanted, err
+	}
+	wanted, err = s.selected(req, project)
+	return s, project, wanted, err
 }
 
 // HistoryOptions are the flags of `coco history`.
 type HistoryOptions struct {
 	Limit int  // 0 lists every step
-	All   bool // takes in every work tree on this machine
-	Purge bool
+	All   bool // takes in every project on this machine
 }
 
 // History lists the steps that changed the files in the arguments, or any.
 func History(req Request, options HistoryOptions) error {
 	s, err := findHistory(req)
-	if err != nil && (!options.All || !errors.Is(err, workspace.ErrNoRepository)) {
+	if err != nil {
 		return err
 	}
-	others := s.otherHistories(req, options.All)
-	if options.Purge {
-		return s.purge(req, others)
-	}
-	wanted, err := s.selected(req)
-	if err != nil && s.history != nil && !errors.Is(err, history.ErrNone) {
+	project, err := s.project()
+	if err != nil && s.place != nil && !errors.Is(err, history.ErrNone) {
 		return err
-	} else if err != nil {
-		s.history = nil
+	}
+	list := stepList{project: project, others: s.otherHistories(req, options.All, project)}
+	var wanted history.Selection
+	if project != nil {
+		if wanted, err = s.selected(req, project); err != nil {
+			return err
+		}
 	}
 	if wanted.ID != "" {
 		return Usagef("history takes paths; `coco diff %s` shows that step", wanted.ID)
 	}
 	wanted.Session, wanted.Only = s.namedID(), req.Session != ""
-	steps, more, damage := s.gather(others, wanted, options.Limit)
+	damage := list.gather(wanted, options.Limit)
 	if req.JSON {
-		return errors.Join(req.Out.JSON(s.newHistoryJSON(steps, others)), damage)
+		return errors.Join(req.Out.JSON(s.newHistoryJSON(list)), damage)
 	}
-	s.printHistory(steps, more, others)
+	s.printHistory(list)
 	return damage
 }
 
-// otherHistories are those of this repository's removed worktrees, or with --all every other.
-func (s historySubject) otherHistories(req Request, all bool) []*history.History {
-	ws := s.ws
+// otherHistories are those of this repository's removed worktrees and earlier clones, or with --all every other.
+func (s historySubject) otherHistories(req Request, all bool, project *history.Project) []*history.History {
+	var others []*history.History
 	if all {
-		ws = nil
-	} else if ws == nil || len(req.Args) > 0 {
+		others = s.archive.All()
+	} else if len(req.Args) == 0 && s.ws.InGit() {
+		others = s.archive.Gone(s.ws)
+	}
+	return slices.DeleteFunc(others, func(other *history.History) bool { return project != nil && other.Dir() == project.Home.Dir() })
+}
+
+// stepList is what `coco history` shows.
+type stepList struct {
+	project *history.Project // nil if the present folder has no history
+	others  []*history.History
+	steps   []history.Listed
+	hasMore bool
+}
+
+func (l *stepList) gather(wanted history.Selection, limit int) (damage error) {
+	all := l.project
+	for _, other := range l.others {
+		if all == nil {
+			all = other.AsStored()
+		}
+		all.Include(other)
+	}
+	if all == nil {
 		return nil
 	}
-	return slices.DeleteFunc(history.Others(ws, s.settings.History, s.now), func(other *history.History) bool {
-		return s.history != nil && other.Dir() == s.history.Dir()
-	})
+	l.steps, damage = all.Steps(wanted, limit+min(limit, 1))
+	if limit > 0 && len(l.steps) > limit {
+		l.steps, l.hasMore = l.steps[:limit], true
+	}
+	return damage
 }
 
-func (s historySubject) gather(others []*history.History, wanted history.Selection, limit int) (steps []placedStep, more bool, damage error) {
-	for _, one := range append([]*history.History{s.history}, others...) {
-		if one == nil {
-			continue
-		}
-		listed, err := one.Steps(wanted, limit+min(limit, 1))
-		damage = errors.Join(damage, err)
-		for _, step := range listed {
-			placed := placedStep{Listed: step}
-			if one != s.history {
-				placed.worktree = one.Root()
-			}
-			steps = append(steps, placed)
-		}
+// elsewhere is the top of a step's place, or "" if that is the present folder's.
+func (s historySubject) elsewhere(step history.Listed) string {
+	if s.place != nil && step.Place.Dir() == s.place.Dir() {
+		return ""
 	}
-	if len(others) > 0 {
-		slices.SortStableFunc(steps, func(a, b placedStep) int { return b.Time.Truncate(time.Second).Compare(a.Time.Truncate(time.Second)) })
-	}
-	if limit > 0 && len(steps) > limit {
-		return steps[:limit], true, damage
-	}
-	return steps, false, damage
-}
-
-func (s historySubject) purge(req Request, others []*history.History) error {
-	if s.history != nil {
-		others = append([]*history.History{s.history}, others...)
-	}
-	purged := []string{}
-	for _, one := range others {
-		if !req.DryRun {
-			if err := one.Purge(); err != nil {
-				return err
-			}
-		}
-		purged = append(purged, one.Root())
-	}
-	if req.JSON {
-		return req.Out.JSON(struct {
-			Purged []string `json:"purged"`
-			DryRun bool     `json:"dry_run"`
-		}{purged, req.DryRun})
-	}
-	for _, root := range purged {
-		req.Out.Say("%s the history of %s.", didOrWould(req, "Deleted", "Would delete"), root)
-	}
-	if len(purged) == 0 {
-		req.Out.Say("There is no history to delete.")
-	} else if s.settings.History.Enabled && !req.DryRun {
-		req.Out.Say("A new one begins at the next prompt, unless history.enabled is false.")
-	}
-	return nil
+	return step.Place.Root()
 }
 
 func didOrWould(req Request, did, would string) screen.Styled {
@@ -175,24 +175,4 @@ func didOrWould(req Request, did, would string) screen.Styled {
 		return screen.Bold(would)
 	}
 	return screen.Good(did)
-}
-
-// findSelection finds the history that the arguments are about, and reads which step and paths they name.
-func findSelection(req Request) (historySubject, history.Selection, error) {
-	s, err := findHistory(req)
-	if id := req.firstArg(); s.subject != nil && history.IsID(id) {
-		holder, unknown := history.Holder(id, s.settings.History, s.now)
-		switch {
-		case unknown != nil, s.history != nil && holder.Dir() == s.history.Dir():
-		case s.ws != nil && holder.IsNear(s.ws):
-			s.history = holder
-		default:
-			err = fmt.Errorf("step %s belongs to %s; run the command there, or `coco restore %[1]s --to DIR` anywhere", id, holder.Root())
-		}
-	}
-	if err != nil {
-		return s, history.Selection{}, err
-	}
-	wanted, err := s.selected(req)
-	return s, wanted, err
 }

@@ -21,12 +21,12 @@ type DiffOptions struct {
 
 // Diff prints what a step or a turn changed.
 func Diff(req Request, options DiffOptions) error {
-	s, wanted, err := findSelection(req)
+	s, project, wanted, err := findSelection(req)
 	if err != nil {
 		return err
 	}
 	wanted.Turn = options.Turn || wanted.ID == ""
-	diff, err := s.history.Diff(wanted)
+	diff, err := project.Diff(wanted)
 	if err != nil && !errors.Is(err, history.ErrNoStep) {
 		return err
 	}
@@ -36,16 +36,16 @@ func Diff(req Request, options DiffOptions) error {
 			Files   []string           `json:"files"`
 			Diff    string             `json:"diff"`
 			Unshown []snapshot.Failure `json:"not_shown"`
-		}{newStepsJSON(diff.Steps), orEmpty(diff.Files), diff.Patch, orEmpty(diff.Unshown)})
+		}{s.newStepsJSON(diff.Steps), orEmpty(diff.Files), diff.Patch, orEmpty(diff.Unshown)})
 	}
 	// Only the diff goes to standard output, so that `git apply` and any pager can take it.
 	if err != nil {
 		req.Out.Complain("coco: " + err.Error())
 	} else if wanted.ID == "" && req.Out.IsTerminal {
-		req.Out.Complain(turnHeading(placedStep{Listed: diff.Steps[0]}))
+		req.Out.Complain(turnHeading(diff.Steps[0], ""))
 	}
 	for _, file := range diff.Unshown[:min(len(diff.Unshown), listedFiles)] {
-		req.Out.Complain(fmt.Sprintf("coco: not shown: %s %s", text.Path(file.Path), file.Reason))
+		req.Out.Complain(fmt.Sprintf("coco: not shown: %s %s", text.Path(history.Shown(file.Path)), file.Reason))
 	}
 	return printPatch(req.Out, diff.Patch)
 }

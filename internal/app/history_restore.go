@@ -11,7 +11,6 @@ import (
 	"coco/internal/history"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
-	"coco/internal/workspace"
 	"coco/recovery"
 )
 
@@ -20,7 +19,7 @@ type restoration struct {
 	id     string
 	from   *history.History
 	moment history.Moment
-	paths  []string
+	paths  history.Names
 }
 
 // RestoreOptions are the flags of `coco restore`.
@@ -34,12 +33,13 @@ type RestoreOptions struct {
 
 // Restore puts files back as they were at a step or a checkpoint.
 func Restore(req Request, options RestoreOptions) error {
+	leaveShelter(req)
 	s, err := findHistory(req)
-	if err != nil && (options.To == "" || !history.IsID(req.firstArg()) || !errors.Is(err, workspace.ErrNoRepository)) {
+	if err != nil {
 		return err
 	}
-	if s.history != nil {
-		if err := s.history.Refresh(); err != nil && history.IsID(req.firstArg()) && !errors.Is(err, history.ErrNone) {
+	if s.place != nil {
+		if err := s.place.Refresh(); err != nil && history.IsID(req.firstArg()) && !errors.Is(err, history.ErrNone) {
 			return err
 		}
 	}
@@ -79,34 +79,34 @@ func unknownID(word string) error {
 }
 
 func restorationBySession(s historySubject, req Request, options RestoreOptions) (r restoration, err error) {
-	if s.history == nil || s.session == nil {
+	if s.place == nil || s.session == nil {
 		return r, history.ErrNone
 	}
-	r.paths, err = history.Names(s.history.Root(), req.Args)
+	r.paths, err = history.NamesOf(s.place.Root(), req.Args)
 	if err != nil {
 		return r, err
 	}
-	r.moment, err = s.history.MomentBefore(s.session.ID, options.BeforeTurn, options.BeforeCall)
-	r.id, r.from = r.moment.ID, s.history
+	r.moment, err = s.place.MomentBefore(s.session.ID, options.BeforeTurn, options.BeforeCall)
+	r.id, r.from = r.moment.ID, s.place
 	return r, err
 }
 
 func restorationByID(s historySubject, req Request, options RestoreOptions) (r restoration, err error) {
-	r.id, r.from = req.firstArg(), s.history
+	r.id, r.from = req.firstArg(), s.place
 	switch {
-	case !history.IsID(r.id) && s.ws == nil:
+	case !history.IsID(r.id) && !s.ws.InGit():
 		return r, fmt.Errorf("there is no step %q; `coco history` shows the ids", r.id)
 	case !history.IsID(r.id):
 		r.from = nil
-		r.paths, err = history.Names(s.ws.Root, req.laterArgs())
+		r.paths, err = history.NamesOf(s.ws.Root, req.laterArgs())
 		return r, err
-	case s.history == nil || !s.history.Has(r.id):
-		r.from, err = history.Holder(r.id, s.settings.History, s.now)
+	case s.place == nil || !s.place.Has(r.id):
+		r.from, err = s.archive.Holder(r.id)
 		if err != nil {
 			return r, err
 		}
 	}
-	r.paths, err = history.Names(r.from.Root(), req.laterArgs())
+	r.paths, err = history.NamesOf(r.from.Root(), req.laterArgs())
 	if err != nil {
 		return r, err
 	}
@@ -130,13 +130,15 @@ func (s historySubject) restore(req Request, options RestoreOptions, r restorati
 			return history.Rewritten{}, err
 		}
 		return history.WriteTo(dir, r.id, files, r.paths, dryRun)
-	case r.from != nil && r.from == s.history:
-		return s.history.Restore(r.moment, r.paths, dryRun)
-	case r.from != nil && (s.ws == nil || r.from.Root() != s.ws.Root):
+	case r.from != nil && r.from == s.place:
+		return s.place.Restore(r.moment, r.paths, dryRun)
+	case r.from != nil && !r.from.IsSuperseded() && s.ws.Holds(r.from.Root()):
+		return r.from.Restore(r.moment, r.paths, dryRun)
+	case r.from != nil && r.from.Root() != s.ws.Root:
 		return history.Rewritten{}, fmt.Errorf("step %s belongs to %s; pass --to DIR to have its files written there", r.id, r.from.Root())
 	}
 	// A checkpoint, or the uncommitted files of a repository that stood here before this one.
-	here, err := history.Open(s.ws, s.settings.History, s.now)
+	here, err := s.archive.Open(s.ws)
 	if err != nil {
 		return history.Rewritten{}, err
 	}
@@ -155,15 +157,12 @@ func printRestoration(req Request, options RestoreOptions, r restoration, done h
 		where = screen.Compose(" in %s", options.To)
 	}
 	switch {
-	case done.IsEmpty():
+	case !done.HasChanged() && done.IsWhole():
 		req.Out.Say("Nothing to do: the files%s are as they were %s.", where, when)
-	case len(done.Failed) > 0:
+	case !done.IsWhole():
 		req.Out.Say("%s files%s can be as they were %s.", screen.Caution("Not all"), where, when)
 	default:
 		req.Out.Say("%s files%s as they were %s.", didOrWould(req, "Restored", "Would restore"), where, when)
 	}
 	printRewrite(req, done)
-	if done.Head != nil && !done.IsEmpty() {
-		req.Out.Say("  HEAD was then %s. It and the staging stay as they are.", done.Head.Describe())
-	}
 }

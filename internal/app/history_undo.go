@@ -2,29 +2,33 @@ package app
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"coco/internal/app/screen"
-	"coco/internal/git"
 	"coco/internal/history"
-	"coco/internal/shell"
 	"coco/internal/snapshot"
 	"coco/internal/text"
+	"coco/internal/workspace"
 )
 
 // UndoOptions are the flags of `coco undo`.
 type UndoOptions struct {
-	Turn bool
+	Turn, Unsure bool
 }
 
 // Undo reverses a step or a turn, and keeps later edits.
 func Undo(req Request, options UndoOptions) error {
-	s, wanted, err := findSelection(req)
-	if err != nil {
+	leaveShelter(req)
+	s, project, wanted, err := findSelection(req)
+	if errors.Is(err, history.ErrNone) && len(req.Args) == 0 {
+		return undoFromElsewhere(req, options, s, err)
+	} else if err != nil {
 		return err
 	}
-	wanted.Turn = options.Turn
-	undone, err := s.history.Undo(wanted, req.DryRun)
+	wanted.Turn, wanted.Unsure = options.Turn, options.Unsure
+	undone, err := project.Undo(wanted, req.DryRun)
 	if err != nil {
 		return err
 	}
@@ -32,71 +36,133 @@ func Undo(req Request, options UndoOptions) error {
 		return errors.Join(req.Out.JSON(struct {
 			Undone []stepJSON `json:"undone"`
 			rewriteJSON
-		}{newStepsJSON(undone.Steps), newRewriteJSON(req, undone.Rewritten)}), failureOf(undone.Rewritten))
+		}{s.newStepsJSON(undone.Steps), newRewriteJSON(req, undone.Rewritten)}), failureOf(undone.Rewritten))
 	}
-	first := undone.Steps[0]
-	what := screen.Compose("step %s (%s)", screen.Bold(first.ID), summaryOf(first.Step, 60))
+	s.printUndone(req, wanted, undone)
+	return failureOf(undone.Rewritten)
+}
+
+// leaveShelter brings the state folder back from where it waited out a command whose hook never came.
+func leaveShelter(req Request) {
+	if workspace.StateShelteredFor() == "" {
+		return
+	}
+	if err := workspace.EndShelter(); err != nil {
+		req.Out.Warn(err) // the shelter goes on serving
+	}
+}
+
+// undoFromElsewhere is a plain undo in a folder that has no history, as when the project has gone.
+// In a repository that may well be a mistake, so there it only says what it would take.
+func undoFromElsewhere(req Request, options UndoOptions, s historySubject, none error) error {
+	loss, isAny := s.archive.LatestLoss()
+	switch {
+	case !isAny:
+		return none
+	case s.ws.InGit():
+		return fmt.Errorf("%w. Elsewhere, `%s` brings back what `%s` discarded", none, loss.WayBack(), loss.Summary)
+	}
+	req.Args = []string{loss.Undo}
+	return Undo(req, options)
+}
+
+func (s historySubject) printUndone(req Request, wanted history.Selection, undone history.Undone) {
+	anchor := undone.Anchor
+	what := screen.Compose("step %s (%s)", screen.Bold(anchor.ID), summaryOf(anchor.Step, 60))
 	if wanted.Turn {
-		what = screen.Compose("turn %d (%s)", first.Turn, text.Count(len(undone.Steps), "step"))
+		what = screen.Compose("turn %d (%s)", anchor.Turn, text.Count(countSteps(undone.Steps), "step"))
 	}
-	if s.ws != nil && s.history.Root() != s.ws.Root {
-		what = screen.Compose("%s in %s", what, s.history.Root())
+	if undone.Place.Root() != s.ws.Root {
+		what = screen.Compose("%s in %s", what, history.Shown(undone.Place.Root()))
 	}
 	switch {
 	case !slices.ContainsFunc(undone.Steps, func(step history.Listed) bool { return step.UndoneBy == "" }):
-		req.Out.Say("Nothing to do: %s is undone already. %s redoes it.", what, screen.Inline("coco undo "+first.UndoneBy))
-	case undone.IsEmpty():
-		req.Out.Say("Nothing to do: the files are as they were before %s.", what)
-	case len(undone.Written)+len(undone.Deleted)+len(undone.Restaged) == 0:
+		req.Out.Say("Nothing to do: %s is undone already. %s redoes it.", what, screen.Inline("coco undo "+anchor.UndoneBy))
+		return
+	case !undone.HasChanged() && undone.IsWhole():
+		req.Out.Say("Nothing to write: the files are as they were before %s.", what)
+	case !undone.HasChanged():
 		req.Out.Say("%s %s.", screen.Caution("Cannot undo"), what)
-	case len(undone.Failed) > 0:
+	case !undone.IsWhole():
 		req.Out.Say("%s part of %s.", didOrWould(req, "Undid", "Would undo"), what)
 	default:
 		req.Out.Say("%s %s.", didOrWould(req, "Undid", "Would undo"), what)
 	}
-	if first.By == history.ByAgent && !undone.IsEmpty() {
-		req.Out.Say("  %s", screen.Faint(text.Clip(turnHeading(placedStep{Listed: first}), req.Out.Width-2)))
+	if anchor.By == history.ByAgent {
+		req.Out.Say("  %s", screen.Faint(text.Clip(turnHeading(anchor, ""), req.Out.Width-2)))
 	}
 	printRewrite(req, undone.Rewritten)
-	head := undone.Head
-	if head != nil && !undone.IsEmpty() {
-		printHeadHint(req.Out, *head, undone.Steps[len(undone.Steps)-1].To)
+	if len(undone.Unsure) > 0 {
+		command := "coco undo " + anchor.ID + " --unsure"
+		if wanted.Turn {
+			command += " --turn"
+		}
+		req.Out.Say("  %s takes %s too.", screen.Inline(command), history.DescribeNames(undone.Unsure, 3))
 	}
-	return failureOf(undone.Rewritten)
+	if undone.Earlier != "" {
+		req.Out.Say("  This does not count as undone. %s reverses the agent's step before it.", screen.Inline("coco undo "+undone.Earlier))
+	}
 }
 
-// printHeadHint leaves moving HEAD to the user. Both commands keep the files and the staging.
-func printHeadHint(out *screen.Screen, was, became git.Head) {
-	command := "git reset --soft " + git.Short(was.Commit)
-	if was.Branch != became.Branch && was.Branch != "" {
-		command = "git symbolic-ref HEAD " + shell.Quote("refs/heads/"+was.Branch)
+func countSteps(steps []history.Listed) (count int) {
+	for _, step := range steps {
+		if step.Counts() {
+			count++
+		}
 	}
-	if was.Commit != "" {
-		out.Say("  HEAD was not moved. Before, it was %s; %s goes back there.", was.Describe(), screen.Inline(command))
-	}
+	return count
 }
 
 func printRewrite(req Request, done history.Rewritten) {
-	dryRun := req.DryRun
-	printPart(req.Out, "Wrote", "Would write", done.Written, dryRun)
-	printPart(req.Out, "Deleted", "Would delete", done.Deleted, dryRun)
-	printPart(req.Out, "Changed the staging of", "Would change the staging of", done.Restaged, dryRun)
-	printPart(req.Out, "Kept the later staging of", "Would keep the later staging of", done.StagedSince, dryRun)
+	out, dryRun := req.Out, req.DryRun
+	for _, what := range done.Mended {
+		out.Say("  %s %s.", req.tense("Put back", "Would put back"), what)
+	}
+	printPart(out, "Wrote", "Would write", shownNames(done.Written), dryRun)
+	printPart(out, "Deleted", "Would delete", shownNames(done.Deleted), dryRun)
+	printPart(out, "Changed the staging of", "Would change the staging of", done.Restaged, dryRun)
+	if len(done.Written)+len(done.Deleted) == 0 && len(done.Folders) > 0 {
+		out.Say("  %s %s:", req.tense("Changed", "Would change"), text.Count(len(done.Folders), "folder"))
+		printFiles(out, shownNames(done.Folders))
+	}
+	printPart(out, "Kept the later staging of", "Would keep the later staging of", done.StagedSince, dryRun)
 	if len(done.Failed) > 0 {
-		req.Out.Say("  %s", screen.Caution("Left as they are:"))
-		printFailures(req.Out, done.Failed)
+		out.Say("  %s", screen.Caution("Left as they are:"))
+		printFailures(out, done.Failed)
 	}
-	if done.WithRepository > 0 {
-		req.Out.Say("  %s", screen.Caution(text.Count(done.WithRepository, "committed file")+" went with the repository, and the history has no copy."))
+	for _, gap := range done.Gaps {
+		out.Say("  %s", screen.Caution(gap))
 	}
-	if done.Step != "" && !done.IsEmpty() {
-		req.Out.Say("  %s reverses this.", screen.Inline("coco undo "+done.Step))
+	for _, advice := range done.Advice {
+		if advice.Command == "" {
+			out.Say("  %s", advice.Fact)
+		} else {
+			out.Say("  %s %s", advice.Fact, screen.Inline(advice.Command))
+		}
+	}
+	if done.Step != "" && done.HasChanged() {
+		out.Say("  %s reverses this.", screen.Inline("coco undo "+done.Step))
 	}
 }
 
-// failureOf ends a command with status 1 if any file did not come back.
+// shownNames is for a list of which only the start is printed.
+func shownNames(names []string) []string {
+	isGits := func(name string) bool { return strings.Contains(name, "/.git/") }
+	shown := slices.DeleteFunc(slices.Clone(names), isGits)
+	for _, name := range names { // last, as nobody looks for them
+		if isGits(name) {
+			shown = append(shown, name)
+		}
+	}
+	for i := range shown[:min(len(shown), listedFiles)] {
+		shown[i] = history.Shown(shown[i])
+	}
+	return shown
+}
+
+// failureOf ends a command with status 1 unless all is as it was.
 func failureOf(done history.Rewritten) error {
-	if len(done.Failed) > 0 {
+	if !done.IsWhole() {
 		return ErrFindings
 	}
 	return nil
@@ -105,21 +171,31 @@ func failureOf(done history.Rewritten) error {
 type rewriteJSON struct {
 	ID          *string            `json:"id"`
 	DryRun      bool               `json:"dry_run"`
+	Whole       bool               `json:"whole"`
 	Written     []string           `json:"written"`
 	Deleted     []string           `json:"deleted"`
+	Folders     []string           `json:"folders"`
 	Restaged    []string           `json:"restaged"`
 	StagingKept []string           `json:"staging_kept"`
+	Git         []string           `json:"git"`
 	Failed      []snapshot.Failure `json:"failed"`
+	Unsure      []string           `json:"unsure"`
+	Gaps        []string           `json:"gaps"`
+	Advice      []history.Advice   `json:"advice"`
 	HeadWas     *string            `json:"head_was"`
 }
 
 func newRewriteJSON(req Request, done history.Rewritten) rewriteJSON {
-	encoded := rewriteJSON{
-		ID: orNull(done.Step), DryRun: req.DryRun, Written: orEmpty(done.Written), Deleted: orEmpty(done.Deleted),
-		Restaged: orEmpty(done.Restaged), StagingKept: orEmpty(done.StagedSince), Failed: orEmpty(done.Failed),
+	return rewriteJSON{
+		ID: orNull(done.Step), DryRun: req.DryRun, Whole: done.IsWhole(), Written: orEmpty(done.Written), Deleted: orEmpty(done.Deleted),
+		Folders: orEmpty(done.Folders), Restaged: orEmpty(done.Restaged), StagingKept: orEmpty(done.StagedSince), Git: orEmpty(done.Mended),
+		Failed: orEmpty(done.Failed), Unsure: orEmpty(done.Unsure), Gaps: orEmpty(done.Gaps), Advice: orEmpty(done.Advice), HeadWas: orNull(done.HeadWas),
 	}
-	if done.Head != nil {
-		encoded.HeadWas = orNull(done.Head.Commit)
+}
+
+func (req Request) tense(did, would string) string {
+	if req.DryRun {
+		return would
 	}
-	return encoded
+	return did
 }

@@ -7,6 +7,7 @@ import (
 
 	"coco/internal/app/screen"
 	"coco/internal/clock"
+	"coco/internal/config"
 	"coco/internal/history"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -14,19 +15,19 @@ import (
 	"coco/internal/text"
 )
 
-func (s historySubject) printHistory(steps []placedStep, more bool, others []*history.History) {
+func (s historySubject) printHistory(list stepList) {
 	switch {
-	case len(steps) > 0:
+	case len(list.steps) > 0:
 	case !s.settings.History.Enabled:
-		s.out.Say("History is switched off (%s).", s.settings.Source("history.enabled"))
-	case s.history == nil:
+		s.out.Say("History is switched off (%s).", s.settings.Source(config.HistoryEnabled))
+	case list.project == nil:
 		s.out.Say("No history yet. It begins at the first prompt that coco's hooks see.")
 	default:
 		s.out.Say("No step has changed files.")
 	}
 	var heading string
-	for _, step := range steps {
-		next := turnHeading(step)
+	for _, step := range list.steps {
+		next := turnHeading(step, s.elsewhere(step))
 		if next != heading {
 			if heading != "" {
 				s.out.Say("")
@@ -36,30 +37,33 @@ func (s historySubject) printHistory(steps []placedStep, more bool, others []*hi
 		}
 		printStep(s.out, step, s.now)
 	}
-	if more {
+	if list.hasMore {
 		s.out.Say("\nThere are earlier steps; --limit 0 shows all.")
 	}
-	for _, other := range others {
-		if other.Abandoned() {
-			s.out.Say("\n%s is gone. %s writes its last files.", other.Root(), screen.Inline("coco restore "+other.LastID()+" --to DIR"))
+	for _, other := range list.others {
+		last := screen.Inline("coco restore " + other.LastID() + " --to DIR")
+		if other.IsSuperseded() {
+			s.out.Say("\nAnother repository stood at %s before. %s writes its last files.", other.Root(), last)
+		} else if other.Abandoned() {
+			s.out.Say("\n%s is gone. %s writes its last files.", other.Root(), last)
 		}
 	}
-	leftOut := s.leftOut()
-	if len(leftOut) > 0 {
-		s.out.Say("\n%s", screen.Caution("Not in the history:"))
+	if leftOut := list.leftOut(); len(leftOut) > 0 {
+		s.out.Say("\n%s", screen.Caution("Not always covered:"))
 		printFailures(s.out, leftOut)
 	}
 }
 
-func (s historySubject) leftOut() []snapshot.Failure {
-	if s.history == nil {
+func (l stepList) leftOut() []snapshot.Failure {
+	if l.project == nil {
 		return nil
 	}
-	health, _ := s.history.Health() // Refresh has reported any fault
+	health, _ := l.project.Home.Health() // opening the project has reported any fault
 	return health.LeftOut
 }
 
-func turnHeading(step placedStep) string {
+// turnHeading names the step's place too, if that is given.
+func turnHeading(step history.Listed, place string) string {
 	heading := "Outside the agent's calls"
 	if step.By == history.ByAgent {
 		heading = fmt.Sprintf("Turn %d, %s %s", step.Turn, agentTitle(step.Agent), session.ShortID(step.Session))
@@ -67,13 +71,13 @@ func turnHeading(step placedStep) string {
 			heading += `: "` + session.Headline(step.Prompt, 200) + `"`
 		}
 	}
-	if step.worktree != "" {
-		heading = "In " + step.worktree + ": " + heading
+	if place != "" {
+		heading = "In " + history.Shown(place) + ": " + heading
 	}
 	return heading
 }
 
-func printStep(out *screen.Screen, step placedStep, now time.Time) {
+func printStep(out *screen.Screen, step history.Listed, now time.Time) {
 	lead := fmt.Sprintf("  %-8s %-15s ", step.ID, text.Ago(step.Time, now))
 	out.Say("  %s %-15s %s", screen.Typed(fmt.Sprintf("%-8s", step.ID)), text.Ago(step.Time, now), summaryOf(step.Step, out.Width-len(lead)))
 	var note screen.Styled
@@ -82,14 +86,12 @@ func printStep(out *screen.Screen, step placedStep, now time.Time) {
 		note = screen.Faint("undone by "+step.UndoneBy+":") + " "
 	case step.Discard != nil:
 		note = screen.Bad("discarded work:") + " "
+	case step.Unseen != "":
+		note = screen.Caution("not seen whole:") + " "
+	case len(step.Unsure()) == len(step.Paths()) && len(step.Paths()) > 0:
+		note = screen.Caution("perhaps yours:") + " "
 	}
-	withoutFiles := "a stash"
-	if len(step.Unbranched) > 0 {
-		withoutFiles = "a branch"
-	} else if step.DeletedRepository {
-		withoutFiles = "the git repository"
-	}
-	out.Say("           %s%s", note, cmp.Or(text.Paths(step.Paths(), 3), withoutFiles))
+	out.Say("           %s%s", note, cmp.Or(history.DescribeNames(step.Paths(), 3), step.BesidesFiles()))
 }
 
 func summaryOf(step *history.Step, limit int) string {
@@ -98,7 +100,7 @@ func summaryOf(step *history.Step, limit int) string {
 
 func printFailures(out *screen.Screen, failures []snapshot.Failure) {
 	for _, failure := range failures[:min(len(failures), listedFiles)] {
-		out.Say("    %s %s", text.Path(failure.Path), screen.Faint(failure.Reason))
+		out.Say("    %s %s", text.Path(history.Shown(failure.Path)), screen.Faint(failure.Reason))
 	}
 	more := len(failures) - listedFiles
 	if more > 0 {
@@ -116,6 +118,9 @@ type stepJSON struct {
 	Prompt    *string      `json:"prompt"`
 	Summary   string       `json:"summary"`
 	Files     []string     `json:"files"`
+	Unsure    []string     `json:"unsure"`
+	Unseen    *string      `json:"unseen"`
+	Beyond    []string     `json:"beyond"`
 	UndoneBy  *string      `json:"undone_by"`
 	Discarded *discardJSON `json:"discarded"`
 	Worktree  *string      `json:"worktree"`
@@ -129,12 +134,13 @@ type discardJSON struct {
 	Repository bool             `json:"repository"`
 }
 
-func newStepJSON(step placedStep) stepJSON {
+func (s historySubject) newStepJSON(step history.Listed) stepJSON {
 	const maxSummaryChars = 400
 	encoded := stepJSON{
 		ID: step.ID, Time: clock.Stamp(step.Time), By: step.By, Session: orNull(step.Session), Agent: orNull(step.Agent),
 		Prompt: orNull(secret.Mask(step.Prompt)), Summary: summaryOf(step.Step, maxSummaryChars), Files: orEmpty(step.Paths()),
-		UndoneBy: orNull(step.UndoneBy), Worktree: orNull(step.worktree),
+		UndoneBy: orNull(step.UndoneBy), Worktree: orNull(s.elsewhere(step)),
+		Unsure: orEmpty(step.Unsure()), Unseen: orNull(step.Unseen), Beyond: orEmpty(step.Beyond),
 	}
 	if step.By == history.ByAgent {
 		encoded.Turn = &step.Turn
@@ -149,10 +155,10 @@ func newStepJSON(step placedStep) stepJSON {
 	return encoded
 }
 
-func newStepsJSON(steps []history.Listed) []stepJSON {
+func (s historySubject) newStepsJSON(steps []history.Listed) []stepJSON {
 	list := []stepJSON{}
 	for _, step := range steps {
-		list = append(list, newStepJSON(placedStep{Listed: step}))
+		list = append(list, s.newStepJSON(step))
 	}
 	return list
 }
@@ -169,12 +175,9 @@ type goneJSON struct {
 	Last     string `json:"last"`
 }
 
-func (s historySubject) newHistoryJSON(steps []placedStep, others []*history.History) historyJSON {
-	report := historyJSON{Enabled: s.settings.History.Enabled, Steps: []stepJSON{}, LeftOut: orEmpty(s.leftOut()), Gone: []goneJSON{}}
-	for _, step := range steps {
-		report.Steps = append(report.Steps, newStepJSON(step))
-	}
-	for _, other := range others {
+func (s historySubject) newHistoryJSON(list stepList) historyJSON {
+	report := historyJSON{Enabled: s.settings.History.Enabled, Steps: s.newStepsJSON(list.steps), LeftOut: orEmpty(list.leftOut()), Gone: []goneJSON{}}
+	for _, other := range list.others {
 		if other.Abandoned() {
 			report.Gone = append(report.Gone, goneJSON{other.Root(), other.LastID()})
 		}
@@ -188,14 +191,20 @@ func recentLosses(s *subject) []history.Loss {
 	if s.session != nil {
 		sessionID = s.session.ID
 	}
-	return history.Losses(s.ws, s.settings.History, sessionID, s.now)
+	return s.archive().Losses(s.ws, sessionID)
 }
 
 func printLosses(out *screen.Screen, losses []history.Loss, now time.Time) {
 	label := "Discarded"
 	for _, loss := range losses[:min(len(losses), 3)] {
-		out.Field(label, "%s, by `%s`, %s", screen.Bad(text.Count(loss.Count, "file")), text.Clip(loss.Summary, 40), text.Ago(loss.Time, now))
-		out.Field("", "%s brings back %s", screen.Inline("coco undo "+loss.Undo), text.Paths(loss.Paths(), 3))
+		what, names := text.Count(loss.Count, "file"), history.DescribeNames(loss.Paths(), 3)
+		if loss.Count == 0 {
+			what, names = loss.Besides, "that"
+		} else if loss.Besides != "" {
+			what += " and " + loss.Besides
+		}
+		out.Field(label, "%s, by `%s`, %s", screen.Bad(what), text.Clip(loss.Summary, 40), text.Ago(loss.Time, now))
+		out.Field("", "%s brings back %s", screen.Inline(loss.WayBack()), names)
 		label = ""
 	}
 	if len(losses) > 3 {
@@ -215,7 +224,7 @@ type discardedJSON struct {
 func newDiscardedJSON(losses []history.Loss) []discardedJSON {
 	list := []discardedJSON{}
 	for _, loss := range losses {
-		list = append(list, discardedJSON{loss.Step, clock.Stamp(loss.Time), loss.Session, loss.Summary, loss.Paths(), "coco undo " + loss.Undo})
+		list = append(list, discardedJSON{loss.Step, clock.Stamp(loss.Time), loss.Session, loss.Summary, loss.Paths(), loss.WayBack()})
 	}
 	return list
 }

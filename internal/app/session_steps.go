@@ -14,7 +14,7 @@ import (
 
 // sessionSteps is what the report and the review page take from the history.
 type sessionSteps struct {
-	history *history.History
+	project *history.Project
 	// steps are the session's, and those that no agent made in between. Oldest first.
 	steps []history.Listed
 }
@@ -24,9 +24,10 @@ func findSessionSteps(s *subject) sessionSteps {
 	if s.isReplay() {
 		return sessionSteps{}
 	}
-	found, err := history.Find(s.ws, s.settings.History, s.now)
+	var found *history.Project
+	place, err := s.archive().Find(s.ws)
 	if err == nil {
-		err = found.Refresh()
+		found, err = place.Project()
 	}
 	var steps []history.Listed
 	if err == nil {
@@ -100,7 +101,7 @@ func (s sessionSteps) forReview() ([]review.Placed, error) {
 	for at, listed := range slices.Backward(s.steps) {
 		step := &review.Step{ID: listed.ID, By: string(listed.By), Summary: secret.Shown(listed.Summary), Discards: listed.Discard != nil, UndoneBy: listed.UndoneBy}
 		placed[at] = review.Placed{Turn: listed.Turn, Entry: review.Entry{Call: listed.Call, Time: listed.Time, Step: step}}
-		diff, err := s.history.Diff(history.Selection{ID: listed.ID})
+		diff, err := s.project.Diff(history.Selection{ID: listed.ID})
 		if err != nil {
 			return nil, err
 		}

@@ -24,6 +24,7 @@ type status struct {
 	task       string
 	others     []roster.Row // sessions that need their user
 	losses     []history.Loss
+	cover      coverStatus
 	next       advice.Step
 }
 
@@ -34,6 +35,7 @@ func Status(req Request) error {
 		return err
 	}
 	st := status{health: measureHealth(s), hatchLevel: hatch.Unknown, others: suite.Roster(s.ws, s.now).InNeed(s.session), losses: recentLosses(s)}
+	st.cover = measureCover(s)
 	if s.ws.InGit() {
 		st.findings = ctxFindings(s)
 	}
@@ -75,7 +77,7 @@ func adviceFacts(s *subject, st status) advice.Facts {
 		}
 	}
 	if len(st.losses) > 0 {
-		facts.Undo = "coco undo " + st.losses[0].Undo
+		facts.Undo = st.losses[0].WayBack()
 	}
 	if len(st.findings) > 0 {
 		facts.Rule, facts.Settles = st.findings[0].Rule, st.findings[0].Next
@@ -108,6 +110,7 @@ type statusJSON struct {
 	Task      *string          `json:"task"`
 	Others    []sessionRowJSON `json:"other_sessions"`
 	Discarded []discardedJSON  `json:"discarded"`
+	History   coverStatus      `json:"history"`
 }
 
 type statusCheckJSON struct {
@@ -129,7 +132,7 @@ func (st status) json() statusJSON {
 	report.Hatch.Level, report.Hatch.Degraded = st.hatchLevel, orEmpty(st.degraded)
 	report.Check = newCheckJSON(st.check)
 	report.Task, report.Others = orNull(st.task), newSessionsJSON(st.others).Sessions
-	report.Discarded = newDiscardedJSON(st.losses)
+	report.Discarded, report.History = newDiscardedJSON(st.losses), st.cover
 	report.Ctx.Findings = []findingJSON{}
 	for _, finding := range st.findings {
 		report.Ctx.Findings = append(report.Ctx.Findings, newFindingJSON(finding))

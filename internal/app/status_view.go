@@ -43,6 +43,7 @@ func printStatus(s *subject, st status) {
 	if st.hasUntoldLoss() {
 		s.out.Field("Missing", "%s", screen.Bad(st.health.assessment.Loss.String()))
 	}
+	st.cover.print(s.out)
 	printLosses(s.out, st.losses, s.now)
 	printOthersInNeed(s.out, st.others)
 	s.out.Say("")
@@ -64,6 +65,8 @@ func nextLine(s *subject, st status) screen.Styled {
 	switch {
 	case st.next.Command != "":
 		return screen.Compose("%s  %s", screen.Typed(st.next.Command), screen.Faint(st.next.Why))
+	case slices.ContainsFunc(st.cover.Lapses, history.Lapse.IsUrgent):
+		return "make room for the history, as above"
 	case s.session == nil:
 		return "start your agent here; coco follows it from the first prompt"
 	case s.session.State(s.now) == session.CutOff:
@@ -127,7 +130,7 @@ func (st status) checkLine() screen.Styled {
 func workLine(s *subject, st status) screen.Styled {
 	work := st.health.assessment
 	if !s.ws.InGit() {
-		return "not in a git repository, so there are no checkpoints or history"
+		return "not in a git repository, so there are no checkpoints"
 	}
 	if work == nil {
 		return "unknown (git did not answer)"

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -28,33 +29,33 @@ func ExcludedBy(ws *workspace.Workspace) string {
 
 // Excludes reports whether any of the folders is, or lies in, an excluded one.
 func (s *Settings) Excludes(dirs ...string) bool {
-	for _, pattern := range s.Hooks.Exclude {
+	if len(s.Hooks.Exclude) == 0 {
+		return false
+	}
+	excludes := s.Hooks.Excluder()
+	return slices.ContainsFunc(dirs, func(dir string) bool { return dir != "" && slices.ContainsFunc(spellings(dir), excludes) })
+}
+
+// Excluder returns a quick form of Excludes, for many paths that have no symlinks above them.
+func (h Hooks) Excluder() func(path string) bool {
+	var patterns []string
+	for _, pattern := range h.Exclude {
 		if rest, fromHome := strings.CutPrefix(pattern, "~"); fromHome {
 			home, _ := os.UserHomeDir()
 			pattern = home + rest
 		}
-		for _, dir := range dirs {
-			if dir != "" && covers(pattern, dir) {
-				return true
-			}
-		}
+		patterns = append(patterns, spellings(pattern)...)
 	}
-	return false
+	return func(path string) bool {
+		path = filepath.ToSlash(path)
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			isBelow := strings.HasPrefix(path+"/", strings.TrimSuffix(pattern, "/")+"/")
+			return isBelow || doublestar.MatchUnvalidated(pattern+"/**", path)
+		})
+	}
 }
 
-// covers tries each side both as written and with its symlinks followed.
-func covers(pattern, dir string) bool {
-	for _, pattern := range spellings(pattern) {
-		for _, dir := range spellings(dir) {
-			literal := strings.HasPrefix(dir+"/", strings.TrimSuffix(pattern, "/")+"/")
-			if literal || doublestar.MatchUnvalidated(pattern+"/**", dir) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
+// spellings gives a path both as written and with its symlinks followed.
 func spellings(path string) []string {
 	path, _ = filepath.Abs(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {

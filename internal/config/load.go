@@ -40,7 +40,7 @@ func Load(ws *workspace.Workspace) *Settings {
 	}
 	if ws != nil {
 		name := workspace.FolderName + "/" + workspace.ConfigFile
-		s.loadTOML(filepath.Join(root, name), name)
+		s.underUsersLimits(func() { s.loadTOML(filepath.Join(root, name), name) })
 	}
 	s.loadEnvironment()
 	s.checkThresholdOrder()

@@ -54,19 +54,6 @@ type Recall struct {
 	Enabled bool
 }
 
-// History configures the automatic history.
-type History struct {
-	Enabled bool
-	Days    int
-	// MaxBytes bounds the histories of all work trees together.
-	MaxBytes     int64
-	MaxFileBytes int64
-	// MaxFiles bounds the files of one step, and those of one untracked folder.
-	MaxFiles int
-	// LargeTree is the count of files past which not every call gets a step.
-	LargeTree int
-}
-
 // Hatch configures the degradation checks. A zero limit is left to the profile.
 type Hatch struct {
 	Enabled                                bool
@@ -110,7 +97,7 @@ func Defaults() *Settings {
 		Ctx:      Ctx{Enabled: true, Ctx1: true, Ctx2: true, Ctx3: true},
 		Watch:    Watch{Enabled: true},
 		Sessions: Sessions{Collisions: true},
-		History:  History{Enabled: true, Days: 14, MaxBytes: 2 << 30, MaxFileBytes: 16 << 20, MaxFiles: 5000, LargeTree: 75_000},
+		History:  History{Enabled: true, Days: 14, MaxBytes: 10 << 30, MaxFileBytes: 2 << 30, MaxFiles: 50_000, LargeTree: 200_000},
 	}
 }
 
@@ -139,7 +126,9 @@ func (s *Settings) table() []setting {
 		{"brief.summariser", (*toggle)(&s.Brief.Summariser)},
 		{"brief.pick_up", (*toggle)(&s.Brief.PickUp)},
 		{"recall.enabled", (*toggle)(&s.Recall.Enabled)},
-		{"history.enabled", (*toggle)(&s.History.Enabled)},
+		{HistoryEnabled, (*toggle)(&s.History.Enabled)},
+		{"history.include", &s.History.Include},
+		{"history.exclude", &s.History.Exclude},
 		{"history.days", (*count)(&s.History.Days)},
 		{"history.max_size", (*byteSize)(&s.History.MaxBytes)},
 		{"history.max_file_size", (*byteSize)(&s.History.MaxFileBytes)},

@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
+	"coco/internal/disk"
 	"coco/internal/session"
-	"coco/internal/snapshot"
 )
 
 // wholeUpTo is the largest file that is hashed whole. Of a larger one, only the
@@ -23,7 +23,7 @@ func (w *Live) Stat(name string) session.FileState {
 	if err != nil || !info.Mode().IsRegular() {
 		return session.FileState{}
 	}
-	state := session.FileState{Size: info.Size(), Modified: info.ModTime(), Changed: snapshot.ChangeTime(info)}
+	state := session.FileState{Size: info.Size(), Modified: info.ModTime(), Changed: disk.ChangeTime(info)}
 	var facts [24]byte
 	binary.LittleEndian.PutUint64(facts[:], uint64(state.Size))
 	binary.LittleEndian.PutUint64(facts[8:], uint64(state.Modified.UnixNano()))

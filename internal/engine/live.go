@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"time"
@@ -23,8 +24,9 @@ type Live struct {
 	Adapter    agent.Adapter
 	ProjectDir string // where the client was started; "" if unknown
 	Sessions   session.Store
-	// ChangedFiles are the names that changed since the work tree's last look; nil if that is unknown.
-	ChangedFiles []string
+	// ChangedFiles says of each name that changed since the work tree's last look whether
+	// the history takes that for the agent's doing. It is nil if there was no look.
+	ChangedFiles map[string]bool
 
 	window windowCache
 	others []*session.Record
@@ -68,7 +70,13 @@ func (w *Live) Changed(named []string) []string {
 	if w.ChangedFiles == nil {
 		return named
 	}
-	return slices.Concat(w.ChangedFiles, slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !w.isInOtherRepository(name) }))
+	return slices.Concat(slices.Sorted(maps.Keys(w.ChangedFiles)), slices.DeleteFunc(slices.Clone(named), func(name string) bool { return !w.isInOtherRepository(name) }))
+}
+
+// Verdict is the history's word on who changed a file.
+func (w *Live) Verdict(name string) (isAgents, isKnown bool) {
+	isAgents, isKnown = w.ChangedFiles[name]
+	return isAgents, isKnown
 }
 
 func (w *Live) isInOtherRepository(name string) bool {

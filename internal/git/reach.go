@@ -34,12 +34,6 @@ func (r Repo) Unreachable(tip string, limit int) ([]Commit, error) {
 	return r.log(slices.Concat([]string{"--max-count=" + strconv.Itoa(limit), tip, "--not"}, usersRefs())...)
 }
 
-// BranchTips lists the commits that the local branches are at.
-func (r Repo) BranchTips() ([]string, error) {
-	output, err := r.Run("for-each-ref", "--format=%(objectname)", "refs/heads/")
-	return strings.Fields(output), err
-}
-
 // RecentBlobs lists what the latest commits of every branch, and some more commits, changed.
 func (r Repo) RecentBlobs(more []string, limit int) ([]Difference, error) {
 	return r.logged(slices.Concat([]string{"-m", "--max-count=" + strconv.Itoa(limit)}, more, usersRefs())...)

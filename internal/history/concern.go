@@ -1,8 +1,10 @@
 package history
 
 import (
+	"os"
+	"slices"
+
 	"coco/internal/agent"
-	"coco/internal/session"
 	"coco/internal/shell"
 )
 
@@ -10,20 +12,10 @@ import (
 type Concern struct {
 	event agent.Event
 	// edits are the calls of edit tools, and writers the others that may write.
-	edits   []agent.Call
-	writers []writer
-	// Destroys is set for a command that is known to destroy work.
-	Destroys bool
+	edits, writers []agent.Call
 }
 
-// writer is a call with what it does.
-type writer struct {
-	agent.Call
-	shell shell.Command
-}
-
-// ConcernOf returns nil for an event that needs nothing of the history, such as
-// one of calls that only look. It is the only place that parses the event's commands.
+// ConcernOf returns nil for an event that needs nothing of the history, such as one of calls that only look.
 func ConcernOf(event agent.Event) *Concern {
 	c := &Concern{event: event}
 	switch event.Kind {
@@ -45,20 +37,27 @@ func ConcernOf(event agent.Event) *Concern {
 }
 
 func (c *Concern) add(tool agent.Call) {
-	command := shell.Command{Effect: shell.Writes}
 	switch {
 	case tool.Kind == agent.Edit && len(tool.Paths) > 0:
 		c.edits = append(c.edits, tool)
-		return
-	case tool.Kind == agent.Shell:
-		command = shell.Parse(tool.Command)
-	case tool.Kind != agent.Edit:
-		command.Effect = session.EffectOf(tool)
+	case tool.MayWrite():
+		c.writers = append(c.writers, tool)
 	}
-	if command.Effect != shell.Looks {
-		c.writers = append(c.writers, writer{tool, command})
-		c.Destroys = c.Destroys || command.Destroys
+}
+
+// IsKnownToDestroy reports whether the event announces a call that is known to destroy work.
+func (c *Concern) IsKnownToDestroy() bool {
+	return c.event.Kind == agent.BeforeTool && slices.ContainsFunc(c.writers, func(tool agent.Call) bool { return tool.Parsed().Destroys })
+}
+
+// endangersMuch reports whether a target is one that a call removes, or is more than the ordinary deadline can hold.
+func endangersMuch(t target) bool {
+	const largeBytes = 8 << 20
+	if t.Use == shell.Mentioned || t.Use == shell.Moved {
+		return false
 	}
+	info, err := os.Lstat(string(t.Path))
+	return err == nil && (t.Use == shell.Removed || info.IsDir() || info.Size() > largeBytes)
 }
 
 func neverRan(tool agent.Call) bool {

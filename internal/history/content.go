@@ -2,15 +2,17 @@ package history
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"slices"
 	"unicode"
 
+	"coco/internal/history/store"
 	"coco/internal/history/survey"
 )
 
 // A larger file is compared by its id alone.
-const maxComparedBytes = 1 << 20
+const maxComparedBytes = store.MaxWholeBytes
 
 // text returns a blob that the history holds, unless it is large or binary. No blob is empty text.
 func (h *History) text(id string) (content []byte, ok bool) {
@@ -25,6 +27,18 @@ func (h *History) text(id string) (content []byte, ok bool) {
 		return nil, false
 	}
 	return content, true
+}
+
+// startOf returns the first bytes of a blob, or none if it is not held.
+func (h *History) startOf(id string) []byte {
+	const startBytes = 4 << 10
+	reader, err := h.blobs.Reader(id)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = reader.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(reader, startBytes)) // what it gives is enough to compare
+	return start
 }
 
 // bag counts the lines or the words of a text, whatever their order.
@@ -117,10 +131,11 @@ func (h *History) isRewritten(change survey.Change, base string) bool {
 	const leastKept = 0.2
 	before, isText := h.text(change.Before.ID)
 	after, stillText := h.text(change.After.ID)
+	start, end := sharedEnds(before, after)
 	switch {
 	case !isText || !stillText || change.Before.LeftOut != "" || change.After.LeftOut != "":
 		return isGutted(change)
-	case bytes.HasPrefix(after, before), base == "" && sharedEnds(before, after) > len(before)/2:
+	case bytes.HasPrefix(after, before), base == "" && start+end > len(before)/2:
 		return false // as most edits show without counting words
 	}
 	change.Before.Base = base
@@ -130,13 +145,13 @@ func (h *History) isRewritten(change survey.Change, base string) bool {
 func isGutted(change survey.Change) bool { return change.After.Size < change.Before.Size/4 }
 
 // sharedEnds counts the bytes at the start and at the end that two texts have in common.
-func sharedEnds(a, b []byte) int {
-	shortest, start, end := min(len(a), len(b)), 0, 0
+func sharedEnds(a, b []byte) (start, end int) {
+	shortest := min(len(a), len(b))
 	for start < shortest && a[start] == b[start] {
 		start++
 	}
 	for start+end < shortest && a[len(a)-1-end] == b[len(b)-1-end] {
 		end++
 	}
-	return start + end
+	return start, end
 }

@@ -7,108 +7,195 @@ import (
 
 	"coco/internal/git"
 	"coco/internal/history/survey"
+	"coco/internal/secret"
 	"coco/internal/snapshot"
 )
+
+// A larger file is named, and not shown.
+const maxShownBytes = 16 << 20
 
 // Diff is what some steps changed.
 type Diff struct {
 	Steps []Listed
 	Files []string
 	Patch string
-	// Unshown names the files whose content cannot be had, or that are ignored and were not asked for.
+	// Unshown names the files whose content cannot be had, or may hold a secret and was not asked for.
 	Unshown []snapshot.Failure
+}
+
+// FileDiff is one file before and after, named as the project's home would.
+type FileDiff struct {
+	Name          string
+	Before, After git.PatchFile // with no Mode where there is no file
 }
 
 // Diff compares the files before and after the selected steps. Where it can, it
 // leaves out what others did to the same files in between.
-func (h *History) Diff(wanted Selection) (Diff, error) {
-	steps, err := h.pick(wanted)
-	if err == nil {
-		err = wanted.check(steps)
-	}
+func (p *Project) Diff(wanted Selection) (Diff, error) {
+	_, steps, err := p.Pick(wanted)
 	if err != nil {
 		return Diff{}, err
 	}
-	h.blobs.liftLimits()
-	diff := Diff{Steps: steps}
-	before, after := versions{}, versions{}
-	hidden := map[string]snapshot.LeftOut{}
-	for _, step := range steps {
-		for _, change := range step.Files {
-			path := string(change.Path)
-			switch {
-			case !wanted.covers(path), isNobodysWork(change) && !slices.Contains(wanted.Paths, path):
-			case (change.Before.Ignored || change.After.Ignored) && !slices.Contains(wanted.Paths, path):
-				hidden[path] = "is ignored, and may hold secrets; name it to see it"
-			default:
-				if err := h.extendBack(before, after, change); err != nil {
-					return diff, err
-				}
+	return p.DiffOf(steps, wanted.Paths)
+}
+
+// DiffOf is Diff for any steps, newest first.
+func (p *Project) DiffOf(steps []Listed, wanted Names) (diff Diff, err error) {
+	diff.Steps = steps
+	var files []FileDiff
+	if files, diff.Unshown, err = p.Contents(steps, wanted); err != nil || len(files) == 0 {
+		return diff, err
+	}
+	var sides [2][]git.PatchFile
+	for _, file := range files {
+		diff.Files = append(diff.Files, file.Name)
+		for i, side := range [...]git.PatchFile{file.Before, file.After} {
+			if side.Mode != "" {
+				sides[i] = append(sides[i], side)
 			}
 		}
 	}
-	for path := range after {
-		if before[path].Same(after[path]) {
-			delete(before, path)
-			delete(after, path)
-		}
+	scratch, remove, err := p.Home.scratch()
+	if err != nil {
+		return diff, err
 	}
-	var sides [2]resolved
-	for i, side := range [...]versions{before, after} {
-		if sides[i], err = h.resolve(side); err != nil {
-			return diff, err
-		}
-		maps.Copy(hidden, sides[i].missing)
-	}
-	for _, path := range slices.Sorted(maps.Keys(hidden)) {
-		diff.Unshown = append(diff.Unshown, snapshot.Failure{Path: path, Reason: string(hidden[path])})
-		delete(after, path)
-	}
-	diff.Files = slices.Sorted(maps.Keys(after))
-	diff.Patch, err = h.patch(diff.Files, sides)
+	defer remove()
+	diff.Patch, err = git.Patch(scratch, sides[0], sides[1])
 	return diff, err
 }
 
+// Contents reads the two sides of what some steps changed. It is the one way to them for anything that is shown.
+func (p *Project) Contents(steps []Listed, wanted Names) (files []FileDiff, unshown []snapshot.Failure, err error) {
+	for _, place := range p.Places() {
+		c := comparison{History: place, wanted: p.namesIn(place, wanted), before: versions{}, after: versions{}, hidden: map[string]snapshot.LeftOut{}}
+		for _, step := range steps {
+			if step.Place == place {
+				if err := c.takeIn(step.Step); err != nil {
+					return nil, nil, err
+				}
+			}
+		}
+		read, err := c.read(p.Home)
+		if err != nil {
+			return nil, nil, err
+		}
+		files = append(files, read...)
+		for _, name := range slices.Sorted(maps.Keys(c.hidden)) {
+			unshown = append(unshown, snapshot.Failure{Path: place.NameFrom(p.Home, name), Reason: string(c.hidden[name])})
+		}
+	}
+	return files, unshown, nil
+}
+
+// comparison is one place's part of a diff.
+type comparison struct {
+	*History
+	wanted        Names
+	before, after versions
+	hidden        map[string]snapshot.LeftOut
+}
+
+func (c comparison) takeIn(step *Step) error {
+	c.blobs.LiftLimits()
+	for _, change := range step.Files {
+		name := string(change.Path)
+		isAskedFor := c.wanted.spells(name)
+		switch {
+		case !c.wanted.covers(name), change.Incidental && !isAskedFor:
+		case max(change.Before.Size, change.After.Size) > maxShownBytes:
+			c.hidden[name] = "is too large to show"
+		case change.IsIgnored() && !isAskedFor:
+			c.hidden[name] = "is ignored, and may hold secrets; name it to see it"
+		case IsOutside(name) && !isAskedFor:
+			c.hidden[name] = "is outside the project, and may hold secrets; name it to see it"
+		default:
+			if err := c.extendBack(change); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // extendBack takes an earlier change into a file's two sides.
-func (h *History) extendBack(before, after versions, change survey.Change) error {
-	path := string(change.Path)
-	later, seen := before[path]
-	before[path] = change.Before
+func (c comparison) extendBack(change survey.Change) error {
+	name := string(change.Path)
+	later, seen := c.before[name]
+	c.before[name] = change.Before
 	if !seen {
-		after[path] = change.After
+		c.after[name] = change.After
 		return nil
 	}
-	version, clean, err := h.reverseFile(later, change)
+	version, clean, err := c.reverseFile(later, change)
 	if clean {
-		before[path] = version
+		c.before[name] = version
 	}
 	return err
 }
 
-func (h *History) patch(paths []string, sides [2]resolved) (string, error) {
-	if len(paths) == 0 {
-		return "", nil
-	}
-	var files [2][]git.PatchFile
-	for i, side := range sides {
-		var ids []string
-		for _, path := range paths {
-			if file := side.files[path]; file.Exists() {
-				files[i], ids = append(files[i], git.PatchFile{Path: path, Mode: file.Mode}), append(ids, file.ID)
-			}
-		}
-		err := h.source()(ids, func(at int, content io.Reader) (err error) {
-			files[i][at].Content, err = io.ReadAll(content)
-			return err
-		})
-		if err != nil {
-			return "", err
+func (c comparison) read(home *History) (files []FileDiff, err error) {
+	for name := range c.after {
+		if _, isHidden := c.hidden[name]; isHidden || c.before[name].Same(c.after[name]) {
+			delete(c.before, name)
+			delete(c.after, name)
 		}
 	}
-	scratch, remove, err := h.scratch()
+	var sides [2]map[string]git.PatchFile
+	for i, side := range [...]versions{c.before, c.after} {
+		if sides[i], err = c.readSide(side, home); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.after)) {
+		file := FileDiff{c.NameFrom(home, name), sides[0][name], sides[1][name]}
+		if c.hidden[name] == "" && !c.wanted.spells(name) && c.mayShowSecret(name, file) {
+			c.hidden[name] = "seems to hold a secret; name it to see it"
+		}
+		if c.hidden[name] == "" {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func (c comparison) readSide(side versions, home *History) (map[string]git.PatchFile, error) {
+	found, err := c.resolve(side)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	defer remove()
-	return git.Patch(scratch, files[0], files[1])
+	maps.Copy(c.hidden, found.missing)
+	var names, ids []string
+	for name, file := range found.files {
+		if file.Exists() {
+			names, ids = append(names, name), append(ids, file.ID)
+		}
+	}
+	files := map[string]git.PatchFile{}
+	if len(ids) == 0 {
+		return files, nil
+	}
+	return files, c.source()(ids, func(at int, content io.Reader) error {
+		data, err := io.ReadAll(content)
+		files[names[at]] = git.PatchFile{Path: nameInExport(c.NameFrom(home, names[at])), Mode: found.files[names[at]].Mode, Content: data}
+		return err
+	})
+}
+
+// mayShowSecret is true of what the guard keeps out of git: a file that git does not track and
+// that holds credentials by its name or its content, and a key that is new in one that it does.
+func (c comparison) mayShowSecret(name string, file FileDiff) bool {
+	base := c.before[name].Base
+	if base == "" && secret.InName(name) {
+		return true
+	}
+	for _, content := range [...][]byte{file.Before.Content, file.After.Content} {
+		if secret.InContent(string(content)) == "" {
+			continue
+		}
+		committed, _ := c.content(base) // with none, every key is new
+		if _, isNew := secret.Added(committed, content); isNew || base == "" {
+			return true
+		}
+	}
+	return false
 }

@@ -4,17 +4,29 @@ import (
 	"cmp"
 	"slices"
 
+	"coco/internal/history/survey"
+	"coco/internal/shell"
 	"coco/internal/snapshot"
 )
 
-// Discard is uncommitted work that a step destroyed, and that nothing but the history holds.
+// Discard is work that a step destroyed, and that nothing but the history holds.
 type Discard struct {
 	// Files can be brought back by undoing the step named in Undo, and NotHeld cannot.
+	// That is an earlier step for a dropped stash: the one that made it.
 	Files   []snapshot.Path `json:"files,omitempty"`
 	Undo    string          `json:"undo,omitempty"`
 	NotHeld []snapshot.Path `json:"not_held,omitempty"`
+	// Bytes is the size of Files, and Unsure is set if undo leaves some of them unless it is told to.
+	Bytes  int64 `json:"bytes,omitempty"`
+	Unsure bool  `json:"unsure,omitempty"`
 	// Commits are those that it left unreachable, newest first.
 	Commits []Commit `json:"commits,omitempty"`
+	// Pushes are the remote branches from which it took commits.
+	Pushes []ForcedPush `json:"pushes,omitempty"`
+}
+
+func (d *Discard) isEmpty() bool {
+	return len(d.Files)+len(d.NotHeld)+len(d.Commits)+len(d.Pushes) == 0
 }
 
 // Commit names a commit or a stash.
@@ -41,26 +53,36 @@ type inquiry struct {
 	*History
 	step *Step
 	call *call
+	// last is the look before the step.
+	last *survey.Tree
 }
 
 // inquire returns nil if the step discarded nothing.
-func (h *History) inquire(step *Step) (*Discard, error) {
-	q := &inquiry{History: h, step: step, call: cmp.Or(step.call, new(call))} // an edit tool has no call
+func (h *History) inquire(step *Step, last *survey.Tree) (*Discard, error) {
+	q := &inquiry{History: h, step: step, call: cmp.Or(step.call, new(call)), last: last} // an edit tool has no call
 	discard := new(Discard)
-	for _, find := range []func(*Discard) error{q.findLostFiles, q.findLostCommits, q.findDroppedStashes, q.findDroppedBranches} {
+	for _, find := range []func(*Discard) error{q.findLostFiles, q.findLostCommits, q.findDroppedStashes, q.findDroppedBranches, q.findForcedPushes} {
 		if err := find(discard); err != nil {
 			return nil, err
 		}
 	}
-	if len(discard.Files)+len(discard.NotHeld)+len(discard.Commits) == 0 && !step.DeletedRepository {
+	mayHaveLostMore := len(step.Unlisted) > 0 && q.call.isKnownToDestroy()
+	if discard.isEmpty() && !mayHaveLostMore && !q.hasLostCommitsWithRepository() {
 		return nil, nil
 	}
-	if len(discard.Files) > 0 {
+	if len(discard.Files)+len(discard.Commits) > 0 || q.canGiveRepositoryBack(step) {
 		discard.Undo = cmp.Or(discard.Undo, step.ID)
 	}
 	slices.SortFunc(discard.Files, dotfilesLast)
 	discard.Files = slices.Compact(discard.Files)
 	return discard, nil
+}
+
+func (q *inquiry) pathOf(name snapshot.Path) string { return q.names.path(name) }
+
+// writes reports whether the command spells out a file as one that it writes.
+func (q *inquiry) writes(name snapshot.Path) bool {
+	return slices.ContainsFunc(q.call.targetsOver(q.pathOf(name)), func(t target) bool { return t.Use == shell.Written && !t.Sweeps })
 }
 
 // dotfilesLast puts the work first, as a notice has room for only a few names.
@@ -94,10 +116,12 @@ func (q *inquiry) findLostFiles(discard *Discard) error {
 	for _, file := range suspects {
 		switch {
 		case file.tidied && (file.fate != deleted || !file.authored): // beside a real loss, the agent's own new files are named too
-		case file.Before.LeftOut != "":
+		case !q.blobs.Has(file.Before.ID) && file.fate != unstaged:
 			discard.NotHeld = append(discard.NotHeld, file.Path)
 		default:
 			discard.Files = append(discard.Files, file.Path)
+			discard.Bytes += file.Before.Size
+			discard.Unsure = discard.Unsure || file.Doubt != ""
 		}
 	}
 	return nil

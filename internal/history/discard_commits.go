@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -26,38 +27,34 @@ func (q *inquiry) findLostCommits(discard *Discard) error {
 	})
 	gone, err := q.goneFromFiles(changes)
 	// Giving up a rebase leaves behind only copies of commits that the branch still has.
-	isAbort := q.step.From.Branch == "" && q.state.Marks.Operation != ""
+	isAbort := q.step.From.Branch == "" && q.step.Operation != nil && q.step.Operation.Before != ""
 	isAmend := q.call.shell.Commits && !q.call.shell.Destroys
 	if err != nil || (len(discard.Files) == 0 && (len(gone) == 0 || isAbort || isAmend)) {
 		return err
 	}
 	discard.Files = append(discard.Files, gone...)
 	discard.Commits = append(discard.Commits, commits...)
-	// `git gc` will delete them in the end.
-	var before []string
-	for _, change := range q.step.Files[:min(len(q.step.Files), q.settings.MaxFiles)] {
-		before = append(before, change.Before.ID)
-	}
-	return q.borrow(before, q.settings.MaxFileBytes)
+	return nil
 }
 
-// tipsDroppedBy lists the commits that a call took the last branch away from.
-func (h *History) tipsDroppedBy(c *call) []string {
-	if len(c.Tips) == 0 {
-		return nil
+// hasLostCommitsWithRepository is false for a clone beside the agent's own place that had nothing of its own.
+func (q *inquiry) hasLostCommitsWithRepository() bool {
+	if !q.step.DeletedRepository || q.host == nil {
+		return q.step.DeletedRepository
 	}
-	now, err := h.repo.BranchTips()
-	if err != nil {
-		return nil
-	}
-	return without(c.Tips, now)
+	unpushed, err := copyOf(q.step.Unlinked.Key).Repo().WithContext(q.ctx).Unpushed(1)
+	return (err != nil || len(unpushed) > 0) && !q.isInOwnClone()
 }
 
 // findDroppedBranches names the commits of a deleted branch, unless their work is
 // in the files, as it is after a squash merge.
 func (q *inquiry) findDroppedBranches(discard *Discard) error {
-	for _, tip := range q.step.Unbranched {
-		commits, changes, err := q.leftBehind(tip)
+	for _, ref := range q.step.Refs {
+		// A branch that is moved is mostly being rebased.
+		if strings.HasPrefix(ref.Name, git.RemotePrefix) || (ref.After != "" && !q.call.shell.Destroys) {
+			continue
+		}
+		commits, changes, err := q.leftBehind(ref.Before)
 		if err != nil {
 			return err
 		}
@@ -75,15 +72,13 @@ func (q *inquiry) findDroppedBranches(discard *Discard) error {
 
 // findDroppedStashes names a stash that was dropped and not applied, and the step that made it.
 func (q *inquiry) findDroppedStashes(discard *Discard) error {
-	if len(discard.Files) > 0 {
-		return nil // a notice gives one way back
-	}
 	for _, id := range q.step.Unstashed {
 		maker := q.makerOf(id)
 		if maker == nil && !q.call.shell.Destroys {
 			continue // all worktrees share the stash, so another may have taken it
 		}
-		changes, _ := q.repo.BlobsOf(id, id+"^3") // the third parent, if there is one, has the untracked files
+		objects, _ := q.objects()
+		changes, _ := objects.BlobsOf(id, id+"^3") // the third parent, if there is one, has the untracked files
 		if len(changes) == 0 && maker != nil {
 			changes = maker.takenOut() // git has deleted it already
 		}
@@ -92,11 +87,11 @@ func (q *inquiry) findDroppedStashes(discard *Discard) error {
 		case err != nil:
 			return err
 		case len(gone) == 0:
-		case maker != nil && discard.Undo == "":
+		case maker != nil && maker.By == ByAgent && len(discard.Files) == 0:
 			discard.Files, discard.Undo = gone, maker.ID
 			discard.Commits = append(discard.Commits, Commit{id, "a stash"})
 		default:
-			discard.Commits = append(discard.Commits, Commit{id, "a stash with " + describePaths(gone)})
+			discard.Commits = append(discard.Commits, Commit{id, "a stash with " + DescribeNames(Strings(gone), 10)})
 		}
 	}
 	return nil
@@ -114,7 +109,7 @@ func (q *inquiry) makerOf(stash string) *Step {
 // takenOut lists the uncommitted work that a step took out of the files.
 func (s *Step) takenOut() (changes []git.Difference) {
 	for _, change := range s.Files {
-		if !change.Before.Committed && !isNobodysWork(change) {
+		if !change.Before.Committed && !change.Incidental {
 			changes = append(changes, git.Difference{Path: string(change.Path), From: git.Entry{ID: change.Before.Base}, To: change.Before.Entry})
 		}
 	}
@@ -123,7 +118,8 @@ func (s *Step) takenOut() (changes []git.Difference) {
 
 // leftBehind returns the commits from tip backwards that no ref leads to, and what they changed in all.
 func (q *inquiry) leftBehind(tip string) (commits []Commit, sum []git.Difference, err error) {
-	found, err := q.repo.Unreachable(tip, maxNamedCommits)
+	objects, _ := q.objects()
+	found, err := objects.Unreachable(tip, maxNamedCommits)
 	if err != nil || len(found) == 0 {
 		return nil, nil, q.repo.Err() // git fails if they are deleted already
 	}
@@ -132,7 +128,7 @@ func (q *inquiry) leftBehind(tip string) (commits []Commit, sum []git.Difference
 		commits = append(commits, Commit{commit.ID, commit.Subject})
 		ids = append(ids, commit.ID)
 	}
-	newestFirst, err := q.repo.BlobsOf(ids...)
+	newestFirst, err := objects.BlobsOf(ids...)
 	if err != nil {
 		return nil, nil, q.repo.Err()
 	}

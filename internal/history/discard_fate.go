@@ -3,9 +3,11 @@ package history
 import (
 	"bytes"
 	"slices"
+	"strings"
 
+	"coco/internal/history/kind"
+	"coco/internal/history/sqlite"
 	"coco/internal/history/survey"
-	"coco/internal/session"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
@@ -34,8 +36,7 @@ func (q *inquiry) suspects() ([]suspect, error) {
 	var changes []survey.Change
 	var bases []string
 	for _, change := range q.step.Files {
-		isWork := change.Before.Exists() && !change.Before.Committed && (change.Before.Size > 0 || change.Before.Base != "" || change.Before.IsFolder())
-		if !isWork || change.Before.SameBytes(change.After) || isNobodysWork(change) || workspace.IsBookkeeping(string(change.Path)) {
+		if !q.isWork(change) {
 			continue
 		}
 		changes = append(changes, change)
@@ -59,9 +60,48 @@ func (q *inquiry) suspects() ([]suspect, error) {
 	return append(suspects, q.unstagedVersions()...), nil
 }
 
+// isWork reports whether a change replaced something that a person might have made, and that git does not have.
+func (q *inquiry) isWork(change survey.Change) bool {
+	before, name := change.Before, string(change.Path)
+	switch {
+	case !before.Exists(), before.Committed, before.SameBytes(change.After):
+		return false
+	case before.Size == 0 && before.Base == "" && !before.IsFolder():
+		return false
+	case change.Incidental, workspace.IsBookkeeping(name), survey.IsDispensable(before.LeftOut):
+		return false
+	case change.Doubt != "" && !q.isWorthTellingInDoubt(change):
+		return false
+	case IsOutside(name):
+		// Of a repository that was held as plain files, one file stands for git's folder.
+		isGits := strings.Contains(name, "/.git/") && !strings.HasSuffix(name, "/.git/HEAD")
+		return !isGits && !kind.IsLitter(name)
+	case before.Ignored && kind.IsDatabase(name):
+		return !kind.IsForTests(name)
+	case before.Ignored:
+		return !kind.IsBuilt(name) && (q.last == nil || q.last.ClosedAbove(name) != survey.Rebuildable)
+	default:
+		return true
+	}
+}
+
+// isWorthTellingInDoubt is true where it is more likely an agent than the person that destroyed a file.
+func (q *inquiry) isWorthTellingInDoubt(change survey.Change) bool {
+	switch change.Doubt {
+	case doubtUpkeep, doubtUnnamed, doubtRestless, doubtUnseen:
+		return false
+	case doubtUnfinished:
+		return q.call.isKnownToDestroy()
+	case doubtBackground:
+		return !q.call.isUpkeep() && isGoneOrReverted(change)
+	default:
+		return true
+	}
+}
+
 // needsBase keeps git out of the usual edit, for which the committed version does not matter.
 func (q *inquiry) needsBase(change survey.Change) bool {
-	if !change.After.Exists() || change.After.Committed || q.call.shell.Destroys {
+	if !change.After.Exists() || change.After.Committed || q.call.shell.Destroys || q.isMuchEdited(change) {
 		return true
 	}
 	if !q.replaces(change) {
@@ -72,19 +112,37 @@ func (q *inquiry) needsBase(change survey.Change) bool {
 	return !bytes.HasPrefix(after, before)
 }
 
+// isMuchEdited recognises an edit tool's change that may have replaced a file's work.
+func (q *inquiry) isMuchEdited(change survey.Change) bool {
+	return q.step.call == nil && q.lostMuch(change.Before.ID, change.After.ID)
+}
+
+// isSubstantial reports whether a version has more uncommitted lines than an ordinary edit takes back.
+func (q *inquiry) isSubstantial(version survey.Version) bool {
+	return q.added(linesOf, version.Base, version.ID).size() > maxRetractedLines
+}
+
 // replaces reports whether the command plainly writes a file without reading it, as a redirect does.
 func (q *inquiry) replaces(change survey.Change) bool {
-	return !q.call.shell.InPlace && q.writes(q.call, change.Path)
+	return !q.call.shell.InPlace && q.writes(change.Path)
 }
 
 func (q *inquiry) fateOf(change survey.Change) fate {
 	switch {
+	case !change.After.Exists() && q.isCheckpointed(change):
+		return edited
 	case !change.After.Exists():
 		return deleted
 	case change.After.Size == 0 && change.Before.Size > 0:
 		return overwritten
+	case q.isMuchEdited(change) && q.isReplacedByEdit(change):
+		return overwritten
 	case q.step.call == nil, q.isReworked(change): // an edit tool has no call
 		return edited
+	case change.Glanced && !isGutted(change):
+		return edited // most likely it is the program's output
+	case kind.IsDatabase(string(change.Path)):
+		return q.fateOfDatabase(change)
 	case q.isReverted(change):
 		return reverted
 	case q.isOverwritten(change):
@@ -94,19 +152,45 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 	}
 }
 
+// isCheckpointed recognises a database's log that has gone into its file.
+func (q *inquiry) isCheckpointed(change survey.Change) bool {
+	name := string(change.Path)
+	main := snapshot.Path(sqlite.Main(name))
+	return kind.IsDatabase(name) && main != change.Path && workspace.Exists(q.pathOf(main))
+}
+
+func (q *inquiry) isReplacedByEdit(change survey.Change) bool {
+	if !q.areText(change.Before.ID, change.After.ID) {
+		return q.areText(change.Before.ID) || isGutted(change)
+	}
+	return q.isSubstantial(change.Before) && q.isRewritten(change, change.Before.Base)
+}
+
+// fateOfDatabase cannot see rows go, so it goes by the command, the file's size, and whether it is still the same file.
+func (q *inquiry) fateOfDatabase(change survey.Change) fate {
+	name := string(change.Path)
+	isReplaced := change.Before.Inode != change.After.Inode && change.After.Size < change.Before.Size
+	isAimedAt := q.call.shell.Destroys && q.call.mayChange(q.pathOf(snapshot.Path(sqlite.Main(name))))
+	if isAimedAt || (sqlite.Main(name) == name && (isGutted(change) || isReplaced)) {
+		return overwritten
+	}
+	return edited
+}
+
 // isReworked recognises what is an edit whatever comes of it: a formatter's or a
 // package manager's, and a test's or a build's of its own results.
 func (q *inquiry) isReworked(change survey.Change) bool {
 	command := q.call.shell
-	isResult := command.Check != "" && session.IsByProduct(string(change.Path))
-	return (isResult || command.IsUpkeep()) && !command.Destroys && !q.writes(q.call, change.Path)
+	isRedirected := q.writes(change.Path) && q.call.mentions(change.Path)
+	isResult := command.Check != "" && kind.IsResult(string(change.Path))
+	return (isResult || command.Formats || command.Installs) && !command.Destroys && !isRedirected
 }
 
 func (q *inquiry) isReverted(change survey.Change) bool {
 	before, after, command := change.Before, change.After, q.call.shell
 	switch {
-	case command.InPlace && !command.Destroys && q.writes(q.call, change.Path):
-		return false
+	case command.InPlace && !command.Destroys && q.writes(change.Path):
+		return after.ID == before.Base && q.isSubstantial(before)
 	case after.ID != "" && (after.ID == before.Base || after.ID == before.Staged):
 		return true
 	case !command.Destroys:
@@ -115,7 +199,7 @@ func (q *inquiry) isReverted(change survey.Change) bool {
 		return true
 	}
 	// The line may have gone on to edit what git put back.
-	isByGit := before.Base != "" && len(command.Removes) == 0 && !q.replaces(change)
+	isByGit := before.Base != "" && (command.RunsGit || !q.call.removes()) && !q.replaces(change)
 	return (isByGit || after.Committed || after.ID == after.Staged) && q.keepsWords(before, after.ID) < halfKept
 }
 
@@ -125,13 +209,17 @@ func (q *inquiry) isOverwritten(change survey.Change) bool {
 	switch {
 	case change.After.Committed, q.call.shell.InPlace && !isGutted(change):
 		return false
+	case q.replaces(change) && !q.areText(change.Before.ID, change.After.ID):
+		return isGutted(change) || !bytes.HasPrefix(q.startOf(change.After.ID), q.startOf(change.Before.ID))
 	case q.replaces(change) && change.Before.Ignored:
 		// Settings that are put back to their example keep their words, and lose their values.
 		return q.keeps(linesOf, change.Before, change.After.ID) < halfKept
-	case q.replaces(change) && q.isRewritten(change, change.Before.Base):
+	case q.replaces(change) && q.call.mentions(change.Path) && q.isRewritten(change, change.Before.Base):
 		return true
+	case change.Before.Size <= wordBytes:
+		return false
 	default:
-		return change.Before.Size > wordBytes && q.isRewritten(change, "")
+		return q.isRewritten(change, "") || (q.replaces(change) && q.isRewritten(change, change.Before.Base))
 	}
 }
 
@@ -153,7 +241,7 @@ func (q *inquiry) wasAsCommitted(file suspect) bool {
 
 // unstagedVersions finds what was staged, differed from the file, and has left the index.
 func (q *inquiry) unstagedVersions() (suspects []suspect) {
-	if q.call.shell.Commits && q.step.From != q.step.To {
+	if q.step.Unlinked.exist() || (q.call.shell.Commits && q.step.From != q.step.To) {
 		return nil
 	}
 	for _, change := range q.step.Staging {

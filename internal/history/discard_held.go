@@ -1,12 +1,17 @@
 package history
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"coco/internal/git"
 	"coco/internal/history/survey"
+	"coco/internal/shell"
 	"coco/internal/snapshot"
+	"coco/internal/workspace"
 )
 
 const (
@@ -20,6 +25,9 @@ const (
 func (q *inquiry) presentIDs() map[string]bool {
 	present := map[string]bool{}
 	for h := q.History; h != nil; h = h.host {
+		if h.tree == nil {
+			continue
+		}
 		for _, version := range h.tree.All() {
 			present[version.ID] = true
 		}
@@ -40,12 +48,52 @@ func (q *inquiry) dropMoved(suspects []suspect) []suspect {
 		switch {
 		case file.Before.ID != "" && (present[file.Before.ID] || file.After.Staged == file.Before.ID):
 			return true
-		case file.fate == deleted && q.covers(q.call, q.call.shell.Moves, file.Path) && !q.call.shell.Destroys:
-			return true // perhaps out of the work tree
+		case file.fate != unstaged && q.isMovedAway(file.Change):
+			return true
 		default:
 			return len(suspects) <= maxCompared && (q.isIn(words(), wordsOf, file.Before) || q.isIn(lines(), linesOf, file.Before))
 		}
 	})
+}
+
+// isMovedAway reports whether a file lives on where the call moved or packed it, which may be out of the place.
+func (q *inquiry) isMovedAway(change survey.Change) bool {
+	if slices.ContainsFunc(q.step.Moves, func(move survey.Move) bool { return isBelowName(string(move.From), string(change.Path)) }) {
+		return true
+	}
+	path := q.pathOf(change.Path)
+	return slices.ContainsFunc(q.call.targetsOver(path), func(t target) bool {
+		switch {
+		case t.Use != shell.Moved:
+			return false
+		case t.To == "" || t.Sweeps || (strings.Contains(string(t.To), "*") && !t.Packed):
+			return !q.call.shell.Destroys // the line does not say where
+		case t.Packed:
+			return isThere(string(t.To))
+		default:
+			return q.isAt(change.Before, string(t.To)+path[len(t.Path):])
+		}
+	})
+}
+
+// isThere takes a path in which a star may stand for a date or the like.
+func isThere(pattern string) bool {
+	matches, _ := filepath.Glob(pattern) // one that is no pattern is tried as it is
+	return len(matches) > 0 || workspace.Exists(pattern)
+}
+
+func (q *inquiry) isAt(version survey.Version, path string) bool {
+	info, err := os.Lstat(path)
+	switch {
+	case err != nil:
+		return false
+	case version.IsFolder():
+		return info.IsDir()
+	case version.ID == "" || version.Size > maxComparedBytes:
+		return info.Size() == version.Size
+	}
+	there, err := readVersion(path, q.tree.Conventions, nil)
+	return err == nil && there.ID == version.ID
 }
 
 // isIn reports whether a bag has most of a version, and most of its uncommitted part.
@@ -83,10 +131,11 @@ func (q *inquiry) gained(split func([]byte) bag, newestFirst []survey.Change) ba
 
 // dropCommitted leaves out what a commit on any branch, or a stash, holds.
 func (q *inquiry) dropCommitted(suspects []suspect) ([]suspect, error) {
-	if !q.hasObjects() {
+	objects, exist := q.objects()
+	if !exist || q.step.DeletedRepository || (!q.ws.InGit() && !q.step.Unlinked.exist()) {
 		return suspects, nil
 	}
-	recent, err := q.repo.RecentBlobs(q.tree.Stashes, maxSearchedCommits)
+	recent, err := objects.RecentBlobs(q.tree.Stashes, maxSearchedCommits)
 	if err != nil && !git.ExitedWith(err, 128) { // as it does for a broken ref, which holds nothing
 		return nil, err
 	}

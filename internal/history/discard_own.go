@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"coco/internal/history/kind"
 	"coco/internal/history/survey"
+	"coco/internal/shell"
 	"coco/internal/snapshot"
 )
 
@@ -105,7 +107,7 @@ func (s *Step) sourceOf(change survey.Change) snapshot.Path {
 func (q *inquiry) markTidied(suspects []suspect) {
 	var sweptBytes int64
 	for _, file := range suspects {
-		if file.authored && !q.call.picksOut(file.Path) && !looksLikeScratch(string(file.Path)) {
+		if file.authored && !q.call.picksOut(file.Path) && !isScratch(file.Path) {
 			sweptBytes += file.Before.Size
 		}
 	}
@@ -113,7 +115,7 @@ func (q *inquiry) markTidied(suspects []suspect) {
 	for i, file := range suspects {
 		named := q.step.call == nil || q.call.picksOut(file.Path)
 		// A folder or a pattern that took no committed file was aimed at these.
-		aimed := sparesCommitted && q.covers(q.call, q.call.shell.Removes, file.Path) && (!file.authored || sweptBytes <= maxScratchBytes)
+		aimed := sparesCommitted && q.call.aims(q.pathOf(file.Path), shell.Removed) && (!file.authored || sweptBytes <= maxScratchBytes)
 		suspects[i].tidied = q.isTidied(file, named, aimed) || (len(suspects) <= maxCompared && q.isGenerated(file.Change))
 	}
 }
@@ -122,9 +124,11 @@ func (q *inquiry) isTidied(file suspect, named, aimed bool) bool {
 	command := q.call.shell
 	switch {
 	case !file.own:
-		return file.Before.Base == "" && isLitter(string(file.Path))
-	case file.merged, file.built, file.created && looksLikeScratch(string(file.Path)), file.fate == unstaged:
+		return file.Before.Base == "" && kind.IsLitter(string(file.Path))
+	case file.merged, file.built, file.created && isScratch(file.Path), file.fate == unstaged:
 		return true
+	case file.fate == overwritten && q.step.call == nil:
+		return file.After.Size > 0 // an edit tool may rewrite what it wrote
 	case file.fate == overwritten:
 		return !isGutted(file.Change) || (file.created && file.thisTurn && file.Before.Size <= maxScratchBytes && file.After.Size > 0)
 	case !file.authored:
@@ -149,4 +153,38 @@ func (c *call) picksOut(file snapshot.Path) bool {
 		matches, _ := path.Match(word, path.Base(string(file)))
 		return matches
 	})
+}
+
+// isScratch goes by the whole name in a place, and by the last part of one elsewhere.
+func isScratch(name snapshot.Path) bool {
+	if IsOutside(string(name)) {
+		return kind.IsScratch(path.Base(string(name)))
+	}
+	return kind.IsScratch(string(name))
+}
+
+// isGenerated recognises a lock file, and code which says that a program wrote it.
+func (h *History) isGenerated(change survey.Change) bool {
+	const headerBytes = 400
+	content, _ := h.text(change.Before.ID)
+	header := strings.ToLower(string(content[:min(len(content), headerBytes)]))
+	saysSo := strings.Contains(header, "@generated") || (strings.Contains(header, "generated") && strings.Contains(header, "do not edit"))
+	return saysSo || kind.IsLock(string(change.Path))
+}
+
+// isInOwnClone reports whether the place is a repository that the session has made in this turn, and now removes.
+func (q *inquiry) isInOwnClone() bool {
+	if q.host == nil || !q.step.Unlinked.exist() || q.step.Unlinked.Own != q.step.Unlinked.Common {
+		return false
+	}
+	name := q.host.names.of(q.names.root())
+	for step, err := range q.host.newestFirst(q.host.state.Last - maxStepsOfMove) {
+		if err != nil || step.Session != q.step.Session || step.Turn != q.step.Turn {
+			continue
+		}
+		if change, isChanged := step.change(name); isChanged && change.IsCreation() {
+			return true
+		}
+	}
+	return false
 }

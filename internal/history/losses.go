@@ -5,9 +5,10 @@ import (
 	"time"
 
 	"coco/internal/clock"
-	"coco/internal/config"
+	"coco/internal/history/kind"
 	"coco/internal/session"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -15,15 +16,18 @@ const maxLosses, maxLostFiles = 10, 200
 
 // Loss is a discard that has not been undone.
 type Loss struct {
-	// Step discarded the files, and undoing Undo brings them back.
+	// Step discarded the work, and undoing Undo brings it back.
 	Step    string    `json:"step"`
 	Undo    string    `json:"undo"`
+	Unsure  bool      `json:"unsure,omitempty"`
 	Time    time.Time `json:"time"`
 	Session string    `json:"session"`
 	Summary string    `json:"summary"`
 	// Count is the number of files, of which Files has the first.
 	Count int        `json:"count"`
 	Files []LostFile `json:"files"`
+	// Besides says what else was lost, such as a branch.
+	Besides string `json:"besides,omitempty"`
 }
 
 // LostFile is a path and the id of the bytes that it lost.
@@ -41,6 +45,11 @@ func (l Loss) Paths() []string {
 	return paths
 }
 
+// WayBack is the command that brings it back.
+func (l Loss) WayBack() string {
+	return (&Step{ID: l.Undo, Discard: &Discard{Unsure: l.Unsure}}).WayBack()
+}
+
 // trackLosses notes what a step discarded, and forgets what it brought back.
 func (h *History) trackLosses(step *Step) {
 	var open []Loss
@@ -49,36 +58,50 @@ func (h *History) trackLosses(step *Step) {
 			change, changed := step.change(file.Path)
 			return changed && change.After.Exists() && (change.After.ID == file.ID || step.By == ByUndo || step.By == ByRestore)
 		})
+		isBack := len(left) == 0 && (len(loss.Files) > 0 || slices.Contains(step.attempted, loss.Undo))
 		loss.Count -= len(loss.Files) - len(left)
 		loss.Files = left
-		if len(left) > 0 && !slices.Contains(step.Undoes, loss.Undo) {
+		if !isBack && !slices.Contains(step.Undoes, loss.Undo) {
 			open = append(open, loss)
 		}
 	}
-	if discard := step.Discard; discard != nil && discard.Undo != "" {
-		loss := Loss{Step: step.ID, Undo: discard.Undo, Time: step.Time, Session: step.Session, Summary: step.Describe(80), Count: len(discard.Files)}
-		for _, path := range discard.Files[:min(len(discard.Files), maxLostFiles)] {
-			change, _ := step.change(path)
-			loss.Files = append(loss.Files, LostFile{path, change.Before.ID})
-		}
-		open = append(open, loss)
+	if step.Discard != nil && step.Discard.Undo != "" {
+		open = append(open, lossOf(step))
 	}
 	h.state.Losses = session.Latest(open, maxLosses)
 }
 
-// Losses lists the discards that have not been undone, newest first: a session's
-// own in and near a work tree, and anyone's of the last day in it.
-func Losses(ws *workspace.Workspace, settings config.History, sessionID string, now time.Time) (losses []Loss) {
+func lossOf(step *Step) Loss {
+	discard := step.Discard
+	loss := Loss{Step: step.ID, Undo: step.ID, Unsure: discard.Unsure, Time: step.Time, Session: step.Session, Summary: step.Describe(80), Count: len(discard.Files)}
+	for _, path := range discard.Files[:min(len(discard.Files), maxLostFiles)] {
+		change, _ := step.change(path)
+		loss.Files = append(loss.Files, LostFile{path, change.Before.ID})
+	}
+	if step.DeletedRepository {
+		loss.Besides = "the git repository"
+	} else if len(discard.Commits) > 0 {
+		loss.Besides = text.Count(len(discard.Commits), "commit")
+	}
+	return loss
+}
+
+// Losses lists the discards that have not been undone, newest first: a session's own
+// wherever they were, and anyone's of the last day in a place or a repository inside it.
+func (a *Archive) Losses(ws *workspace.Workspace, sessionID string) (losses []Loss) {
+	settings := a.settingsOf(ws).History
 	if !settings.Enabled {
 		return nil
 	}
-	if h, err := Find(ws, settings, now); err == nil && slices.ContainsFunc(h.openCalls(), (*call).needsLook) {
-		_ = h.Refresh() // the last look will do
+	if h, err := a.Find(ws); err == nil && slices.ContainsFunc(h.openCalls(), h.needsLook) {
+		_, _ = h.Project() // the last look will do
 	}
 	for _, other := range allStored() {
+		isHere := string(other.Root) == ws.Root || (kind.Within(ws.Root, string(other.Root)) && string(other.Repository) != ws.CommonDir)
 		for _, loss := range slices.Backward(other.Losses) {
-			isOwn := loss.Session == sessionID && now.Sub(loss.Time) <= time.Duration(settings.Days)*day && other.isNear(ws)
-			if isOwn || (string(other.Root) == ws.Root && now.Sub(loss.Time) <= day) {
+			age := a.now.Sub(loss.Time)
+			isOwn := loss.Session == sessionID && age <= time.Duration(settings.Days)*day
+			if isOwn || (isHere && age <= day) {
 				losses = append(losses, loss)
 			}
 		}
@@ -88,6 +111,19 @@ func Losses(ws *workspace.Workspace, settings config.History, sessionID string, 
 }
 
 // needsLook recognises a command that deleted the hook entries, or that the client did not outlive.
-func (c *call) needsLook() bool {
-	return len(c.Found) == 0 && (c.shell.Destroys || time.Since(c.Began) > clock.Moments(runningFor))
+func (h *History) needsLook(c *call) bool {
+	isOverdue := !c.Background && h.archive.Clock().Sub(c.Began) > clock.Moments(runningFor)
+	return len(c.Found) == 0 && (c.Ended || c.isKnownToDestroy() || isOverdue)
+}
+
+// LatestLoss is the machine's latest discard that has not been undone, if that is of the last day.
+func (a *Archive) LatestLoss() (latest Loss, isAny bool) {
+	for _, other := range allStored() {
+		for _, loss := range other.Losses {
+			if !loss.Time.Before(latest.Time) && a.now.Sub(loss.Time) <= day {
+				latest, isAny = loss, true
+			}
+		}
+	}
+	return latest, isAny
 }

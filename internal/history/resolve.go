@@ -1,19 +1,15 @@
 package history
 
 import (
-	"bytes"
 	"maps"
 	"math"
-	"os"
 	"slices"
+	"sync"
 
 	"coco/internal/git"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
 )
-
-// versions are files by their paths.
-type versions map[string]survey.Version
 
 // resolved are versions whose exact bytes are at hand.
 type resolved struct {
@@ -28,7 +24,7 @@ const onlyInGit snapshot.LeftOut = "was committed, and the repository no longer 
 // resolve finds and proves the bytes of versions. It fails if the history has lost any of its own.
 func (h *History) resolve(wanted versions) (resolved, error) {
 	r := resolved{map[string]snapshot.File{}, map[string]snapshot.LeftOut{}}
-	conversions := h.conversions(wanted)
+	conversions, dropped := h.conversions(wanted), sync.OnceValue(h.dropped)
 	var inGit, ids []string
 	for _, path := range slices.Sorted(maps.Keys(wanted)) {
 		version := wanted[path]
@@ -46,8 +42,11 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 		case version.InCommit != "" || version.ID == version.Base:
 			inGit, ids = append(inGit, path), append(ids, version.ID)
 			if !isHeld {
-				_ = os.Remove(h.blobs.Path(version.ID)) // a damaged copy must not stand before git's
+				h.blobs.Remove(version.ID) // a damaged copy must not stand before git's
 			}
+		case !isHeld && dropped()[version.ID]:
+			delete(r.files, path)
+			r.missing[path] = wasDropped
 		case !isHeld:
 			return r, DamageError{h.blobs.Path(version.ID)}
 		}
@@ -78,7 +77,7 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 // conversions finds the unread files that go through a filter, which may keep their size.
 func (h *History) conversions(wanted versions) map[string]git.Conversion {
 	unread := slices.DeleteFunc(slices.Collect(maps.Keys(wanted)), func(path string) bool { return wanted[path].InCommit == "" })
-	if len(unread) == 0 || len(h.state.Marks.Conventions.Filters) == 0 || h.abandoned {
+	if len(unread) == 0 || len(h.state.Marks.Conventions.Filters) == 0 || !h.ws.InGit() {
 		return nil
 	}
 	found, _ := h.repo.Conversions(h.state.Marks.Conventions, unread) // the next call of git reports a fault
@@ -86,10 +85,10 @@ func (h *History) conversions(wanted versions) map[string]git.Conversion {
 }
 
 func (h *History) sizesInGit(ids []string) ([]int64, error) {
-	if !h.hasObjects() {
-		return slices.Repeat([]int64{-1}, len(ids)), nil
+	if objects, exist := h.objects(); exist {
+		return objects.Sizes(ids)
 	}
-	return h.repo.Sizes(ids)
+	return slices.Repeat([]int64{-1}, len(ids)), nil
 }
 
 // checkOut makes again the bytes of committed files that git converts on their way to the disk.
@@ -101,8 +100,10 @@ func (h *History) checkOut(commit string, paths []string, wanted versions, r res
 	defer remove()
 	var files map[string]snapshot.File
 	// If the work tree or the commit is gone, the blobs may remain.
-	if reading, err := snapshot.Look(h.repo, snapshot.Options{}); err == nil {
-		files, _ = reading.CheckOut(commit, paths, scratch, h.blobs.put)
+	if objects, _ := h.objects(); h.ws.InGit() {
+		if reading, err := snapshot.Look(objects, snapshot.Options{}); err == nil {
+			files, _ = reading.CheckOut(commit, paths, scratch, h.blobs.Put)
+		}
 	}
 	for _, path := range paths {
 		version := wanted[path]
@@ -129,7 +130,7 @@ func (h *History) withCRLF(version survey.Version) (id string, fits bool) {
 	if err != nil || int64(len(content)) != version.Size {
 		return "", false
 	}
-	id, err = h.store(content)
+	id, err = h.blobs.PutBytes(h.state.Marks.Conventions, content)
 	return id, err == nil
 }
 
@@ -138,22 +139,17 @@ func (h *History) content(id string) ([]byte, error) {
 	if err := h.borrow([]string{id}, math.MaxInt64); err != nil {
 		return nil, err
 	}
-	content, err := os.ReadFile(h.blobs.Path(id))
-	if err != nil || h.disk().BlobID(content) != id {
+	content, isSound := h.blobs.Read(id)
+	if !isSound {
 		return nil, DamageError{h.blobs.Path(id)}
 	}
 	return content, nil
 }
 
-func (h *History) store(content []byte) (id string, err error) {
-	file := snapshot.File{Entry: git.Entry{ID: h.disk().BlobID(content)}}
-	return file.ID, h.blobs.put(snapshot.Content{Reader: bytes.NewReader(content), File: file, Size: int64(len(content))})
-}
-
 // source serves the bytes of resolved files.
 func (h *History) source() snapshot.Source {
-	if !h.hasObjects() {
-		return h.blobs.Serve
+	if objects, exist := h.objects(); exist {
+		return snapshot.Sources(h.blobs.Serve, objects.EachBlob)
 	}
-	return snapshot.Sources(h.blobs.Serve, h.repo.EachBlob)
+	return h.blobs.Serve
 }

@@ -3,6 +3,7 @@ package history
 import (
 	"io"
 	"maps"
+	"math"
 	"slices"
 
 	"coco/internal/git"
@@ -10,20 +11,30 @@ import (
 )
 
 // prepareStaging drops what can be staged neither from the repository nor from the history.
-func (h *History) prepareStaging(p *plan) error {
-	absent, err := h.absentFromGit(p.staging)
+func (p *plan) prepareStaging() error {
+	maps.DeleteFunc(p.staging, func(name string, staging snapshot.Staging) bool { return !p.ws.InGit() || staging == p.stageAt(name) })
+	if len(p.staging) == 0 {
+		return nil
+	}
+	if err := p.repo.CheckIndexFree(); err != nil {
+		return err
+	}
+	absent, err := p.absentFromGit(p.staging)
+	if err == nil {
+		err = p.borrow(slices.Collect(maps.Keys(absent)), math.MaxInt64)
+	}
 	for _, path := range slices.Sorted(maps.Keys(p.staging)) {
 		for _, entry := range p.staging[path].Entries(path) {
 			if !absent[entry.ID] {
 				continue
 			}
-			if !h.blobs.Has(entry.ID) {
+			if !p.blobs.Has(entry.ID) {
 				delete(p.staging, path)
 				p.done.fail(path, "had staged content that neither git nor the history holds")
 				break
 			}
-			if !h.blobs.Proves(entry.ID) {
-				return DamageError{h.blobs.Path(entry.ID)}
+			if !p.blobs.Proves(entry.ID) {
+				return DamageError{p.blobs.Path(entry.ID)}
 			}
 			p.toGiveBack = append(p.toGiveBack, entry.ID)
 		}
@@ -51,19 +62,21 @@ func (h *History) absentFromGit(staging map[string]snapshot.Staging) (map[string
 	return absent, err
 }
 
-func (h *History) restage(p *plan) (late []snapshot.Failure, err error) {
+func (p *plan) restage() error {
 	if len(p.staging) == 0 {
-		return nil, nil
+		return nil
 	}
-	if err := h.giveBack(p.toGiveBack, p.scratch); err != nil {
-		return nil, err
+	if err := p.giveBack(p.toGiveBack, p.scratch); err != nil {
+		return err
 	}
 	read := map[string]snapshot.Staging{}
 	for path := range p.staging {
 		read[path] = p.stageAt(path)
 	}
-	defer h.repo.Unwatched().RefreshIndex()
-	return snapshot.Restage(h.repo, p.staging, read, p.scratch)
+	defer p.repo.Unwatched().RefreshIndex()
+	late, err := snapshot.Restage(p.repo, p.staging, read, p.scratch)
+	p.done.Failed = append(p.done.Failed, late...)
+	return err
 }
 
 // giveBack puts blobs into the repository again.

@@ -3,10 +3,12 @@ package history
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
 )
@@ -22,7 +24,7 @@ type Moment struct {
 
 // MomentAt is the moment that an id alone stands for: just after the step, but
 // just before one that discarded work or only deleted, since nobody asks for what that left.
-func (h *History) MomentAt(id string, paths []string) (Moment, error) {
+func (h *History) MomentAt(id string, wanted Names) (Moment, error) {
 	if !h.state.hasStep(id) && id == h.LastID() {
 		return Moment{ID: id}, nil
 	}
@@ -30,8 +32,7 @@ func (h *History) MomentAt(id string, paths []string) (Moment, error) {
 	if err != nil {
 		return Moment{}, err
 	}
-	wanted := Selection{Paths: paths}
-	changes := slices.DeleteFunc(slices.Clone(step.Files), func(c survey.Change) bool { return !wanted.covers(string(c.Path)) || isNobodysWork(c) })
+	changes := slices.DeleteFunc(slices.Clone(step.Files), func(c survey.Change) bool { return !wanted.covers(string(c.Path)) || c.Incidental })
 	onlyDeleted := len(changes) > 0 && !slices.ContainsFunc(changes, func(c survey.Change) bool { return c.After.Exists() })
 	return Moment{ID: id, Before: step.Discard != nil || onlyDeleted}, nil
 }
@@ -57,16 +58,24 @@ func (h *History) MomentBefore(sessionID string, turn, call int) (Moment, error)
 	return moment, nil
 }
 
-// past is how a work tree differed at some moment from its last look.
+// past is how a place differed at some moment from its last look.
 type past struct {
 	files   versions
 	staging map[string]snapshot.Staging
-	folders []survey.FolderChange
+	folders map[string]fs.FileMode
 	head    git.Head
+	// incidental are the files that only such changes have touched since, and deleted those that went at some time.
+	incidental, deleted map[string]bool
+	// unseen are the steps since that no look came before.
+	unseen []*Step
 }
 
-func (h *History) walkBack(moment Moment, paths []string) (past, error) {
-	was := past{files: versions{}, staging: map[string]snapshot.Staging{}, head: h.tree.Head}
+// walkBack takes in a file outside the place only if it is asked for, or the moment's own step changed it.
+func (h *History) walkBack(moment Moment, wanted Names) (past, error) {
+	was := past{
+		files: versions{}, staging: map[string]snapshot.Staging{}, folders: map[string]fs.FileMode{}, head: h.tree.Head,
+		incidental: map[string]bool{}, deleted: map[string]bool{},
+	}
 	_, oldest, _ := splitID(moment.ID)
 	if !moment.Before {
 		oldest++
@@ -74,58 +83,128 @@ func (h *History) walkBack(moment Moment, paths []string) (past, error) {
 	if oldest < h.state.Unbroken {
 		return was, fmt.Errorf("the history has a gap after step %s, from when it was switched off or damaged; `coco undo %[1]s` and `coco diff %[1]s` still work", moment.ID)
 	}
-	wanted := Selection{Paths: paths}
 	ofSession := map[string]bool{}
 	for step, err := range h.newestFirst(oldest) {
 		if err != nil {
 			return was, err
 		}
-		was.head = step.From
-		for _, change := range step.Files {
-			was.files[string(change.Path)] = change.Before
-			ofSession[string(change.Path)] = ofSession[string(change.Path)] || (step.By == ByAgent && step.Session == moment.Session)
+		isWanted := func(name snapshot.Path) bool {
+			return wanted.covers(string(name)) && (!IsOutside(string(name)) || len(wanted) > 0 || step.ID == moment.ID)
 		}
-		for _, change := range step.Staging {
-			was.staging[string(change.Path)] = change.Before
+		was.takeIn(step, isWanted)
+		if step.By == ByAgent && step.Session == moment.Session {
+			for _, change := range step.Files {
+				ofSession[string(change.Path)] = ofSession[string(change.Path)] || change.Doubt == ""
+			}
+			for _, change := range step.Folders {
+				ofSession[string(change.Path)] = true
+			}
 		}
-		for _, change := range step.Folders {
-			if wanted.covers(string(change.Path)) && change.After != 0 && moment.Session == "" {
-				was.folders = append(was.folders, change)
+		if step.ID == moment.ID && step.Unseen != "" {
+			was.unseen = append(was.unseen, step)
+		}
+	}
+	if moment.Session != "" {
+		maps.DeleteFunc(was.files, func(name string, _ survey.Version) bool { return !ofSession[name] })
+		maps.DeleteFunc(was.staging, func(name string, _ snapshot.Staging) bool { return !ofSession[name] })
+		maps.DeleteFunc(was.folders, func(name string, _ fs.FileMode) bool { return !ofSession[name] })
+	}
+	for _, name := range wanted { // a file needs the folders above it as they were
+		for _, folder := range snapshot.Parents(name) {
+			if mode, err := h.folderAt(oldest, folder); err == nil && mode != 0 && h.tree.FolderMode(folder) == 0 {
+				was.folders[folder] = mode
 			}
 		}
 	}
-	isUnwanted := func(path string) bool { return !wanted.covers(path) || (moment.Session != "" && !ofSession[path]) }
-	maps.DeleteFunc(was.files, func(path string, _ survey.Version) bool { return isUnwanted(path) })
-	maps.DeleteFunc(was.staging, func(path string, _ snapshot.Staging) bool { return isUnwanted(path) })
 	return was, nil
 }
 
+func (was *past) takeIn(step *Step, isWanted func(snapshot.Path) bool) {
+	was.head = step.From
+	for _, change := range step.Files {
+		name := string(change.Path)
+		if !isWanted(change.Path) {
+			continue
+		}
+		_, isKnown := was.files[name]
+		was.incidental[name] = change.Incidental && (was.incidental[name] || !isKnown)
+		was.files[name], was.deleted[name] = change.Before, was.deleted[name] || change.IsDeletion()
+	}
+	for _, change := range step.Staging {
+		if isWanted(change.Path) {
+			was.staging[string(change.Path)] = change.Before
+		}
+	}
+	for _, change := range step.Folders {
+		if isWanted(change.Path) {
+			was.folders[string(change.Path)] = change.Before
+		}
+	}
+}
+
+// folderAt is the mode that a folder had before the step with a number, or 0 if no step since has changed it.
+func (h *History) folderAt(oldest int, name string) (mode fs.FileMode, err error) {
+	for step, err := range h.newestFirst(oldest) {
+		if err != nil {
+			return 0, err
+		}
+		if at := slices.IndexFunc(step.Folders, func(change survey.FolderChange) bool { return string(change.Path) == name }); at >= 0 {
+			mode = step.Folders[at].Before
+		}
+	}
+	return mode, nil
+}
+
 // Restore makes files as they were at a moment, and their staging too if HEAD has not moved.
-func (h *History) Restore(moment Moment, paths []string, dryRun bool) (Rewritten, error) {
-	own := &Step{Author: Author{By: ByRestore, Summary: "coco restore " + moment.ID}}
-	return h.rewrite(own, dryRun, func(p *plan) error {
-		was, err := h.walkBack(moment, paths)
+func (h *History) Restore(moment Moment, wanted Names, dryRun bool) (Rewritten, error) {
+	author := Author{By: ByRestore, Summary: "coco restore " + moment.ID}
+	return application{author: author, dryRun: dryRun, places: []*History{h}, makePlan: func(p *plan) error {
+		was, err := h.walkBack(moment, wanted)
 		if err != nil {
 			return err
 		}
-		held := slices.Collect(maps.Keys(was.files))
-		for path := range h.tree.All() {
-			held = append(held, path)
+		held := slices.AppendSeq(slices.Collect(maps.Keys(was.files)), maps.Keys(was.folders))
+		for name := range h.tree.All() {
+			held = append(held, name)
 		}
-		if err := checkHeld(moment.ID, paths, held); err != nil {
+		if err := checkHeld(moment.ID, wanted, held); err != nil {
 			return err
 		}
-		p.files, p.folders = was.files, was.folders
-		// Logs and coco's own notes go on, unless they are asked for.
-		maps.DeleteFunc(p.files, func(path string, version survey.Version) bool {
-			now := h.tree.At(path)
-			return len(paths) == 0 && now.Exists() && isNobodysWork(survey.Change{Path: snapshot.Path(path), Before: version, After: now})
-		})
+		p.folders = was.folders
 		if was.head.Commit == h.tree.Head.Commit {
 			p.staging = was.staging
-		} else {
-			p.done.Head = &was.head
+		} else if was.head.Commit != "" {
+			p.done.HeadWas = was.head.Commit
+			p.done.Advice = append(p.done.Advice, Advice{Fact: "HEAD was then " + was.head.Describe() + ". It and the staging stay as they are."})
 		}
-		return nil
-	})
+		for _, step := range was.unseen {
+			reversal{plan: p, wanted: wanted}.noteBlindSpots(step)
+		}
+		return p.goBackTo(was, wanted)
+	}}.apply()
+}
+
+func (p *plan) goBackTo(was past, wanted Names) error {
+	for _, name := range slices.Sorted(maps.Keys(was.files)) {
+		version := was.files[name]
+		isIncidental := was.incidental[name] && !wanted.spells(name) && !kind.IsDatabase(name)
+		p.optional[name] = isIncidental || survey.IsDispensable(version.LeftOut)
+		p.vanished[name] = was.deleted[name] && !p.optional[name]
+		if version.IsFolder() {
+			reversal{plan: p}.reverseUnknownFolder(survey.Change{Path: snapshot.Path(name), Before: version})
+			continue
+		}
+		now, err := p.present(name)
+		switch {
+		case err != nil:
+			return err
+		case isIncidental && now.Exists(): // logs and coco's own notes go on
+		case IsOutside(name) && !version.Exists():
+		case IsOutside(name) && now.Exists() && !version.Same(now) && !wanted.spells(name):
+			p.leave(name, "is outside the project; name it to have it replaced")
+		default:
+			p.files[name] = version
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package history
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,7 @@ import (
 
 const (
 	stateFile     = "state"
-	formatVersion = 1
+	formatVersion = 2
 	checksumBytes = 4
 )
 
@@ -38,23 +39,38 @@ type state struct {
 	First    int    `json:"first"`
 	Last     int    `json:"last"`
 	Unbroken int    `json:"unbroken"`
+	// Order is that of the last step.
+	Order int64 `json:"order,omitempty"`
 
 	// Bytes is about the size of the store, and Grown how much of it came since it was tidied.
 	Bytes int64 `json:"bytes"`
 	Grown int64 `json:"grown"`
 
-	Losses []Loss       `json:"losses,omitempty"`
-	Marks  survey.Marks `json:"marks"`
+	// Copies are the keys of the repositories that have stood here, each of which has a copy of its git folder.
+	Copies []string `json:"copies,omitempty"`
+	// Restless are the ignored files that have lately changed outside any call, once for each time.
+	Restless []snapshot.Path `json:"restless,omitempty"`
+	Lapses   []Lapse         `json:"lapses,omitempty"`
+	Losses   []Loss          `json:"losses,omitempty"`
+	Marks    survey.Marks    `json:"marks"`
 }
 
 // setup is where the last look was taken and under what settings, for whoever opens the history from elsewhere.
 type setup struct {
-	Root       snapshot.Path `json:"root"`
+	Root     snapshot.Path `json:"root"`
+	RootMode fs.FileMode   `json:"root_mode,omitempty"`
+	// Repository is the git folder that the place has, or last had.
 	Repository snapshot.Path `json:"repository"`
+	// Git is zero if the place had no repository.
+	Git GitFolders `json:"git,omitzero"`
+	// IsCopyBehind is set if the copy of the git folder could not be brought up to date.
+	IsCopyBehind bool `json:"copy_behind,omitempty"`
 	// Keeping is false if history was switched off.
 	Keeping  bool  `json:"keeping"`
 	Days     int   `json:"days"`
 	MaxBytes int64 `json:"max_bytes"`
+	// Rules stands for the settings that say which files are watched.
+	Rules string `json:"rules,omitempty"`
 }
 
 func (s *state) idOf(number int) string { return s.Tag + strconv.Itoa(number) }
@@ -94,22 +110,26 @@ func (h *History) load() error {
 	if err != nil || survey.Checksum(body) != binary.LittleEndian.Uint32(data[len(body):]) {
 		return survey.ErrDamaged
 	}
+	found.upgrade()
 	// The data is never written again, and a copy would cost as much as the read.
 	h.state, h.tree = found, survey.Decode(found.Marks, unsafe.String(unsafe.SliceData(tree), len(tree)))
-	h.stateBytes = len(data)
+	h.stateBytes, h.lookedBefore = len(data), cmp.Or(h.lookedBefore, found.Looked)
 	return nil
 }
 
 // peek reads only the first line of a history's state.
 func peek(dir string) (found state, ok bool) {
-	file, err := os.Open(filepath.Join(dir, stateFile))
+	file, err := os.OpenInRoot(dir, stateFile) // unlike os.Open, this lets Windows replace the file meanwhile
 	if err != nil {
 		return found, false
 	}
 	defer file.Close()
 	header, _ := bufio.NewReader(file).ReadBytes('\n')
-	err = json.Unmarshal(header, &found)
-	return found, err == nil && found.Version == formatVersion
+	if json.Unmarshal(header, &found) != nil || found.Version < 1 || found.Version > formatVersion {
+		return found, false
+	}
+	found.upgrade()
+	return found, true
 }
 
 func (h *History) save() error {

@@ -1,224 +1,294 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"coco/internal/git"
+	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
-	"coco/internal/text"
+	"coco/internal/workspace"
 )
 
 // Undone is what an undo did.
 type Undone struct {
 	Rewritten
+	// Anchor is the step that was asked for, and the names are those of its place, unless the project's home has a part.
+	Anchor Listed
+	Place  *History
 	// Steps are those selected, newest first. One with UndoneBy was reversed before.
 	Steps []Listed
+	// Earlier is the agent's step before them, if they are not undone whole.
+	Earlier string
+}
+
+// ConflictError is an undo that later edits stand in the way of.
+type ConflictError struct {
+	Step  string
+	Names []string
+}
+
+func (e ConflictError) Error() string {
+	return fmt.Sprintf("later edits to %s conflict with step %s, so nothing was changed; `coco diff %[2]s` shows the step, "+
+		"`coco undo %[2]s PATH...` undoes it for other files, and `coco restore --before %[2]s PATH` replaces a file with what it was",
+		DescribeNames(e.Names, 10), e.Step)
 }
 
 // Undo reverses steps, and keeps what was done since. On a conflict it changes nothing.
-func (h *History) Undo(wanted Selection, dryRun bool) (Undone, error) {
-	var undone Undone
-	own := &Step{Author: Author{By: ByUndo}}
-	var err error
-	undone.Rewritten, err = h.rewrite(own, dryRun, func(p *plan) error {
-		steps, err := h.pickToUndo(wanted)
-		if err != nil {
-			return err
-		}
-		undone.Steps = steps
-		own.Summary = "coco undo " + steps[0].ID
-		if wanted.Turn {
-			own.Summary = "coco undo --turn " + steps[0].ID
-		}
-		for _, step := range steps {
-			if step.UndoneBy != "" {
-				continue
-			}
-			if err := h.reverse(p, step.Step, wanted); err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(step.Paths(), func(path string) bool { return !wanted.covers(path) }) {
-				own.Undoes = append(own.Undoes, step.ID)
-			}
-			if step.From != step.To && step.From.Commit != h.tree.Head.Commit {
-				p.done.Head = h.ifStillThere(step.From)
-			}
-		}
-		return nil
-	})
+func (p *Project) Undo(wanted Selection, dryRun bool) (undone Undone, err error) {
+	if undone.Anchor, undone.Steps, err = p.Pick(wanted); err != nil {
+		return undone, err
+	}
+	withMaker, err := p.withMakerOfStash(undone.Anchor, undone.Steps, wanted)
+	if err != nil {
+		return undone, err
+	}
+	undone.Place, undone.Rewritten, err = p.reverseAll(withMaker, undone.Anchor, wanted, dryRun)
+	if _, isConflict := errors.AsType[ConflictError](err); isConflict && len(withMaker) > len(undone.Steps) {
+		undone.Place, undone.Rewritten, err = p.reverseAll(undone.Steps, undone.Anchor, wanted, dryRun)
+	}
+	if err == nil && !undone.IsWhole() && undone.Anchor.By == ByAgent {
+		undone.Earlier = p.before(undone.Steps)
+	}
 	return undone, err
 }
 
-func (h *History) pickToUndo(wanted Selection) ([]Listed, error) {
-	steps, err := h.pick(wanted)
+// withMakerOfStash adds the step that made a stash to the one that dropped it. That gives the work back as files too.
+func (p *Project) withMakerOfStash(anchor Listed, steps []Listed, wanted Selection) ([]Listed, error) {
+	discard := anchor.Discard
+	if wanted.Turn || discard == nil || discard.Undo == anchor.ID || !anchor.Place.state.hasStep(discard.Undo) {
+		return steps, nil
+	}
+	maker, err := p.Step(discard.Undo)
 	if err != nil {
 		return nil, err
 	}
-	// Dropping a stash changes no file; the step that made the stash did.
-	if discard := steps[0].Discard; !wanted.Turn && discard != nil && discard.Undo != "" && discard.Undo != steps[0].ID {
-		wanted.ID = discard.Undo
-		return h.pick(wanted)
-	}
-	return steps, wanted.check(steps)
+	maker.Stashed = nil // the stash is to stay
+	return append(slices.Clone(steps), maker), nil
 }
 
-// check refuses paths that none of some steps changed.
-func (s Selection) check(steps []Listed) error {
-	for _, path := range s.Paths {
-		one := Selection{Paths: []string{path}}
-		if s.ID != "" && !slices.ContainsFunc(steps, func(step Listed) bool { return one.touches(step.Step) }) {
-			return fmt.Errorf("step %s did not change %s; `coco history PATH` lists the steps that did", s.ID, text.Path(path))
+func (p *Project) reverseAll(steps []Listed, anchor Listed, wanted Selection, dryRun bool) (*History, Rewritten, error) {
+	summary := "coco undo " + anchor.ID
+	if wanted.Turn {
+		summary = "coco undo --turn " + anchor.ID
+	}
+	places := []*History{anchor.Place}
+	for _, step := range steps {
+		if step.Place == p.Home && places[0] != p.Home {
+			places = slices.Insert(places, 0, p.Home)
+		} else if !slices.Contains(places, step.Place) {
+			places = append(places, step.Place)
 		}
 	}
-	return nil
+	done, err := application{author: Author{By: ByUndo, Summary: summary}, dryRun: dryRun, places: places, makePlan: func(target *plan) error {
+		r := reversal{plan: target, wanted: p.namesIn(target.History, wanted.Paths), takesUnsure: wanted.Unsure}
+		for _, step := range steps {
+			if step.Place != target.History || step.UndoneBy != "" {
+				continue
+			}
+			if err := r.reverse(step.Step); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}.apply()
+	return places[0], done, err
 }
 
-// reverse adds to a plan what takes one step back.
-func (h *History) reverse(p *plan, step *Step, wanted Selection) error {
+// reversal adds to a plan what takes steps back, the newest first.
+type reversal struct {
+	*plan
+	wanted      Names
+	takesUnsure bool
+}
+
+func (r reversal) reverse(step *Step) error {
+	r.own.attempted = append(r.own.attempted, step.ID)
+	if len(r.wanted) == 0 {
+		r.reverseGit(step)
+	}
+	moved := r.reverseMoves(step)
 	var conflicts []string
 	for _, change := range step.Files {
-		path := string(change.Path)
-		if !wanted.covers(path) {
+		name := string(change.Path)
+		if !r.wanted.covers(name) || moved(name) {
 			continue
 		}
-		now, planned := p.files[path]
-		if !planned {
-			now = h.tree.At(path)
-		}
-		version, clean, err := h.reverseFile(now, change)
-		switch {
-		case err != nil:
-			return err
-		case clean:
-			p.files[path] = version
-		case !isNobodysWork(change):
-			conflicts = append(conflicts, path)
-		}
-	}
-	if len(conflicts) > 0 {
-		return fmt.Errorf("later edits to %s conflict with step %s, so nothing was changed; `coco diff %[2]s` shows the step, "+
-			"`coco undo %[2]s PATH...` undoes it for other files, and `coco restore --before %[2]s PATH` replaces a file with what it was",
-			text.Paths(conflicts, 10), step.ID)
-	}
-	for _, change := range step.Staging {
-		if !wanted.covers(string(change.Path)) {
-			continue
-		}
-		if err := h.reverseStaging(p, change); err != nil {
-			return err
-		}
-	}
-	for _, change := range step.Folders {
-		info := h.disk().Lstat(string(change.Path))
-		isAsLeft := (change.After == 0 && (info == nil || !info.IsDir())) || (info != nil && info.Mode().Perm() == change.After.Perm())
-		if wanted.covers(string(change.Path)) && isAsLeft {
-			p.folders = append(p.folders, change)
-		}
-	}
-	return nil
-}
-
-// reverseFile takes a change out of a later version of its file.
-func (h *History) reverseFile(now survey.Version, change survey.Change) (version survey.Version, clean bool, err error) {
-	before, after := change.Before, change.After
-	switch {
-	case before.Same(now):
-		return now, true, nil
-	case after.Same(now), now.LeftOut != "":
-		return before, true, nil // prepare names a file that cannot be saved first
-	case before.LeftOut != "" && after.Exists() == now.Exists():
-		return before, true, nil // and one that was never held
-	}
-	switch {
-	case !now.Exists() && before.SameBytes(after):
-		return now, true, nil
-	case !now.Exists() || after.LeftOut != "":
-		return now, false, nil
-	case now.SameBytes(after):
-		version, clean = before, true
-	case now.SameBytes(before), before.SameBytes(after):
-		version, clean = now, true
-	case before.Exists() && after.Exists() && !slices.Contains([]git.Mode{now.Mode, before.Mode, after.Mode}, git.Symlink):
-		version, clean, err = h.merge(string(change.Path), now, after, before)
-	}
-	if !clean || !version.Exists() || version.Mode == git.Symlink || now.Mode == git.Symlink {
-		return version, clean, err
-	}
-	version.Mode, version.Perm = now.Mode, now.Perm
-	if after.Exists() && now.Perm == after.Perm {
-		version.Mode, version.Perm = before.Mode, before.Perm
-	}
-	return version, true, nil
-}
-
-// merge applies to ours what changed from base to theirs.
-func (h *History) merge(path string, ours, base, theirs survey.Version) (survey.Version, bool, error) {
-	var contents [3][]byte
-	for i, version := range [...]survey.Version{ours, base, theirs} {
-		found, err := h.resolve(versions{path: version})
-		file, held := found.files[path]
-		if err != nil || !held {
-			return ours, false, err
-		}
-		if contents[i], err = h.content(file.ID); err != nil {
-			return ours, false, err
-		}
-	}
-	scratch, remove, err := h.scratch()
-	if err != nil {
-		return ours, false, err
-	}
-	defer remove()
-	merged, clean, err := git.Merge(scratch, contents[0], contents[1], contents[2])
-	if !clean {
-		return ours, false, err
-	}
-	version := survey.Version{File: ours.File, Size: int64(len(merged)), Ignored: ours.Ignored}
-	version.ID, err = h.store(merged)
-	return version, true, err
-}
-
-// reverseStaging takes a change out of the index. Later staging that it cannot be merged with stays.
-func (h *History) reverseStaging(p *plan, change survey.Restaging) error {
-	path := string(change.Path)
-	now, planned := p.staging[path]
-	if !planned {
-		now = p.stageAt(path)
-	}
-	if now == change.After || now == change.Before || h.abandoned {
-		p.staging[path] = change.Before
-		return nil
-	}
-	// With Base set, a version may come from the repository.
-	staged := func(staging snapshot.Staging) survey.Version {
-		entry := staging.Stages[0]
-		return survey.Version{File: snapshot.File{Entry: entry}, Base: entry.ID, Size: h.blobs.Size(entry.ID)}
-	}
-	isText := func(staging snapshot.Staging) bool { return strings.HasPrefix(string(staging.Stages[0].Mode), "100") }
-	if isText(now) && isText(change.After) && isText(change.Before) {
-		merged, clean, err := h.merge(path, staged(now), staged(change.After), staged(change.Before))
+		isClean, err := r.reverseChange(step, change)
 		if err != nil {
 			return err
 		}
-		if clean {
-			now.Stages[0].ID = merged.ID
-			p.staging[path] = now
-			return nil
+		switch {
+		case isClean, r.git.repository.exist(): // once that is back, all is planned anew
+		case len(r.restored) > 0: // it is too late to change nothing
+			r.leave(name, "conflicts with what is there now; `coco restore --before ID PATH` replaces that")
+		default:
+			conflicts = append(conflicts, name)
 		}
 	}
-	if !slices.Contains(p.done.StagedSince, path) {
-		p.done.StagedSince = append(p.done.StagedSince, path)
+	if len(conflicts) > 0 {
+		return ConflictError{step.ID, conflicts}
+	}
+	for _, change := range step.Staging {
+		if r.wanted.covers(string(change.Path)) {
+			if err := r.reverseStaging(change); err != nil {
+				return err
+			}
+		}
+	}
+	r.reverseFolders(step, moved)
+	r.noteBlindSpots(step)
+	if !slices.ContainsFunc(step.Paths(), func(name string) bool { return !r.wanted.covers(name) }) {
+		r.own.Undoes = append(r.own.Undoes, step.ID)
 	}
 	return nil
 }
 
-// ifStillThere is nil for a HEAD whose commit git no longer has, as nobody can go back to it.
-func (h *History) ifStillThere(head git.Head) *git.Head {
-	if _, err := h.repo.Recent(head.Commit, 1); err != nil {
-		return nil
+// reverseChange plans one file. It reports false if later edits are in the way.
+func (r reversal) reverseChange(step *Step, change survey.Change) (isClean bool, err error) {
+	name := string(change.Path)
+	isAskedFor := r.wanted.spells(name)
+	if change.Incidental && !isAskedFor && !r.isWanted(name) {
+		r.optional[name] = true
+	} else {
+		delete(r.optional, name)
 	}
-	return &head
+	r.vanished[name] = change.IsDeletion() && !survey.IsDispensable(change.Before.LeftOut)
+	if change.Before.IsFolder() || change.After.IsFolder() {
+		r.reverseUnknownFolder(change)
+		if change.Before.IsFolder() || !change.Before.Exists() {
+			return true, nil
+		}
+	}
+	now, err := r.planned(name)
+	switch {
+	case err != nil || change.Before.Same(now):
+		return true, err
+	case change.Doubt != "" && !r.takesUnsure && !isAskedFor:
+		r.leaveUnsure(name, change.Doubt)
+		return true, nil
+	case IsOutside(name):
+		r.reverseOutside(change, now)
+		return true, nil
+	case kind.IsDatabase(name) && !r.optional[name]:
+		return r.reverseDatabase(step, change)
+	}
+	version, isClean, err := r.reverseFile(now, r.withKnownAfter(change, now))
+	if isClean {
+		r.files[name] = version
+	}
+	return isClean || r.optional[name], err
+}
+
+// isWanted reports whether a later step of the same undo has made a file one that matters.
+func (r reversal) isWanted(name string) bool {
+	_, isPlanned := r.files[name]
+	return isPlanned && !r.optional[name]
+}
+
+func (r reversal) leaveUnsure(name, doubt string) {
+	if r.optional[name] || slices.Contains(r.done.Unsure, name) {
+		return
+	}
+	r.done.Unsure = append(r.done.Unsure, name)
+	r.done.fail(name, snapshot.LeftOut(doubt))
+}
+
+// withKnownAfter fills in what a step left unread, if that very file is what there is now.
+func (r reversal) withKnownAfter(change survey.Change, now survey.Version) survey.Change {
+	after, name := change.After, string(change.Path)
+	if after.LeftOut == "" {
+		return change
+	}
+	_, isPlanned := r.files[name]
+	isSameFile := after.Inode == now.Inode && after.Size == now.Size
+	if after.Stamp == r.tree.StampAt(name) || (isSameFile && (isPlanned || after.Stamp == 0)) {
+		change.After = now
+	}
+	return change
+}
+
+// reverseUnknownFolder can only say what it cannot do. A folder that can be rebuilt is no loss where it has come.
+func (r reversal) reverseUnknownFolder(change survey.Change) {
+	name := string(change.Path)
+	isThere := folderMode(r.names.path(change.Path)) != 0
+	switch {
+	case change.Before.IsFolder() && !isThere && change.Before.LeftOut == survey.Rebuildable:
+		r.leave(name, "was not held, as it can be rebuilt; install or build again")
+	case change.Before.IsFolder() && !isThere:
+		r.leave(name, "was never held, as it "+change.Before.LeftOut)
+	case change.IsCreation() && isThere && change.After.LeftOut != survey.Rebuildable:
+		r.leave(name, "cannot be saved first, as it "+change.After.LeftOut)
+	}
+}
+
+// reverseOutside only puts back what the step destroyed, and replaces nothing newer.
+func (r reversal) reverseOutside(change survey.Change, now survey.Version) {
+	name := string(change.Path)
+	switch {
+	case !change.Before.Exists():
+		r.leave(name, "is outside the project, where undo deletes nothing")
+	case !now.Exists(), change.After.Same(now):
+		r.files[name] = change.Before
+	default:
+		r.leave(name, "is outside the project and has changed since, so it is not replaced")
+	}
+}
+
+// reverseMoves plans the renames, and returns a test for the files that they take along.
+func (r reversal) reverseMoves(step *Step) (moved func(name string) bool) {
+	var taken []string
+	for _, move := range slices.Backward(step.Moves) {
+		if !r.wanted.covers(string(move.From)) && !r.wanted.covers(string(move.To)) {
+			continue
+		}
+		back := survey.Move{From: move.To, To: move.From}
+		isThere := workspace.Exists(r.names.path(back.From)) || slices.ContainsFunc(r.renames, func(later survey.Move) bool { return later.To == back.From })
+		switch {
+		case isThere:
+			r.renames = append(r.renames, back)
+			taken = append(taken, string(move.From), string(move.To))
+		case !workspace.Exists(r.names.path(back.To)):
+			r.done.fail(string(move.From), snapshot.LeftOut("was moved to "+Shown(string(move.To))+", and is no longer there"))
+		}
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(taken, func(folder string) bool { return isBelowName(folder, name) })
+	}
+}
+
+// reverseFolders plans the folders that are selected, or on the way to a file that is.
+func (r reversal) reverseFolders(step *Step, moved func(string) bool) {
+	for _, change := range step.Folders {
+		name := string(change.Path)
+		isOnTheWay := slices.ContainsFunc(r.wanted, func(wanted string) bool { return isBelowName(name, wanted) })
+		if moved(name) || (!r.wanted.covers(name) && (!isOnTheWay || (change.Before != 0 && change.After != 0))) {
+			continue
+		}
+		now, isPlanned := r.folders[name]
+		if !isPlanned {
+			now = r.presentFolder(name)
+		}
+		// Another mode since is later work. A deleted folder gets its own back even if it has been made anew, as it may have been private.
+		if change.Before == 0 || now.Perm() == change.After.Perm() || (change.After == 0 && !isPlanned) {
+			r.folders[name] = change.Before
+		}
+	}
+}
+
+func (r reversal) noteBlindSpots(step *Step) {
+	if len(r.wanted) > 0 {
+		return
+	}
+	if step.Unseen != "" {
+		r.noteGap("coco could not look at the files just before step " + step.ID + ", as " + step.Unseen +
+			". Anything that was saved since the look before that, and that the call destroyed, is not in the history.")
+	}
+	for _, folder := range step.Unlisted {
+		r.done.fail(string(folder), "was not held whole, as there was no time before the command")
+	}
+	for _, what := range step.Beyond {
+		r.noteGap("Step " + step.ID + " may have destroyed " + what + ", which is beyond the reach of the history.")
+	}
 }

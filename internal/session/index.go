@@ -92,6 +92,11 @@ func addToIndex(ws *workspace.Workspace, added ...indexEntry) error {
 	return errand.Allow(ws)
 }
 
+// ListIn has a session listed in another work tree than its own, in which it changes files.
+func ListIn(ws *workspace.Workspace, id string, now time.Time) error {
+	return addToIndex(ws, indexEntry{id, now})
+}
+
 // keepIndexed enters a session that is active in the store's work tree.
 func (s Store) keepIndexed(record *Record) error {
 	if record.Root != s.ws.Root || record.IsNew() {

@@ -21,9 +21,6 @@ type Judged struct {
 	key uint32 // equal for the same call
 }
 
-// EffectOf says what a call can do to files that it does not name.
-func EffectOf(call agent.Call) shell.Effect { return call.Parsed().Effect }
-
 func isPlanning(call agent.Call) bool { return call.ReplacesTodos || len(call.Todos) > 0 }
 
 func judge(call agent.Call, root string) Judged {

@@ -3,11 +3,11 @@ package session
 import (
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"coco/internal/agent"
 	"coco/internal/clock"
+	"coco/internal/history/kind"
 	"coco/internal/shell"
 	"coco/internal/text"
 )
@@ -49,7 +49,7 @@ type cause struct {
 func (c cause) explains(name string, state FileState) bool {
 	tooEarly := state.Exists() && state.Changed.Before(c.from)
 	tooLate := !c.to.IsZero() && state.Changed.After(c.to)
-	return !tooEarly && !tooLate && (c.effect == shell.Writes || (c.effect == shell.Builds && IsByProduct(name)))
+	return !tooEarly && !tooLate && (c.effect == shell.Writes || (c.effect == shell.Builds && kind.IsResult(name)))
 }
 
 // follow takes in the starts and ends of calls, and returns the causes of the
@@ -143,14 +143,3 @@ func (l *look) outsider(file File, state FileState, sum uint32) (author Author, 
 
 // isLog recognises where a command's output was sent, which is no edit.
 func isLog(name string) bool { return text.Words(".log .out").Has(path.Ext(name)) }
-
-// IsByProduct reports whether a run of tests or a compiler may have written a file.
-func IsByProduct(name string) bool {
-	const endings text.Words = "log out lock sum snap xml json html info csv db pyc"
-	const folders text.Words = "dist build target out output coverage testdata fixtures generated tmp log logs"
-	name = strings.ToLower(name)
-	ending, base := strings.TrimPrefix(path.Ext(name), "."), path.Base(name)
-	isMarked := func(mark string) bool { return strings.Contains(base, mark) }
-	return ending == "" || endings.Has(ending) || folders.HasAny(strings.Split(path.Dir(name), "/")) ||
-		slices.ContainsFunc([]string{"generated", ".gen.", "_gen.", ".pb.", "output", "result", "report"}, isMarked)
-}

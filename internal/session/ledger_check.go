@@ -54,7 +54,11 @@ func (l *look) noteUntracked(names []string) {
 	}
 }
 
+// isOwn takes the history's word. It has none for a call that only the transcript shows, or a look that was late.
 func (l *look) isOwn(name string, state FileState) bool {
+	if isAgents, isKnown := l.disk.Verdict(name); isKnown {
+		return isAgents
+	}
 	return slices.ContainsFunc(l.causes, func(c cause) bool { return c.explains(name, state) })
 }
 

@@ -26,6 +26,7 @@ func newScriptedDisk() *scriptedDisk {
 
 func (d *scriptedDisk) Disk() Disk                         { return d }
 func (d *scriptedDisk) Stat(name string) FileState         { return d.states[name] }
+func (d *scriptedDisk) Verdict(string) (bool, bool)        { return false, false }
 func (d *scriptedDisk) Changed(named []string) []string    { return named }
 func (d *scriptedDisk) Clock() time.Time                   { return d.clock }
 func (*scriptedDisk) GitMark() string                      { return "" }

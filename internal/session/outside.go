@@ -27,7 +27,7 @@ func NameOf(world World, whole string, byEditTool bool) string {
 		return ""
 	case inside:
 		return name
-	case !IsOutside(name) || isLog(name) || isNotes(name):
+	case !IsOutside(name) || isLog(name) || IsClientNotes(name):
 		return ""
 	case isScratch(name, world.Root(), byEditTool):
 		return ""
@@ -57,8 +57,8 @@ func (r *Record) noteOutside(call Judged, dir string, world World) {
 	}
 }
 
-// isNotes recognises what a client keeps for its agent, such as a plan or a memory, and coco's own files.
-func isNotes(name string) bool {
+// IsClientNotes recognises what a client keeps for its agent, such as a plan or a memory, and coco's own files.
+func IsClientNotes(name string) bool {
 	const kept text.Words = "plans projects todos memory memories tmp session-state"
 	parts := strings.Split(name, "/")
 	for at, part := range parts[:len(parts)-1] {

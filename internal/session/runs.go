@@ -120,6 +120,12 @@ func (r *Record) recordCheck(check Check, now time.Time) {
 	r.logRun(check, now)
 }
 
+// NoteRewrite takes in that an undo or a restore has changed files, so that no earlier run vouches for them.
+func (r *Record) NoteRewrite() {
+	r.Revision++
+	r.outdateRuns()
+}
+
 // outdateRuns notes that files have changed since every run so far.
 func (r *Record) outdateRuns() {
 	if !checksSection.IsEmpty(r) {

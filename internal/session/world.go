@@ -21,6 +21,8 @@ type Disk interface {
 	// Changed names the files that changed since the work tree was last looked at,
 	// given those that the commands since then plainly write.
 	Changed(named []string) []string
+	// Verdict is the history's word on whether a change that this event finds is the agent's.
+	Verdict(name string) (isAgents, isKnown bool)
 	// Clock is the real time of the event, by which files' times go.
 	Clock() time.Time
 	// GitMark stands for where HEAD has been so far.

@@ -36,6 +36,10 @@ type Reading struct {
 	// Odd holds the files and folders whose content cannot be had.
 	Odd map[string]LeftOut
 
+	// KeepsFolders has Rewrite leave the folders that it empties, and MayWriteGit
+	// lets it put back the files of a repository that was held as plain files.
+	KeepsFolders, MayWriteGit bool
+
 	repo    git.Repo
 	root    string
 	flagged []git.IndexEntry

@@ -10,12 +10,13 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"coco/internal/disk"
 	"coco/internal/git"
 )
 
 const (
 	// A larger file is read twice, to name it and to keep it, rather than held in memory.
-	maxBufferedBytes = 16 << 20
+	maxBufferedBytes = 4 << 20
 	readAttempts     = 3
 )
 
@@ -41,9 +42,9 @@ func (r *Reading) Read(paths []string, keep Keep) error {
 
 // Hash returns what some paths are at this moment, less the odd ones. The Reading stays as it is.
 func (r *Reading) Hash(paths []string) (map[string]File, error) {
-	disk := InFolder(r.root, r.Conventions)
-	err := disk.Read(paths, nil)
-	return disk.Files, err
+	now := InFolder(r.root, r.Conventions)
+	err := now.Read(paths, nil)
+	return now.Files, err
 }
 
 // Probe puts a file in Odd if it cannot be opened, and reads none of it.
@@ -54,7 +55,7 @@ func (r *Reading) Probe(name string) {
 		if file, err = os.OpenFile(r.abs(name), os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil {
 			_ = file.Close()
 		}
-	} else if err == nil && info.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0 {
+	} else if err == nil && disk.IsSpecial(info.Mode()) {
 		r.Odd[name] = Special
 	}
 	if errors.Is(err, fs.ErrPermission) {
@@ -81,7 +82,7 @@ func (r *Reading) readPath(name string, keep Keep) (File, error) {
 // isUnwritten compares two descriptions of a file. No program can set the time
 // of change, so `cp -p` and `touch` do not hide a write.
 func isUnwritten(was, now fs.FileInfo) bool {
-	return os.SameFile(was, now) && was.Size() == now.Size() && was.ModTime().Equal(now.ModTime()) && ChangeTime(was).Equal(ChangeTime(now))
+	return os.SameFile(was, now) && was.Size() == now.Size() && was.ModTime().Equal(now.ModTime()) && disk.ChangeTime(was).Equal(disk.ChangeTime(now))
 }
 
 // Describe gives all of a File but its id. Where the disk cannot show a mode, the index does.
@@ -106,7 +107,7 @@ func (r *Reading) readFile(abs string, info fs.FileInfo, content Content, keep K
 		}
 		return r.keepBytes([]byte(filepath.ToSlash(target)), content, keep)
 	}
-	if !info.Mode().IsRegular() {
+	if disk.IsSpecial(info.Mode()) || info.IsDir() {
 		return File{}, Special
 	}
 	// A pipe that has just taken the file's place must not hang this.

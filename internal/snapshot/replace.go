@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"coco/internal/disk"
 	"coco/internal/git"
 	"coco/internal/workspace"
 )
@@ -25,7 +27,7 @@ func draftName(folder string) string {
 // another file system, one beside the path.
 func (w *rewriter) withDraft(name string, use func(draft string) error) error {
 	err := use(draftName(w.drafts))
-	if isCrossDevice(err) {
+	if disk.IsCrossDevice(err) {
 		return use(draftName(w.abs(path.Dir(name))))
 	}
 	return err
@@ -40,8 +42,11 @@ func (w *rewriter) write(edit Edit, content io.Reader) error {
 	if !w.holds(first, edit.To.ID) {
 		return ContentLost
 	}
+	if edit.InPlace {
+		return w.pour(first, edit)
+	}
 	err := w.place(first, edit)
-	if !isCrossDevice(err) {
+	if !disk.IsCrossDevice(err) {
 		return err
 	}
 	beside := draftName(w.abs(path.Dir(edit.Path)))
@@ -85,6 +90,30 @@ func (w *rewriter) draft(draft string, edit Edit, content io.Reader) error {
 	return err
 }
 
+// pour copies a draft into the file at its path, which another of its names may have been given already.
+func (w *rewriter) pour(draft string, edit Edit) error {
+	if w.holds(w.abs(edit.Path), edit.To.ID) {
+		return w.tree.Chmod(edit.Path, edit.To.Perm)
+	}
+	if _, err := w.present(edit); err != nil {
+		return err
+	}
+	source, err := os.Open(draft)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := w.tree.Chmod(edit.Path, edit.To.Perm|0o200); err != nil {
+		return err
+	}
+	target, err := w.tree.OpenFile(edit.Path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return cmp.Or(err, target.Chmod(edit.To.Perm), target.Close())
+}
+
 // place moves a draft to its path. What it leaves under the draft's name is safe to delete.
 func (w *rewriter) place(draft string, edit Edit) error {
 	info, err := w.present(edit)
@@ -95,21 +124,21 @@ func (w *rewriter) place(draft string, edit Edit) error {
 		if err := w.makeRoom(edit.Path); err != nil {
 			return err
 		}
-		if err := moveToFreeName(draft, w.abs(edit.Path)); !errors.Is(err, fs.ErrExist) {
+		if err := MoveToFreeName(draft, w.abs(edit.Path)); !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		return ChangedMeanwhile
 	}
 	// Something may write between the check and the move. An exchange keeps the
 	// old file, so that it can be checked again once no name leads to it.
-	err = exchange(draft, w.abs(edit.Path))
+	err = disk.Exchange(draft, w.abs(edit.Path))
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
 		return os.Rename(draft, w.abs(edit.Path))
 	}
 	if err != nil || w.holds(draft, edit.From.ID) {
 		return err
 	}
-	if exchange(draft, w.abs(edit.Path)) == nil && w.holds(draft, edit.To.ID) {
+	if disk.Exchange(draft, w.abs(edit.Path)) == nil && w.holds(draft, edit.To.ID) {
 		return ChangedMeanwhile
 	}
 	return w.putBack(draft, edit.Path)
@@ -117,11 +146,11 @@ func (w *rewriter) place(draft string, edit Edit) error {
 
 // putBack returns someone else's file to its path, or if that has been taken meanwhile, next to it.
 func (w *rewriter) putBack(aside, name string) error {
-	if moveToFreeName(aside, w.abs(name)) == nil {
+	if MoveToFreeName(aside, w.abs(name)) == nil {
 		return ChangedMeanwhile
 	}
 	name += ".coco-" + strconv.FormatUint(uint64(rand.Uint32()), 36)
-	if err := moveToFreeName(aside, w.abs(name)); err != nil {
+	if err := MoveToFreeName(aside, w.abs(name)); err != nil {
 		return err
 	}
 	return LeftOut(string(ChangedMeanwhile) + "; one version is in " + strconv.Quote(name))
@@ -150,9 +179,9 @@ func (w *rewriter) makeRoom(name string) error {
 	return w.tree.MkdirAll(path.Dir(name), 0o777)
 }
 
-// moveToFreeName is a rename that replaces nothing.
-func moveToFreeName(from, to string) error {
-	err := renameExclusive(from, to)
+// MoveToFreeName is a rename that replaces nothing.
+func MoveToFreeName(from, to string) error {
+	err := disk.RenameExclusive(from, to)
 	if !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
 		return err
 	}

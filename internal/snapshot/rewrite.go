@@ -16,6 +16,8 @@ import (
 type Edit struct {
 	Path     string
 	From, To File
+	// InPlace writes into the file that is there, so that its other hard links show it too.
+	InPlace bool
 }
 
 // Failure is a path that a Rewrite left as it was.
@@ -65,7 +67,7 @@ func (r *Reading) Rewrite(edits []Edit, source Source, drafts string) Rewritten 
 	var writes []Edit
 	for _, edit := range slices.SortedFunc(slices.Values(edits), func(a, b Edit) int { return strings.Compare(a.Path, b.Path) }) {
 		switch {
-		case !IsPath(edit.Path):
+		case !IsPath(edit.Path) && (!r.MayWriteGit || !IsBelow(edit.Path)):
 			w.note(edit, Outside)
 		case edit.To.Exists():
 			writes = append(writes, edit)
@@ -166,7 +168,7 @@ func (w *rewriter) delete(edit Edit) error {
 		}
 		return w.putBack(aside, edit.Path)
 	})
-	if err != nil {
+	if err != nil || w.KeepsFolders {
 		return err
 	}
 	here, _ := os.Stat(".")

@@ -75,9 +75,9 @@ func TestBlobIDIsGits(t *testing.T) {
 func TestRewriteSwapsFilesAndFolders(t *testing.T) {
 	f := newFolder(t, map[string]string{"file": "1", "dir/sub/x": "2", "edited": "3"})
 	done := f.Rewrite([]Edit{
-		{"file", f.file("1"), File{}}, {"file/inner", File{}, f.file("4")},
-		{"dir/sub/x", f.file("2"), File{}}, {"dir", File{}, f.file("5")},
-		{"edited", f.file("3"), f.file("6")},
+		{Path: "file", From: f.file("1")}, {Path: "file/inner", To: f.file("4")},
+		{Path: "dir/sub/x", From: f.file("2")}, {Path: "dir", To: f.file("5")},
+		{Path: "edited", From: f.file("3"), To: f.file("6")},
 	}, f.source, t.TempDir())
 	if done.Failed != nil {
 		t.Errorf("failed: %v", done.Failed)
@@ -91,9 +91,9 @@ func TestRewriteSparesWhatItHasNotRead(t *testing.T) {
 	damaged := f.file("damaged")
 	f.texts[damaged.ID] = "other bytes"
 	done := f.Rewrite([]Edit{
-		{"changed", f.file("old"), f.file("new")}, {"appeared", File{}, f.file("new")}, {"doomed", f.file("old"), File{}},
-		{"full", File{}, f.file("new")}, {"lost", f.file("old"), File{Entry: git.Entry{Mode: git.Regular, ID: "unknown"}}},
-		{"damaged", f.file("old"), damaged}, {"../out", File{}, f.file("new")}, {"fine", f.file("old"), f.file("new")},
+		{Path: "changed", From: f.file("old"), To: f.file("new")}, {Path: "appeared", From: File{}, To: f.file("new")}, {Path: "doomed", From: f.file("old"), To: File{}},
+		{Path: "full", From: File{}, To: f.file("new")}, {Path: "lost", From: f.file("old"), To: File{Entry: git.Entry{Mode: git.Regular, ID: "unknown"}}},
+		{Path: "damaged", From: f.file("old"), To: damaged}, {Path: "../out", From: File{}, To: f.file("new")}, {Path: "fine", From: f.file("old"), To: f.file("new")},
 	}, f.source, t.TempDir())
 	want := Rewritten{Written: []string{"fine"}, Failed: []Failure{
 		{"../out", string(Outside)}, {"appeared", string(ChangedMeanwhile)}, {"changed", string(ChangedMeanwhile)}, {"damaged", string(ContentLost)},

@@ -75,7 +75,9 @@ type Export struct {
 	Files  map[string]File
 	Source Source
 	// Missing names those that it should have and cannot give.
-	Missing     []string
+	Missing []string
+	// Folders has the modes of the folders, where they are known.
+	Folders     map[string]fs.FileMode
 	Conventions git.Conventions
 }
 
@@ -131,7 +133,15 @@ func Parents(path string) []string {
 
 // IsPath reports whether a stored name stays in the work tree, and out of git's folder.
 func IsPath(name string) bool {
-	return filepath.IsLocal(name) && !strings.Contains("/"+filepath.ToSlash(name)+"/", "/.git/")
+	return IsBelow(name) && !strings.Contains("/"+filepath.ToSlash(name)+"/", "/.git/")
+}
+
+// IsBelow reports whether a name stays in whatever folder it is taken from. Unlike
+// filepath.IsLocal it accepts names such as nul, which Git Bash does make on Windows.
+func IsBelow(name string) bool {
+	slashed := filepath.ToSlash(name)
+	isRooted := strings.HasPrefix(slashed, "/") || filepath.VolumeName(name) != ""
+	return name != "" && !isRooted && !strings.Contains("/"+slashed+"/", "/../")
 }
 
 // WithLF is a text as git stores it when it converts line endings.

@@ -45,7 +45,10 @@ func (s Store) Proves(id string) bool {
 }
 
 // Put is a Keep that stores bytes whether or not they seem to be there.
-func (s Store) Put(content Content) error {
+func (s Store) Put(content Content) error { return s.PutAt(s.Path(content.File.ID), content.Reader) }
+
+// PutAt writes a file in the store's folder, whole or not at all.
+func (s Store) PutAt(path string, content io.Reader) error {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return err
 	}
@@ -53,12 +56,12 @@ func (s Store) Put(content Content) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(draft, content.Reader)
+	_, err = io.Copy(draft, content)
 	if err == nil && s.Durable {
 		err = draft.Sync()
 	}
 	if err = cmp.Or(err, draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), s.Path(content.File.ID))
+		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())

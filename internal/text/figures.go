@@ -60,3 +60,16 @@ func Paths(names []string, limit int) string {
 	}
 	return list
 }
+
+// Bytes writes a size as people say it.
+func Bytes(n int64) string {
+	size, unit := float64(n), 0
+	units := [...]string{"bytes", "KiB", "MiB", "GiB", "TiB"}
+	for ; size >= 1024 && unit < len(units)-1; unit++ {
+		size /= 1024
+	}
+	if unit == 0 || size >= 10 {
+		return strconv.Itoa(int(math.Round(size))) + " " + units[unit]
+	}
+	return strconv.FormatFloat(size, 'f', 1, 64) + " " + units[unit]
+}

@@ -49,11 +49,15 @@ func (w *Workspace) PinKey() error {
 		return err
 	}
 	folder.Close()
-	key := w.repositoryKey()
-	if key == pinnedKey(w.CommonDir) {
+	return Pin(w.CommonDir, w.repositoryKey())
+}
+
+// Pin gives a git folder the share of the state folder that has some key.
+func Pin(commonDir, key string) error {
+	if key == pinnedKey(commonDir) {
 		return nil
 	}
-	return ReplaceFile(pinFile(w.CommonDir), []byte(key+"\n"), 0o644)
+	return ReplaceFile(pinFile(commonDir), []byte(key+"\n"), 0o644)
 }
 
 // UnpinKey takes back what PinKey wrote, unless only that still leads to the repository's share.

@@ -93,6 +93,18 @@ func repositoryDir(key string) string {
 	return filepath.Join(state, repositoriesDir, key)
 }
 
+// RepositoryDir is the share of the whole repository, or "" if there is no state folder.
+func (k Key) RepositoryDir() string { return repositoryDir(k.Repository) }
+
+// Repositories lists the keys of all repositories that have a share in the state folder.
+func Repositories(state *Folder) (keys []string) {
+	entries, _ := state.ReadDir(repositoriesDir)
+	for _, entry := range entries {
+		keys = append(keys, entry.Name())
+	}
+	return keys
+}
+
 // Dir is the work tree's share of the state folder, or "" if there is no state folder.
 func (k Key) Dir() string {
 	repository := repositoryDir(k.Repository)
@@ -122,9 +134,8 @@ func (k Key) IsMain() bool { return k.Tree == mainTree }
 func Keys(state *Folder, repository string) []Key {
 	var keys []Key
 	if repository == "" {
-		entries, _ := state.ReadDir(repositoriesDir)
-		for _, entry := range entries {
-			keys = append(keys, Keys(state, entry.Name())...)
+		for _, one := range Repositories(state) {
+			keys = append(keys, Keys(state, one)...)
 		}
 		return keys
 	}

@@ -17,6 +17,14 @@ const ScratchDir = "tmp"
 
 // StateDir is the user's state folder, which holds all that is private. It may not exist yet.
 func StateDir() (string, error) {
+	usual, err := usualStateDir()
+	if err != nil {
+		return "", err
+	}
+	return orShelter(usual), nil
+}
+
+func usualStateDir() (string, error) {
 	if dir := os.Getenv(StateVariable); dir != "" {
 		if !filepath.IsAbs(dir) {
 			return "", fmt.Errorf("%s is %q; make it an absolute path", StateVariable, dir)

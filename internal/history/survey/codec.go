@@ -18,6 +18,13 @@ const (
 	isUnread
 	isIgnored
 	isOwnBase
+	hasInode
+)
+
+// A folder's flags stand above the bits of its mode.
+const (
+	folderIsIgnored = 1 << (32 + iota)
+	folderHasInode
 )
 
 // Append adds the Tree's files and folders, but not its Marks, to a buffer.
@@ -32,7 +39,8 @@ func Decode(marks Marks, data string) *Tree {
 func (f *folder) append(buffer []byte) []byte {
 	buffer = appendText(buffer, f.name)
 	buffer = appendSum(buffer, f.stamp)
-	buffer = binary.AppendUvarint(buffer, uint64(f.stamp.mode))
+	buffer = binary.AppendUvarint(buffer, uint64(f.stamp.mode)|flag(f.ignored, folderIsIgnored)|folderHasInode)
+	buffer = binary.AppendUvarint(buffer, f.stamp.inode)
 	buffer = appendText(buffer, f.closed)
 	buffer = binary.AppendUvarint(buffer, uint64(f.count))
 	if f.rows != "" {
@@ -51,7 +59,11 @@ func (r *reader) folder(commit string) *folder {
 	f := &folder{commit: commit}
 	f.name = r.text()
 	f.stamp = r.sum()
-	f.stamp.mode = fs.FileMode(r.number())
+	flags := r.number()
+	f.stamp.mode, f.ignored = fs.FileMode(flags), flags&folderIsIgnored != 0
+	if flags&folderHasInode != 0 {
+		f.stamp.inode = r.number()
+	}
 	f.closed = snapshot.LeftOut(r.text())
 	f.count = int(r.number())
 	f.rows = r.text()
@@ -79,6 +91,7 @@ func (r *reader) row() (name string, seen stamp, details string) {
 
 func (e entry) appendDetails(buffer []byte) []byte {
 	flags := flag(e.Committed, isCommitted) | flag(e.InCommit != "", isUnread) | flag(e.Ignored, isIgnored) | flag(e.Base == e.ID, isOwnBase)
+	flags |= hasInode
 	for _, number := range [...]uint64{flags, uint64(e.stamp.changed), uint64(e.stamp.mode), uint64(e.Size), uint64(e.Perm)} {
 		buffer = binary.AppendUvarint(buffer, number)
 	}
@@ -89,7 +102,26 @@ func (e entry) appendDetails(buffer []byte) []byte {
 	if e.Base != e.ID {
 		buffer = appendID(buffer, e.Base)
 	}
-	return buffer
+	return binary.AppendUvarint(buffer, e.Inode)
+}
+
+// isUnknown reads no more of a row's details than it takes to see whether the file is left out.
+func isUnknown(details string) bool {
+	r := reader{details}
+	for range 5 {
+		r.number()
+	}
+	r.text()
+	return r.text() != ""
+}
+
+func (f *folder) mayHaveUnknownFiles() bool {
+	for rows := (reader{f.rows}); rows.rest != ""; {
+		if _, _, details := rows.row(); isUnknown(details) {
+			return true
+		}
+	}
+	return f.rows == ""
 }
 
 func decodeRows(rows, commit string) []entry {
@@ -111,6 +143,12 @@ func decodeRows(rows, commit string) []entry {
 		e.Base = e.ID
 		if flags&isOwnBase == 0 {
 			e.Base = r.id()
+		}
+		if flags&hasInode != 0 {
+			e.Inode = r.number()
+		}
+		if e.LeftOut != "" {
+			e.Stamp = e.stamp.sum
 		}
 		e.Committed, e.Ignored = flags&isCommitted != 0, flags&isIgnored != 0
 		if flags&isUnread != 0 {

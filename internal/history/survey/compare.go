@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"coco/internal/git"
 	"coco/internal/snapshot"
 )
 
@@ -40,7 +39,7 @@ func (s *survey) compare(old, now *folder, prefix string, wasClosed, isClosed bo
 	if now != nil {
 		isClosed = now.closed != ""
 	}
-	s.compareFolder(old, now, prefix, isClosed)
+	s.compareFolder(old, now, prefix, wasClosed, isClosed)
 	if now == nil || now.rows == "" {
 		if err := s.compareFiles(old, now, prefix, wasClosed, isClosed); err != nil {
 			return err
@@ -62,18 +61,16 @@ func (s *survey) compare(old, now *folder, prefix string, wasClosed, isClosed bo
 	return nil
 }
 
-// compareLeftOut notes that a repository or a crowded folder has come or gone, so that its loss can be told.
+// compareLeftOut notes that a folder whose content is unknown has come or gone, or that one has filled up.
 func (s *survey) compareLeftOut(old, now *folder, prefix string) {
-	whole := func(f *folder) (version Version) {
-		if f != nil && (f.closed == snapshot.Repository || f.closed == TooMany) {
-			version.Mode, version.LeftOut = git.Submodule, f.closed
-		}
-		return version
-	}
-	change := Change{Path: snapshot.Path(strings.TrimSuffix(prefix, "/")), Before: whole(old), After: whole(now)}
+	change := Change{Path: snapshot.Path(strings.TrimSuffix(prefix, "/")), Before: old.whole(), After: now.whole()}
 	_, wasFile := s.last.find(string(change.Path))
 	_, isFile := s.Tree.find(string(change.Path))
-	if (old == nil || now == nil) && change.Before != change.After && !wasFile && !isFile {
+	if prefix == "" || wasFile || isFile || change.Before == change.After {
+		return
+	}
+	hasFilledUp := !change.Before.Exists() && change.After.LeftOut == TooMany && !s.Recheck
+	if old == nil || now == nil || hasFilledUp {
 		s.Files = append(s.Files, change)
 	}
 }
@@ -82,24 +79,24 @@ func (s *survey) compareLeftOut(old, now *folder, prefix string) {
 func (s *survey) deletedBy(prefix string) time.Time {
 	for _, parent := range slices.Backward(append([]string{"."}, snapshot.Parents(prefix)...)) {
 		if found := stampAt(s.abs(parent)); found.sum != 0 {
-			return time.Unix(0, found.changed)
+			return found.time()
 		}
 	}
 	return time.Time{}
 }
 
-func (s *survey) compareFolder(old, now *folder, prefix string, isClosed bool) {
+func (s *survey) compareFolder(old, now *folder, prefix string, wasClosed, isClosed bool) {
 	if old == nil || now == nil || old.closed != now.closed {
 		s.WorthSaving = true
 	}
-	if old == nil || old.closed != "" || old.stamp.mode == 0 || prefix == "" || isClosed {
-		return
+	change := FolderChange{Path: snapshot.Path(strings.TrimSuffix(prefix, "/"))}
+	if old != nil {
+		change.Before = old.stamp.mode
 	}
-	change := FolderChange{Path: snapshot.Path(strings.TrimSuffix(prefix, "/")), Before: old.stamp.mode}
 	if now != nil {
 		change.After = now.stamp.mode
 	}
-	if change.After != change.Before {
+	if prefix != "" && !wasClosed && !isClosed && change.After != change.Before {
 		s.Folders = append(s.Folders, change)
 	}
 }
@@ -124,8 +121,10 @@ func (s *survey) compareFiles(old, now *folder, prefix string, wasClosed, isClos
 				return err
 			}
 		}
-		// A file that is no longer as committed can no longer be left to git.
-		if !known || !file.unchanged || (file.before.InCommit != "" && file.entry.InCommit == "") {
+		leftGit := file.before.InCommit != "" && file.entry.InCommit == ""
+		isRetried := s.Retry && file.before.LeftOut != ""
+		isExcluded := s.Recheck && s.Excludes(file.path)
+		if !known || !file.unchanged || leftGit || isRetried || isExcluded {
 			s.stale = append(s.stale, file)
 		}
 	}

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"unsafe"
 
 	"coco/internal/git"
+	"coco/internal/history/store"
 	"coco/internal/snapshot"
 )
 
@@ -173,14 +175,12 @@ func (x index) encode() []byte {
 
 func indexName(data []byte) string { return fmt.Sprintf("index-%08x", Checksum(data)) }
 
-func (s *survey) loadIndex() (index, error) {
-	if s.first {
-		return nil, nil
-	}
-	return s.last.loadIndex(s.LastIndex)
-}
+func (s *survey) loadIndex() (index, error) { return s.last.loadIndex(s.LastIndex) }
 
 func (t *Tree) loadIndex(read func() ([]byte, error)) (index, error) {
+	if t.IndexName == "" {
+		return nil, nil
+	}
 	data, err := read()
 	if err != nil || indexName(data) != t.IndexName {
 		return nil, ErrDamaged
@@ -199,17 +199,34 @@ func (t *Tree) Staging(read func() ([]byte, error)) (at func(path string) snapsh
 	return func(path string) snapshot.Staging { return lines.at(path).Staging }, lines.stagedBlobs(), err
 }
 
-// keepStaged copies the staged blobs, which `git gc` deletes once they are unstaged.
+// Unstaging is what would change if the index of this look went back to HEAD.
+func (t *Tree) Unstaging(read func() ([]byte, error)) (changes []Restaging) {
+	lines, _ := t.loadIndex(read) // the look has reported a damaged one
+	for _, line := range lines {
+		if line.isPlain() {
+			continue
+		}
+		row := line.decode()
+		change := Restaging{Path: snapshot.Path(line.path), Before: row.Staging, WasStaged: true}
+		if row.Base != "" {
+			change.After = snapshot.Staged(git.Entry{Mode: cmp.Or(row.Staging.Stages[0].Mode, git.Regular), ID: row.Base})
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// keepStaged copies the staged blobs, which `git gc` deletes once they are unstaged. Large ones are left to the copy of git's folder.
 func (s *survey) keepStaged() error {
-	if s.Keep == nil || s.status == nil {
+	if s.Blobs == nil || s.status == nil {
 		return nil
 	}
 	lines, err := s.index()
 	if err != nil {
 		return err
 	}
-	ids := slices.DeleteFunc(lines.stagedBlobs(), s.Holds)
-	return Copy(s.repo, ids[:min(len(ids), s.MaxFiles)], s.MaxFileBytes, s.Keep)
+	ids := slices.DeleteFunc(lines.stagedBlobs(), s.Blobs.Has)
+	return Copy(s.repo, ids[:min(len(ids), max(s.Budget.Files, 0))], store.MaxWholeBytes, s.Blobs.Keep)
 }
 
 // Copy hands keep those of some blobs that the repository has, up to a size.
@@ -227,7 +244,7 @@ func Copy(repo git.Repo, ids []string, maxBytes int64, keep snapshot.Keep) error
 	}
 	return repo.EachBlob(wanted, func(i int, content io.Reader) error {
 		err := keep(snapshot.Content{Reader: content, File: snapshot.File{Entry: git.Entry{Mode: git.Regular, ID: wanted[i]}}, Size: wantedSizes[i]})
-		if errors.Is(err, NoRoom) {
+		if errors.Is(err, store.NoRoom) {
 			return nil
 		}
 		return err

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"hash/crc32"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -20,43 +20,67 @@ var ErrDamaged = errors.New("the record of the last look is damaged")
 // Checksum is that of the stored forms.
 func Checksum(data []byte) uint32 { return crc32.ChecksumIEEE(data) }
 
-// Marks are git's side of a Tree.
+// Marks are what a Tree knows besides its files, which is mostly git's side.
 type Marks struct {
 	Head        git.Head        `json:"head"`
 	Operation   string          `json:"operation,omitempty"` // a merge or the like that is under way
+	Merging     git.Merging     `json:"merging,omitempty"`
 	Stashes     []string        `json:"stashes,omitempty"`
 	Conventions git.Conventions `json:"conventions"`
 	IndexName   string          `json:"index"`
+	// Refs is the blob that lists the branches and tags.
+	Refs string `json:"refs,omitempty"`
 
 	IndexStamp   uint64 `json:"index_stamp"`
 	ExcludeStamp uint64 `json:"exclude_stamp"`
+	RefsStamp    uint64 `json:"refs_stamp,omitempty"`
+	GitStamp     uint64 `json:"git_stamp,omitempty"`
+
+	// IsBehind is set if some file may be NotYet, and IsFull if some may have found no room.
+	IsBehind bool `json:"behind,omitempty"`
+	IsFull   bool `json:"full,omitempty"`
 }
 
-func (m Marks) equal(other Marks) bool {
-	return m.Head == other.Head && m.Operation == other.Operation && slices.Equal(m.Stashes, other.Stashes) &&
-		m.IndexName == other.IndexName && m.IndexStamp == other.IndexStamp && m.ExcludeStamp == other.ExcludeStamp
-}
+func (m Marks) equal(other Marks) bool { return reflect.DeepEqual(m, other) }
 
 // readGit brings the Marks up to date, and reports whether what is ignored or tracked may have changed.
 func (s *survey) readGit() (recheck bool, err error) {
-	if s.NoGit {
+	if s.Retry && len(s.Only) == 0 {
+		s.Tree.IsBehind, s.Tree.IsFull = false, false
+	}
+	if !s.inGit {
+		if s.first {
+			s.Tree.Conventions = git.Conventions{FileMode: true, Symlinks: true}
+		}
 		return false, nil
 	}
+	if recheck, err = s.readHeadAndIndex(); err != nil || s.Blobs == nil {
+		return recheck, err
+	}
+	return recheck, s.readRefs()
+}
+
+func (s *survey) readHeadAndIndex() (recheck bool, err error) {
 	marks, ws := &s.Tree.Marks, s.repo.Workspace()
 	index := stampAt(filepath.Join(ws.GitDir, "index"))
 	marks.IndexStamp = index.sum
-	if index.sum != s.last.IndexStamp && index.sum != 0 {
-		s.IndexTime = time.Unix(0, index.changed)
+	if index.sum != s.last.IndexStamp {
+		s.IndexTime = index.time()
 	}
 	marks.ExcludeStamp = stampAt(ws.ExcludeFile()).sum
-	marks.Operation = s.repo.InProgress()
-	marks.Stashes = s.repo.Stashes()
+	marks.Operation, marks.Merging = s.repo.InProgress(), nil
+	if marks.Operation != "" {
+		marks.Merging = s.repo.Merging()
+	}
+	if marks.Stashes = s.repo.Stashes(); len(marks.Stashes) == 0 {
+		marks.Stashes = nil // as it is read back
+	}
 	if marks.Head, err = s.repo.Head(); err != nil {
 		return false, err
 	}
-	recheck = s.Recheck || marks.ExcludeStamp != s.last.ExcludeStamp
+	recheck = marks.ExcludeStamp != s.last.ExcludeStamp
 	switch {
-	case s.first:
+	case s.last.IndexName == "":
 		return true, s.readStatus(snapshot.Options{})
 	case marks.Head.Commit == s.last.Head.Commit && marks.IndexStamp == s.last.IndexStamp:
 		return recheck, nil
@@ -149,7 +173,7 @@ func (s *survey) takeStatus(reading *snapshot.Reading, paths []string) error {
 	s.status = &status{paths: paths, dirty: reading.Dirty()}
 	lines := last.updated(reading, s.status)
 	s.index = func() (index, error) { return lines, nil }
-	if !s.first {
+	if s.last.IndexName != "" {
 		s.Staging = lines.since(last, paths)
 	}
 	s.Index = lines.encode()
@@ -171,6 +195,8 @@ func (s *status) covers(path string) bool {
 	return asked || len(s.paths) == 0
 }
 
+func (s *status) coversAll() bool { return s != nil && len(s.paths) == 0 }
+
 // isClean reports whether git has said that a file is as in HEAD, where its blob is base.
 func (s *status) isClean(path, base string) bool {
 	if base == "" || !s.covers(path) {
@@ -191,7 +217,7 @@ func (s *survey) revisit() (recheck bool) {
 	for _, path := range s.status.paths {
 		file, known := s.last.find(path)
 		joined, left := now.has(path) && !last.has(path), last.has(path) && !now.has(path)
-		recheck = recheck || (joined && (file.Ignored || !s.last.wouldWatch(path))) || (left && !isGone(s.abs(path)))
+		recheck = recheck || (joined && (file.Ignored || s.last.ClosedAbove(path) != "")) || (left && !isGone(s.abs(path)))
 		if known {
 			s.last.folderOf(path).found.note(file.name, stampAt(s.abs(path)))
 		}

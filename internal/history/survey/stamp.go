@@ -9,12 +9,16 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"coco/internal/disk"
+	"coco/internal/snapshot"
 )
 
 // stamp stands for a file's inode, size, mode and times. No program can set the
 // time of change, so `cp -p` and `touch` do not hide a write. It is zero for nothing.
 type stamp struct {
 	sum     uint64
+	inode   uint64
 	changed int64
 	size    int64
 	mode    fs.FileMode
@@ -25,10 +29,22 @@ type stamp struct {
 func newStamp(inode uint64, size, modified, changed int64, mode fs.FileMode) stamp {
 	var sum uint64
 	for _, part := range [...]uint64{inode, uint64(size), uint64(modified), uint64(changed), uint64(mode)} {
-		sum = (sum ^ part) * 0x9e3779b97f4a7c15
-		sum ^= sum >> 32
+		sum = mix(sum, part)
 	}
-	return stamp{sum: sum | 1, changed: changed, size: size, mode: mode}
+	return stamp{sum: sum | 1, inode: inode, changed: changed, size: size, mode: mode}
+}
+
+func mix(sum, part uint64) uint64 {
+	sum = (sum ^ part) * 0x9e3779b97f4a7c15
+	return sum ^ sum>>32
+}
+
+// time is when the file last changed. It is zero where copies and moves would carry that along.
+func (s stamp) time() time.Time {
+	if s.sum == 0 || !disk.HasChangeTime {
+		return time.Time{}
+	}
+	return time.Unix(0, s.changed)
 }
 
 // asOf marks a stamp that a write after some moment might leave as it is,
@@ -51,6 +67,8 @@ type findings struct {
 	probed bool
 	// relist is set if names may have come or gone.
 	relist bool
+	// stirred is set if any stamp is another.
+	stirred bool
 	// moved has the present stamps of the files whose recorded ones do not stand.
 	moved map[string]stamp
 }
@@ -70,7 +88,7 @@ func (s *survey) probe() {
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(folders) && s.repo.Err() == nil; i = int(next.Add(1)) - 1 {
-			folders[i].probe(s.abs(prefixes[i]))
+			folders[i].probe(s.abs(prefixes[i]), s.Retry)
 		}
 	}
 	var helpers sync.WaitGroup
@@ -79,25 +97,28 @@ func (s *survey) probe() {
 	}
 	work()
 	helpers.Wait()
+	s.Stirred = slices.ContainsFunc(folders, func(f *folder) bool { return f.found.stirred })
 }
 
-func (f *folder) probe(abs string) {
+func (f *folder) probe(abs string, retry bool) {
 	f.found = findings{}
-	if f.stamp.sum == 0 && f.closed == ignored {
+	if f.isShut() {
 		return
 	}
 	dir, err := openDir(abs)
 	if err != nil {
-		f.found.relist = true
+		f.found.relist, f.found.stirred = true, f.closed != snapshot.Unreadable
 		return
 	}
 	defer dir.close()
-	f.found.probed, f.found.relist = true, !f.stamp.stands(dir.own())
+	own := dir.own()
+	f.found.probed, f.found.relist, f.found.stirred = true, !f.stamp.stands(own), f.stamp.sum != own.sum
 	for rows := (reader{f.rows}); rows.rest != ""; {
-		name, recorded, _ := rows.row()
+		name, recorded, details := rows.row()
 		now := dir.stamp(name)
-		if !recorded.stands(now) {
+		if !recorded.stands(now) || (retry && isUnknown(details)) {
 			f.found.note(name, now)
+			f.found.stirred = f.found.stirred || recorded.sum != now.sum
 		}
 	}
 }
@@ -110,7 +131,9 @@ func (f *findings) note(name string, now stamp) {
 	f.relist = f.relist || now.sum == 0
 }
 
-func (s *survey) abs(path string) string { return filepath.Join(s.root, filepath.FromSlash(path)) }
+func (s *survey) abs(path string) string { return joined(s.root, path) }
+
+func joined(root, path string) string { return filepath.Join(root, filepath.FromSlash(path)) }
 
 // stampAt is the stamp of any file.
 func stampAt(abs string) stamp {

@@ -2,11 +2,13 @@ package survey
 
 import (
 	"cmp"
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
 
 	"coco/internal/snapshot"
+	"coco/internal/workspace"
 )
 
 // Tree is a work tree as one look found it.
@@ -15,22 +17,13 @@ type Tree struct {
 	top *folder
 }
 
-// The reasons for leaving something out, beside those of package snapshot.
-const (
-	TooLarge  snapshot.LeftOut = "is over the size limit"
-	TooMany   snapshot.LeftOut = "is over the limit on the count of files"
-	NoRoom    snapshot.LeftOut = "found no room on the disk or under history.max_size"
-	ignored   snapshot.LeftOut = "is ignored"
-	linked    snapshot.LeftOut = "is a submodule or another worktree"
-	untracked snapshot.LeftOut = "is a home folder, of which only the tracked files are held"
-)
-
 // folder is never changed once it is in a Tree, so that trees can share it.
 type folder struct {
 	name  string
-	stamp stamp // zero for an ignored folder with no tracked file, which is not watched
+	stamp stamp // only the inode, for a folder that is shut
 	// closed is why only its tracked files are watched, if that is so.
-	closed snapshot.LeftOut
+	closed  snapshot.LeftOut
+	ignored bool
 	// count is the number of files in it and below.
 	count   int
 	folders []*folder
@@ -47,6 +40,11 @@ type entry struct {
 	name  string
 	stamp stamp
 	Version
+}
+
+// isShut reports whether nothing in the folder is watched.
+func (f *folder) isShut() bool {
+	return f != nil && f.stamp.sum == 0 && (f.closed == Rebuildable || f.closed == Excluded)
 }
 
 func (f *folder) files() []entry {
@@ -113,16 +111,56 @@ func (t *Tree) find(path string) (entry, bool) {
 	return t.folderOf(path).file(path[strings.LastIndexByte(path, '/')+1:])
 }
 
-// wouldWatch reports whether no folder above a path is closed.
-func (t *Tree) wouldWatch(path string) bool {
+// Watches reports whether a look would find a change at a path, which need not exist.
+func (t *Tree) Watches(path string) bool {
+	_, isKnown := t.find(path)
+	return isKnown || t.ClosedAbove(path) == ""
+}
+
+// ClosedAbove is why the folders above a path keep a look from it, or "".
+func (t *Tree) ClosedAbove(path string) snapshot.LeftOut {
+	if workspace.IsPrivate(path) {
+		return ownFile
+	}
 	at := t.top
 	for name := range strings.SplitSeq(path, "/") {
-		if isPassedOver(name) || (at != nil && at.closed != "") {
-			return false
+		if at != nil && at.closed != "" {
+			return at.closed
+		}
+		if IsPassedOver(name) {
+			return ownFile
 		}
 		at = at.subfolder(name)
 	}
-	return true
+	return ""
+}
+
+const ownFile snapshot.LeftOut = "is a program's own working file"
+
+// StampAt is the stamp of a file at the look, or 0.
+func (t *Tree) StampAt(path string) uint64 {
+	found, _ := t.find(path)
+	return found.stamp.sum
+}
+
+// FolderMode is that of a folder, or 0 if there is none or it is not watched.
+func (t *Tree) FolderMode(path string) fs.FileMode {
+	if found := t.folderOf(path + "/"); found != nil {
+		return found.stamp.mode
+	}
+	return 0
+}
+
+// TopMode is that of the folder itself, or 0 if it is gone.
+func (t *Tree) TopMode() fs.FileMode { return t.top.stamp.mode }
+
+// Folders visits every watched folder below the top, with its mode.
+func (t *Tree) Folders() iter.Seq2[string, fs.FileMode] {
+	return func(yield func(string, fs.FileMode) bool) {
+		t.top.each("", func(prefix string, f *folder) bool {
+			return prefix == "" || f.closed != "" || yield(strings.TrimSuffix(prefix, "/"), f.stamp.mode)
+		})
+	}
 }
 
 // At returns the version of a path.
@@ -148,33 +186,63 @@ func (t *Tree) All() iter.Seq2[string, Version] {
 	}
 }
 
-// Linked lists the submodules, and the worktrees that stand inside this one.
-func (t *Tree) Linked() (folders []string) {
-	t.top.each("", func(prefix string, f *folder) bool {
-		if f.closed == linked {
-			folders = append(folders, prefix)
+// Unknown visits the files and the outermost folders whose content is unknown, at or
+// below a path; "" is the top. The top itself is visited as ".".
+func (t *Tree) Unknown(below string) iter.Seq2[string, Version] {
+	return func(yield func(string, Version) bool) {
+		start, prefix := t.top, ""
+		if below != "" {
+			start, prefix = t.folderOf(below+"/"), below+"/"
 		}
-		return true
-	})
-	return folders
+		if file := t.At(below); file.LeftOut != "" {
+			yield(below, file)
+			return
+		}
+		start.eachUnknown(prefix, yield)
+	}
 }
 
-// LeftOut lists the files and folders that are not ignored, and yet not held.
-func (t *Tree) LeftOut() []snapshot.Failure {
-	var list []snapshot.Failure
-	var named []string
-	t.top.each("", func(prefix string, f *folder) bool {
-		inNamed := slices.ContainsFunc(named, func(above string) bool { return strings.HasPrefix(prefix, above) })
-		if f.closed != "" && f.closed != ignored && !inNamed {
-			named = append(named, prefix)
-			list = append(list, snapshot.Failure{Path: cmp.Or(prefix, "./"), Reason: string(f.closed)})
-		}
+func (f *folder) eachUnknown(prefix string, yield func(string, Version) bool) bool {
+	switch {
+	case f == nil:
+		return true
+	case f.closed != "":
+		return yield(cmp.Or(strings.TrimSuffix(prefix, "/"), "."), f.whole())
+	}
+	if f.mayHaveUnknownFiles() {
 		for _, file := range f.files() {
-			if file.LeftOut != "" && !file.Ignored {
-				list = append(list, snapshot.Failure{Path: prefix + file.name, Reason: string(file.LeftOut)})
+			if file.LeftOut != "" && !yield(prefix+file.name, file.Version) {
+				return false
 			}
 		}
-		return true
-	})
-	return list
+	}
+	return !slices.ContainsFunc(f.folders, func(child *folder) bool { return !child.eachUnknown(prefix+child.name+"/", yield) })
 }
+
+// whole is a closed folder as one unknown version, and nothing for any other.
+func (f *folder) whole() Version {
+	if f == nil || f.closed == "" {
+		return Version{}
+	}
+	version := UnknownFolder(f.closed, f.stamp.inode)
+	version.Ignored = f.ignored
+	return version
+}
+
+// Closed lists the outermost folders that are closed for one of some reasons. The top is ".".
+func (t *Tree) Closed(reasons ...snapshot.LeftOut) []string { return t.top.closedFor(reasons, "") }
+
+func (f *folder) closedFor(reasons []snapshot.LeftOut, path string) (found []string) {
+	if slices.Contains(reasons, f.closed) {
+		return []string{cmp.Or(strings.TrimSuffix(path, "/"), ".")}
+	}
+	for _, child := range f.folders {
+		if child.closed != "" || len(child.folders) > 0 {
+			found = append(found, child.closedFor(reasons, path+child.name+"/")...)
+		}
+	}
+	return found
+}
+
+// Repositories lists the submodules, worktrees and other repositories that stand inside.
+func (t *Tree) Repositories() []string { return t.Closed(snapshot.Repository, Linked) }

@@ -1,0 +1,102 @@
+// Package hold keeps the files that a call names from just before it until it is over.
+//
+// Take makes a clone of each where the disk has them. Otherwise it copies, or for
+// much that is only to be unlinked, makes hard links. Settle then finds which of
+// them the call changed, hands those to a store, and lets go of the rest.
+//
+// A hold is a folder, with a numbered file for each that it keeps, and a list.
+package hold
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"coco/internal/disk"
+	"coco/internal/snapshot"
+)
+
+const listFile = "list"
+
+// Manner is how a path is held, which follows from what the call may do to it.
+type Manner int
+
+// The manners, each overruling those before it.
+const (
+	// Glanced is for a path that is merely passed to an unknown program. It gets a little, and only copies.
+	Glanced Manner = iota
+	// Linked is for one that is only unlinked or renamed.
+	Linked
+	// Copied is for one that may be written in place, which a link would not outlast.
+	Copied
+)
+
+// Target is a file, or a folder with all in it.
+type Target struct {
+	Path   string // absolute, with no symlink above it
+	Manner Manner
+	// FollowsLinks takes in what the symlinks below it lead to.
+	FollowsLinks bool
+	// To is where the call moves it, if that is a place which nothing else watches.
+	To string
+}
+
+// The reasons for not holding something, beside those of packages snapshot and survey.
+const (
+	NoTime    snapshot.LeftOut = "could not be reached in the time before the command"
+	Rewritten snapshot.LeftOut = "was written in place before it was removed"
+)
+
+// entry is a path as it was before the call.
+type entry struct {
+	Path     snapshot.Path `json:"p"`
+	Mode     fs.FileMode   `json:"m"`
+	Size     int64         `json:"s,omitempty"`
+	Modified int64         `json:"t,omitempty"`
+	Inode    uint64        `json:"i,omitempty"`
+	// Number names the file that keeps its bytes. IsLink is set if that is a hard link.
+	Number int  `json:"n,omitempty"`
+	IsLink bool `json:"l,omitempty"`
+	// LeftOut is why it is not kept, or for a folder, why what is in it is not listed.
+	LeftOut snapshot.LeftOut `json:"x,omitempty"`
+	To      snapshot.Path    `json:"to,omitempty"`
+	Glanced bool             `json:"g,omitempty"`
+}
+
+func entryOf(path string, info fs.FileInfo) entry {
+	return entry{Path: snapshot.Path(path), Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime().UnixNano(), Inode: disk.FactsOf(info).Inode}
+}
+
+// hasContentOf reports whether a file has not been written since. Its time of change cannot say, as a link moves that.
+func (e entry) hasContentOf(info fs.FileInfo) bool {
+	return e.Size == info.Size() && e.Modified == info.ModTime().UnixNano()
+}
+
+func keptFile(dir string, number int) string { return filepath.Join(dir, strconv.Itoa(number)) }
+
+// eachEntry reads a hold's list. One that a kill cut short is good as far as it goes.
+func eachEntry(dir string, visit func(entry) error) error {
+	file, err := os.Open(filepath.Join(dir, listFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for lines := json.NewDecoder(bufio.NewReader(file)); ; {
+		var next entry
+		err := lines.Decode(&next)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil
+		}
+		if err == nil {
+			err = visit(next)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package hold
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"coco/internal/disk"
+	"coco/internal/git"
+	"coco/internal/history/kind"
+	"coco/internal/history/store"
+	"coco/internal/history/survey"
+	"coco/internal/snapshot"
+)
+
+// Outcome is what a call did to the paths that were held. All paths are absolute.
+type Outcome struct {
+	Files   []survey.Change       `json:"files,omitempty"`
+	Folders []survey.FolderChange `json:"folders,omitempty"`
+	Moves   []survey.Move         `json:"moves,omitempty"`
+	// Unlisted are folders that are still there, of which nobody can say what the call took.
+	Unlisted []snapshot.Path `json:"unlisted,omitempty"`
+}
+
+// settler is one Settle under way.
+type settler struct {
+	Outcome
+	dir         string
+	isOver      bool
+	blobs       *store.Store
+	conventions git.Conventions
+}
+
+// Settle compares a hold with the disk, and stores the two sides of what has changed.
+// It can be run again, as when the context ends first. Once the call isOver, it lets go of
+// the links to what has survived, and the caller deletes the folder.
+func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git.Conventions, isOver bool) (Outcome, error) {
+	s := &settler{dir: dir, isOver: isOver, blobs: blobs, conventions: git.Conventions{FileMode: true, Symlinks: true, SHA256: conventions.SHA256}}
+	err := eachEntry(dir, func(was entry) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return s.settle(was)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil // the hook was killed before it held anything
+	}
+	survey.Sort(s.Files)
+	return s.Outcome, err
+}
+
+func (s *settler) settle(was entry) error {
+	path := string(was.Path)
+	if slices.ContainsFunc(s.Moves, func(move survey.Move) bool { return kind.Within(string(move.From), path) }) {
+		return nil
+	}
+	now, _ := os.Lstat(path) // nil if it is gone, or the way to it is
+	switch {
+	case now == nil && hasMoved(was):
+		s.Moves = append(s.Moves, survey.Move{From: was.Path, To: was.To})
+	case was.Mode.IsDir():
+		s.settleFolder(was, now)
+	case !s.isUnchanged(was, now):
+		return s.settleFile(was, now)
+	case was.IsLink && s.isOver:
+		// Letting go changes the file's stamp, which the look after the call must see.
+		_ = os.Remove(keptFile(s.dir, was.Number))
+	}
+	return nil
+}
+
+func hasMoved(was entry) bool {
+	there, err := os.Lstat(string(was.To))
+	if err != nil || was.Inode == 0 || disk.FactsOf(there).Inode != was.Inode {
+		return false
+	}
+	return there.IsDir() || was.hasContentOf(there)
+}
+
+func (s *settler) settleFolder(was entry, now fs.FileInfo) {
+	isThere := now != nil && now.IsDir()
+	switch {
+	case was.LeftOut != "" && !isThere:
+		s.Files = append(s.Files, survey.Change{Path: was.Path, Before: survey.UnknownFolder(was.LeftOut, was.Inode)})
+	case was.LeftOut == NoTime && !was.Glanced:
+		s.Unlisted = append(s.Unlisted, was.Path)
+	case was.LeftOut != "":
+	case !isThere:
+		s.Folders = append(s.Folders, survey.FolderChange{Path: was.Path, Before: was.Mode})
+	case now.Mode().Perm() != was.Mode.Perm():
+		s.Folders = append(s.Folders, survey.FolderChange{Path: was.Path, Before: was.Mode, After: now.Mode()})
+	}
+}
+
+func (s *settler) isUnchanged(was entry, now fs.FileInfo) bool {
+	switch {
+	case now == nil:
+		return false
+	case was.Size < 0: // only its name is known
+		return true
+	case !was.hasContentOf(now) || was.Mode != now.Mode() || was.Inode != disk.FactsOf(now).Inode:
+		return false
+	case was.IsLink || was.LeftOut != "":
+		return true
+	}
+	// A write may have kept the size and put the time back, but not the time of change.
+	kept, err := os.Lstat(keptFile(s.dir, was.Number))
+	return err != nil || disk.ChangeTime(now).Before(disk.ChangeTime(kept))
+}
+
+func (s *settler) settleFile(was entry, now fs.FileInfo) error {
+	before, err := s.before(was)
+	if err != nil {
+		return err
+	}
+	after, err := s.after(string(was.Path), now)
+	if err == nil && !before.Same(after) {
+		s.Files = append(s.Files, survey.Change{Path: was.Path, Before: before, After: after, Glanced: was.Glanced})
+	}
+	return err
+}
+
+func (s *settler) before(was entry) (survey.Version, error) {
+	kept := keptFile(s.dir, was.Number)
+	reading := snapshot.InFolder(s.dir, s.conventions)
+	version := survey.Version{File: reading.Describe("", was.Mode), Size: max(was.Size, 0), Inode: was.Inode, LeftOut: was.LeftOut}
+	if was.LeftOut != "" {
+		return version, nil
+	}
+	info, err := os.Lstat(kept)
+	switch {
+	case err != nil:
+		version.LeftOut = snapshot.Unreadable
+		return version, nil
+	case was.IsLink && !was.hasContentOf(info):
+		version.LeftOut = Rewritten
+		return version, nil
+	}
+	keep := s.blobs.Keep
+	if disk.FactsOf(info).Links == 1 {
+		keep = func(content snapshot.Content) error { return s.blobs.Adopt(kept, content) }
+	}
+	name := filepath.Base(kept)
+	err = reading.Read([]string{name}, keep)
+	version.ID, version.LeftOut, version.Size = reading.Files[name].ID, reading.Odd[name], info.Size()
+	return version, err
+}
+
+func (s *settler) after(path string, now fs.FileInfo) (survey.Version, error) {
+	if now == nil || now.IsDir() {
+		return survey.Version{}, nil
+	}
+	return survey.Read(snapshot.InFolder(filepath.Dir(path), s.conventions), filepath.Base(path), s.blobs.Keep)
+}
+
+// Gone lists the outermost held paths that are no longer there, which is quick however much is in them.
+func Gone(dir string, limit int) (paths []string) {
+	_ = eachEntry(dir, func(was entry) error {
+		path := string(was.Path)
+		if len(paths) == limit {
+			return fs.SkipAll
+		}
+		if slices.ContainsFunc(paths, func(above string) bool { return kind.Within(above, path) }) || was.LeftOut == survey.Rebuildable {
+			return nil
+		}
+		if _, err := os.Lstat(path); err != nil && !hasMoved(was) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}

@@ -1,0 +1,118 @@
+package history
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"coco/internal/agent"
+	"coco/internal/disk"
+	"coco/internal/history/kind"
+	"coco/internal/shell"
+	"coco/internal/snapshot"
+)
+
+// intent is what a call says that it will change.
+type intent struct {
+	Targets []target `json:"targets,omitempty"`
+	// Spelled is set if it can change nothing else.
+	Spelled bool `json:"spelled,omitempty"`
+
+	byPath map[snapshot.Path][]target
+}
+
+// target is a shell.Target whose paths are real: they have no symlink above them, and the disk's own spelling.
+type target struct {
+	Path         snapshot.Path `json:"path"`
+	Use          shell.Use     `json:"use"`
+	To           snapshot.Path `json:"to,omitempty"`
+	Packed       bool          `json:"packed,omitempty"`
+	Sweeps       bool          `json:"sweeps,omitempty"`
+	FollowsLinks bool          `json:"follows_links,omitempty"`
+}
+
+// intentOf reads a call that is about to run in a folder.
+func intentOf(ctx context.Context, tool agent.Call, dir string) intent {
+	var found []shell.Target
+	var in intent
+	if tool.Command != "" {
+		found, in.Spelled = tool.Parsed().Targets(ctx, shell.Surroundings{Dir: dir, Getenv: os.Getenv})
+	}
+	for _, path := range tool.Mentions {
+		found = append(found, shell.Target{Path: path, Use: shell.Mentioned})
+	}
+	for _, path := range tool.Removes {
+		found = append(found, shell.Target{Path: path, Use: shell.Removed})
+	}
+	var speller disk.Speller
+	for _, one := range found {
+		if ctx.Err() != nil { // the path as it was written is mostly right
+			in.Targets = append(in.Targets, target{snapshot.Path(one.Path), one.Use, snapshot.Path(one.To), one.Packed, one.Sweeps, one.FollowsLinks})
+			continue
+		}
+		for _, path := range reachedBy(&speller, one.Path, one.Use == shell.Written || one.Use == shell.Mentioned) {
+			next := target{Path: snapshot.Path(path), Use: one.Use, Packed: one.Packed, Sweeps: one.Sweeps, FollowsLinks: one.FollowsLinks}
+			if one.To != "" {
+				next.To = snapshot.Path(speller.Real(one.To))
+			}
+			in.Targets = append(in.Targets, next)
+		}
+	}
+	return in
+}
+
+// reachedBy gives the real paths that a use of one may change. A write to a symlink changes the link, or what it leads to.
+func reachedBy(speller *disk.Speller, path string, isWritten bool) []string {
+	paths := []string{speller.Real(path)}
+	if info, err := os.Lstat(paths[0]); err != nil || !isWritten || info.Mode()&os.ModeSymlink == 0 {
+		return paths
+	}
+	if resolved, err := filepath.EvalSymlinks(paths[0]); err == nil {
+		paths = append(paths, speller.Real(resolved))
+	}
+	return paths
+}
+
+// targetsOver lists the targets that are a real path or a folder above it, or that are moved to one of those.
+func (in *intent) targetsOver(path string) (found []target) {
+	if in.byPath == nil {
+		in.byPath = map[snapshot.Path][]target{}
+		for _, t := range in.Targets {
+			in.byPath[t.Path] = append(in.byPath[t.Path], t)
+			if t.To != "" {
+				in.byPath[t.To] = append(in.byPath[t.To], target{Path: t.To, Use: shell.Written})
+			}
+		}
+	}
+	for len(in.byPath) > 0 {
+		found = append(found, in.byPath[snapshot.Path(path)]...)
+		if filepath.Dir(path) == path {
+			break
+		}
+		path = filepath.Dir(path)
+	}
+	return found
+}
+
+// aims reports whether the call says that it puts a real path, or a folder above it, to one of some uses.
+func (in *intent) aims(path string, uses ...shell.Use) bool {
+	return slices.ContainsFunc(in.targetsOver(path), func(t target) bool { return slices.Contains(uses, t.Use) })
+}
+
+// spellsOut is aims for any change, less what a program picks by its own rules.
+func (in *intent) spellsOut(path string) bool {
+	return slices.ContainsFunc(in.targetsOver(path), func(t target) bool { return t.Use != shell.Mentioned && !t.Sweeps })
+}
+
+// mayChange is aims for any change.
+func (in *intent) mayChange(path string) bool {
+	return in.aims(path, shell.Written, shell.Removed, shell.Moved)
+}
+
+// leadsThrough reports whether a folder is on the way to something that the call changes.
+func (in *intent) leadsThrough(folder string) bool {
+	return slices.ContainsFunc(in.Targets, func(t target) bool {
+		return t.Use != shell.Mentioned && (kind.Within(folder, string(t.Path)) || kind.Within(folder, string(t.To)))
+	})
+}

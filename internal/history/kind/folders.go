@@ -1,0 +1,92 @@
+// Package kind tells from names what files are worth: which folders can be
+// rebuilt, what programs leave behind, and what people write by hand.
+package kind
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"coco/internal/text"
+)
+
+// alwaysRebuilt are the names that only package managers and tools give to a folder.
+const alwaysRebuilt text.Words = "node_modules bower_components .pnpm-store __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .eggs htmlcov " +
+	".gradle .next .nuxt .svelte-kit .angular .astro .docusaurus .turbo .parcel-cache .vite .cache .ccache .sass-cache .nyc_output " +
+	".dart_tool .zig-cache .stack-work dist-newstyle elm-stuff DerivedData .terraform .npm .direnv"
+
+// buildFolders are names that people use too. Such a folder is a build's only beside one of its project files.
+var buildFolders = [...]struct{ names, beside text.Words }{
+	{"dist build out coverage storybook-static", "package.json"},
+	{"dist build", "pyproject.toml setup.py"},
+	{"build", "CMakeLists.txt meson.build build.gradle build.gradle.kts pubspec.yaml"},
+	{"target", "Cargo.toml pom.xml build.sbt project.clj"},
+	{"vendor", "go.mod composer.json"},
+	{"_build deps", "mix.exs rebar.config dune-project"},
+	{"bin obj", ".csproj .fsproj"},
+	{"Pods", "Podfile"},
+	{".build", "Package.swift"},
+	{"zig-out", "build.zig"},
+}
+
+// cacheTags are the files by which a folder says that a program can make it again.
+var cacheTags = [...]string{"CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"}
+
+// IsCacheTag recognises a file that marks its folder as one that can be rebuilt.
+func IsCacheTag(name string) bool { return slices.Contains(cacheTags[:], name) }
+
+// IsRebuildable reports whether a folder's name and surroundings show it to hold only
+// dependencies, caches or what a build made. mayBeBuild is false for a folder that git
+// would commit, which is then the project's own whatever stands beside it.
+func IsRebuildable(folder string, mayBeBuild bool) bool {
+	name := filepath.Base(folder)
+	if alwaysRebuilt.Has(name) || strings.HasSuffix(name, ".egg-info") {
+		return true
+	}
+	if !mayBeBuild {
+		return false
+	}
+	for _, row := range buildFolders {
+		if row.names.Has(name) && holdsAny(filepath.Dir(folder), row.beside) {
+			return true
+		}
+	}
+	return false
+}
+
+func holdsAny(folder string, namesOrEndings text.Words) bool {
+	entries, _ := os.ReadDir(folder) // one that cannot be listed shows no project file
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return namesOrEndings.Has(entry.Name()) || namesOrEndings.Has(filepath.Ext(entry.Name()))
+	})
+}
+
+// InToolFolder reports whether a slash-separated path passes through a folder that only tools make.
+func InToolFolder(path string) bool { return alwaysRebuilt.HasAny(strings.Split(path, "/")) }
+
+// IsTemporary reports whether an absolute path lies where the system and programs keep
+// what is meant to go: a temporary folder, or a folder of caches. A temporary folder that
+// holds the user's home is where they work.
+func IsTemporary(path string) bool {
+	const caches text.Words = ".cache Caches .Trash Trash"
+	if caches.HasAny(strings.Split(filepath.ToSlash(path), "/")) {
+		return true
+	}
+	home, _ := os.UserHomeDir()
+	for _, temporary := range [...]string{os.TempDir(), "/tmp", "/var/tmp", "/private/tmp", "/private/var/folders", "/dev/shm"} {
+		if Within(temporary, path) && !Within(temporary, home) {
+			return true
+		}
+	}
+	return false
+}
+
+// Within reports whether a clean path is a folder, or lies below it.
+func Within(folder, path string) bool {
+	rest, found := strings.CutPrefix(path, folder)
+	if !found || folder == "" {
+		return false
+	}
+	return rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1])
+}
