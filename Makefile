@@ -8,7 +8,7 @@ build:
 	$(BUILD) -o bin/coco ./cmd/coco
 
 # `make test` should take two minutes at most on two cores. Tests whose names match LONG are left to `make test-long`.
-LONG := ^Test(Killed|Nothing)
+LONG := ^Test(Killed|Nothing|EveryEntry)
 
 test:
 	go test -skip '$(LONG)' ./...
