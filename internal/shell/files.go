@@ -40,16 +40,6 @@ func (p program) written() []string {
 	return nil
 }
 
-// isConfined reports whether the program changes only files that the line spells out.
-func (p program) isConfined() bool {
-	if p.effect() == Looks {
-		return true
-	}
-	printing := program{args: slices.DeleteFunc(slices.Clone(p.args), func(arg string) bool { return arg == "-i" || arg == "" })}
-	isPlain := among(p.name, "tee touch") || (p.name == "sed" && printing.sedLooks())
-	return isPlain && !p.foreign && !p.open() && len(addFiles(nil, p.dir, p.written()...)) == len(p.written())
-}
-
 func (p program) removed() []string { return p.operandsOf("rm unlink") }
 
 func (p program) moved() []string {

@@ -39,23 +39,6 @@ func (p program) gitLooks() bool {
 	}
 }
 
-func (p program) dropsBranch() bool {
-	if p.name != "git" {
-		return false
-	}
-	verb, rest := p.git()
-	switch verb {
-	case "branch":
-		return rest.hasShort("DMCf") || rest.has("--force")
-	case "checkout":
-		return rest.hasShort("B")
-	case "switch":
-		return rest.hasShort("C") || rest.has("--force-create")
-	default:
-		return verb == "update-ref"
-	}
-}
-
 func (p program) gitDestroys() bool {
 	verb, rest := p.git()
 	action, _ := rest.subcommand()

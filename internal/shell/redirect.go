@@ -57,7 +57,6 @@ func (r *reader) writeTo(redirect *syntax.Redirect, s *state) (file string) {
 			r.survey.add(s.dir, touch{name: name, use: Written})
 			continue
 		}
-		r.unspelled = r.unspelled || len(addFiles(nil, s.dir, name)) == 0
 		r.redirected = addFiles(r.redirected, s.dir, name)
 	}
 	return file

@@ -44,8 +44,6 @@ type Command struct {
 	Removes, Moves []string
 	// Renames are those of Moves whose new name the line gives.
 	Renames []Rename
-	// Confined is set if Writes has every file that it can change.
-	Confined bool
 	// InPlace is set if it edits the files that it writes, as sed -i does.
 	InPlace bool
 	// Background is set if part of it goes on after the call has ended.
@@ -57,8 +55,6 @@ type Command struct {
 	Subject string
 	// Destroys is set if it is known to discard uncommitted work.
 	Destroys bool
-	// DropsBranch is set if it deletes or replaces a branch, merged or not.
-	DropsBranch bool
 
 	// Installs is set if it installs or updates packages.
 	Installs bool
@@ -112,7 +108,6 @@ func describe(line string, stated dialect) Command {
 	if !found.obscure && !found.writesByRedirect {
 		command.Effect = Looks
 	}
-	command.Confined = !found.obscure && !found.unspelled && !found.background
 	command.Background, command.Destroys = found.background, found.unread
 	command.Writes = found.redirected
 	command.programs = found.programs
@@ -122,13 +117,11 @@ func describe(line string, stated dialect) Command {
 		command.Polls = command.Polls || p.polls()
 		command.Commits = command.Commits || p.commits()
 		command.Destroys = command.Destroys || p.destroys()
-		command.DropsBranch = command.DropsBranch || p.dropsBranch()
 		command.Shows = addFiles(command.Shows, p.dir, p.shown()...)
 		command.Writes = addFiles(command.Writes, p.dir, p.written()...)
 		command.Removes = addPatterns(command.Removes, p.dir, p.removed())
 		command.Moves = addPatterns(command.Moves, p.dir, p.moved())
 		command.Renames = append(command.Renames, p.renamed()...)
-		command.Confined = command.Confined && p.isConfined() && len(command.Writes) < maxFiles
 		command.InPlace = command.InPlace || p.editsInPlace()
 	}
 	command.Name = text.Clip(nameOf(found.programs), maxNameChars)

@@ -46,11 +46,6 @@ func TestFlags(t *testing.T) {
 			[]string{"npm run watch &", "(make gen &) ; ls", "make gen >log 2>&1 & sleep 1"},
 			[]string{"make a && make b &> log", "curl 'http://a/?b=1&c=2'"},
 		},
-		"Confined": {
-			func(c Command) bool { return c.Confined },
-			[]string{"sed -i s/a/b/ a b", "cd x && cat >>a <<'EOF'\n$(b)\nEOF", "echo x | tee a"},
-			[]string{"sed -i s/a/b/ *.go", "sed -i 's/a/b/w c' a", "echo x >$F", "./gen >a", "rm a", "ls | xargs touch", "echo $(./gen) >a", "sleep 9 >a &"},
-		},
 		"BypassesHooks": {
 			func(c Command) bool { return c.BypassesHooks },
 			[]string{"git commit -nm a", "git push --no-verify", "HUSKY=0 git commit", "export SKIP=lint; git commit", "git -c core.hooksPath=/dev/null merge a"},
@@ -64,11 +59,6 @@ func TestFlags(t *testing.T) {
 		"InPlace": {func(c Command) bool { return c.InPlace }, []string{"sed -i s/a/b/ a", "perl -pi -e 1 a"}, []string{"sed s/a/b/ a > b"}},
 		"Polls":   {func(c Command) bool { return c.Polls }, []string{"sleep 5 && curl a", "gh pr checks 7", "tail -3 log"}, []string{"go test | tail -3", "gh pr view"}},
 		"Commits": {func(c Command) bool { return c.Commits }, []string{"git add . && git -C a commit -m x"}, []string{"echo git commit", "git commit --dry-run"}},
-		"IsUpkeep": {
-			Command.IsUpkeep,
-			[]string{"npx prettier --write . && go test ./...", "cd web && npm run format | tail", "go mod tidy", "uv remove left"},
-			[]string{"ls", "npm run clean", "gofmt -w . && ./reset.sh", "git add ."},
-		},
 		"Destroys": {
 			func(c Command) bool { return c.Destroys },
 			[]string{"git reset --hard", "git checkout -- .", "git checkout a.go", "git restore a", "git clean -fd", "git stash", "cd a && sudo rm -rf b", `sh -c "git stash drop"`},

@@ -20,15 +20,6 @@ const (
 	installTasks text.Words = "install uninstall i ci add remove rm update upgrade up get mod sync lock pip restore require fetch pub deps.get dedupe prune"
 )
 
-// IsUpkeep reports whether the line writes only through formatters, linters'
-// fixes and package managers, which rework the files that they read.
-func (c Command) IsUpkeep() bool {
-	isOther := func(p program) bool { return p.effect() == Writes && !p.reworks() }
-	return slices.ContainsFunc(c.programs, program.reworks) && !slices.ContainsFunc(c.programs, isOther)
-}
-
-func (p program) reworks() bool { return p.formats() || p.installs() || fixers.Has(p.name) }
-
 // task is the subcommand, or the name of the project's own task that the program runs.
 func (p program) task() string {
 	verb, rest := p.subcommand()

@@ -34,8 +34,8 @@ type reader struct {
 	// unread is set if a line within the line cannot be read.
 	unread bool
 	// writesByRedirect is set even where the line does not say which file.
-	writesByRedirect, unspelled bool
-	background, skipsHooks      bool
+	writesByRedirect       bool
+	background, skipsHooks bool
 
 	depth, steps int
 }
