@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"coco/internal/engine"
 	"coco/internal/git"
@@ -36,11 +37,11 @@ func Review(req Request, out string) error {
 	if !s.isReplay() {
 		s.observeTranscript(transcript.Observe)
 	}
-	withholdIgnored(s, &transcript)
+	withholdPrivate(s, &transcript)
 	history := findSessionSteps(s)
 	steps, err := history.forReview()
 	if err != nil {
-		return err
+		s.out.Warn(fmt.Errorf("the page lacks some diffs: %w", err))
 	}
 	page := newPage(s, report.Of(s.session, append(history.moves(), named.Of(s.session)...)))
 	page.Turns = review.Compose(s.session, &transcript, steps)
@@ -86,8 +87,12 @@ func (s *subject) observeTranscript(observe func(*engine.Step)) {
 	}
 }
 
-// withholdIgnored keeps the transcript from showing what `coco diff` would not.
-func withholdIgnored(s *subject, transcript *review.Transcript) {
+// withholdPrivate keeps the transcript from showing what `coco diff` would not: ignored files, and the machine's settings.
+func withholdPrivate(s *subject, transcript *review.Transcript) {
+	transcript.Withhold(slices.DeleteFunc(transcript.Files(), func(name string) bool {
+		holdsSettings := strings.Contains(name, "/.") || strings.HasPrefix(name, "/etc/")
+		return !session.IsOutside(name) || !holdsSettings
+	}))
 	tree, err := workspace.Find(s.session.Root)
 	if err != nil || !workspace.Exists(s.session.Root) {
 		return

@@ -2,21 +2,24 @@ package app
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"coco/internal/history"
 	"coco/internal/history/survey"
 	"coco/internal/report"
 	"coco/internal/review"
 	"coco/internal/secret"
-	"coco/internal/shell"
+	"coco/internal/snapshot"
+	"coco/internal/text"
 )
 
 // sessionSteps is what the report and the review page take from the history.
 type sessionSteps struct {
 	project *history.Project
-	// steps are the session's, and those that no agent made in between. Oldest first.
-	steps []history.Listed
+	// calls are the steps of each of the session's calls, and those that no agent made in between. Oldest first.
+	calls [][]history.Listed
 }
 
 // findSessionSteps finds none for a transcript. A damaged history costs a warning, and the steps that it has lost.
@@ -24,58 +27,71 @@ func findSessionSteps(s *subject) sessionSteps {
 	if s.isReplay() {
 		return sessionSteps{}
 	}
-	var found *history.Project
+	var found sessionSteps
 	place, err := s.archive().Find(s.ws)
 	if err == nil {
-		found, err = place.Project()
+		found.project, err = place.Project()
 	}
-	var steps []history.Listed
 	if err == nil {
-		steps, err = found.Steps(history.Selection{}, 0)
+		found.calls, err = found.project.Calls()
 	}
 	if err != nil && !errors.Is(err, history.ErrNone) {
 		s.out.Warn(err)
 	}
-	slices.Reverse(steps)
-	isOwn := func(step history.Listed) bool { return step.By == history.ByAgent && step.Session == s.session.ID }
-	first := slices.IndexFunc(steps, isOwn)
+	slices.Reverse(found.calls)
+	isOwn := func(call []history.Listed) bool {
+		return call[0].By == history.ByAgent && call[0].Session == s.session.ID
+	}
+	first := slices.IndexFunc(found.calls, isOwn)
 	if first < 0 {
 		return sessionSteps{}
 	}
-	steps = slices.DeleteFunc(steps[first:], func(step history.Listed) bool {
-		return !isOwn(step) && (step.By == history.ByAgent || step.Time.After(s.session.LastActive))
+	found.calls = slices.DeleteFunc(found.calls[first:], func(call []history.Listed) bool {
+		return !isOwn(call) && (call[0].By == history.ByAgent || call[0].Time.After(s.session.LastActive))
 	})
-	return sessionSteps{found, steps}
+	return found
+}
+
+// changes lists the files that a call changed, by-products aside, as the project's home names them.
+func (s sessionSteps) changes(call []history.Listed) (changes []survey.Change, moved []report.Move) {
+	for _, step := range call {
+		name := func(path snapshot.Path) string { return step.Place.NameFrom(s.project.Home, string(path)) }
+		for _, change := range step.Files {
+			if !change.Incidental {
+				change.Path = snapshot.Path(name(change.Path))
+				changes = append(changes, change)
+			}
+		}
+		for _, move := range step.Moves {
+			moved = append(moved, report.Move{From: name(move.From), To: name(move.To)})
+		}
+	}
+	return changes, moved
 }
 
 // moves lists what the session's standing steps did to the names of files.
 func (s sessionSteps) moves() (moves []report.Move) {
-	for _, step := range s.steps {
-		// What a switch or a pull puts in place is not the session's work.
-		if step.By == history.ByAgent && step.UndoneBy == "" && !isCheckout(step) {
-			moves = append(moves, movesIn(step)...)
+	// What a switch or a pull puts in place is not the session's work.
+	isCheckout := func(step history.Listed) bool { return step.From.Commit != step.To.Commit && !step.Commits }
+	for _, call := range s.calls {
+		if call[0].By == history.ByAgent && call[0].UndoneBy == "" && !slices.ContainsFunc(call, isCheckout) {
+			changes, moved := s.changes(call)
+			moves = append(append(moves, moved...), movesIn(changes)...)
 		}
 	}
 	return moves
 }
 
-func isCheckout(step history.Listed) bool {
-	return step.From.Commit != step.To.Commit && !shell.Parse(step.Summary).Commits
-}
-
 // movesIn takes a file that went and one that came with the same content for a rename.
-func movesIn(step history.Listed) (moves []report.Move) {
-	counted := step.Paths()
+func movesIn(changes []survey.Change) (moves []report.Move) {
 	gone := map[string]int{} // by content, the place of a deletion among the moves
 	var added []survey.Change
-	for _, change := range step.Files {
+	for _, change := range changes {
 		path := string(change.Path)
-		_, counts := slices.BinarySearch(counted, path)
 		switch {
-		case !counts:
-		case !change.Before.Exists():
+		case change.IsCreation():
 			added = append(added, change)
-		case !change.After.Exists():
+		case change.IsDeletion():
 			gone[change.Before.ID] = len(moves)
 			moves = append(moves, report.Move{From: path})
 		default:
@@ -93,22 +109,94 @@ func movesIn(step history.Listed) (moves []report.Move) {
 	return moves
 }
 
-// forReview gives each step the diff that `coco diff ID` prints.
+// forReview gives each call the diff that `coco diff ID` prints. With an error, some have none.
 func (s sessionSteps) forReview() ([]review.Placed, error) {
-	placed := make([]review.Placed, len(s.steps))
-	var diffs review.Diffs
+	const mostBytesRead = 32 << 20
+	placed := make([]review.Placed, len(s.calls))
+	var sets [][]history.Listed
+	var shown []*review.Step
 	// The newest go first, so that it is the oldest that find no room.
-	for at, listed := range slices.Backward(s.steps) {
-		step := &review.Step{ID: listed.ID, By: string(listed.By), Summary: secret.Shown(listed.Summary), Discards: listed.Discard != nil, UndoneBy: listed.UndoneBy}
-		placed[at] = review.Placed{Turn: listed.Turn, Entry: review.Entry{Call: listed.Call, Time: listed.Time, Step: step}}
-		diff, err := s.project.Diff(history.Selection{ID: listed.ID})
-		if err != nil {
-			return nil, err
+	for at, call := range slices.Backward(s.calls) {
+		placed[at] = s.describe(call)
+		changes, _ := s.changes(call)
+		var size int64
+		for _, change := range changes {
+			if !change.IsIgnored() { // which is not read
+				size += change.Before.Size + change.After.Size
+			}
 		}
-		diffs.Add(step, diff.Patch)
-		for _, file := range diff.Unshown {
-			step.Withhold(file.Path, review.Edited)
+		if size <= mostBytesRead {
+			sets, shown = append(sets, call), append(shown, placed[at].Step)
+			continue
+		}
+		for _, change := range changes {
+			placed[at].Step.Withhold(review.File{Path: string(change.Path), Status: statusOf(change), Note: "is part of a step that is too large to show"})
 		}
 	}
-	return placed, nil
+	if len(sets) == 0 {
+		return placed, nil
+	}
+	var diffs review.Diffs
+	return placed, s.project.EachDiff(sets, func(at int, diff history.Diff) {
+		diffs.Add(shown[at], diff.Patch)
+		s.addUnshown(shown[at], diff)
+	})
+}
+
+// describe is a call without its diff.
+func (s sessionSteps) describe(call []history.Listed) review.Placed {
+	first := call[slices.IndexFunc(call, func(step history.Listed) bool { return step.Counts() })]
+	shown := &review.Step{ID: first.ID, By: string(first.By), Summary: secret.Shown(first.Summary), UndoneBy: first.UndoneBy}
+	remark := func(format string, args ...any) {
+		shown.Remarks = append(shown.Remarks, text.Line(fmt.Sprintf(format, args...)))
+	}
+	for _, step := range call {
+		shown.Discards = shown.Discards || step.Discard != nil
+		if step.Unseen != "" || len(step.Unlisted) > 0 {
+			remark("coco could not see all that this call did.")
+		}
+		if len(step.Beyond) > 0 {
+			remark("It destroys %s, which coco cannot bring back.", strings.Join(step.Beyond, " and "))
+		}
+	}
+	changes, moved := s.changes(call)
+	var unsure []string
+	for _, change := range changes {
+		if change.Doubt != "" {
+			unsure = append(unsure, string(change.Path))
+		}
+	}
+	if len(unsure) > 0 {
+		remark("coco is not sure that this call changed %s. Undo leaves such a file unless you name it.", text.Paths(unsure, 3))
+	}
+	for _, move := range moved {
+		shown.Omit(review.File{Path: move.To, From: move.From, Status: review.Renamed})
+	}
+	return review.Placed{Turn: first.Turn, Entry: review.Entry{Call: first.Call, Time: first.Time, Step: shown}}
+}
+
+func (s sessionSteps) addUnshown(step *review.Step, diff history.Diff) {
+	if len(diff.Unshown) == 0 {
+		return
+	}
+	statuses := map[string]review.Status{}
+	changes, _ := s.changes(diff.Steps)
+	for _, change := range changes {
+		statuses[string(change.Path)] = statusOf(change)
+	}
+	for _, file := range diff.Unshown {
+		reason, _, _ := strings.Cut(file.Reason, ";") // the rest is advice for the command line
+		step.Withhold(review.File{Path: file.Path, Status: statuses[file.Path], Note: reason})
+	}
+}
+
+func statusOf(change survey.Change) review.Status {
+	switch {
+	case change.IsCreation():
+		return review.Added
+	case change.IsDeletion():
+		return review.Deleted
+	default:
+		return review.Edited
+	}
 }

@@ -3,46 +3,40 @@ package git
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
+	"sync"
 )
 
-// Comparison is two sets of files. Their contents are named by any ids that a BlobSource knows.
-type Comparison struct{ Before, After []ComparedFile }
-
-// ComparedFile is one file on one side of a Comparison.
-type ComparedFile struct {
-	Path string
-	Entry
+// PatchFile is one file on one side of a Patch.
+type PatchFile struct {
+	Path    string
+	Mode    Mode
+	Content []byte
 }
 
-// BlobSource calls visit with the content of each id.
-type BlobSource = func(ids []string, visit func(at int, content io.Reader) error) error
+// Patch returns the unified diff between two sets of files, which no repository need hold.
+func Patch(scratch string, before, after []PatchFile) (patch string, err error) {
+	err = Patches(scratch, 1, func(int) (_, _ []PatchFile) { return before, after }, func(_ int, made string) { patch = made })
+	return patch, err
+}
 
-// Patches gives each comparison's unified diff in turn, as Patch would. It starts three
-// processes however many there are, and holds one blob or one diff at a time.
-func Patches(scratch string, comparisons []Comparison, source BlobSource, visit func(at int, patch string)) error {
+// Patches is Patch for many pairs of sets. It asks for all the pairs in turn, and then gives each diff
+// in turn. It starts three processes however many there are, and holds one pair or one diff at a time.
+func Patches(scratch string, count int, pair func(at int) (before, after []PatchFile), visit func(at int, patch string)) error {
 	repo := inScratch(scratch).withConfig("core.compression=0", "core.ignoreCase=false", "core.quotePath=false",
-		"core.packedGitWindowSize=8m", "core.packedGitLimit=32m", "core.fsync=none")
+		"core.packedGitWindowSize=8m", "core.packedGitLimit=32m", "core.deltaBaseCacheLimit=16m", "core.fsync=none", "fastimport.unpackLimit=0")
 	if _, err := repo.Run("init", "--quiet", "--bare", "--template="); err != nil {
 		return err
 	}
 	stream, feed := io.Pipe()
-	written := make(chan error, 1)
-	go func() {
-		err := writeComparisons(feed, comparisons, source)
-		_ = feed.Close()
-		written <- err
-	}()
+	var feeding sync.WaitGroup
+	feeding.Go(func() { feed.CloseWithError(writePairs(feed, count, pair)) })
 	var commits bytes.Buffer
-	err := repo.stream(stream, &commits, "fast-import", "--quiet", "--depth=0")
+	err := repo.stream(stream, &commits, "fast-import", "--quiet")
 	_ = stream.Close()
-	if failure := <-written; failure != nil && !errors.Is(failure, io.ErrClosedPipe) {
-		return failure
-	}
+	feeding.Wait()
 	if err != nil {
 		return err
 	}
@@ -54,41 +48,24 @@ func Patches(scratch string, comparisons []Comparison, source BlobSource, visit 
 	return err
 }
 
-// writeComparisons makes each a pair of commits for fast-import, which prints the second one's id.
-func writeComparisons(to io.Writer, comparisons []Comparison, source BlobSource) error {
-	out := bufio.NewWriterSize(to, 64<<10)
-	marks, ids := map[string]int{}, []string{}
-	for _, comparison := range comparisons {
-		for _, file := range slices.Concat(comparison.Before, comparison.After) {
-			if marks[file.ID] == 0 {
-				ids = append(ids, file.ID)
-				marks[file.ID] = len(ids)
+// writePairs makes each two commits for fast-import, which prints the second one's id.
+func writePairs(to io.Writer, count int, pair func(at int) (before, after []PatchFile)) error {
+	out := bufio.NewWriterSize(to, 64<<10) // it keeps the first error
+	for at := range count {
+		before, after := pair(at)
+		for _, side := range [...][]PatchFile{before, after} {
+			_, _ = out.WriteString("commit refs/sides\nmark :1\ncommitter coco <coco@localhost> 0 +0000\ndata 0\ndeleteall\n")
+			for _, file := range side {
+				_, _ = fmt.Fprintf(out, "M %s inline %s\ndata %d\n", file.Mode, quoteForImport(file.Path), len(file.Content))
+				_, _ = out.Write(file.Content)
+				_ = out.WriteByte('\n')
 			}
 		}
-	}
-	var content bytes.Buffer
-	err := source(ids, func(at int, blob io.Reader) error {
-		content.Reset()
-		if _, err := content.ReadFrom(blob); err != nil {
+		if _, err := out.WriteString("\nget-mark :1\n"); err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(out, "blob\nmark :%d\ndata %d\n%s\n", at+1, content.Len(), content.Bytes())
-		return err
-	})
-	if err != nil {
-		return err
 	}
-	commitMark := len(ids) + 1
-	for _, comparison := range comparisons {
-		for _, side := range [...][]ComparedFile{comparison.Before, comparison.After} {
-			_, _ = fmt.Fprintf(out, "commit refs/sides\nmark :%d\ncommitter coco <coco@localhost> 0 +0000\ndata 0\ndeleteall\n", commitMark)
-			for _, file := range side {
-				_, _ = fmt.Fprintf(out, "M %s :%d %s\n", file.Mode, marks[file.ID], quoteForImport(file.Path))
-			}
-		}
-		_, _ = fmt.Fprintf(out, "\nget-mark :%d\n", commitMark)
-	}
-	return out.Flush() // it has kept the first error
+	return out.Flush()
 }
 
 func quoteForImport(path string) string {

@@ -1,8 +1,7 @@
 package git
 
 import (
-	"fmt"
-	"io"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -17,34 +16,29 @@ func TestManyPatchesAreEachWhatOneWouldBe(t *testing.T) {
 		{{"gone": long}, {"gone/inside": "\x00coco\x00\n", "late": long[:9000] + "\n\x00coco\x00\n"}},
 		{{}, {}},
 	}
-	var comparisons []Comparison
-	var want []string
-	for _, pair := range sides {
-		var whole [2][]PatchFile
-		var named [2][]ComparedFile
-		for side, files := range pair {
-			for path, content := range files {
-				whole[side] = append(whole[side], PatchFile{path, Regular, []byte(content)})
-				named[side] = append(named[side], ComparedFile{path, Entry{Mode: Regular, ID: content}})
-			}
+	pair := func(at int) (before, after []PatchFile) {
+		for path, content := range sides[at][0] {
+			before = append(before, PatchFile{path, Regular, []byte(content)})
 		}
-		patch, err := Patch(t.TempDir(), whole[0], whole[1])
+		for path, content := range sides[at][1] {
+			after = append(after, PatchFile{path, Regular, []byte(content)})
+		}
+		return before, after
+	}
+	var got, want []string
+	for at := range sides {
+		before, after := pair(at)
+		patch, err := Patch(t.TempDir(), before, after)
 		if err != nil {
 			t.Fatal(err)
 		}
-		comparisons, want = append(comparisons, Comparison{named[0], named[1]}), append(want, patch)
+		want = append(want, patch)
 	}
-	source := func(ids []string, visit func(int, io.Reader) error) error {
-		for at, content := range ids {
-			if err := visit(at, strings.NewReader(content)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	var got []string
-	err := Patches(t.TempDir(), comparisons, source, func(_ int, patch string) { got = append(got, patch) })
-	if err != nil || fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
+	err := Patches(t.TempDir(), len(sides), pair, func(_ int, patch string) { got = append(got, patch) })
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("%v\n%.400q\nwant\n%.400q", err, got, want)
+	}
+	if !strings.HasPrefix(want[0], "diff --git a/a b/a\n") || !strings.HasSuffix(want[0], "+2\n\\ No newline at end of file\n") || want[1] != "" {
+		t.Errorf("the first two diffs are %q", want[:2])
 	}
 }

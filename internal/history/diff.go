@@ -46,22 +46,28 @@ func (p *Project) DiffOf(steps []Listed, wanted Names) (diff Diff, err error) {
 	if files, diff.Unshown, err = p.Contents(steps, wanted); err != nil || len(files) == 0 {
 		return diff, err
 	}
-	var sides [2][]git.PatchFile
-	for _, file := range files {
-		diff.Files = append(diff.Files, file.Name)
-		for i, side := range [...]git.PatchFile{file.Before, file.After} {
-			if side.Mode != "" {
-				sides[i] = append(sides[i], side)
-			}
-		}
-	}
+	before, after := diff.take(files)
 	scratch, remove, err := p.Home.scratch()
 	if err != nil {
 		return diff, err
 	}
 	defer remove()
-	diff.Patch, err = git.Patch(scratch, sides[0], sides[1])
+	diff.Patch, err = git.Patch(scratch, before, after)
 	return diff, err
+}
+
+// take lists the files in the Diff, and returns their two sides.
+func (d *Diff) take(files []FileDiff) (before, after []git.PatchFile) {
+	for _, file := range files {
+		d.Files = append(d.Files, file.Name)
+		if file.Before.Mode != "" {
+			before = append(before, file.Before)
+		}
+		if file.After.Mode != "" {
+			after = append(after, file.After)
+		}
+	}
+	return before, after
 }
 
 // Contents reads the two sides of what some steps changed. It is the one way to them for anything that is shown.

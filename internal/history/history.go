@@ -83,6 +83,8 @@ type History struct {
 	rules      *rules
 	// restored are the keys of the repositories that this process has brought back.
 	restored []string
+	// conversionsAhead has those of every file that EachDiff will read.
+	conversionsAhead map[string]git.Conversion
 }
 
 // Root is the top of the place.

@@ -76,6 +76,9 @@ func (h *History) resolve(wanted versions) (resolved, error) {
 
 // conversions finds the unread files that go through a filter, which may keep their size.
 func (h *History) conversions(wanted versions) map[string]git.Conversion {
+	if h.conversionsAhead != nil {
+		return h.conversionsAhead
+	}
 	unread := slices.DeleteFunc(slices.Collect(maps.Keys(wanted)), func(path string) bool { return wanted[path].InCommit == "" })
 	if len(unread) == 0 || len(h.state.Marks.Conventions.Filters) == 0 || !h.ws.InGit() {
 		return nil

@@ -43,35 +43,27 @@ func (d *Diffs) Add(step *Step, patch string) {
 }
 
 // Omit names a file of the step whose lines are not shown, and the reason.
-func (s *Step) Omit(path string, status Status, reason string) {
-	s.add(File{Path: path, Status: status, Note: reason})
-}
+func (s *Step) Omit(file File) { s.add(file) }
 
-// Withhold names a file of the step whose lines must not be shown.
-func (s *Step) Withhold(path string, status Status) { s.Omit(path, status, holdsSecret) }
+// Withhold is Omit for a file whose lines must not show through the step's command either.
+func (s *Step) Withhold(file File) {
+	s.hideArguments(file)
+	s.add(file)
+}
 
 // hideArguments cuts the step's command short if it wrote a withheld file, whose lines it may spell out.
 func (s *Step) hideArguments(withheld File) {
 	tool, rest, _ := strings.Cut(s.Summary, " ")
 	isWritten := withheld.Status != Deleted && withheld.Status != Renamed
-	if isWritten && rest != "" && rest != withheld.Path {
+	if isWritten && strings.ContainsAny(rest, " =") {
 		s.Summary = cmp.Or(shell.Parse(s.Summary).Name, tool) + " …"
-	}
-}
-
-// ForgetNumbers leaves a step to be undone only whole, as its patch lacked a file that `coco diff` shows.
-func (s *Step) ForgetNumbers() {
-	for _, file := range s.Files {
-		for at := range file.Hunks {
-			file.Hunks[at].Number = 0
-		}
 	}
 }
 
 func (s *Step) add(file File) {
 	s.Added, s.Removed = s.Added+file.Added, s.Removed+file.Removed
 	if file.Note == holdsSecret || secret.InName(file.Path) {
-		file.Hunks, file.Note = nil, holdsSecret
+		file.Hunks = nil
 		s.hideArguments(file)
 	}
 	if len(s.Files) == maxStepFiles {
@@ -160,7 +152,7 @@ func (d *Diffs) addHunk(file *File, whole string, number, stepBytes int) int {
 		room -= len(lines[len(lines)-1]) + 2
 	}
 	shown, isSafe := maskLines(lines)
-	if !isSafe || secret.InName(file.From) {
+	if !isSafe || secret.InName(file.Path) || secret.InName(file.From) {
 		file.Note = holdsSecret
 		return 0
 	}

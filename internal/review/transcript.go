@@ -118,7 +118,7 @@ func (t *Transcript) stepOf(call session.Judged, event *engine.Step) *Step {
 			status = Deleted
 		}
 		if written := name(path); written != "" {
-			step.Omit(written, status, "was changed by a command, and the transcript does not say how")
+			step.Omit(File{Path: written, Status: status, Note: "was changed by a command, and the transcript does not say how"})
 		}
 	}
 	return step

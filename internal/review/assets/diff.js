@@ -61,8 +61,8 @@ function filesView(entry) {
   // The step's own box does for its only hunk.
   const isAlone = isOnlyHunks(step) && hunkNumbers(step).length === 1;
   const more = step.moreFiles && leftOut(entry, count(step.moreFiles, 'more file'));
-  const none = step.files.length === 0 && el('p', 'note', 'No line of any file changed.');
-  return el('div', 'files', step.files.map((file) => fileView(entry, file, isAlone)), more, none);
+  const none = step.files.length === 0 && !step.remarks && el('p', 'note', 'No line of any file changed.');
+  return el('div', 'files', step.files.map((file) => fileView(entry, file, isAlone)), more, none, step.remarks?.map((remark) => el('p', 'note remark', remark)));
 }
 
 function showHunkTicks(entry) {
