@@ -118,6 +118,9 @@ func printRewrite(req Request, done history.Rewritten) {
 	for _, what := range done.Mended {
 		out.Say("  %s %s.", req.tense("Put back", "Would put back"), what)
 	}
+	for _, move := range done.Moved {
+		out.Say("  %s %s back to %s.", req.tense("Moved", "Would move"), text.Path(history.Shown(move.From)), text.Path(history.Shown(move.To)))
+	}
 	printPart(out, "Wrote", "Would write", shownNames(done.Written), dryRun)
 	printPart(out, "Deleted", "Would delete", shownNames(done.Deleted), dryRun)
 	printPart(out, "Changed the staging of", "Would change the staging of", done.Restaged, dryRun)
@@ -175,6 +178,7 @@ type rewriteJSON struct {
 	Written     []string           `json:"written"`
 	Deleted     []string           `json:"deleted"`
 	Folders     []string           `json:"folders"`
+	Moved       []history.Moved    `json:"moved"`
 	Restaged    []string           `json:"restaged"`
 	StagingKept []string           `json:"staging_kept"`
 	Git         []string           `json:"git"`
@@ -188,7 +192,7 @@ type rewriteJSON struct {
 func newRewriteJSON(req Request, done history.Rewritten) rewriteJSON {
 	return rewriteJSON{
 		ID: orNull(done.Step), DryRun: req.DryRun, Whole: done.IsWhole(), Written: orEmpty(done.Written), Deleted: orEmpty(done.Deleted),
-		Folders: orEmpty(done.Folders), Restaged: orEmpty(done.Restaged), StagingKept: orEmpty(done.StagedSince), Git: orEmpty(done.Mended),
+		Folders: orEmpty(done.Folders), Moved: orEmpty(done.Moved), Restaged: orEmpty(done.Restaged), StagingKept: orEmpty(done.StagedSince), Git: orEmpty(done.Mended),
 		Failed: orEmpty(done.Failed), Unsure: orEmpty(done.Unsure), Gaps: orEmpty(done.Gaps), Advice: orEmpty(done.Advice), HeadWas: orNull(done.HeadWas),
 	}
 }

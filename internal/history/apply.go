@@ -125,6 +125,9 @@ func (a application) carryOut(p *plan) (*plan, error) {
 		p.own.Undoes = nil // so that it can be tried again
 	}
 	written := slices.Concat(p.done.Written, p.done.Deleted)
+	for _, move := range p.done.Moved {
+		written = append(written, move.From, move.To)
+	}
 	err := p.record(p.own, written)
 	p.tellOfRewrite(a.author.By, written)
 	if gitErr != nil {
@@ -144,7 +147,10 @@ type ownWork struct {
 	unwatched hold.Outcome
 }
 
-func (o *ownWork) wrote(name snapshot.Path) bool { return o.written == nil || o.written[string(name)] }
+func (o *ownWork) wrote(name snapshot.Path) bool {
+	isMovedFolder := func(folder string) bool { return len(o.step.Moves) > 0 && o.written[folder] }
+	return o.written == nil || o.written[string(name)] || slices.ContainsFunc(snapshot.Parents(string(name)), isMovedFolder)
+}
 
 func (p *plan) record(step *Step, written []string) error {
 	own := &ownWork{step: step, call: new(call)}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"coco/internal/history/kind"
-	"coco/internal/history/sqlite"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
@@ -129,8 +128,8 @@ func (q *inquiry) replaces(change survey.Change) bool {
 
 func (q *inquiry) fateOf(change survey.Change) fate {
 	switch {
-	case !change.After.Exists() && q.isCheckpointed(change):
-		return edited
+	case kind.IsDatabase(string(change.Path)) && (change.After.Exists() || q.isCheckpointed(change)):
+		return q.fateOfDatabase(change)
 	case !change.After.Exists():
 		return deleted
 	case change.After.Size == 0 && change.Before.Size > 0:
@@ -141,8 +140,6 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 		return edited
 	case change.Glanced && !isGutted(change):
 		return edited // most likely it is the program's output
-	case kind.IsDatabase(string(change.Path)):
-		return q.fateOfDatabase(change)
 	case q.isReverted(change):
 		return reverted
 	case q.isOverwritten(change):
@@ -152,29 +149,11 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 	}
 }
 
-// isCheckpointed recognises a database's log that has gone into its file.
-func (q *inquiry) isCheckpointed(change survey.Change) bool {
-	name := string(change.Path)
-	main := snapshot.Path(sqlite.Main(name))
-	return kind.IsDatabase(name) && main != change.Path && workspace.Exists(q.pathOf(main))
-}
-
 func (q *inquiry) isReplacedByEdit(change survey.Change) bool {
 	if !q.areText(change.Before.ID, change.After.ID) {
 		return q.areText(change.Before.ID) || isGutted(change)
 	}
 	return q.isSubstantial(change.Before) && q.isRewritten(change, change.Before.Base)
-}
-
-// fateOfDatabase cannot see rows go, so it goes by the command, the file's size, and whether it is still the same file.
-func (q *inquiry) fateOfDatabase(change survey.Change) fate {
-	name := string(change.Path)
-	isReplaced := change.Before.Inode != change.After.Inode && change.After.Size < change.Before.Size
-	isAimedAt := q.call.shell.Destroys && q.call.mayChange(q.pathOf(snapshot.Path(sqlite.Main(name))))
-	if isAimedAt || (sqlite.Main(name) == name && (isGutted(change) || isReplaced)) {
-		return overwritten
-	}
-	return edited
 }
 
 // isReworked recognises what is an edit whatever comes of it: a formatter's or a

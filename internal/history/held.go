@@ -1,7 +1,9 @@
 package history
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +15,7 @@ import (
 )
 
 // outcomeFile, in a hold, is what a catch-up has found there ahead of the look.
-const outcomeFile = "outcome"
+const outcomeFile, settlerLock = "outcome", "settler.lock"
 
 // madeOutside is why nothing is known of a file that a call made in no place.
 const madeOutside snapshot.LeftOut = "is outside the project"
@@ -37,7 +39,12 @@ func (l *looking) settleHolds() error {
 			continue
 		}
 		outcome, err := l.settle(c, isOver)
-		if err != nil {
+		if errors.Is(err, context.DeadlineExceeded) && !isOver {
+			continue
+		} else if errors.Is(err, context.DeadlineExceeded) {
+			c.Ended = true // which has a catch-up take it on
+			return errors.Join(err, l.leave(c))
+		} else if err != nil {
 			return err
 		}
 		l.held = append(l.held, heldChanges{c, l.named(outcome, c)})
@@ -70,6 +77,15 @@ func (h *History) settle(c *call, isOver bool) (outcome hold.Outcome, err error)
 
 // settleAhead spares the next look, which holds the lock, the reading of a large hold.
 func (h *History) settleAhead(c *call) error {
+	unlock, err := h.folder.LockWithin(h.ctx, settlerLock)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	name := heldDir + "/" + c.key + "/" + outcomeFile
+	if _, err := h.folder.Stat(name); err == nil || h.readCall(c.key) == nil {
+		return nil // another catch-up came first
+	}
 	outcome, err := h.settle(c, true)
 	if err != nil {
 		return err
@@ -78,7 +94,7 @@ func (h *History) settleAhead(c *call) error {
 	if err != nil {
 		return err
 	}
-	return h.folder.WriteFile(heldDir+"/"+c.key+"/"+outcomeFile, data)
+	return h.folder.WriteFile(name, data)
 }
 
 // named gives an outcome the place's names, and leaves out what an earlier look has taken from it.

@@ -118,6 +118,11 @@ func (h *History) needsLook(c *call) bool {
 
 // LatestLoss is the machine's latest discard that has not been undone, if that is of the last day.
 func (a *Archive) LatestLoss() (latest Loss, isAny bool) {
+	for _, h := range a.All() {
+		if slices.ContainsFunc(h.openCalls(), h.needsLook) {
+			_, _ = h.Project() // its last look will do
+		}
+	}
 	for _, other := range allStored() {
 		for _, loss := range other.Losses {
 			if !loss.Time.Before(latest.Time) && a.now.Sub(loss.Time) <= day {

@@ -105,7 +105,7 @@ func (v *visit) look(ctx context.Context, place *History, at occasion) (whyNot s
 	case isBusy:
 		v.leaveUnfinished(place)
 		return "another coco process was using the history"
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.Is(err, context.DeadlineExceeded):
 		v.leaveUnfinished(place)
 		return tooSlow
 	default:

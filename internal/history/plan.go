@@ -16,6 +16,7 @@ type Rewritten struct {
 	Restaged []string
 	// Folders are those that it made, removed or gave their mode back.
 	Folders []string
+	Moved   []Moved
 	// Mended says in a sentence each what it put back in git.
 	Mended []string
 
@@ -31,6 +32,12 @@ type Rewritten struct {
 	HeadWas string
 }
 
+// Moved is a file or a folder that was given its old name back.
+type Moved struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
 // Advice is a fact about git, and where there is one, the command that is right at this moment.
 type Advice struct {
 	Fact    string `json:"fact"`
@@ -42,7 +49,7 @@ func (r Rewritten) IsWhole() bool { return len(r.Failed)+len(r.StagedSince)+len(
 
 // HasChanged reports whether it changed anything.
 func (r Rewritten) HasChanged() bool {
-	return len(r.Written)+len(r.Deleted)+len(r.Restaged)+len(r.Folders)+len(r.Mended) > 0
+	return len(r.Written)+len(r.Deleted)+len(r.Restaged)+len(r.Folders)+len(r.Moved)+len(r.Mended) > 0
 }
 
 func (r *Rewritten) fail(name string, reason snapshot.LeftOut) {
@@ -62,6 +69,9 @@ func (r *Rewritten) join(other Rewritten, rename func(string) string) {
 	add(&r.Folders, other.Folders)
 	add(&r.Unsure, other.Unsure)
 	add(&r.StagedSince, other.StagedSince)
+	for _, move := range other.Moved {
+		r.Moved = append(r.Moved, Moved{rename(move.From), rename(move.To)})
+	}
 	for _, failure := range other.Failed {
 		r.fail(rename(failure.Path), snapshot.LeftOut(failure.Reason))
 	}

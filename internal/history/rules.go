@@ -55,7 +55,7 @@ func (h *History) rulesWith(forgotten []byte) *rules {
 
 // excludes takes a name, which for a folder ends in a slash.
 func (r *rules) excludes(name string) bool {
-	if !IsOutside(name) && r.exclude.Match(name) {
+	if r.exclude.Match(strings.TrimPrefix(name, "/")) {
 		return true
 	}
 	for _, forgotten := range r.forgotten {
@@ -80,7 +80,7 @@ func (h *History) forbids(path string, isFolder bool) bool {
 	case h.currentRules().excludes(name):
 		return true
 	case kind.Within(h.names.root(), path):
-		return false
+		return !isFolder && h.currentRules().excludes(name+"/") // it may lie in a folder that is excluded
 	case h.archive.isExcluded()(path):
 		return true
 	case isFolder && workspace.Exists(filepath.Join(path, workspace.FolderName, workspace.ConfigFile)):

@@ -37,6 +37,9 @@ func (e ConflictError) Error() string {
 
 // Undo reverses steps, and keeps what was done since. On a conflict it changes nothing.
 func (p *Project) Undo(wanted Selection, dryRun bool) (undone Undone, err error) {
+	if !p.Home.IsOn() {
+		return undone, ErrOff
+	}
 	if undone.Anchor, undone.Steps, err = p.Pick(wanted); err != nil {
 		return undone, err
 	}

@@ -1,12 +1,10 @@
 package history
 
 import (
-	"io"
 	"slices"
 	"strings"
 
 	"coco/internal/git"
-	"coco/internal/history/sqlite"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
 )
@@ -118,72 +116,4 @@ func (p *plan) reverseStaging(change survey.Restaging) error {
 		p.done.StagedSince = append(p.done.StagedSince, name)
 	}
 	return nil
-}
-
-// reverseDatabase puts back all the files of a database as they were together, if it still holds what the step
-// left. Its files may well have changed: SQLite moves its log into the database when the last program closes it.
-func (r reversal) reverseDatabase(step *Step, change survey.Change) (isClean bool, err error) {
-	main := sqlite.Main(string(change.Path))
-	var before, after, now []survey.Version
-	for _, part := range sqlite.Parts(main) {
-		present, err := r.planned(part)
-		if err != nil {
-			return false, err
-		}
-		one, isChanged := step.change(snapshot.Path(part))
-		if isChanged && part < string(change.Path) && r.wanted.covers(part) {
-			return true, nil // that one has decided for all
-		}
-		if !isChanged {
-			if one.After, err = r.versionAfter(step, part); err != nil {
-				return false, err
-			}
-			one.Before = one.After
-		}
-		before, after, now = append(before, one.Before), append(after, r.withKnownAfter(one, present).After), append(now, present)
-	}
-	isAsLeft := slices.EqualFunc(after, now, survey.Version.Same) || (!after[0].Exists() && !now[0].Exists())
-	if !isAsLeft && before[0].LeftOut == "" && !r.holdSameRows(after, now) {
-		return false, nil
-	}
-	for i, part := range sqlite.Parts(main) {
-		r.files[part] = before[i]
-		delete(r.optional, part)
-	}
-	return true, nil
-}
-
-// versionAfter is a file as it was just after a step that did not change it.
-func (p *plan) versionAfter(step *Step, name string) (survey.Version, error) {
-	version, err := p.present(name)
-	for later, damage := range p.newestFirst(step.number() + 1) {
-		if damage != nil {
-			return version, damage
-		}
-		if change, isChanged := later.change(snapshot.Path(name)); isChanged {
-			version = change.Before
-		}
-	}
-	return version, err
-}
-
-// holdSameRows compares two states of a database, each given as its sqlite.Parts.
-func (h *History) holdSameRows(a, b []survey.Version) bool {
-	var contents [2]string
-	for i, parts := range [...][]survey.Version{a, b} {
-		file, err := h.blobs.Reader(parts[0].ID)
-		if err != nil || parts[1].LeftOut != "" || parts[2].Size > 0 {
-			return false
-		}
-		defer func() { _ = file.Close() }()
-		var log io.Reader
-		if reader, err := h.blobs.Reader(parts[1].ID); err == nil {
-			defer func() { _ = reader.Close() }()
-			log = reader
-		}
-		if contents[i], err = sqlite.Content(file, log); err != nil {
-			return false
-		}
-	}
-	return contents[0] == contents[1]
 }

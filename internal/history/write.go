@@ -162,7 +162,7 @@ func (p *plan) rename(move survey.Move) {
 }
 
 func (p *plan) noteRenamed(move survey.Move) {
-	p.done.Written, p.done.Deleted = append(p.done.Written, string(move.To)), append(p.done.Deleted, string(move.From))
+	p.done.Moved = append(p.done.Moved, Moved{string(move.From), string(move.To)})
 }
 
 // rewrite carries out edits. Those outside the place are confined each to the nearest folder that exists.

@@ -28,6 +28,7 @@ type Outcome struct {
 // settler is one Settle under way.
 type settler struct {
 	Outcome
+	ctx         context.Context
 	dir         string
 	isOver      bool
 	blobs       *store.Store
@@ -38,7 +39,7 @@ type settler struct {
 // It can be run again, as when the context ends first. Once the call isOver, it lets go of
 // the links to what has survived, and the caller deletes the folder.
 func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git.Conventions, isOver bool) (Outcome, error) {
-	s := &settler{dir: dir, isOver: isOver, blobs: blobs, conventions: git.Conventions{FileMode: true, Symlinks: true, SHA256: conventions.SHA256}}
+	s := &settler{ctx: ctx, dir: dir, isOver: isOver, blobs: blobs, conventions: git.Conventions{FileMode: true, Symlinks: true, SHA256: conventions.SHA256}}
 	err := eachEntry(dir, func(was entry) error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -112,6 +113,16 @@ func (s *settler) isUnchanged(was entry, now fs.FileInfo) bool {
 }
 
 func (s *settler) settleFile(was entry, now fs.FileInfo) error {
+	var bytes int64
+	if was.LeftOut == "" {
+		bytes = was.Size
+	}
+	if now != nil {
+		bytes += now.Size()
+	}
+	if !fitsIn(s.ctx, bytes, storedBytesPerSecond) {
+		return context.DeadlineExceeded // nothing can stop the reading of one file
+	}
 	before, err := s.before(was)
 	if err != nil {
 		return err

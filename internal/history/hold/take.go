@@ -25,10 +25,12 @@ const (
 	// A folder that can be rebuilt is held all the same if it is this small, as someone may have put work in it.
 	maxRebuildableFiles, maxRebuildableBytes = 200, 2 << 20
 	// What glances may take in all.
-	maxGlancedFiles, maxGlancedBytes = 1000, 32 << 20
+	maxGlancedFiles, maxGlancedBytes = 300, 32 << 20
 	// A larger file waits for the small ones, and is copied only if a slow disk would be done in time.
-	largeBytes         = 8 << 20
-	slowBytesPerSecond = 150 << 20
+	largeBytes           = 8 << 20
+	copiedBytesPerSecond = 150 << 20
+	// Storing also hashes, and cuts into chunks.
+	storedBytesPerSecond = 60 << 20
 )
 
 // Options bound a hold.
@@ -103,7 +105,8 @@ func (t *taker) want(target Target) {
 
 // isSystems recognises the folders in which the system shows its own workings.
 func isSystems(path string) bool {
-	return slices.Contains([]string{"/proc", "/sys", "/dev", "/run"}, path)
+	isDevice := kind.Within("/dev", path) && !kind.Within("/dev/shm", path)
+	return isDevice || path == "/run" || kind.Within("/proc", path) || kind.Within("/sys", path)
 }
 
 func (t *taker) take(next item) {
@@ -255,8 +258,7 @@ func (t *taker) whyNotCopy(file item) snapshot.LeftOut {
 	if size > t.Room {
 		return store.NoRoom
 	}
-	deadline, isBounded := t.ctx.Deadline()
-	if isBounded && size > largeBytes && time.Until(deadline).Seconds() < float64(size)/slowBytesPerSecond {
+	if size > largeBytes && !fitsIn(t.ctx, size, copiedBytesPerSecond) {
 		return NoTime
 	}
 	if file.Manner != Glanced {
@@ -267,6 +269,11 @@ func (t *taker) whyNotCopy(file item) snapshot.LeftOut {
 	}
 	t.glancedBytes += size
 	return ""
+}
+
+func fitsIn(ctx context.Context, bytes int64, bytesPerSecond float64) bool {
+	deadline, isBounded := ctx.Deadline()
+	return !isBounded || float64(bytes)/bytesPerSecond < time.Until(deadline).Seconds()
 }
 
 func reasonFor(err error) snapshot.LeftOut {

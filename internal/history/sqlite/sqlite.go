@@ -34,72 +34,101 @@ func Main(path string) string {
 // Parts are the files that hold a database's content.
 func Parts(main string) []string { return []string{main, main + Log, main + Journal} }
 
-// IsDatabase reads the start of a file.
-func IsDatabase(file io.Reader) bool {
-	const magic = "SQLite format 3\x00"
-	start := make([]byte, len(magic))
-	_, err := io.ReadFull(file, start)
-	return err == nil && string(start) == magic
-}
-
 // Content stands for what a database holds, wherever each page is. It stays the same when the
 // log is written into the file, as happens when the last program closes it. log may be nil.
 func Content(file, log io.Reader) (string, error) {
-	header := make([]byte, 100)
-	if _, err := io.ReadFull(file, header); err != nil {
-		return "", err
+	sums, err := readPages(file, log, func(page []byte, number int) [sha256.Size]byte {
+		if number == 1 {
+			page = page[headerBytes:] // the header has counters, which are no content
+		}
+		return sha256.Sum256(page)
+	})
+	all := sha256.New()
+	for _, sum := range sums {
+		all.Write(sum[:])
+	}
+	return string(all.Sum(nil)), err
+}
+
+// Rows counts the rows of all ordinary tables.
+func Rows(file, log io.Reader) (rows int, err error) {
+	const tableLeaf, firstFreeAt = 0x0d, 32
+	// A page that is free keeps its rows, and only the list of free pages shows that they are gone.
+	pages, err := readPages(file, log, func(page []byte, number int) []byte {
+		if number == 1 || page[0] == 0 { // as a page of that list begins
+			return bytes.Clone(page)
+		}
+		return bytes.Clone(page[:8])
+	})
+	if err != nil || len(pages) == 0 || pages[0] == nil {
+		return 0, err
+	}
+	take := func(number uint32) (page []byte) {
+		if number > 1 && int(number) <= len(pages) {
+			page, pages[number-1] = pages[number-1], nil
+		}
+		return page
+	}
+	for list := take(binary.BigEndian.Uint32(pages[0][firstFreeAt:])); len(list) >= 8; list = take(binary.BigEndian.Uint32(list)) {
+		count := min(int(binary.BigEndian.Uint32(list[4:])), len(list)/4-2)
+		for i := range count {
+			take(binary.BigEndian.Uint32(list[8+4*i:]))
+		}
+	}
+	for _, page := range pages[1:] {
+		if len(page) >= 8 && page[0] == tableLeaf {
+			rows += int(binary.BigEndian.Uint16(page[3:]))
+		}
+	}
+	return rows, nil
+}
+
+const headerBytes = 100
+
+// readPages returns what digest makes of each page, as the committed frames of the log leave them.
+func readPages[T any](file, log io.Reader, digest func(page []byte, number int) T) (pages []T, err error) {
+	header := make([]byte, headerBytes)
+	if !readWhole(file, header) || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
+		return nil, errNoDatabase
 	}
 	pageSize := int(binary.BigEndian.Uint16(header[16:]))
 	if pageSize == 1 {
 		pageSize = 1 << 16
 	}
 	if pageSize < 512 {
-		return "", errors.New("it is no database")
+		return nil, errNoDatabase
 	}
-	var pages []pageSum
 	page := make([]byte, pageSize)
 	for rest := io.MultiReader(bytes.NewReader(header), file); readWhole(rest, page); {
-		pages = append(pages, sumOf(page, len(pages)+1))
+		pages = append(pages, digest(page, len(pages)+1))
 	}
-	if log != nil {
-		pages = withLog(pages, log, pageSize)
+	if log == nil {
+		return pages, nil
 	}
-	all := sha256.New()
-	for _, sum := range pages {
-		all.Write(sum[:])
-	}
-	return string(all.Sum(nil)), nil
+	return withLog(pages, log, pageSize, digest), nil
 }
 
-type pageSum [sha256.Size]byte
+var errNoDatabase = errors.New("it is no SQLite database")
 
-func sumOf(page []byte, number int) pageSum {
-	if number == 1 {
-		page = page[100:] // the header has counters, which are no content
-	}
-	return sha256.Sum256(page)
-}
-
-// withLog lays the committed frames of a log over a file's pages.
-func withLog(pages []pageSum, log io.Reader, pageSize int) []pageSum {
+func withLog[T any](pages []T, log io.Reader, pageSize int, digest func([]byte, int) T) []T {
 	const frameHeader = 24
 	header, frame := make([]byte, 32), make([]byte, frameHeader+pageSize)
 	if !readWhole(log, header) {
 		return pages
 	}
-	written := map[int]pageSum{}
+	written := map[int]T{}
 	// A frame with other salts is left over from before the log was last reset.
 	for readWhole(log, frame) && bytes.Equal(frame[8:16], header[16:24]) {
 		number := int(binary.BigEndian.Uint32(frame))
-		written[number] = sumOf(frame[frameHeader:], number)
+		written[number] = digest(frame[frameHeader:], number)
 		count := int(binary.BigEndian.Uint32(frame[4:])) // only a commit gives it
-		if count == 0 || count > len(pages)+len(written)+1 {
+		if count == 0 || count > 2*(len(pages)+len(written)) {
 			continue
 		}
-		pages = append(pages, make([]pageSum, max(count-len(pages), 0))...)[:count]
-		for number, sum := range written {
+		pages = append(pages, make([]T, max(count-len(pages), 0))...)[:count]
+		for number, page := range written {
 			if number >= 1 && number <= count {
-				pages[number-1] = sum
+				pages[number-1] = page
 			}
 		}
 		clear(written)
