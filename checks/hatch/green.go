@@ -10,6 +10,7 @@ import (
 // WayBack leads to the files on which a failing check last passed.
 type WayBack struct {
 	Check   string // the run that passed
+	Turn    int    // in which it did
 	Command string // the command that restores its files from the history
 }
 
@@ -25,7 +26,10 @@ func WayBackToGreen(record *session.Record) (way WayBack, found bool) {
 			if green.Revision >= red.Revision {
 				break // it passed on the very files that fail
 			}
-			way = WayBack{Check: green.Name, Command: "coco restore --last-green"}
+			if green.Unproved {
+				break // the command would go back to this run, which may not have passed
+			}
+			way = WayBack{Check: green.Name, Turn: green.Turn, Command: "coco restore --last-green"}
 			if green.Name != greens[len(greens)-1].Name { // another check has passed since
 				way.Command += " " + shell.Quote(green.Name)
 			}

@@ -102,7 +102,10 @@ func newsForUser(stretches []session.Stretch, step *engine.Step) (shown session.
 	at := slices.IndexFunc(stretches, isInCalls)
 	shown = stretches[max(at, 0)]
 	hasHistory := step.Settings.History.Enabled && step.World.WorkTree() != nil
-	if way, found := WayBackToGreen(step.Record); found && hasHistory {
+	way, found := WayBackToGreen(step.Record)
+	// A check that has passed since the talk of trouble began is failing for another reason.
+	isOtherTrouble := shown.Sign.IsWords() && way.Turn > shown.Turn
+	if found && hasHistory && !isOtherTrouble {
 		return shown, "To go back to when `" + excerpt(way.Check, 60) + "` last passed: `" + way.Command + sessionFlag(step.Record) + "`. " + afresh
 	}
 	if at < 0 {

@@ -19,6 +19,8 @@ type Run struct {
 	Call   int       `json:"call,omitempty"`
 	// Revision is Record.Revision after it.
 	Revision int `json:"revision,omitempty"`
+	// Unproved is as for a Check.
+	Unproved bool `json:"unproved,omitempty"`
 	// TestsChanged are the tests that the agent changed or deleted between the red run before it and this green one.
 	TestsChanged []string `json:"tests_changed,omitempty"`
 }
@@ -39,7 +41,7 @@ func (run Run) IsOf(check Check) bool { return run.Name == text.ClipWords(check.
 
 func (r *Record) logRun(check Check, now time.Time) {
 	runs := runsSection.Of(r)
-	run := Run{Name: keep(check.Name, maxRunNameChars), Failed: check.Failed, Time: now.Truncate(time.Second), Turn: r.Turns, Call: r.Calls, Revision: r.Revision}
+	run := Run{Name: keep(check.Name, maxRunNameChars), Failed: check.Failed, Time: now.Truncate(time.Second), Turn: r.Turns, Call: r.Calls, Revision: r.Revision, Unproved: check.Unproved}
 	red, found := firstOfReds(*runs, func(name string) bool { return name == run.Name })
 	if !found { // agents often make a failure good with a narrower command
 		red, found = firstOfReds(*runs, shell.RunsTests)

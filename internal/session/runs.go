@@ -24,6 +24,8 @@ type Check struct {
 	Revision int `json:"revision,omitempty"`
 	// Edited is set when files have changed since that run.
 	Edited bool `json:"edited,omitempty"`
+	// Unproved is set if it passed only as far as a pipe let anyone see.
+	Unproved bool `json:"unproved,omitempty"`
 }
 
 // Failure is a command that failed the last time it ran.
@@ -90,7 +92,7 @@ func (r *Record) recordRun(call Judged, now time.Time) {
 	command, gist := keep(call.Shell.Text, maxCommandChars), keep(call.Result.Gist, maxGistChars)
 	if call.Shell.Check != "" {
 		if !call.Background && !call.Shell.Background { // its result is not in yet
-			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults}, now)
+			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults, Unproved: call.Result.Unproved}, now)
 		}
 		return
 	}

@@ -18,6 +18,8 @@ type Result struct {
 	Cause uint32
 	// Line is the line that tells most about a failure, and Gist its whole output on one line.
 	Line, Gist string
+	// Unproved is set for a check that did not fail, if a pipe hid its exit status and its output does not end in a pass.
+	Unproved bool
 	// Pending is set if a short output says that something is still under way.
 	Pending bool
 	// Faults counts the lines in which a check reports a failure. Fewer is progress.
@@ -47,6 +49,7 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 	switch {
 	case c.Check != "":
 		result.Erred = (result.Failed || showsError) && result.Faults == 0
+		result.Unproved = !result.Failed && c.hidesCrash() && !endsInPass(lines)
 	case c.Effect == Looks && slices.ContainsFunc(lines, c.isComplaint), strings.HasPrefix(c.Text, "apply_patch"):
 	default:
 		result.Erred = result.Failed || exitedBadly && c.Effect != Looks || showsError
@@ -61,6 +64,7 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 func Failure(output, root string) Result { return failure(linesOf(output), root) }
 
 func failure(lines []string, root string) Result {
+	neverStarted := slices.ContainsFunc(lines, isFalseStart)
 	cause := crc32.ChecksumIEEE([]byte(steady(lines, root)))
 	result := Result{Failed: true, Cause: max(cause, 1), Line: tellingLine(lines), Gist: gist(lines)}
 	for _, line := range lines {
@@ -68,7 +72,7 @@ func failure(lines []string, root string) Result {
 			continue
 		}
 		result.Faults++
-		if len(result.Findings) < maxFindings {
+		if len(result.Findings) < maxFindings && !neverStarted {
 			result.Findings = append(result.Findings, text.Fingerprint(text.Letters(line)))
 		}
 	}
@@ -90,6 +94,19 @@ func (c Command) failed(exitedBadly bool, lines []string) bool {
 	default:
 		return slices.ContainsFunc(lines, namesTrouble)
 	}
+}
+
+func endsInPass(lines []string) bool {
+	const lastLines = 6
+	const passWords text.Words = "ok pass passed passing success successful successfully succeeded built finished"
+	return slices.ContainsFunc(lines[max(len(lines)-lastLines, 0):], func(line string) bool {
+		return passWords.HasAny(text.Letters(strings.ToLower(line)))
+	})
+}
+
+// isFalseStart recognises a check that was asked for by a wrong name or in the wrong folder, and so checked nothing.
+func isFalseStart(line string) bool {
+	return text.ContainsAny(line, "Missing script", "NO_SCRIPT", "TS5058", "could not find `Cargo.toml`", "Could not read package.json")
 }
 
 // hidesCrash reports whether a program that may end in an exception runs into a pipe.
