@@ -77,6 +77,9 @@ func levelOf(checks []Check) Level {
 	}
 }
 
+// inWordsKey ends the key of a level that only the model has heard of.
+const inWordsKey = "-words"
+
 func levelKey(level Level) string { return "hatch-level-" + string(level) }
 
 // levelRise tells the model of each level once, and the user of Orange and Red.
@@ -101,12 +104,15 @@ func levelRise(s Subject, step *engine.Step) []engine.Notice {
 		return []engine.Notice{toModel("level", levelKey(Yellow), a.describe)}
 	}
 	if !a.levelWithoutWords().AtLeast(Orange) {
-		return nil // both have had that conversation, and the model has heard that it is stuck
+		// The user has had that conversation, and can still hear of this level when more than words show it.
+		notice := toModel("level", levelKey(a.Level)+inWordsKey, a.describe)
+		notice.Covers = []string{levelKey(Yellow), levelKey(Orange) + inWordsKey}
+		return []engine.Notice{notice}
 	}
 	notice := toBoth("level", levelKey(a.Level), a.describe, func() string {
 		return "Context health is " + a.Level.Title() + ": " + a.Basis() + ". `coco hatch` shows why, and the way out."
 	})
-	notice.Covers = []string{levelKey(Yellow), levelKey(Orange)} // a fall is no news
+	notice.Covers = []string{levelKey(Yellow), levelKey(Orange), levelKey(Orange) + inWordsKey} // a fall is no news
 	notice.Given = func() { s.Session.Noticed = true }
 	return []engine.Notice{notice}
 }
