@@ -96,7 +96,7 @@ func (l *lab) crossing(repository string) func() process {
 func hugeCases(l *lab) []*benchCase {
 	repository := l.repository("repo-100k", 100_000)
 	l.dirty(repository)
-	return []*benchCase{{name: "critical crossing, 100,000 files", expect: "CRITICAL", prepare: l.crossing(repository)}}
+	return []*benchCase{{name: "critical crossing, 100,000 files", expect: "CRITICAL", prepare: l.crossing(repository)}, firstLookCase(l, repository)}
 }
 
 func timelineCases(l *lab) []*benchCase {
