@@ -71,11 +71,12 @@ func runDiff(c *cli.Context) error {
 
 func historyUndoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "undo", Usage: "reverse the agent's last change, or any one, and keep later edits", ArgsUsage: "[ID] [PATH...]",
+		Name: "undo", Usage: "reverse the agent's last change, or any steps and hunks, and keep later edits", ArgsUsage: "[ID[:N]...] [PATH...]",
 		Description: "The default is the agent's latest step that changed files. Files and staging come\n" +
-			"back, and HEAD stays where it is. On a conflict nothing is changed. An undo is a step\n" +
-			"too: undo it by its id to redo.\n\nExample: coco undo --turn --dry-run",
+			"back, and HEAD stays where it is. ID:N is the Nth hunk of `coco diff ID`. On a conflict\n" +
+			"nothing is changed. An undo is a step too: undo it by its id to redo.\n\nExample: coco undo kqzt12 kqzt15:2",
 		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "patch", Aliases: []string{"p"}, Usage: "ask about each hunk of the step, or of the last turn", DisableDefaultText: true},
 			switchFlag("turn", "reverse the step's whole turn"),
 			switchFlag("unsure", "also reverse the files that someone else may have changed meanwhile"),
 			dryRunFlag(), sessionFlag(), jsonFlag(),
@@ -85,7 +86,10 @@ func historyUndoCommand() *cli.Command {
 }
 
 func runHistoryUndo(c *cli.Context) error {
-	return app.Undo(request(c), app.UndoOptions{Turn: c.Bool("turn"), Unsure: c.Bool("unsure")})
+	if c.Bool("patch") && c.Bool("json") {
+		return app.Usagef("-p asks questions, and --json has no room for them; name the hunks as ID:N")
+	}
+	return app.Undo(request(c), app.UndoOptions{Turn: c.Bool("turn"), Unsure: c.Bool("unsure"), Patch: c.Bool("patch")})
 }
 
 func historyRestoreCommand() *cli.Command {

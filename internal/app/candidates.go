@@ -40,7 +40,7 @@ func StepCandidates(req Request) []string {
 	steps, _ := project.Steps(history.Selection{}, ShownSteps)
 	var found []string
 	for _, step := range steps {
-		found = append(found, step.ID+"\t"+text.Line(summaryOf(step.Step, candidateChars)))
+		found = append(found, step.ID+"\t"+text.Line(step.Title(candidateChars)))
 	}
 	return found
 }

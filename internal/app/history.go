@@ -19,6 +19,8 @@ type historySubject struct {
 	archive *history.Archive
 	// place is the history of the present folder, and nil if there is none.
 	place *history.History
+	// takesSets lets the arguments name several steps, and hunks.
+	takesSets bool
 }
 
 func (s *subject) archive() *history.Archive {
@@ -62,6 +64,9 @@ func (s historySubject) project() (*history.Project, error) {
 // selected reads the arguments.
 func (s historySubject) selected(req Request, project *history.Project) (history.Selection, error) {
 	wanted, err := project.Select(req.Args)
+	if err == nil && wanted.IsSet() && !s.takesSets {
+		err = Usagef("only `coco undo` takes several ids, or hunks; `coco diff A..B` shows what changed between two steps")
+	}
 	wanted.Session, wanted.Only = req.Session, s.own || req.Session != ""
 	if s.session != nil {
 		wanted.Session = s.session.ID
@@ -75,19 +80,36 @@ func findSelection(req Request) (s historySubject, project *history.Project, wan
 	if s, err = findHistory(req); err != nil {
 		return s, nil, wanted, err
 	}
-	if id := req.firstArg(); history.IsID(id) {
-		project, err = s.archive.ProjectOf(id)
-		if _, isUnknown := errors.AsType[history.UnknownStepError](err); isUnknown && s.place != nil {
-			project, err = s.project() // it may be a file's name, or a step that the next look makes
-		}
-	} else {
-		project, err = s.project()
-	}
-	if err != nil {
-		return s, nil, wanted, err
-	}
-	wanted, err = s.selected(req, project)
+	project, wanted, err = s.findSelection(req)
 	return s, project, wanted, err
+}
+
+func (s historySubject) findSelection(req Request) (*history.Project, history.Selection, error) {
+	project, err := s.projectOf(history.StepIn(req.firstArg()))
+	if err != nil {
+		return nil, history.Selection{}, err
+	}
+	for _, word := range req.laterArgs() {
+		if id := history.StepIn(word); id != "" && project.Holder(id) == nil {
+			if other, err := s.archive.Holder(id); err == nil { // or Select says that there is none
+				project.Include(other)
+			}
+		}
+	}
+	wanted, err := s.selected(req, project)
+	return project, wanted, err
+}
+
+// projectOf is that of a step, or for "" that of the present folder.
+func (s historySubject) projectOf(id string) (*history.Project, error) {
+	if id == "" {
+		return s.project()
+	}
+	project, err := s.archive.ProjectOf(id)
+	if _, isUnknown := errors.AsType[history.UnknownStepError](err); isUnknown && s.place != nil {
+		return s.project() // it may be a file's name, or a step that the next look makes
+	}
+	return project, err
 }
 
 // HistoryOptions are the flags of `coco history`.

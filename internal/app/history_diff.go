@@ -55,6 +55,11 @@ func printPatch(out *screen.Screen, patch string) error {
 		_, err := io.WriteString(out, patch)
 		return err
 	}
+	paintPatch(out, patch)
+	return nil
+}
+
+func paintPatch(out *screen.Screen, patch string) {
 	for line := range strings.Lines(patch) {
 		line = strings.TrimSuffix(line, "\n")
 		switch {
@@ -70,5 +75,4 @@ func printPatch(out *screen.Screen, patch string) error {
 			out.Say("%s", line)
 		}
 	}
-	return nil
 }

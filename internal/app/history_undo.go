@@ -16,18 +16,37 @@ import (
 // UndoOptions are the flags of `coco undo`.
 type UndoOptions struct {
 	Turn, Unsure bool
+	// Patch asks about each hunk.
+	Patch bool
 }
 
-// Undo reverses a step or a turn, and keeps later edits.
+// Undo reverses steps, hunks or a turn, and keeps later edits.
 func Undo(req Request, options UndoOptions) error {
 	leaveShelter(req)
-	s, project, wanted, err := findSelection(req)
-	if errors.Is(err, history.ErrNone) && len(req.Args) == 0 {
-		return undoFromElsewhere(req, options, s, err)
-	} else if err != nil {
+	s, err := findHistory(req)
+	if err != nil {
 		return err
 	}
+	s.takesSets = true
+	project, wanted, err := s.findSelection(req)
+	switch {
+	case errors.Is(err, history.ErrNone) && len(req.Args) == 0:
+		return undoFromElsewhere(req, options, s, err)
+	case err != nil:
+		return err
+	case len(wanted.Hunks) > 0 && (len(wanted.Paths) > 0 || options.Patch):
+		return Usagef("a hunk's number says which lines are meant, so it goes with neither a path nor -p")
+	case options.Turn && wanted.ID == "" && wanted.IsSet():
+		return Usagef("--turn takes the id of a step, and no hunk")
+	}
 	wanted.Turn, wanted.Unsure = options.Turn, options.Unsure
+	if options.Patch {
+		hunks, err := chooseHunks(req, project, wanted)
+		if err != nil || len(hunks) == 0 {
+			return err
+		}
+		wanted = history.Selection{Hunks: hunks}
+	}
 	undone, err := project.Undo(wanted, req.DryRun)
 	if err != nil {
 		return err
@@ -35,8 +54,9 @@ func Undo(req Request, options UndoOptions) error {
 	if req.JSON {
 		return errors.Join(req.Out.JSON(struct {
 			Undone []stepJSON `json:"undone"`
+			Hunks  []string   `json:"hunks"`
 			rewriteJSON
-		}{s.newStepsJSON(undone.Steps), newRewriteJSON(req, undone.Rewritten)}), failureOf(undone.Rewritten))
+		}{s.newStepsJSON(undone.Steps), hunkIDs(wanted.Hunks), newRewriteJSON(req, undone.Rewritten)}), failureOf(undone.Rewritten))
 	}
 	s.printUndone(req, wanted, undone)
 	return failureOf(undone.Rewritten)
@@ -66,17 +86,58 @@ func undoFromElsewhere(req Request, options UndoOptions, s historySubject, none 
 	return Undo(req, options)
 }
 
-func (s historySubject) printUndone(req Request, wanted history.Selection, undone history.Undone) {
-	anchor := undone.Anchor
-	what := screen.Compose("step %s (%s)", screen.Bold(anchor.ID), summaryOf(anchor.Step, 60))
-	if wanted.Turn {
-		what = screen.Compose("turn %d (%s)", anchor.Turn, text.Count(countSteps(undone.Steps), "step"))
+func hunkIDs(hunks []history.Hunk) []string {
+	ids := []string{}
+	for _, hunk := range hunks {
+		if !slices.Contains(ids, hunk.ID()) {
+			ids = append(ids, hunk.ID())
+		}
 	}
+	return ids
+}
+
+func describeUndone(wanted history.Selection, undone history.Undone) screen.Styled {
+	anchor := undone.Anchor
+	switch {
+	case wanted.IsSet():
+	case wanted.Turn:
+		return screen.Compose("turn %d (%s)", anchor.Turn, text.Count(countSteps(undone.Steps), "step"))
+	default:
+		return screen.Compose("step %s (%s)", screen.Bold(anchor.ID), anchor.Title(60))
+	}
+	var parts []string
+	if len(undone.Steps) > 0 {
+		parts = append(parts, text.Count(max(countSteps(undone.Steps), 1), "step"))
+	}
+	if len(wanted.Hunks) > 0 {
+		parts = append(parts, text.Count(len(wanted.Hunks), "hunk"))
+	}
+	return screen.Compose("%s", strings.Join(parts, " and "))
+}
+
+func printUndoneSet(out *screen.Screen, wanted history.Selection, undone history.Undone) {
+	for _, step := range undone.Steps {
+		if step.UndoneBy != "" {
+			out.Say("  %s  %s", screen.Typed(step.ID), screen.Faint("was undone already, by "+step.UndoneBy))
+		} else if step.Counts() {
+			out.Say("  %s  %s", screen.Typed(step.ID), step.Title(out.Width-len(step.ID)-4))
+		}
+	}
+	for _, hunk := range wanted.Hunks {
+		out.Say("  %s  %s, line %d", screen.Typed(hunk.ID()), text.Path(history.Shown(hunk.File.Name)), hunk.Edits()[0].New+1)
+	}
+}
+
+func (s historySubject) printUndone(req Request, wanted history.Selection, undone history.Undone) {
+	anchor, what := undone.Anchor, describeUndone(wanted, undone)
 	if undone.Place.Root() != s.ws.Root {
 		what = screen.Compose("%s in %s", what, history.Shown(undone.Place.Root()))
 	}
+	stands := slices.ContainsFunc(undone.Steps, func(step history.Listed) bool { return step.UndoneBy == "" })
 	switch {
-	case !slices.ContainsFunc(undone.Steps, func(step history.Listed) bool { return step.UndoneBy == "" }):
+	case wanted.IsSet() && !undone.HasChanged() && undone.IsWhole():
+		req.Out.Say("Nothing to write: the files have none of the changes of %s.", what)
+	case !stands && !wanted.IsSet():
 		req.Out.Say("Nothing to do: %s is undone already. %s redoes it.", what, screen.Inline("coco undo "+anchor.UndoneBy))
 		return
 	case !undone.HasChanged() && undone.IsWhole():
@@ -88,7 +149,9 @@ func (s historySubject) printUndone(req Request, wanted history.Selection, undon
 	default:
 		req.Out.Say("%s %s.", didOrWould(req, "Undid", "Would undo"), what)
 	}
-	if anchor.By == history.ByAgent {
+	if wanted.IsSet() {
+		printUndoneSet(req.Out, wanted, undone)
+	} else if anchor.By == history.ByAgent {
 		req.Out.Say("  %s", screen.Faint(text.Clip(turnHeading(anchor, ""), req.Out.Width-2)))
 	}
 	printRewrite(req, undone.Rewritten)

@@ -79,7 +79,7 @@ func turnHeading(step history.Listed, place string) string {
 
 func printStep(out *screen.Screen, step history.Listed, now time.Time) {
 	lead := fmt.Sprintf("  %-8s %-15s ", step.ID, text.Ago(step.Time, now))
-	out.Say("  %s %-15s %s", screen.Typed(fmt.Sprintf("%-8s", step.ID)), text.Ago(step.Time, now), summaryOf(step.Step, out.Width-len(lead)))
+	out.Say("  %s %-15s %s", screen.Typed(fmt.Sprintf("%-8s", step.ID)), text.Ago(step.Time, now), step.Title(out.Width-len(lead)))
 	var note screen.Styled
 	switch {
 	case step.UndoneBy != "":
@@ -92,10 +92,6 @@ func printStep(out *screen.Screen, step history.Listed, now time.Time) {
 		note = screen.Caution("perhaps yours:") + " "
 	}
 	out.Say("           %s%s", note, cmp.Or(history.DescribeNames(step.Paths(), 3), step.BesidesFiles()))
-}
-
-func summaryOf(step *history.Step, limit int) string {
-	return cmp.Or(step.Describe(limit), "you, or another program")
 }
 
 func printFailures(out *screen.Screen, failures []snapshot.Failure) {
@@ -138,7 +134,7 @@ func (s historySubject) newStepJSON(step history.Listed) stepJSON {
 	const maxSummaryChars = 400
 	encoded := stepJSON{
 		ID: step.ID, Time: clock.Stamp(step.Time), By: step.By, Session: orNull(step.Session), Agent: orNull(step.Agent),
-		Prompt: orNull(secret.Mask(step.Prompt)), Summary: summaryOf(step.Step, maxSummaryChars), Files: orEmpty(step.Paths()),
+		Prompt: orNull(secret.Mask(step.Prompt)), Summary: step.Title(maxSummaryChars), Files: orEmpty(step.Paths()),
 		UndoneBy: orNull(step.UndoneBy), Worktree: orNull(s.elsewhere(step)),
 		Unsure: orEmpty(step.Unsure()), Unseen: orNull(step.Unseen), Beyond: orEmpty(step.Beyond),
 	}

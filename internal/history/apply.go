@@ -18,6 +18,8 @@ var ErrOff = errors.New("history is switched off, so it could not save what it w
 type application struct {
 	author Author
 	dryRun bool
+	// isAllOrNothing has it change nothing if some file would be left as it is.
+	isAllOrNothing bool
 	// places are those that may change. Names in the result are those of the first.
 	places   []*History
 	makePlan func(*plan) error
@@ -47,6 +49,9 @@ func (a application) apply() (Rewritten, error) {
 		p, err := a.plan(place, scratch)
 		if err != nil {
 			return Rewritten{}, err
+		}
+		if a.isAllOrNothing && len(p.done.Failed) > 0 {
+			return Rewritten{}, PartialError{p.done}
 		}
 		plans = append(plans, p)
 	}
@@ -122,7 +127,7 @@ func (a application) carryOut(p *plan) (*plan, error) {
 	p.writeFiles()
 	gitErr := p.writeGit()
 	if gitErr != nil || !p.done.IsWhole() {
-		p.own.Undoes = nil // so that it can be tried again
+		p.own.Undoes, p.own.UndoesHunks = nil, nil // so that it can be tried again
 	}
 	written := slices.Concat(p.done.Written, p.done.Deleted)
 	for _, move := range p.done.Moved {

@@ -40,3 +40,6 @@ func (s *Step) BesidesFiles() string {
 		return "nothing that coco saw"
 	}
 }
+
+// Title is the step's command on one line, or else who made it.
+func (s *Step) Title(limit int) string { return cmp.Or(s.Describe(limit), "you, or another program") }

@@ -21,12 +21,18 @@ type Diff struct {
 	Patch string
 	// Unshown names the files whose content cannot be had, or may hold a secret and was not asked for.
 	Unshown []snapshot.Failure
+
+	contents []FileDiff
 }
 
 // FileDiff is one file before and after, named as the project's home would.
 type FileDiff struct {
 	Name          string
 	Before, After git.PatchFile // with no Mode where there is no file
+
+	// step is the newest of those compared in the file's place, and change has its versions.
+	step   Listed
+	change survey.Change
 }
 
 // Diff compares the files before and after the selected steps. Where it can, it
@@ -42,11 +48,10 @@ func (p *Project) Diff(wanted Selection) (Diff, error) {
 // DiffOf is Diff for any steps, newest first.
 func (p *Project) DiffOf(steps []Listed, wanted Names) (diff Diff, err error) {
 	diff.Steps = steps
-	var files []FileDiff
-	if files, diff.Unshown, err = p.Contents(steps, wanted); err != nil || len(files) == 0 {
+	if diff.contents, diff.Unshown, err = p.Contents(steps, wanted); err != nil || len(diff.contents) == 0 {
 		return diff, err
 	}
-	before, after := diff.take(files)
+	before, after := diff.take(diff.contents)
 	scratch, remove, err := p.Home.scratch()
 	if err != nil {
 		return diff, err
@@ -75,10 +80,14 @@ func (p *Project) Contents(steps []Listed, wanted Names) (files []FileDiff, unsh
 	for _, place := range p.Places() {
 		c := comparison{History: place, wanted: p.namesIn(place, wanted), before: versions{}, after: versions{}, hidden: map[string]snapshot.LeftOut{}}
 		for _, step := range steps {
-			if step.Place == place {
-				if err := c.takeIn(step.Step); err != nil {
-					return nil, nil, err
-				}
+			if step.Place != place {
+				continue
+			}
+			if c.newest.Step == nil {
+				c.newest = step
+			}
+			if err := c.takeIn(step.Step); err != nil {
+				return nil, nil, err
 			}
 		}
 		read, err := c.read(p.Home)
@@ -96,6 +105,7 @@ func (p *Project) Contents(steps []Listed, wanted Names) (files []FileDiff, unsh
 // comparison is one place's part of a diff.
 type comparison struct {
 	*History
+	newest        Listed
 	wanted        Names
 	before, after versions
 	hidden        map[string]snapshot.LeftOut
@@ -153,7 +163,8 @@ func (c comparison) read(home *History) (files []FileDiff, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.after)) {
-		file := FileDiff{c.NameFrom(home, name), sides[0][name], sides[1][name]}
+		change := survey.Change{Path: snapshot.Path(name), Before: c.before[name], After: c.after[name]}
+		file := FileDiff{c.NameFrom(home, name), sides[0][name], sides[1][name], c.newest, change}
 		if c.hidden[name] == "" && !c.wanted.spells(name) && c.mayShowSecret(name, file) {
 			c.hidden[name] = "seems to hold a secret; name it to see it"
 		}

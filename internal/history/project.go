@@ -111,19 +111,32 @@ type Listed struct {
 	Place *History
 	// UndoneBy is the step that reversed it, if that still stands.
 	UndoneBy string
+	// UndoneHunks are those that were reversed on their own, as ID:N.
+	UndoneHunks []string
+}
+
+// Is reports whether two are the same step.
+func (l Listed) Is(other Listed) bool { return l.ID == other.ID }
+
+// newestFirst sorts steps of any places. Those that an earlier coco took have no Order.
+func newestFirst(a, b Listed) int {
+	return cmp.Or(cmp.Compare(b.Order, a.Order), cmp.Compare(b.number(), a.number()))
 }
 
 func (h *History) listed(oldest int) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
-		undoneBy := map[string]string{}
+		undoneBy, undoneHunks := map[string]string{}, map[string][]string{}
 		for step, err := range h.newestFirst(oldest) {
 			one := Listed{Step: step, Place: h}
 			if err == nil {
-				one.UndoneBy = undoneBy[step.ID]
+				one.UndoneBy, one.UndoneHunks = undoneBy[step.ID], undoneHunks[step.ID]
 			}
 			if err == nil && one.UndoneBy == "" {
 				for _, id := range step.Undoes {
 					undoneBy[id] = step.ID
+				}
+				for _, hunk := range step.UndoesHunks {
+					undoneHunks[StepIn(hunk)] = append(undoneHunks[StepIn(hunk)], hunk)
 				}
 			}
 			if !yield(one, err) {

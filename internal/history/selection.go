@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"coco/internal/disk"
 	"coco/internal/history/kind"
@@ -20,6 +21,9 @@ import (
 type Selection struct {
 	// ID names a step, and with it the others of its call. Without it the agent's latest that counts is meant.
 	ID string
+	// Also names more steps for an undo, and Hunks parts of others. With either, an empty ID means none.
+	Also  []string
+	Hunks []Hunk
 	// Turn takes in the other steps of that step's turn.
 	Turn bool
 	// Paths are the names of files and folders; none means all.
@@ -29,6 +33,24 @@ type Selection struct {
 	Only    bool
 	// Unsure takes in the files that the step's author may not have changed.
 	Unsure bool
+}
+
+// IsSet reports whether it names several steps, or hunks.
+func (s Selection) IsSet() bool { return len(s.Also)+len(s.Hunks) > 0 }
+
+// command is the undo of the selected steps and hunks.
+func (s Selection) command(anchor Listed) string {
+	words := []string{"coco undo"}
+	if s.Turn {
+		words = append(words, "--turn")
+	}
+	if s.ID != "" || !s.IsSet() {
+		words = append(words, anchor.ID)
+	}
+	for _, hunk := range s.Hunks {
+		words = append(words, hunk.ID())
+	}
+	return strings.Join(slices.Compact(append(words, s.Also...)), " ")
 }
 
 // Names select files of one place. A folder stands for all in it, and a database for the files beside it.
@@ -68,12 +90,36 @@ func (p *Project) touches(wanted Selection, step Listed) bool {
 		slices.ContainsFunc(step.Folders, func(c survey.FolderChange) bool { return names.spells(string(c.Path)) })
 }
 
-// Select reads `[ID] [PATH...]`. A word is an id if it is one of the project's, or names no file.
+// StepIn returns the id in a word of the form ID or ID:N, or "".
+func StepIn(word string) string {
+	if id, _, _ := strings.Cut(word, ":"); IsID(id) {
+		return id
+	}
+	return ""
+}
+
+// Select reads `[ID[:N]...] [PATH...]`. A word is an id if it is one of the project's, or names no file.
 func (p *Project) Select(args []string) (wanted Selection, err error) {
-	if len(args) > 0 && IsID(args[0]) && (p.Holder(args[0]) != nil || !workspace.Exists(args[0])) {
-		wanted.ID, args = args[0], args[1:]
-		if place := p.Holder(wanted.ID); place == nil || !place.state.hasStep(wanted.ID) {
-			return wanted, UnknownStepError{wanted.ID}
+	hunks := map[string][]Hunk{}
+	for ; len(args) > 0; args = args[1:] {
+		id, number, isHunk := strings.Cut(args[0], ":")
+		place := p.Holder(id)
+		if !IsID(id) || (place == nil && workspace.Exists(args[0])) {
+			break
+		}
+		switch {
+		case place == nil || !place.state.hasStep(id):
+			return wanted, UnknownStepError{id}
+		case isHunk:
+			hunk, err := p.hunk(id, number, hunks)
+			if err != nil {
+				return wanted, err
+			}
+			wanted.Hunks = append(wanted.Hunks, hunk)
+		case wanted.ID == "":
+			wanted.ID = id
+		default:
+			wanted.Also = append(wanted.Also, id)
 		}
 	}
 	if wanted.Paths, err = NamesOf(p.Home.ws.Root, args); err != nil {
@@ -114,6 +160,16 @@ func NamesOf(root string, paths []string) (names Names, err error) {
 	return names, nil
 }
 
+// typedPath reverses NamesOf.
+func (h *History) typedPath(name string) string {
+	path := h.names.path(snapshot.Path(name))
+	here, _ := os.Getwd()
+	if below, isBelow := (&namer{ws: plain(new(disk.Speller).Real(here))}).below(path); isBelow && !strings.HasPrefix(below, "-") {
+		return below
+	}
+	return path
+}
+
 // knows reports whether the place or any step has a file at or below a name.
 func (p *Project) knows(name string) bool {
 	wanted := Selection{Paths: Names{name}}
@@ -140,13 +196,21 @@ func (p *Project) Pick(wanted Selection) (anchor Listed, steps []Listed, err err
 	if steps = p.groupOf(anchor); wanted.Turn {
 		steps, err = p.turnOf(anchor)
 	}
-	for _, name := range wanted.Paths {
-		isChanged := func(step Listed) bool { return p.touches(Selection{Paths: Names{name}}, step) }
-		if err == nil && wanted.ID != "" && !slices.ContainsFunc(steps, isChanged) {
-			err = fmt.Errorf("step %s did not change %s; `coco history PATH` lists the steps that did", wanted.ID, text.Path(name))
-		}
+	if err == nil && wanted.ID != "" {
+		err = p.checkChanged(wanted.Paths, steps, wanted.ID)
 	}
 	return anchor, steps, err
+}
+
+// checkChanged makes sure that each path was changed by one of some steps, which the user has named.
+func (p *Project) checkChanged(paths Names, steps []Listed, named string) error {
+	for _, name := range paths {
+		isChanged := func(step Listed) bool { return p.touches(Selection{Paths: Names{name}}, step) }
+		if !slices.ContainsFunc(steps, isChanged) {
+			return fmt.Errorf("step %s did not change %s; `coco history PATH` lists the steps that did", named, text.Path(name))
+		}
+	}
+	return nil
 }
 
 func (p *Project) turnOf(anchor Listed) (steps []Listed, err error) {

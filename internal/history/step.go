@@ -75,6 +75,8 @@ type Step struct {
 	Discard *Discard `json:"discard,omitempty"`
 	// Undoes lists the steps that it reversed whole.
 	Undoes []string `json:"undoes,omitempty"`
+	// UndoesHunks lists, as ID:N, the hunks that it reversed of other steps.
+	UndoesHunks []string `json:"undoes_hunks,omitempty"`
 
 	// While it is being made it has its call, or the ids of the steps that it tries to undo.
 	call      *call

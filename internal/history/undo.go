@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -17,30 +19,30 @@ type Undone struct {
 	// Anchor is the step that was asked for, and the names are those of its place, unless the project's home has a part.
 	Anchor Listed
 	Place  *History
-	// Steps are those selected, newest first. One with UndoneBy was reversed before.
+	// Steps are those selected whole, newest first. One with UndoneBy was reversed before.
 	Steps []Listed
 	// Earlier is the agent's step before them, if they are not undone whole.
 	Earlier string
 }
 
-// ConflictError is an undo that later edits stand in the way of.
-type ConflictError struct {
-	Step  string
-	Names []string
+// PartialError refuses an undo of several things, some of which could not be done.
+type PartialError struct{ Rewritten }
+
+func (e PartialError) Error() string {
+	first := e.Failed[0]
+	message := fmt.Sprintf("%s %s, so nothing was changed; ", text.Path(Shown(first.Path)), first.Reason)
+	if len(e.Unsure) == len(e.Failed) {
+		return message + "--unsure takes such files too"
+	}
+	return message + "an undo of one step at a time does what it can, and lists the rest"
 }
 
-func (e ConflictError) Error() string {
-	return fmt.Sprintf("later edits to %s conflict with step %s, so nothing was changed; `coco diff %[2]s` shows the step, "+
-		"`coco undo %[2]s PATH...` undoes it for other files, and `coco restore --before %[2]s PATH` replaces a file with what it was",
-		DescribeNames(e.Names, 10), e.Step)
-}
-
-// Undo reverses steps, and keeps what was done since. On a conflict it changes nothing.
+// Undo reverses steps and hunks, and keeps what was done since. On a conflict it changes nothing.
 func (p *Project) Undo(wanted Selection, dryRun bool) (undone Undone, err error) {
 	if !p.Home.IsOn() {
 		return undone, ErrOff
 	}
-	if undone.Anchor, undone.Steps, err = p.Pick(wanted); err != nil {
+	if undone.Anchor, undone.Steps, err = p.pickAll(wanted); err != nil {
 		return undone, err
 	}
 	withMaker, err := p.withMakerOfStash(undone.Anchor, undone.Steps, wanted)
@@ -51,16 +53,49 @@ func (p *Project) Undo(wanted Selection, dryRun bool) (undone Undone, err error)
 	if _, isConflict := errors.AsType[ConflictError](err); isConflict && len(withMaker) > len(undone.Steps) {
 		undone.Place, undone.Rewritten, err = p.reverseAll(undone.Steps, undone.Anchor, wanted, dryRun)
 	}
-	if err == nil && !undone.IsWhole() && undone.Anchor.By == ByAgent {
+	if conflict, isConflict := errors.AsType[ConflictError](err); isConflict {
+		return undone, p.explain(conflict, wanted, undone.Anchor, undone.Steps)
+	}
+	if err == nil && !undone.IsWhole() && undone.Anchor.By == ByAgent && !wanted.IsSet() {
 		undone.Earlier = p.before(undone.Steps)
 	}
 	return undone, err
 }
 
+// pickAll returns the steps that are to be undone whole, newest first. The anchor may have only hunks selected.
+func (p *Project) pickAll(wanted Selection) (anchor Listed, steps []Listed, err error) {
+	if !wanted.IsSet() {
+		return p.Pick(wanted)
+	}
+	ids := without(append([]string{wanted.ID}, wanted.Also...), []string{""})
+	for _, id := range ids {
+		_, more, err := p.Pick(Selection{ID: id, Turn: wanted.Turn && id == wanted.ID})
+		if err != nil {
+			return anchor, nil, err
+		}
+		steps = append(steps, more...)
+	}
+	slices.SortFunc(steps, newestFirst)
+	steps = slices.CompactFunc(steps, Listed.Is)
+	if len(ids) == 0 {
+		return wanted.Hunks[0].File.step, nil, nil
+	}
+	if anchor, err = p.Step(ids[0]); err != nil {
+		return anchor, nil, err
+	}
+	for i, step := range steps {
+		// To undo a step's undo brings the step back, and so it is there to be undone.
+		if slices.ContainsFunc(steps, func(other Listed) bool { return other.ID == step.UndoneBy }) {
+			steps[i].UndoneBy = ""
+		}
+	}
+	return anchor, steps, p.checkChanged(wanted.Paths, steps, strings.Join(ids, " or "))
+}
+
 // withMakerOfStash adds the step that made a stash to the one that dropped it. That gives the work back as files too.
 func (p *Project) withMakerOfStash(anchor Listed, steps []Listed, wanted Selection) ([]Listed, error) {
 	discard := anchor.Discard
-	if wanted.Turn || discard == nil || discard.Undo == anchor.ID || !anchor.Place.state.hasStep(discard.Undo) {
+	if wanted.Turn || wanted.IsSet() || discard == nil || discard.Undo == anchor.ID || !anchor.Place.state.hasStep(discard.Undo) {
 		return steps, nil
 	}
 	maker, err := p.Step(discard.Undo)
@@ -71,31 +106,42 @@ func (p *Project) withMakerOfStash(anchor Listed, steps []Listed, wanted Selecti
 	return append(slices.Clone(steps), maker), nil
 }
 
-func (p *Project) reverseAll(steps []Listed, anchor Listed, wanted Selection, dryRun bool) (*History, Rewritten, error) {
-	summary := "coco undo " + anchor.ID
-	if wanted.Turn {
-		summary = "coco undo --turn " + anchor.ID
+func (p *Project) reverseAll(whole []Listed, anchor Listed, wanted Selection, dryRun bool) (*History, Rewritten, error) {
+	steps := slices.Clone(whole)
+	for _, hunk := range wanted.Hunks {
+		if !slices.ContainsFunc(steps, hunk.File.step.Is) {
+			steps = append(steps, hunk.File.step)
+		}
+	}
+	if len(wanted.Hunks) > 0 {
+		slices.SortFunc(steps, newestFirst)
 	}
 	places := []*History{anchor.Place}
 	for _, step := range steps {
 		if step.Place == p.Home && places[0] != p.Home {
-			places = slices.Insert(places, 0, p.Home)
+			places = slices.Insert(without(places, []*History{p.Home}), 0, p.Home)
 		} else if !slices.Contains(places, step.Place) {
 			places = append(places, step.Place)
 		}
 	}
-	done, err := application{author: Author{By: ByUndo, Summary: summary}, dryRun: dryRun, places: places, makePlan: func(target *plan) error {
+	makePlan := func(target *plan) (err error) {
 		r := reversal{plan: target, wanted: p.namesIn(target.History, wanted.Paths), takesUnsure: wanted.Unsure}
 		for _, step := range steps {
-			if step.Place != target.History || step.UndoneBy != "" {
-				continue
+			switch {
+			case step.Place != target.History, step.UndoneBy != "":
+			case slices.ContainsFunc(whole, step.Is):
+				err = r.reverse(step.Step)
+			default:
+				err = r.reverseHunks(step, wanted.Hunks)
 			}
-			if err := r.reverse(step.Step); err != nil {
+			if err != nil {
 				return err
 			}
 		}
 		return nil
-	}}.apply()
+	}
+	author := Author{By: ByUndo, Summary: wanted.command(anchor)}
+	done, err := application{author: author, dryRun: dryRun, isAllOrNothing: wanted.IsSet(), places: places, makePlan: makePlan}.apply()
 	return places[0], done, err
 }
 
@@ -112,7 +158,7 @@ func (r reversal) reverse(step *Step) error {
 		r.reverseGit(step)
 	}
 	moved := r.reverseMoves(step)
-	var conflicts []string
+	conflict := ConflictError{Step: step.ID, place: r.History}
 	for _, change := range step.Files {
 		name := string(change.Path)
 		if !r.wanted.covers(name) || moved(name) {
@@ -127,11 +173,11 @@ func (r reversal) reverse(step *Step) error {
 		case len(r.restored) > 0: // it is too late to change nothing
 			r.leave(name, "conflicts with what is there now; `coco restore --before ID PATH` replaces that")
 		default:
-			conflicts = append(conflicts, name)
+			conflict.Names, conflict.changes = append(conflict.Names, name), append(conflict.changes, change)
 		}
 	}
-	if len(conflicts) > 0 {
-		return ConflictError{step.ID, conflicts}
+	if len(conflict.Names) > 0 {
+		return conflict
 	}
 	for _, change := range step.Staging {
 		if r.wanted.covers(string(change.Path)) {

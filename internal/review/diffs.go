@@ -2,9 +2,9 @@ package review
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
+	"coco/internal/git"
 	"coco/internal/secret"
 	"coco/internal/shell"
 	"coco/internal/text"
@@ -30,11 +30,9 @@ type Diffs struct {
 // Add gives a step the files of its patch, which is what `coco diff ID` prints.
 func (d *Diffs) Add(step *Step, patch string) {
 	hunks, stepBytes := 0, 0
-	for section := range splitBefore(patch, "diff --git ") {
-		header, _, _ := strings.Cut(section, "\n@@ ")
-		body := strings.TrimPrefix(section[len(header):], "\n")
-		file := readHeader(header)
-		for hunk := range splitBefore(body, "@@ ") {
+	for patched := range git.ReadPatch(patch) {
+		file := fileOf(patched)
+		for _, hunk := range patched.Hunks {
 			hunks++
 			stepBytes += d.addHunk(&file, hunk, hunks, stepBytes)
 		}
@@ -75,67 +73,31 @@ func (s *Step) add(file File) {
 	s.Files = append(s.Files, file)
 }
 
-// splitBefore cuts a text before each line that has a prefix. No line of a hunk has one of a header's.
-func splitBefore(whole, prefix string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for rest := whole; rest != ""; {
-			end := strings.Index(rest, "\n"+prefix) + 1
-			if end == 0 {
-				end = len(rest)
-			}
-			if !yield(rest[:end]) {
-				return
-			}
-			rest = rest[end:]
-		}
+func fileOf(patch git.FilePatch) File {
+	file := File{Path: patch.Path, From: patch.From, Status: Edited}
+	switch {
+	case patch.IsNew:
+		file.Status = Added
+	case patch.IsDeleted:
+		file.Status = Deleted
+	case patch.From != "":
+		file.Status = Renamed
 	}
-}
-
-func readHeader(header string) File {
-	file := File{Status: Edited}
-	for line := range strings.SplitSeq(header, "\n") {
-		word, rest, _ := strings.Cut(line, " ")
-		switch {
-		case word == "diff":
-			// "--git a/NAME b/NAME" has one name twice, unless the lines below say otherwise.
-			names := strings.TrimPrefix(rest, "--git ")
-			file.Path = strings.TrimPrefix(unquote(names[:len(names)/2]), "a/")
-		case strings.HasPrefix(line, "new file"):
-			file.Status = Added
-		case strings.HasPrefix(line, "deleted file"):
-			file.Status = Deleted
-		case strings.HasPrefix(line, "rename from "):
-			file.Status, file.From = Renamed, unquote(strings.TrimPrefix(rest, "from "))
-		case strings.HasPrefix(line, "rename to "):
-			file.Path = unquote(strings.TrimPrefix(rest, "to "))
-		case strings.HasPrefix(line, "new mode "):
-			file.Note = "now has " + rest
-		case word == "Binary":
-			file.Note = "is binary"
-		}
+	if patch.IsBinary {
+		file.Note = "is binary"
+	} else if patch.NewMode != "" {
+		file.Note = "now has mode " + string(patch.NewMode)
 	}
 	return file
 }
 
-func unquote(name string) string {
-	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		return plain
-	}
-	return name
-}
-
 // addHunk returns the bytes that it kept.
-func (d *Diffs) addHunk(file *File, whole string, number, stepBytes int) int {
-	header, body, _ := strings.Cut(whole, "\n")
-	hunk := Hunk{Number: number}
-	if parts := strings.SplitN(header, " ", 5); len(parts) >= 3 { // @@ -OLD,N +NEW,N @@ HEADING
-		hunk.Old, hunk.New = firstLine(parts[1]), firstLine(parts[2])
-		hunk.Heading = secret.Shown(strings.Join(parts[min(4, len(parts)):], ""))
-	}
+func (d *Diffs) addHunk(file *File, whole git.Hunk, number, stepBytes int) int {
+	hunk := Hunk{Number: number, Old: whole.Old + 1, New: whole.New + 1, Heading: secret.Shown(whole.Heading)}
 	room := min(maxPageBytes-d.pageBytes, maxStepBytes-stepBytes)
 	var signs []byte
 	var lines []string
-	for line := range strings.Lines(body) {
+	for line := range strings.Lines(whole.Body) {
 		switch line[0] {
 		case '+':
 			file.Added++
@@ -167,12 +129,6 @@ func (d *Diffs) addHunk(file *File, whole string, number, stepBytes int) int {
 	file.Hunks = append(file.Hunks, hunk)
 	d.pageBytes += len(hunk.Text)
 	return len(hunk.Text)
-}
-
-func firstLine(span string) int {
-	start, _, _ := strings.Cut(strings.TrimLeft(span, "+-"), ",")
-	number, _ := strconv.Atoi(start)
-	return number
 }
 
 // maskLines masks the lines as one text, since a private key spans several. It is not

@@ -8,6 +8,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/engine"
+	"coco/internal/git"
 	"coco/internal/prompt"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -143,10 +144,10 @@ func (t *Transcript) addReplacements(file *File, replacements []agent.Replacemen
 	fileBytes := 0
 	for _, pair := range replacements {
 		patch := string(diff.Diff("old", wholeLines(pair.Old), "new", wholeLines(pair.New)))
-		for hunk := range splitBefore(patch, "@@ ") {
-			if _, lines, _ := strings.Cut(hunk, "\n"); strings.HasPrefix(hunk, "@@ ") {
-				// Its line numbers are those of the passage, not of the file.
-				fileBytes += t.diffs.addHunk(file, "@@\n"+lines, 0, fileBytes)
+		for patched := range git.ReadPatch(patch) {
+			for _, hunk := range patched.Hunks {
+				hunk.Old, hunk.New = -1, -1 // its line numbers are those of the passage, not of the file
+				fileBytes += t.diffs.addHunk(file, hunk, 0, fileBytes)
 			}
 		}
 	}
