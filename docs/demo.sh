@@ -152,13 +152,14 @@ edits test/export.test.js 's/,Acme,/;Acme;/'
 passes
 answer 'The export uses semicolons, and the test expects them.'
 
-narrate "Asked to tidy up, it wipes the work tree. You see:"
+narrate "Asked to tidy up, it wipes the work tree, and with it a database that git ignores. You see:"
 told=
 prompt 'Tidy up the repository.'
-runs 'git reset --hard && git clean -fd'
+runs 'git reset --hard && git clean -fdx db'
 notices
 answer 'The repository is clean.'
 show coco undo
+show cat db/dev.db
 show git status --short
 
 narrate "Then one fix after another leaves the test red, while the context fills:"

@@ -27,6 +27,8 @@ func Patch(scratch string, before, after []PatchFile) (patch string, err error) 
 func Patches(scratch string, count int, pair func(at int) (before, after []PatchFile), visit func(at int, patch string)) error {
 	repo := inScratch(scratch).withConfig("core.compression=0", "core.ignoreCase=false", "core.quotePath=false",
 		"core.packedGitWindowSize=8m", "core.packedGitLimit=32m", "core.deltaBaseCacheLimit=16m", "core.fsync=none", "fastimport.unpackLimit=0")
+	// Without the padding, glibc gives zlib's memory back to the system after each object, which is slow.
+	repo = repo.withEnv("MALLOC_TOP_PAD_=4000000", "GIT_FLUSH=0")
 	if _, err := repo.Run("init", "--quiet", "--bare", "--template="); err != nil {
 		return err
 	}
