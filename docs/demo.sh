@@ -190,3 +190,8 @@ show coco report
 show coco history
 show coco review --out ../review.html
 show coco resume
+
+narrate "Nobody asked for the payment terms in the first step. The page gives the command that drops that hunk:"
+first=$(grep -o '"step":{"id":"[a-z0-9]*' ../review.html | sed 's/.*"//;q')
+show coco undo "$first:2"
+show grep paid src/invoice.js
