@@ -18,6 +18,7 @@ import (
 type reviewPage struct {
 	*testing.T
 	browser *chromium.Browser
+	file    string
 }
 
 func openReview(t *testing.T, p *rig.Project) reviewPage {
@@ -28,7 +29,7 @@ func openReview(t *testing.T, p *rig.Project) reviewPage {
 	if errors.Is(err, exec.ErrNotFound) {
 		rig.SkipOutsideCI(t, err)
 	}
-	page := reviewPage{t, browser}
+	page := reviewPage{t, browser, file}
 	page.check(err)
 	t.Cleanup(browser.Close)
 	page.check(browser.Resize(1280, 900, false))
@@ -106,4 +107,11 @@ func TestReviewPageDropsWhatIsTicked(t *testing.T) {
 	if got, want := p.Sh(`ls *.txt; grep -v '[0-9]$' orders.txt; sed -n 50p orders.txt`), "kept.txt\norders.txt\ntotal line taxed\ntotal line 50\n"; got != want {
 		t.Errorf("after %q the files are\n%s\nwant\n%s", line, got, want)
 	}
+
+	// A fresh page offers only what is left.
+	p.Coco("review", "--out", page.file)
+	_, err := page.browser.Open(page.file)
+	page.check(err)
+	page.want(`[...document.querySelectorAll('.work .tick')].map((box) => box.title).join()`,
+		fmt.Sprintf("Drop step %s,Drop hunk %[1]s:1,Drop step %s", ids[0], ids[2]))
 }

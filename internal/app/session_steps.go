@@ -151,6 +151,7 @@ func (s sessionSteps) describe(call []history.Listed) review.Placed {
 		shown.Remarks = append(shown.Remarks, text.Line(fmt.Sprintf(format, args...)))
 	}
 	for _, step := range call {
+		shown.UndoneHunks = append(shown.UndoneHunks, step.UndoneHunks...)
 		shown.Discards = shown.Discards || step.Discard != nil
 		if step.Unseen != "" || len(step.Unlisted) > 0 {
 			remark("coco could not see all that this call did.")

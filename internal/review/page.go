@@ -96,6 +96,8 @@ type Step struct {
 	// Discards is set if it destroyed work that was not committed.
 	Discards bool   `json:"discards,omitempty"`
 	UndoneBy string `json:"undoneBy,omitempty"`
+	// UndoneHunks are those that were undone on their own, as ID:N.
+	UndoneHunks []string `json:"undoneHunks,omitempty"`
 	// Remarks say what the files do not: that part of the step was not seen, or may be someone else's.
 	Remarks []string `json:"remarks,omitempty"`
 

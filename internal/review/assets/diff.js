@@ -23,7 +23,10 @@ function hunkView(entry, hunk, isAlone) {
   const view = el('div', 'hunk');
   const id = `${entry.step.id}:${hunk.number}`;
   const isTickable = canUndo(entry) && hunk.number && !isAlone;
-  if (isTickable) {
+  if (isUndoneHunk(entry.step, hunk)) {
+    view.classList.add('undone');
+    view.append(el('div', 'hunk-head', el('span', 'heading', el('span', 'tag', 'undone')), el('span', 'id', id)));
+  } else if (isTickable) {
     const box = tickBox(`Drop hunk ${id}`, (on) => tickHunk(entry, hunk.number, on));
     view.append(el('label', 'hunk-head', box, el('span', 'heading', `Line ${hunk.new || hunk.old}`, hunk.heading && ` · ${hunk.heading}`), el('span', 'id', id)));
     view.id = id;
@@ -66,7 +69,7 @@ function filesView(entry) {
 }
 
 function showHunkTicks(entry) {
-  for (const hunk of entry.view.querySelectorAll('.hunk')) {
+  for (const hunk of entry.view.querySelectorAll('.hunk:not(.undone)')) {
     const isTicked = isHunkTicked(entry, Number(hunk.dataset.number));
     hunk.classList.toggle('ticked', isTicked);
     const box = hunk.querySelector('.tick');

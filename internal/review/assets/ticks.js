@@ -5,11 +5,16 @@ const WHOLE = 'whole';
 const ticked = new Map(); // from an entry to WHOLE, or to a set of its hunks' numbers
 const tickListeners = [];
 
-const hunkNumbers = (step) => step.files.flatMap((file) => file.hunks ?? []).map((hunk) => hunk.number).filter(Boolean);
+const isUndoneHunk = (step, hunk) => Boolean(step.undoneHunks?.some((id) => id.endsWith(`:${hunk.number}`)));
+
+function hunkNumbers(step) {
+  const hunks = step.files.flatMap((file) => file.hunks ?? []);
+  return hunks.filter((hunk) => hunk.number && !isUndoneHunk(step, hunk)).map((hunk) => hunk.number);
+}
 
 // A step may also rename a file, or change one that is not shown. Its hunks are then less than all of it.
 function isOnlyHunks(step) {
-  return !step.moreFiles && step.files.every((file) => file.hunks && !file.note && !file.from);
+  return !step.moreFiles && !step.undoneHunks && step.files.every((file) => file.hunks && !file.note && !file.from);
 }
 
 function isHunkTicked(entry, hunkNumber) {
