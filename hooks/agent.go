@@ -154,6 +154,7 @@ func (h *agentHook) observe(state *session.Record) (due []engine.Delivery) {
 	}
 	h.call.guard(h.enter)
 	h.postLapses()
+	state.NoteSightings(h.looked.Sightings)
 	events := []agent.Event{h.event} // should reading the transcript panic
 	h.call.guard(func() (err error) {
 		events, err = agent.CatchUp(h.adapter, &state.Position, h.event)

@@ -26,11 +26,11 @@ func WayBackToGreen(record *session.Record) (way WayBack, found bool) {
 			if green.Revision >= red.Revision {
 				break // it passed on the very files that fail
 			}
-			if green.Unproved {
-				break // the command would go back to this run, which may not have passed
+			if green.Unproved || green.Mark.Step == "" {
+				break // it may not have passed, or the history did not see its files
 			}
 			way = WayBack{Check: green.Name, Turn: green.Turn, Command: "coco restore --last-green"}
-			if green.Name != greens[len(greens)-1].Name { // another check has passed since
+			if usual, _ := session.LastGreen(session.RunsOf(record.Runs(), "")); usual.Call != green.Call {
 				way.Command += " " + shell.Quote(green.Name)
 			}
 			return way, true

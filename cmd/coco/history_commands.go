@@ -94,11 +94,12 @@ func runHistoryUndo(c *cli.Context) error {
 
 func historyRestoreCommand() *cli.Command {
 	return &cli.Command{
-		Name: "restore", Usage: "put files back as they were at some earlier point", ArgsUsage: "ID [PATH...]",
+		Name: "restore", Usage: "put files back as they were at some earlier point", ArgsUsage: "ID [PATH...] | --last-green [CHECK]",
 		Description: "The files are as the step left them, or as it found them if it discarded work or only\n" +
 			"deleted. Unlike `coco undo`, this replaces later edits; it is a step itself, and can\n" +
 			"be undone. HEAD stays where it is.\n\nExample: coco restore kqzt42 src/orders.go --to /tmp/old",
 		Flags: []cli.Flag{
+			switchFlag("last-green", "in place of an id: as they were when the tests, or CHECK, last passed"),
 			switchFlag("before", "take the files as the step found them"),
 			&cli.IntFlag{Name: "before-turn", Usage: "in place of an id: the files that the session has changed, as before its turn `N`", DefaultText: "none"},
 			&cli.IntFlag{Name: "before-call", Usage: "the same, as before its call `N`", DefaultText: "none"},
@@ -111,7 +112,16 @@ func historyRestoreCommand() *cli.Command {
 
 func runHistoryRestore(c *cli.Context) error {
 	bySession := c.IsSet("before-turn") || c.IsSet("before-call")
-	if (!bySession && c.Args().First() == "") || (c.IsSet("to") && c.String("to") == "") {
+	if c.Bool("last-green") && (bySession || c.Bool("before")) {
+		return app.Usagef("--last-green and --before each name a moment; give one")
+	}
+	if c.IsSet("to") && c.String("to") == "" {
+		return app.Usagef("--to takes the folder to write into")
+	}
+	if c.Bool("last-green") {
+		return app.RestoreGreen(request(c), app.RestoreOptions{To: c.String("to")})
+	}
+	if !bySession && c.Args().First() == "" {
 		return app.Usagef("restore takes the id of a step or a checkpoint; `coco history` and `coco recover list` show them.\n" +
 			"Without an id, `coco undo` reverses the agent's last change, and `coco recover restore` brings back the latest checkpoint")
 	}

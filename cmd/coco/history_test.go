@@ -16,6 +16,7 @@ import (
 
 func init() {
 	scriptCommands["runs"] = scriptRuns
+	scriptCommands["checks"] = scriptChecks
 	scriptCommands["writes"] = scriptWrites
 	scriptCommands["stepid"] = scriptStepID
 	scriptCommands["settle"] = func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(settle(ts.Getenv("WORK"))) }
@@ -27,6 +28,20 @@ func scriptRuns(ts *testscript.TestScript, _ bool, args []string) {
 	scriptEvent(ts, false, append([]string{"PreToolUse"}, call...))
 	ts.Check(ts.Exec("sh", "-c", args[0]))
 	scriptEvent(ts, false, append([]string{"PostToolUse"}, call...))
+}
+
+// checks green|red COMMAND [SCRIPT] is the agent running a check. The script stands in for what the command does to files.
+func scriptChecks(ts *testscript.TestScript, _ bool, args []string) {
+	call := []string{"tool_name=Bash", "tool_input.command=" + args[1]}
+	scriptEvent(ts, false, append([]string{"PreToolUse"}, call...))
+	if len(args) > 2 {
+		ts.Check(ts.Exec("sh", "-c", args[2]))
+	}
+	end := []string{"PostToolUse", "tool_response.stdout=# pass 2\n# fail 0"}
+	if args[0] == "red" {
+		end = []string{"PostToolUseFailure", "error=Exit code 1\nnot ok 1 - total\n# fail 1"}
+	}
+	scriptEvent(ts, false, append(end, call...))
 }
 
 // writes FILE TEXT is the agent writing a file with its edit tool, between its hooks.

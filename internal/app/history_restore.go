@@ -58,15 +58,17 @@ func Restore(req Request, options RestoreOptions) error {
 		return err
 	}
 	if req.JSON {
-		return errors.Join(req.Out.JSON(struct {
-			From   string  `json:"from"`
-			Before bool    `json:"before"`
-			To     *string `json:"to"`
-			rewriteJSON
-		}{r.id, r.moment.Before, orNull(options.To), newRewriteJSON(req, done)}), failureOf(done))
+		return errors.Join(req.Out.JSON(restoredJSON{r.id, r.moment.Before, orNull(options.To), newRewriteJSON(req, done)}), failureOf(done))
 	}
 	printRestoration(req, options, r, done)
 	return failureOf(done)
+}
+
+type restoredJSON struct {
+	From   string  `json:"from"`
+	Before bool    `json:"before"`
+	To     *string `json:"to"`
+	rewriteJSON
 }
 
 // unknownID also answers `coco restore FILE`, which is how git is asked.
@@ -152,6 +154,10 @@ func printRestoration(req Request, options RestoreOptions, r restoration, done h
 	} else if r.moment.Before {
 		when = screen.Compose("before step %s", screen.Bold(r.id))
 	}
+	printRestoreResult(req, options, when, done)
+}
+
+func printRestoreResult(req Request, options RestoreOptions, when screen.Styled, done history.Rewritten) {
 	var where screen.Styled
 	if options.To != "" {
 		where = screen.Compose(" in %s", options.To)

@@ -36,7 +36,7 @@ func printStatus(s *subject, st status) {
 	if st.check.Name != "" {
 		s.out.Field("Checks", "%s", st.checkLine())
 		if way, found := hatch.WayBackToGreen(s.session); found && s.settings.History.Enabled && !s.isReplay() {
-			s.out.Field("", "%s goes back to when it passed", screen.Typed(way.Command))
+			s.out.Field("", "%s goes back to when it passed", screen.Typed(s.runThere(way.Command+s.sessionFlag())))
 		}
 	}
 	s.out.Field("Work", "%s", workLine(s, st))

@@ -94,6 +94,14 @@ func (s *subject) namedID() string {
 	return s.session.ID
 }
 
+// sessionFlag hands --session on to a command that is offered.
+func (s *subject) sessionFlag() string {
+	if s.named == "" {
+		return ""
+	}
+	return " --session " + shell.Quote(s.named)
+}
+
 // sessionID is the session's id for JSON: null without one.
 func (s *subject) sessionID() *string {
 	if s.session == nil {

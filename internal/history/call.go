@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"coco/internal/agent"
+	"coco/internal/session"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
@@ -51,6 +52,8 @@ type call struct {
 	Absent []snapshot.Path `json:"absent,omitempty"`
 	// Found lists the files that looks on other occasions put down to it.
 	Found []snapshot.Path `json:"found,omitempty"`
+	// Mark is where the history stood when a check began.
+	Mark session.Mark `json:"mark,omitzero"`
 
 	key   string
 	shell shell.Command

@@ -79,6 +79,9 @@ func (h *History) look(at occasion) (map[string]bool, error) {
 	for _, e := range l.edits {
 		_ = h.folder.Remove(e.name) // one that stays is seen to be older than its files
 	}
+	for _, c := range at.ending {
+		c.moveMark(steps)
+	}
 	verdicts := l.updateCalls(steps)
 	err := h.tellOfDiscards(steps)
 	if l.last == nil {

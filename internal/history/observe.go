@@ -9,6 +9,7 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/disk"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -27,6 +28,8 @@ type Deadline interface {
 type Outcome struct {
 	// Changed says of each file that has changed in the agent's own place whether the event's calls did it. It is nil if that is unknown.
 	Changed map[string]bool
+	// Sightings say where in the history each check that has just ended read the files.
+	Sightings []session.Sighting
 	// Unfinished are the places in which CatchUp has work to do outside the hook.
 	Unfinished []string
 	// Lapses are those that the user has not heard of yet.

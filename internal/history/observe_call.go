@@ -40,6 +40,7 @@ func (v *visit) beginCall(tool agent.Call) {
 		stops = v.reachOut(looks, stops, c)
 		v.holdFor(ctx, stops)
 		v.prepareShelter(c)
+		stops[0].markStart()
 	}
 	for _, at := range stops {
 		for _, other := range stops {
@@ -158,7 +159,11 @@ func (c *Concern) LeaveShelter() error {
 // endCall looks at each place that a call began in. Where there is no time, its note stays for a later look.
 func (v *visit) endCall(tool agent.Call) {
 	now := v.home.archive.Clock()
-	for _, at := range v.stopsOf(tool) {
+	stops := v.stopsOf(tool)
+	if len(stops) > 0 {
+		defer v.noteSighting(tool, stops[0].call)
+	}
+	for _, at := range stops {
 		c := at.call
 		c.shell = tool.Parsed()
 		c.Background = tool.Background || c.shell.Background

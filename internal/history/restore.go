@@ -158,30 +158,33 @@ func (h *History) folderAt(oldest int, name string) (mode fs.FileMode, err error
 // Restore makes files as they were at a moment, and their staging too if HEAD has not moved.
 func (h *History) Restore(moment Moment, wanted Names, dryRun bool) (Rewritten, error) {
 	author := Author{By: ByRestore, Summary: "coco restore " + moment.ID}
-	return application{author: author, dryRun: dryRun, places: []*History{h}, makePlan: func(p *plan) error {
-		was, err := h.walkBack(moment, wanted)
-		if err != nil {
-			return err
-		}
-		held := slices.AppendSeq(slices.Collect(maps.Keys(was.files)), maps.Keys(was.folders))
-		for name := range h.tree.All() {
-			held = append(held, name)
-		}
-		if err := checkHeld(moment.ID, wanted, held); err != nil {
-			return err
-		}
-		p.folders = was.folders
-		if was.head.Commit == h.tree.Head.Commit {
-			p.staging = was.staging
-		} else if was.head.Commit != "" {
-			p.done.HeadWas = was.head.Commit
-			p.done.Advice = append(p.done.Advice, Advice{Fact: "HEAD was then " + was.head.Describe() + ". It and the staging stay as they are."})
-		}
-		for _, step := range was.unseen {
-			reversal{plan: p, wanted: wanted}.noteBlindSpots(step)
-		}
-		return p.goBackTo(was, wanted)
-	}}.apply()
+	makePlan := func(p *plan) error { return p.restore(moment, wanted) }
+	return application{author: author, dryRun: dryRun, places: []*History{h}, makePlan: makePlan}.apply()
+}
+
+func (p *plan) restore(moment Moment, wanted Names) error {
+	was, err := p.walkBack(moment, wanted)
+	if err != nil {
+		return err
+	}
+	held := slices.AppendSeq(slices.Collect(maps.Keys(was.files)), maps.Keys(was.folders))
+	for name := range p.tree.All() {
+		held = append(held, name)
+	}
+	if err := checkHeld(moment.ID, wanted, held); err != nil {
+		return err
+	}
+	p.folders = was.folders
+	if was.head.Commit == p.tree.Head.Commit {
+		p.staging = was.staging
+	} else if was.head.Commit != "" {
+		p.done.HeadWas = was.head.Commit
+		p.done.Advice = append(p.done.Advice, Advice{Fact: "HEAD was then " + was.head.Describe() + ". It and the staging stay as they are."})
+	}
+	for _, step := range was.unseen {
+		reversal{plan: p, wanted: wanted}.noteBlindSpots(step)
+	}
+	return p.goBackTo(was, wanted)
 }
 
 func (p *plan) goBackTo(was past, wanted Names) error {

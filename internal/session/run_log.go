@@ -21,6 +21,8 @@ type Run struct {
 	Revision int `json:"revision,omitempty"`
 	// Unproved is as for a Check.
 	Unproved bool `json:"unproved,omitempty"`
+	// Mark is zero if the history did not see it.
+	Mark Mark `json:"mark,omitzero"`
 	// TestsChanged are the tests that the agent changed or deleted between the red run before it and this green one.
 	TestsChanged []string `json:"tests_changed,omitempty"`
 }
@@ -39,9 +41,9 @@ func (r *Record) Runs() []Run { return *runsSection.Of(r) }
 // IsOf reports whether it is a run of that check.
 func (run Run) IsOf(check Check) bool { return run.Name == text.ClipWords(check.Name, maxRunNameChars) }
 
-func (r *Record) logRun(check Check, now time.Time) {
+func (r *Record) logRun(check Check, mark Mark, now time.Time) {
 	runs := runsSection.Of(r)
-	run := Run{Name: keep(check.Name, maxRunNameChars), Failed: check.Failed, Time: now.Truncate(time.Second), Turn: r.Turns, Call: r.Calls, Revision: r.Revision, Unproved: check.Unproved}
+	run := Run{Name: keep(check.Name, maxRunNameChars), Failed: check.Failed, Time: now.Truncate(time.Second), Turn: r.Turns, Call: r.Calls, Revision: r.Revision, Unproved: check.Unproved, Mark: mark}
 	red, found := firstOfReds(*runs, func(name string) bool { return name == run.Name })
 	if !found { // agents often make a failure good with a narrower command
 		red, found = firstOfReds(*runs, shell.RunsTests)
@@ -50,7 +52,7 @@ func (r *Record) logRun(check Check, now time.Time) {
 		changed := slices.DeleteFunc(r.EditedSince(red.Revision), func(name string) bool { return !IsTest(name) })
 		run.TestsChanged = Latest(changed, maxTestsChanged)
 	}
-	*runs = Latest(append(*runs, run), maxRuns)
+	*runs = trimRuns(append(*runs, run))
 }
 
 // firstOfReds finds where some checks began to fail, if their latest run did.

@@ -92,7 +92,7 @@ func (r *Record) recordRun(call Judged, now time.Time) {
 	command, gist := keep(call.Shell.Text, maxCommandChars), keep(call.Result.Gist, maxGistChars)
 	if call.Shell.Check != "" {
 		if !call.Background && !call.Shell.Background { // its result is not in yet
-			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults, Unproved: call.Result.Unproved}, now)
+			r.recordCheck(Check{Name: keep(call.Shell.Check, maxCommandChars), Command: command, Failed: call.Result.Failed, Gist: gist, Faults: call.Result.Faults, Unproved: call.Result.Unproved}, r.takeMark(call), now)
 		}
 		return
 	}
@@ -107,7 +107,7 @@ func (r *Record) recordRun(call Judged, now time.Time) {
 	}
 }
 
-func (r *Record) recordCheck(check Check, now time.Time) {
+func (r *Record) recordCheck(check Check, mark Mark, now time.Time) {
 	checks := checksSection.Of(r)
 	if at := slices.IndexFunc(*checks, func(other Check) bool { return other.Name == check.Name }); at >= 0 {
 		check.Reds = (*checks)[at].Reds
@@ -119,7 +119,7 @@ func (r *Record) recordCheck(check Check, now time.Time) {
 	}
 	check.Turn, check.Call, check.Revision = r.Turns, r.Calls, r.Revision
 	*checks = Latest(append(*checks, check), maxChecks)
-	r.logRun(check, now)
+	r.logRun(check, mark, now)
 }
 
 // NoteRewrite takes in that an undo or a restore has changed files, so that no earlier run vouches for them.

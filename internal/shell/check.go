@@ -42,6 +42,33 @@ func checkOf(programs []program) string {
 	return strings.Join(checks, " && ")
 }
 
+// editsRoundCheck says on which sides of the last check some program may change source files.
+func editsRoundCheck(programs []program) (before, after bool) {
+	for _, p := range programs {
+		after = after || p.mayEditSource()
+		if p.isCheck() && !p.detached {
+			before, after = before || after, false
+		}
+	}
+	return before, after
+}
+
+func (p program) mayEditSource() bool {
+	switch {
+	case p.isUpkeep(), p.name == "tee" && !slices.ContainsFunc(p.operands(""), isNoLog):
+		return false
+	case p.name == "git" && len(p.args) > 0 && among(p.args[0], "add commit push tag"):
+		return false
+	default:
+		return p.effect() != Looks || isNoLog(p.sink)
+	}
+}
+
+// isNoLog is false for where a check's output is commonly kept.
+func isNoLog(file string) bool {
+	return file != "" && !text.HasAnySuffix(file, ".log", ".out") && !text.HasAnyPrefix(file, "/tmp/", "/dev/")
+}
+
 // isDisplayFlag recognises flags that change how a check is shown or paced, and not what it checks.
 func isDisplayFlag(arg string) bool {
 	name, _, hasValue := strings.Cut(arg, "=")

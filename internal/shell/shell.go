@@ -61,6 +61,8 @@ type Command struct {
 	// OnlyUpkeep is set if every program in it that writes, and there is one, is a test, a build, a lint
 	// or a package install, with no flag that rewrites source. Its redirects are Targets besides.
 	OnlyUpkeep bool
+	// EditsBeforeCheck and EditsAfterCheck are set if it may change source files on that side of its last Check.
+	EditsBeforeCheck, EditsAfterCheck bool
 	// Formats is set if it runs a formatter or a linter's fix.
 	Formats bool
 	// RunsGit is set if it runs a command that may write to a repository, and Pushes if that is git push.
@@ -129,6 +131,9 @@ func describe(line string, stated dialect) Command {
 		command.Name = text.Clip(firstWord, maxNameChars)
 	}
 	command.Check = text.ClipWords(checkOf(found.programs), maxTextChars)
+	if command.Check != "" {
+		command.EditsBeforeCheck, command.EditsAfterCheck = editsRoundCheck(found.programs)
+	}
 	if command.Commits {
 		command.Subject = subjectOf(command.tree)
 	}

@@ -1,0 +1,128 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"coco/internal/agent"
+	"coco/internal/history/survey"
+	"coco/internal/session"
+)
+
+// A check's mark says which steps came before it read the files:
+//
+//	the person saves | look | waits for permission, the person saves | runs, the person saves | look
+//	                                                                 ^ the mark
+//
+// Where the command edits files and then checks them, the mark is at its end.
+
+// markNow is the point that a place's history has come to.
+func (h *History) markNow() session.Mark {
+	last, hasLooked := peek(h.dir)
+	if !hasLooked || !h.settings.Enabled {
+		return session.Mark{}
+	}
+	return session.Mark{Step: last.idOf(last.Last), Order: max(h.archive.Clock().UnixNano(), last.Order)}
+}
+
+// markStart notes where the history stands as a check is announced.
+func (at stop) markStart() {
+	if at.call.shell.Check == "" {
+		return
+	}
+	if at.call.Mark = at.markNow(); !at.isFresh {
+		at.call.Mark.Doubt = "coco could not look at the files just before it"
+	}
+}
+
+// moveMark takes in the steps that were over before the call really began.
+func (c *call) moveMark(steps []*Step) {
+	isLater := func(change survey.Change) bool { return change.Time.IsZero() || !change.Time.Before(c.ran) }
+	for _, step := range steps {
+		wasNoted := step.Order < c.ran.UnixNano()
+		wasSaved := !slices.ContainsFunc(step.Files, isLater)
+		if c.Mark.Step == "" || c.ran.IsZero() || (!wasNoted && !wasSaved) {
+			return
+		}
+		if step.ID != "" {
+			c.Mark.Step, c.Mark.Order = step.ID, max(c.Mark.Order, step.Order)
+		}
+	}
+}
+
+// noteSighting tells the session where a check that has just ended read the files.
+func (v *visit) noteSighting(tool agent.Call, c *call) {
+	if c.shell.Check == "" || c.Background || v.event.SubAgent {
+		return
+	}
+	mark := c.Mark
+	if c.shell.EditsBeforeCheck || mark.Step == "" {
+		mark = v.home.markNow()
+		if c.Ended {
+			mark.Doubt = "coco could not look at the files just after it"
+		} else if c.shell.EditsAfterCheck && mark.Step != c.Mark.Step {
+			mark.Doubt = "its command went on to change files"
+		}
+	}
+	v.Sightings = append(v.Sightings, session.Sighting{Call: tool.ID, Check: c.shell.Check, Mark: mark})
+}
+
+// ErrBeyondHistory means that a mark is older than the steps that are kept, or from a time when none were taken.
+var ErrBeyondHistory = errors.New("the history does not have the files of that time")
+
+// Since lists the steps that came after a mark, newest first, in the project's home and the repositories inside it.
+func (p *Project) Since(mark session.Mark) (steps []Listed, err error) {
+	tag, number, _ := splitID(mark.Step)
+	if state := p.Home.state; tag != state.Tag || number+1 < max(state.First, state.Unbroken) {
+		return nil, ErrBeyondHistory
+	}
+	for _, place := range p.Places() {
+		if place != p.Home && !p.Home.ws.Holds(place.ws.Root) {
+			continue
+		}
+		for step, err := range place.listed(0) {
+			if err != nil {
+				return nil, err
+			}
+			if step.Order <= mark.Order || (place == p.Home && step.number() <= number) {
+				break
+			}
+			steps = append(steps, step)
+		}
+	}
+	slices.SortFunc(steps, newestFirst)
+	return steps, nil
+}
+
+// MomentSince is a mark as a Moment of one place, given the steps since.
+func (h *History) MomentSince(steps []Listed) Moment {
+	for _, step := range slices.Backward(steps) {
+		if step.Place == h {
+			return Moment{ID: step.ID, Before: true}
+		}
+	}
+	return Moment{ID: h.LastID()}
+}
+
+// RestoreMark makes the project's files as they were at a mark. command is how it was asked for.
+func (p *Project) RestoreMark(mark session.Mark, command string, dryRun bool) (Rewritten, error) {
+	steps, err := p.Since(mark)
+	if err != nil {
+		return Rewritten{}, err
+	}
+	places := []*History{p.Home}
+	moments := map[*History]Moment{p.Home: p.Home.MomentSince(steps)}
+	for _, step := range steps {
+		if !slices.Contains(places, step.Place) {
+			places, moments[step.Place] = append(places, step.Place), step.Place.MomentSince(steps)
+		}
+	}
+	makePlan := func(target *plan) error {
+		if mark.Doubt != "" && target.History == p.Home {
+			target.noteGap(fmt.Sprintf("These may not be quite the files that the run saw, as %s.", mark.Doubt))
+		}
+		return target.restore(moments[target.History], nil)
+	}
+	return application{author: Author{By: ByRestore, Summary: command}, dryRun: dryRun, places: places, makePlan: makePlan}.apply()
+}
