@@ -253,7 +253,7 @@ func (c *call) isOutsideItsTime(change survey.Change) bool {
 	switch {
 	case change.Time.IsZero():
 		return false
-	case c.Unseen != "" && change.Time.Before(c.Began.Add(-clockTick)):
+	case (c.Unseen != "" || c.IsNarrow) && change.Time.Before(c.Began.Add(-clockTick)):
 		return true
 	default:
 		return !c.EndedAt.IsZero() && change.After.Exists() && change.Time.After(c.EndedAt)

@@ -47,6 +47,8 @@ type call struct {
 	// Unseen is why no look came just before it. Stirred is set once a look has found that anything was written.
 	Unseen  string `json:"unseen,omitempty"`
 	Stirred bool   `json:"stirred,omitempty"`
+	// IsNarrow is set if the look before it took in only the files that it spells out.
+	IsNarrow bool `json:"narrow,omitempty"`
 	// Held names the files and folders that its hold has, and Absent those elsewhere that it may make.
 	Held   []snapshot.Path `json:"held,omitempty"`
 	Absent []snapshot.Path `json:"absent,omitempty"`
@@ -154,6 +156,11 @@ func namesAfter(folder *workspace.Folder, dir, prefix string) (rests []string) {
 
 // isKnownToDestroy is false for a script, which may all the same.
 func (c *call) isKnownToDestroy() bool { return c.shell.Destroys || c.removes() }
+
+// mayDestroyRepository is false for a call that spells out other files.
+func (c *call) mayDestroyRepository(ws *workspace.Workspace) bool {
+	return c.isKnownToDestroy() && (!c.Spelled || c.mayChange(ws.CommonDir) || c.leadsThrough(ws.CommonDir))
+}
 
 func (c *call) removes() bool {
 	return slices.ContainsFunc(c.Targets, func(t target) bool { return t.Use == shell.Removed })

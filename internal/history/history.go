@@ -1,7 +1,7 @@
 // Package history keeps a private record of how folders changed, and reverses changes.
 //
 // A place is a folder in which an agent works, with or without a repository, and each
-// has a History. At each prompt, at each turn's end and round each call that may write,
+// has a History. At each prompt and round each call that may write,
 // a look finds what changed there since the last one. What a call names beyond the
 // look's reach is held while it runs. Each author's share of the changes becomes a
 // Step, which has the versions before and after: some bytes, nothing, or unknown for a

@@ -23,8 +23,8 @@ type occasion struct {
 	byCommand bool
 	// group is for the changes that belong to no call.
 	group string
-	// beginning is the key of the call that is about to run, and has done nothing yet.
-	beginning string
+	// beginning is the call that is about to run, and has done nothing yet.
+	beginning *call
 	// ending are the calls that have just ended.
 	ending []*call
 	// only limits the look to the files of an edit.
@@ -60,7 +60,7 @@ type looking struct {
 // hear of, whether the change is the session's own; nil if that is unknown. The caller holds the lock.
 func (h *History) look(at occasion) (map[string]bool, error) {
 	l := &looking{History: h, at: at, open: h.openCalls(at.ending...), edits: h.notedEdits()}
-	l.open = slices.DeleteFunc(l.open, func(c *call) bool { return c.key == at.beginning })
+	l.open = slices.DeleteFunc(l.open, func(c *call) bool { return at.beginning != nil && c.key == at.beginning.key })
 	loadErr := h.load()
 	if loadErr != nil && !errors.Is(loadErr, survey.ErrDamaged) {
 		return nil, loadErr
@@ -114,13 +114,17 @@ func (l *looking) survey(err error) error {
 	return err
 }
 
-// compare looks only at the files of a call that spells them all out, unless none of them proves to have changed.
+// compare looks only at the files of a call that spells them all out. If at its
+// end none of them proves to have changed, it may have been misread, and all is looked at.
 func (l *looking) compare(options survey.Options) (err error) {
-	spelled := l.spelledOut()
-	if len(spelled) > 0 && !options.Recheck {
-		options.Only = spelled
+	c := l.loneCall()
+	if names := l.spelledOutBy(c); len(names) > 0 && !options.Recheck {
+		options.Only = names
 		l.found, err = survey.Take(l.repo, l.last, options)
-		if err != nil || l.hasHitItsTargets(l.at.ending[0]) {
+		if c == l.at.beginning {
+			c.IsNarrow = true
+		}
+		if err != nil || c == l.at.beginning || l.hasHitItsTargets(c) {
 			return err
 		}
 		options.Only = nil
@@ -129,21 +133,32 @@ func (l *looking) compare(options survey.Options) (err error) {
 	return err
 }
 
-// spelledOut lists the files of a lone call that can have changed no others, such as `sed -i` or a heredoc.
-func (l *looking) spelledOut() (names []string) {
-	if len(l.at.ending) != 1 || len(l.open) > 0 {
+// loneCall is the one that begins or ends now, if no other is under way.
+func (l *looking) loneCall() *call {
+	switch {
+	case len(l.open) > 0 || len(l.at.ending) > 1:
+		return nil
+	case len(l.at.ending) == 1:
+		return l.at.ending[0]
+	default:
+		return l.at.beginning
+	}
+}
+
+// spelledOutBy lists the files of a call that can change no others, such as `sed -i` or a heredoc.
+func (l *looking) spelledOutBy(c *call) []string {
+	if c == nil || !c.Spelled || c.shell.RunsGit {
 		return nil
 	}
-	c := l.at.ending[0]
-	if !c.Spelled || c.shell.RunsGit {
-		return nil
-	}
+	names := []string{"."} // it may name nothing in this place
 	for _, t := range c.Targets {
 		for _, path := range [...]snapshot.Path{t.Path, t.To} {
 			name, inside := l.names.below(string(path))
 			switch {
-			case path != "" && kind.Within(string(path), l.names.root()), inside && l.last.FolderMode(name) != 0:
+			case path != "" && kind.Within(string(path), l.names.root()), inside && (l.last.FolderMode(name) != 0 || name == ".git"):
 				return nil // a folder stands for all in it
+			case inside && l.at.beginning != nil && folderMode(string(path)) != 0:
+				return nil
 			case inside:
 				names = append(names, name)
 			}

@@ -148,6 +148,9 @@ func (v *visit) fail(err error) {
 // lookAround is for a prompt or a turn's end. It takes in the repositories inside the place, and those that the session has reached.
 func (v *visit) lookAround() {
 	at, ctx := v.occasion(), v.deadline.Context()
+	if at.kind == agent.TurnEnd && len(v.home.openCalls()) == 0 && workspace.Exists(v.home.folder.Path(stateFile)) {
+		return // no call can have changed anything since its own look, and the next prompt finds the rest
+	}
 	at.isThorough = at.kind == agent.Prompt
 	v.look(ctx, v.home, at)
 	if !v.home.settings.Enabled {

@@ -81,7 +81,7 @@ func (v *visit) lookBefore(ctx context.Context, place *History, c *call) stop {
 		return stop{place, &own, false}
 	}
 	at := v.occasion()
-	at.beginning, at.isThorough = c.key, c.isKnownToDestroy()
+	at.beginning, at.isThorough = &own, c.mayDestroyRepository(place.ws)
 	own.Unseen = v.look(ctx, place, at)
 	place.notePace(own.Unseen)
 	return stop{place, &own, own.Unseen == ""}

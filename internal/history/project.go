@@ -65,9 +65,10 @@ func (a *Archive) ProjectOf(id string) (*Project, error) {
 	return p, err
 }
 
-// refreshIfPending spares a look at each of many places. What the person has changed there can wait.
+// refreshIfPending spares a look at each of many places elsewhere. What the person has changed there can wait.
 func (h *History) refreshIfPending(group string) error {
-	if len(namesAfter(h.folder, pendingDir, "")) > 0 {
+	isInside := h.host != nil && h.host.ws.Holds(h.ws.Root) && len(h.host.tree.Repositories()) < maxPlaces
+	if (isInside && !h.isKnownToBeGone()) || len(namesAfter(h.folder, pendingDir, "")) > 0 {
 		return h.refresh(group)
 	}
 	var hasLooked bool

@@ -185,6 +185,12 @@ func (s sharing) noteBlindSpots(step *Step) {
 	if !step.isEmpty() || (hasEnded && c.Stirred) {
 		step.Unseen = c.Unseen
 	}
+	isUnforeseen := func(change survey.Change) bool {
+		return change.Before.Exists() && !c.spellsOut(s.names.path(change.Path))
+	}
+	if c.IsNarrow && slices.ContainsFunc(step.Files, isUnforeseen) && !s.hit[c] {
+		step.Unseen = "the command seemed to name other files"
+	}
 	if hasEnded && s.isFirstPlaceOf(c) {
 		step.Beyond = c.shell.Beyond
 	}

@@ -33,7 +33,9 @@ func coverCases(l *lab) []*benchCase {
 		return process{dir: l.path(repository), args: []string{"git", "status"}}
 	}}
 	writing := &benchCase{name: "a script that changes a file", quiet: true, prepare: func() process { return s.through(s.changing()) }}
-	writing.note = func() string { return fmt.Sprintf("%.2f × git status", writing.percentile(0.5)/status.percentile(0.5)) }
+	writing.note = func() string {
+		return fmt.Sprintf("%.2f × git status", writing.percentile(0.5)/status.percentile(0.5))
+	}
 	return []*benchCase{status, writing}
 }
 
