@@ -18,6 +18,8 @@ type intent struct {
 	Targets []target `json:"targets,omitempty"`
 	// Spelled is set if it can change nothing else.
 	Spelled bool `json:"spelled,omitempty"`
+	// Respelled is set if it spells a path otherwise than the disk did, and so may give a file that spelling.
+	Respelled bool `json:"respelled,omitempty"`
 
 	byPath map[snapshot.Path][]target
 }
@@ -57,6 +59,7 @@ func intentOf(ctx context.Context, tool agent.Call, dir string) intent {
 				next.To = snapshot.Path(speller.Real(one.To))
 			}
 			in.Targets = append(in.Targets, next)
+			in.Respelled = in.Respelled || path != one.Path || string(next.To) != one.To
 		}
 	}
 	return in
@@ -77,13 +80,7 @@ func reachedBy(speller *disk.Speller, path string, isWritten bool) []string {
 // targetsOver lists the targets that are a real path or a folder above it, or that are moved to one of those.
 func (in *intent) targetsOver(path string) (found []target) {
 	if in.byPath == nil {
-		in.byPath = map[snapshot.Path][]target{}
-		for _, t := range in.Targets {
-			in.byPath[t.Path] = append(in.byPath[t.Path], t)
-			if t.To != "" {
-				in.byPath[t.To] = append(in.byPath[t.To], target{Path: t.To, Use: shell.Written})
-			}
-		}
+		in.indexTargets()
 	}
 	for len(in.byPath) > 0 {
 		found = append(found, in.byPath[snapshot.Path(path)]...)
@@ -93,6 +90,28 @@ func (in *intent) targetsOver(path string) (found []target) {
 		path = filepath.Dir(path)
 	}
 	return found
+}
+
+// indexTargets also lists a target as the disk spells it now. Where names fold,
+// both sides of `mv Button.js button.js` were Button.js before it ran.
+func (in *intent) indexTargets() {
+	var speller disk.Speller
+	in.byPath = map[snapshot.Path][]target{}
+	add := func(t target) {
+		in.byPath[t.Path] = append(in.byPath[t.Path], t)
+		if !in.Respelled || t.Use == shell.Mentioned {
+			return
+		}
+		if now := snapshot.Path(speller.Real(string(t.Path))); now != t.Path {
+			in.byPath[now] = append(in.byPath[now], target{Path: now, Use: shell.Written, Sweeps: t.Sweeps})
+		}
+	}
+	for _, t := range in.Targets {
+		add(t)
+		if t.To != "" {
+			add(target{Path: t.To, Use: shell.Written})
+		}
+	}
 }
 
 // aims reports whether the call says that it puts a real path, or a folder above it, to one of some uses.
