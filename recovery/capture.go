@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"coco/internal/disk"
 	"coco/internal/git"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
@@ -120,6 +121,7 @@ func (c *capture) hold(paths []string) error {
 	if err := c.Read(paths, keep); err != nil {
 		return err
 	}
+	c.dropOldSpellings(untracked)
 	for _, path := range paths {
 		if file, isRead := c.Files[path]; isRead {
 			c.held[path] = heldFile{File: file, place: places[path], changed: c.dirty[path]}
@@ -128,6 +130,17 @@ func (c *capture) hold(paths []string) error {
 		}
 	}
 	return nil
+}
+
+// dropOldSpellings takes for absent a name that only leads to a tracked file, as
+// Button.js does after `git mv Button.js button.js` on a disk that folds names.
+func (c *capture) dropOldSpellings(untracked []string) {
+	var speller disk.Speller
+	for _, path := range untracked {
+		if other := speller.Respelled(c.site.Workspace.Root, path); other != path && c.Indexed(other).Mode != "" {
+			c.Files[path] = snapshot.File{}
+		}
+	}
 }
 
 // keep stores one file's bytes, and says where.
