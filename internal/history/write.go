@@ -200,14 +200,8 @@ func (p *plan) noteRewritten(base string, done snapshot.Rewritten) {
 	for _, name := range done.Deleted {
 		p.done.Deleted = append(p.done.Deleted, base+name)
 	}
-	var speller disk.Speller
 	for _, failure := range done.Failed {
-		name, reason := base+failure.Path, snapshot.LeftOut(failure.Reason)
-		path := p.names.path(snapshot.Path(name))
-		if other := speller.Real(path); reason == snapshot.ChangedMeanwhile && other != path {
-			reason = snapshot.LeftOut("is one name with " + string(p.names.of(other)) + " on this disk; `coco restore ID PATH --to DIR` writes it elsewhere")
-		}
-		p.leave(name, reason)
+		p.leave(base+failure.Path, snapshot.LeftOut(failure.Reason))
 	}
 }
 

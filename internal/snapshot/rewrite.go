@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"coco/internal/disk"
 )
 
 // Edit replaces what was read at a path. A zero To deletes it. Without a Perm,
@@ -113,6 +115,11 @@ func (w *rewriter) writeAll(writes []Edit, source Source) {
 }
 
 func (w *rewriter) note(edit Edit, err error) {
+	if errors.Is(err, ChangedMeanwhile) && !edit.From.Exists() {
+		if other := new(disk.Speller).Respelled(w.root, edit.Path); other != edit.Path {
+			err = LeftOut("is one name with " + other + " on this disk; `coco restore ID PATH --to DIR` writes it elsewhere")
+		}
+	}
 	switch {
 	case err != nil:
 		w.done.Failed = append(w.done.Failed, Failure{edit.Path, reasonFor(err)})
