@@ -55,8 +55,13 @@ type project struct {
 // newProject commits the named files.
 func newProject(t *testing.T, files ...string) *project {
 	t.Helper()
+	return newProjectIn(t, os.TempDir(), files...)
+}
+
+func newProjectIn(t *testing.T, folder string, files ...string) *project {
+	t.Helper()
 	t.Parallel()
-	root, err := os.MkdirTemp("", "coco-")
+	root, err := os.MkdirTemp(folder, "coco-")
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
 	}

@@ -48,3 +48,20 @@ func TestInstallForTheUserFollowsUserProfile(t *testing.T) {
 	_, err := os.Stat(filepath.Join(p.home, ".claude", "settings.json"))
 	p.check(err)
 }
+
+// In Git Bash, 2>nul makes a real file, which few programs can then open.
+func TestAReservedNameCostsNoOtherFile(t *testing.T) {
+	needWindows(t)
+	p := newProject(t, "a.txt")
+	p.write("notes/plan.txt", mine)
+	reserved := `\\?\` + p.path("notes") + `\nul`
+	p.runs("Bash", "cd notes; ls x 2>nul", func() { p.check(os.WriteFile(reserved, []byte("no such file\n"), 0o644)) })
+	p.runs("Bash", "rm -rf notes", func() {
+		p.check(os.Remove(reserved))
+		p.check(os.RemoveAll(p.path("notes")))
+	})
+	p.wantSaid(p.coco("history"), "rm -rf notes")
+	said, _ := p.try("", binary, "undo") // it may have to name nul as left out
+	p.t.Log(said)
+	p.want("notes/plan.txt", mine)
+}

@@ -5,6 +5,7 @@
 //
 //	go test -exec foldfs
 //
+// EXACT_TMPDIR names a folder beside it that does not fold names.
 // A machine that cannot mount it skips the program, or fails if CI is set.
 package main
 
@@ -52,7 +53,7 @@ func run(program string, args []string) error {
 	defer unmount(server, mounted)
 
 	cmd := exec.Command(program, args...)
-	cmd.Env = append(os.Environ(), "TMPDIR="+mounted)
+	cmd.Env = append(os.Environ(), "TMPDIR="+mounted, "EXACT_TMPDIR="+scratch)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Start(); err != nil {
 		return err

@@ -159,9 +159,14 @@ func (n *node) Getattr(ctx context.Context, file fs.FileHandle, out *fuse.AttrOu
 		return open.Getattr(ctx, out)
 	}
 	var stat syscall.Stat_t
-	err := syscall.Lstat(n.path(""), &stat)
+	if err := syscall.Lstat(n.path(""), &stat); err != nil {
+		return fs.ToErrno(err)
+	}
+	if !n.IsRoot() && stat.Ino != n.StableAttr().Ino {
+		return syscall.ESTALE // it was replaced under another spelling, and this has the kernel look it up again
+	}
 	out.FromStat(&stat)
-	return fs.ToErrno(err)
+	return fs.OK
 }
 
 func (n *node) Setattr(ctx context.Context, file fs.FileHandle, in *fuse.SetAttrIn, out *fuse.AttrOut) syscall.Errno {
