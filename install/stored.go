@@ -80,7 +80,7 @@ func moveLogsIntoRun(tree *workspace.Workspace, logs []string) error {
 }
 
 func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() error {
-	p.fail(filepath.WalkDir(tree.Path(workspace.DisplacedDir), func(file string, entry fs.DirEntry, _ error) error {
+	p.fail(filepath.WalkDir(tree.Path(workspace.OldDisplacedDir), func(file string, entry fs.DirEntry, _ error) error {
 		if entry == nil || entry.IsDir() {
 			return nil
 		}

@@ -7,6 +7,7 @@ import (
 
 	"coco/internal/cocoplus"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -24,6 +25,8 @@ type Assessment struct {
 	Deleted []string
 	// Loss is nil unless files that the latest checkpoint holds are gone.
 	Loss *Loss
+	// Discards are what the agent has destroyed and the history still has, newest first.
+	Discards []history.Loss
 	// LastSaved is when this work tree's files were last checkpointed; zero if never.
 	LastSaved time.Time
 
@@ -57,6 +60,12 @@ func (w *workTree) assess() (*Assessment, error) {
 	assessment.LastSaved = w.lastSaved()
 	assessment.MassDeletion = isMassDeletion(changes)
 	assessment.Lost = assessment.Loss != nil
+	assessment.Discards = s.Discards()
+	if len(assessment.Discards) > 0 {
+		when := assessment.Discards[0].Time
+		isCommittedSince := len(commits) > 0 && commits[0].Time.After(when)
+		assessment.Discarded = !isCommittedSince && !assessment.LastSaved.After(when)
+	}
 	assessment.Action = decide(assessment.State)
 	return assessment, nil
 }
@@ -100,15 +109,35 @@ func (w *workTree) lastSaved() time.Time {
 	return saved.Time
 }
 
-// IsWiped reports whether all that has happened since the checkpoint is a loss, or a mass deletion.
-func (a *Assessment) IsWiped() bool { return a.Action == restoreCheckpoint }
+// Discards asks the history. A hook, which is what has a deadline, has just had it look.
+func (s Site) Discards() []history.Loss {
+	if s.Context != nil {
+		return s.archive().KnownLosses(s.Workspace, s.sessionID())
+	}
+	return s.archive().Losses(s.Workspace, s.sessionID())
+}
 
-// Next is the command that carries out the recommendation.
+// IsWiped reports whether all that has happened lately is a loss, or a mass deletion.
+func (a *Assessment) IsWiped() bool { return a.Action == restoreCheckpoint || a.Action == undoDiscard }
+
+// Next is the command that carries out the recommendation. An undo gives back later work than a checkpoint has.
 func (a *Assessment) Next() string {
-	if a.IsWiped() {
+	switch {
+	case !a.IsWiped():
+		return "coco recover --apply"
+	case a.Discarded:
+		return a.Discards[0].WayBack()
+	default:
 		return a.Loss.Command
 	}
-	return "coco recover --apply"
+}
+
+// UntoldLoss is Loss, unless a discard accounts for the very same files.
+func (a *Assessment) UntoldLoss() *Loss {
+	if a.Loss == nil || slices.ContainsFunc(a.Discards, func(discard history.Loss) bool { return slices.Equal(discard.Paths(), a.Loss.Paths) }) {
+		return nil
+	}
+	return a.Loss
 }
 
 // LinesIn counts the changed lines of some of the paths.

@@ -2,14 +2,17 @@ package recovery
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"coco/internal/brief"
 	"coco/internal/cocoplus"
 	"coco/internal/errand"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/notes"
 	"coco/internal/secret"
 	"coco/internal/session"
@@ -17,6 +20,8 @@ import (
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
+
+const checkpointNotePath = workspace.FolderName + "/" + workspace.CheckpointNote
 
 // Checkpoint is what a checkpoint saved.
 type Checkpoint struct {
@@ -114,7 +119,15 @@ func (s Site) checkpointFiles(result *Checkpoint, tree *workTree, options Option
 	if len(changes) == 0 || isMassDeletion(changes) {
 		result.Loss = tree.findLoss()
 	}
-	return tree.snapshot(checkpointKind, options.Note, options.Include)
+	earlier := slices.Clone(tree.snapshots)
+	saved, err := tree.snapshot(checkpointKind, options.Note, options.Include)
+	if err == nil && !slices.Contains(earlier, saved) {
+		step := &history.Step{Author: history.Author{Session: saved.Session, Summary: strings.TrimSpace("coco checkpoint " + saved.Note)}, Own: history.Own{Snapshot: saved.ID}}
+		step.From, step.To = tree.Head, tree.Head
+		// The files are safe in git, and `coco history` also lists a checkpoint that has no step.
+		_ = s.archive().NoteCheckpoint(cmp.Or(s.Context, context.Background()), s.Workspace, step)
+	}
+	return saved, err
 }
 
 func unfinished(err error, snapshot *Snapshot) error {
@@ -132,7 +145,7 @@ func describeWork(saved *task.Saved, result *Checkpoint, headline string, withPr
 	}
 	lines = append(lines, "- **Branch:** "+text.Line(git.Head{Branch: saved.Branch, Commit: saved.Head}.Describe()))
 	if snapshot := result.Snapshot; snapshot != nil {
-		lines = append(lines, fmt.Sprintf("- **Snapshot:** %s, with %s; `coco recover restore %[1]s` brings it back", snapshot.ID, text.Count(snapshot.Files, "changed file")))
+		lines = append(lines, fmt.Sprintf("- **Snapshot:** %s, with %s; `coco restore %[1]s` brings it back", snapshot.ID, text.Count(snapshot.Files, "changed file")))
 	} else {
 		lines = append(lines, "- **Snapshot:** none, so the files were not saved: "+text.Line(result.NoSnapshot))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/snapshot"
 )
 
@@ -45,8 +46,8 @@ func (c *capture) stage(plan *commitPlan, draft git.Repo) ([]git.Difference, err
 
 // commitDraft runs git commit, which first reads the changed files again. If that
 // kills it, it is told not to look at those that are being written.
-func (c *capture) commitDraft(draft git.Repo, op *operation, noVerify bool) error {
-	refusal := draft.Commit(op.Subject+"\n", op.Before, noVerify)
+func (c *capture) commitDraft(draft git.Repo, planned *history.Step, noVerify bool) error {
+	refusal := draft.Commit(planned.Subject+"\n", planned.Snapshot, noVerify)
 	for attempt := 1; attempt < mostAttempts && git.DiedReading(refusal); attempt++ {
 		head, err := draft.Head()
 		if err != nil || head != c.Head {
@@ -57,7 +58,7 @@ func (c *capture) commitDraft(draft git.Repo, op *operation, noVerify bool) erro
 		if err != nil || (len(changing) > 0 && draft.Flag(changing, nil) != nil) {
 			return refusal
 		}
-		refusal = draft.Commit(op.Subject+"\n", op.Before, noVerify)
+		refusal = draft.Commit(planned.Subject+"\n", planned.Snapshot, noVerify)
 	}
 	return refusal
 }

@@ -17,17 +17,6 @@ func (s Site) lstat(path string) fs.FileInfo {
 	return snapshot.InFolder(s.Workspace.Root, git.Conventions{}).Lstat(path)
 }
 
-// moveFile never replaces what is at the destination.
-func moveFile(from, to string) error {
-	if _, err := os.Lstat(to); err == nil {
-		return fmt.Errorf("cannot move %s to %s, which exists; move one of them away", from, to)
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	return os.Rename(from, to)
-}
-
 var errGitReadOnly = errors.New("git's folder cannot be written")
 
 // abandonedAfter is the age at which a file that no running coco can still need is removed.

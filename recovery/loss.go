@@ -40,11 +40,7 @@ func (w *workTree) findLoss() *Loss {
 	if err != nil || len(lost) == 0 {
 		return nil
 	}
-	loss := &Loss{saved, lost, "coco recover restore " + saved.ID}
-	if laterWork || saved.Head != w.Head.Commit {
-		loss.Command = "coco recover restore --lost " + saved.ID
-	}
-	return loss
+	return &Loss{saved, lost, restoreCommand(saved.ID, laterWork || saved.Head != w.Head.Commit)}
 }
 
 // isMassDeletion tells a wipe from the odd deleted or moved file of ordinary work.

@@ -11,6 +11,7 @@ const (
 	emergencyCommit      Action = "emergency-commit"
 	cleanRestart         Action = "clean-restart"
 	restoreCheckpoint    Action = "restore-checkpoint"
+	undoDiscard          Action = "undo-discard"
 )
 
 // largeChange is the number of changed lines from which a change is large.
@@ -24,6 +25,7 @@ type State struct {
 	RecentCommit bool
 	Checkpoint   bool
 	Lost         bool // files that the latest checkpoint holds are gone
+	Discarded    bool // since the last commit and checkpoint the agent has discarded work, and the history has it
 	MassDeletion bool // the changes look like a wipe, which is never committed unasked
 }
 
@@ -32,6 +34,8 @@ func decide(state State) Action {
 	switch {
 	case state.Lost && (state.Files == 0 || state.MassDeletion):
 		return restoreCheckpoint
+	case state.Discarded && (state.Files == 0 || state.MassDeletion):
+		return undoDiscard
 	case state.MassDeletion:
 		return checkpointAndRestart
 	case state.Files == 0 && state.RecentCommit:
@@ -60,6 +64,8 @@ func (a Action) Title() string {
 		return "Emergency commit"
 	case restoreCheckpoint:
 		return "Restore the checkpoint"
+	case undoDiscard:
+		return "Undo the discard"
 	default:
 		return "Clean restart"
 	}

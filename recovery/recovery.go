@@ -3,7 +3,8 @@
 // Assess reads the state of the work and picks a row of the matrix; it changes
 // nothing. Checkpoint, Commit, Restore and Undo are the ways to act. Each first
 // takes a snapshot: a commit under refs/coco/ that holds the work tree and the
-// index, made without touching either.
+// index, made without touching either. Each is also a step of the history, and
+// it is the history that changes files and knows what there is to undo.
 package recovery
 
 import (
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/session"
 	"coco/internal/task"
 	"coco/internal/workspace"
@@ -29,6 +31,8 @@ type Site struct {
 func (s Site) git() git.Repo {
 	return git.Open(s.Workspace).WithContext(cmp.Or(s.Context, context.Background()))
 }
+
+func (s Site) archive() *history.Archive { return history.NewArchive(s.Now) }
 
 func (s Site) sessionID() string {
 	if s.Session == nil {

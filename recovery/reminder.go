@@ -16,7 +16,7 @@ func (s Site) BranchReminder(head git.Head) (line string, snapshot *Snapshot) {
 	}
 	line = fmt.Sprintf("%s has checkpoint %s, made %s; ", text.Line(head.Branch), snapshot.ID, text.Ago(snapshot.Time, s.Now))
 	if head.Commit == snapshot.Head && snapshot.Files > 0 {
-		return line + "`coco recover restore " + snapshot.ID + "` brings back its files, and `" + s.Tasks().ResumeCommand(snapshot.Session) + "` its task.", snapshot
+		return line + "`coco restore " + snapshot.ID + "` brings back its files, and `" + s.Tasks().ResumeCommand(snapshot.Session) + "` its task.", snapshot
 	}
 	return line + "`" + s.Tasks().ResumeCommand(snapshot.Session) + "` shows its task.", snapshot
 }

@@ -5,8 +5,8 @@ import (
 	"os"
 
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/snapshot"
-	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -23,7 +23,7 @@ type RestoreOptions struct {
 
 // Restored is what a restore did.
 type Restored struct {
-	Rewritten
+	history.Rewritten
 	Snapshot *Snapshot
 	// Before holds the state that was replaced; nil if nothing was.
 	Before *Snapshot
@@ -89,76 +89,120 @@ func (s Site) captureToRewrite(include Include, dryRun bool) (*capture, error) {
 
 func (s Site) restore(restored *Restored, target *state, options RestoreOptions) error {
 	id := restored.Snapshot.ID
-	op := s.unfinished()
-	resuming := op != nil && op.Restored == id
 	present, err := s.captureToRewrite(options.Include, options.DryRun)
 	if err != nil {
 		return err
 	}
 	defer present.close()
-	if present.Head.Commit != target.head.Commit && !options.Force && !options.OnlyLost && !resuming {
+	resumed := s.unfinishedRestoreOf(id)
+	if present.Head.Commit != target.head.Commit && !options.Force && !options.OnlyLost && resumed == nil {
 		return fmt.Errorf("HEAD has moved since snapshot %s (from %s to %s), so restoring it would also reverse the commits between in your files; "+
 			"go back to that commit, pass --lost for only the files that are gone, or pass --force", id, target.head.Describe(), present.Head.Describe())
 	}
-	mayHold := present.mayHold()
-	plan, err := present.planRestore(restored.Snapshot, target, mayHold, options)
+	wanted, theirs, err := present.wantedOf(restored.Snapshot, target, options)
 	if err != nil {
 		return err
 	}
-	if len(plan.inTheWay) > 0 && !options.Force {
-		return fmt.Errorf("restoring would overwrite what no snapshot holds (%s); move it away, or pass --force to have it moved aside", text.Paths(plan.inTheWay, 10))
-	}
-	if target.inProgress != present.InProgress {
+	if restored.Theirs = theirs; target.inProgress != present.InProgress {
 		restored.Unfinished, restored.UnderWay = target.inProgress, present.InProgress
 	}
-	restored.InTheWay, restored.Theirs = plan.inTheWay, plan.theirs
-	if options.DryRun || (len(plan.edits)+len(plan.index) == 0 && !resuming) {
-		restored.Rewritten = plan.preview()
-		return nil
-	}
-	if err := present.secure(plan, mayHold); err != nil {
-		return err
-	}
-	if restored.Before, err = present.save(beforeRestore, "before restoring "+id); err != nil {
-		return err
-	}
-	if !resuming { // otherwise undo still goes back to before the first attempt
-		op = &operation{Before: restored.Before.ID, Head: present.Head.Commit, Restored: id}
-	}
-	return present.carryOutRestore(restored, plan, op)
+	wanted.Summary, wanted.Source, wanted.Resumes = restoreCommand(id, options.OnlyLost), id, resumed
+	wanted.Force, wanted.DryRun = options.Force, options.DryRun
+	return present.bringIn(wanted, restored)
 }
 
-func (c *capture) carryOutRestore(restored *Restored, plan *plan, op *operation) (err error) {
-	s := c.site
-	work := make(map[string]git.Entry, len(plan.edits))
-	for _, edit := range plan.edits {
-		work[edit.Path] = edit.To.Entry
+// restoreCommand brings back all of a snapshot, or only the files that are gone.
+func restoreCommand(id string, onlyLost bool) string {
+	if onlyLost {
+		return "coco restore --lost " + id
 	}
-	op.Undoing = false
-	op.Work = quoteKeys(op.Work, work)
-	op.Index = quoteKeys(op.Index, plan.index)
-	op.Displaced = append(op.Displaced, quoteAll(plan.inTheWay)...)
-	if err := s.record(op); err != nil {
+	return "coco restore --exact " + id
+}
+
+func (s Site) unfinishedRestoreOf(id string) *history.Operation {
+	if op := s.unfinished(); op != nil && op.Latest.Source == id {
+		return op
+	}
+	return nil
+}
+
+// bringIn has the history carry out an import, with a snapshot of the capture taken first.
+func (c *capture) bringIn(wanted history.Import, restored *Restored) error {
+	s := c.site
+	place, err := c.placeFor(wanted)
+	if err != nil {
 		return err
 	}
-	for _, name := range plan.inTheWay {
-		restored.Displaced = displacedDir(op)
-		if err := moveFile(s.Workspace.Abs(name), s.Workspace.Abs(restored.Displaced+"/"+name)); err != nil {
-			return s.halfway(err)
+	c.keepSparse(wanted.Staging)
+	wanted.MayReplace = c.mayHold()
+	wanted.Ahead = func(edits []snapshot.Edit) (_ string, err error) {
+		if restored.Before, err = c.saveAhead(beforeRestore, "before restoring "+wanted.Source, edits); err != nil {
+			return "", err
+		}
+		return restored.Before.ID, nil
+	}
+	restored.Rewritten, restored.InTheWay, err = place.Import(wanted)
+	if restored.Before == nil {
+		return err
+	}
+	if len(restored.InTheWay) > 0 {
+		restored.Displaced = history.AsidePath(s.Workspace, restored.Before.ID, "")
+		if name, isInside := s.Workspace.Rel(restored.Displaced); isInside {
+			restored.Displaced = name
 		}
 	}
-	if restored.Rewritten, err = c.carryOut(plan); err != nil {
+	if err != nil {
 		return s.halfway(err)
 	}
-	for _, failure := range restored.Failed {
-		if failure.Reason == string(snapshot.StagedMeanwhile) {
-			delete(op.Index, quotedPath{failure.Path})
-		} else {
-			delete(op.Work, quotedPath{failure.Path})
+	return nil
+}
+
+func (c *capture) placeFor(wanted history.Import) (*history.History, error) {
+	switch s := c.site; {
+	case wanted.DryRun:
+		return s.archive().ForDryRun(s.Workspace, c.scratch)
+	case wanted.Resumes != nil:
+		return wanted.Resumes.Place, nil
+	default:
+		return s.archive().ForOperation(s.Workspace)
+	}
+}
+
+// keepSparse leaves outside the checkout what is restaged there, and has the capture note that it was.
+func (c *capture) keepSparse(restaged map[string]snapshot.Staging) {
+	for path, staging := range restaged {
+		if entry := c.Indexed(path); c.OutsideCheckout(entry) {
+			c.Staging[path] = snapshot.StagingOf(entry)
+			staging.SkipWorktree = staging != snapshot.Staging{}
+			restaged[path] = staging
 		}
 	}
-	op.Done = true
-	return s.record(op)
+}
+
+// saveAhead makes the snapshot that comes before some edits. It holds the very
+// bytes that they replace, even of files that git calls unchanged.
+func (c *capture) saveAhead(kind Kind, note string, edits []snapshot.Edit) (*Snapshot, error) {
+	mayHold := c.mayHold()
+	var unheld []string
+	for _, edit := range edits {
+		if edit.From.Exists() && mayHold(edit.Path) && !c.hasBytes(edit.Path) {
+			unheld = append(unheld, edit.Path)
+		}
+	}
+	if err := c.hold(unheld); err != nil {
+		return nil, err
+	}
+	for i, edit := range edits {
+		if mayHold(edit.Path) && c.held[edit.Path].ID != edit.From.ID {
+			edits[i].From = snapshot.File{} // which no file on the disk will match
+		}
+	}
+	return c.save(kind, note)
+}
+
+func (c *capture) hasBytes(path string) bool {
+	held, isHeld := c.held[path]
+	return isHeld && held.place != inLFS
 }
 
 // mayHold returns a test of whether a snapshot of the capture may hold a path:
@@ -169,11 +213,4 @@ func (c *capture) mayHold() func(path string) bool {
 		mode := c.Indexed(path).Mode
 		return (c.held[path].Exists() || (mode != "" && mode != git.Submodule)) && !within(stopped, path) && !workspace.IsPrivate(path)
 	}
-}
-
-func (s Site) halfway(err error) error { return fmt.Errorf("%w\n%s", err, s.Interrupted()) }
-
-// displacedDir is the work-tree folder that keeps an operation's displaced files.
-func displacedDir(op *operation) string {
-	return workspace.FolderName + "/" + workspace.DisplacedDir + "/" + op.Before
 }

@@ -108,13 +108,13 @@ func (s Site) findSnapshot(id string) (*Snapshot, error) {
 	case 1:
 		return matches[0], nil
 	case 0:
-		return nil, fmt.Errorf("%w %q; `coco recover list` shows the ids", ErrNoSnapshot, id)
+		return nil, fmt.Errorf("%w %q; `coco history` shows the ids", ErrNoSnapshot, id)
 	default:
 		return nil, fmt.Errorf("%d snapshots start with %q; give more of the id", len(matches), id)
 	}
 }
 
-var errNoCheckpoint = errors.New("this work tree has no checkpoint; `coco recover list` shows every snapshot, and restore takes an id")
+var errNoCheckpoint = errors.New("this work tree has no checkpoint; `coco history --snapshots` shows every snapshot, and restore takes an id")
 
 // latestCheckpoint is this work tree's newest checkpoint that passes a test.
 func (s Site) latestCheckpoint(wanted func(*Snapshot) bool) (*Snapshot, error) {

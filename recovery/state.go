@@ -104,7 +104,7 @@ func (s Site) load(saved *Snapshot) (*state, error) {
 }
 
 func damaged(saved *Snapshot, cause error) error {
-	return fmt.Errorf("snapshot %s is damaged (%w); `coco recover list` shows the others", saved.ID, cause)
+	return fmt.Errorf("snapshot %s is damaged (%w); `coco history --snapshots` shows the others", saved.ID, cause)
 }
 
 // checkPaths refuses what git itself would not check out. A ref can be fetched from anywhere.

@@ -21,6 +21,7 @@ func historyCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "limit", Usage: "show `N` steps; 0 shows all", DefaultText: "25, or all with --json"},
 			switchFlag("all", "take in every project on this machine, deleted ones too"),
+			switchFlag("snapshots", "list the checkpoints and the other snapshots in git, which outlast their steps"),
 			switchFlag("cover", "say whether PATH, or this project, would come back if an agent destroyed it"),
 			switchFlag("forget", "let go for good of what step ID changed, or of every version of PATH"),
 			switchFlag("purge", "delete the history"), dryRunFlag(),
@@ -31,6 +32,9 @@ func historyCommand() *cli.Command {
 }
 
 func runHistory(c *cli.Context) error {
+	if c.Bool("snapshots") {
+		return runMode(c, "snapshots", action(app.ListSnapshots), 0, "session")
+	}
 	modes := slices.DeleteFunc([]string{"cover", "forget", "purge"}, func(flag string) bool { return !c.Bool(flag) })
 	switch {
 	case len(modes) > 1:
@@ -78,6 +82,7 @@ func historyUndoCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "patch", Aliases: []string{"p"}, Usage: "ask about each hunk of the step, or of the last turn", DisableDefaultText: true},
 			switchFlag("turn", "reverse the step's whole turn"),
+			switchFlag("own", "reverse coco's own last commit or restore, unless later work is in the way"),
 			switchFlag("unsure", "also reverse the files that someone else may have changed meanwhile"),
 			dryRunFlag(), sessionFlag(), jsonFlag(),
 		},
@@ -86,6 +91,9 @@ func historyUndoCommand() *cli.Command {
 }
 
 func runHistoryUndo(c *cli.Context) error {
+	if c.Bool("own") {
+		return runMode(c, "own", action(app.UndoRecovery), 0, "dry-run")
+	}
 	if c.Bool("patch") && c.Bool("json") {
 		return app.Usagef("-p asks questions, and --json has no room for them; name the hunks as ID:N")
 	}
@@ -98,19 +106,27 @@ func historyRestoreCommand() *cli.Command {
 		Description: "The files are as the step left them, or as it found them if it discarded work or only\n" +
 			"deleted. Unlike `coco undo`, this replaces later edits; it is a step itself, and can\n" +
 			"be undone. HEAD stays where it is.\n\nExample: coco restore kqzt42 src/orders.go --to /tmp/old",
-		Flags: []cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			switchFlag("last-green", "in place of an id: as they were when the tests, or CHECK, last passed"),
 			switchFlag("before", "take the files as the step found them"),
 			&cli.IntFlag{Name: "before-turn", Usage: "in place of an id: the files that the session has changed, as before its turn `N`", DefaultText: "none"},
 			&cli.IntFlag{Name: "before-call", Usage: "the same, as before its call `N`", DefaultText: "none"},
 			&cli.StringFlag{Name: "to", Usage: "write the files into `DIR`, and leave the work tree alone"},
-			dryRunFlag(), sessionFlag(), jsonFlag(),
-		},
+			switchFlag("exact", "match checkpoint ID, or the latest: also restore the staging, and delete newer files"),
+		}, snapshotFlags(), []cli.Flag{dryRunFlag(), sessionFlag(), jsonFlag()}),
 		Action: runHistoryRestore,
 	}
 }
 
 func runHistoryRestore(c *cli.Context) error {
+	for _, mode := range []string{"exact", "lost"} {
+		if c.Bool(mode) {
+			return runMode(c, mode, runRestore, 1, "force", "include", "dry-run", "session")
+		}
+	}
+	if c.IsSet("force") || c.IsSet("include") {
+		return app.Usagef("--force and --include are for a whole checkpoint; add --exact or --lost")
+	}
 	bySession := c.IsSet("before-turn") || c.IsSet("before-call")
 	if c.Bool("last-green") && (bySession || c.Bool("before")) {
 		return app.Usagef("--last-green and --before each name a moment; give one")
@@ -122,8 +138,8 @@ func runHistoryRestore(c *cli.Context) error {
 		return app.RestoreGreen(request(c), app.RestoreOptions{To: c.String("to")})
 	}
 	if !bySession && c.Args().First() == "" {
-		return app.Usagef("restore takes the id of a step or a checkpoint; `coco history` and `coco recover list` show them.\n" +
-			"Without an id, `coco undo` reverses the agent's last change, and `coco recover restore` brings back the latest checkpoint")
+		return app.Usagef("restore takes the id of a step or a checkpoint; `coco history` shows them.\n" +
+			"Without an id, `coco undo` reverses the agent's last change, and `coco restore --exact` brings back the latest checkpoint")
 	}
 	return app.Restore(request(c), app.RestoreOptions{
 		Before: c.Bool("before"), To: c.String("to"),

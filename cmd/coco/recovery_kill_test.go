@@ -15,7 +15,7 @@ import (
 // between one of those and the next call, so they are no different as moments.
 const interruptingGit = `#!/bin/sh
 git=%s
-case " $* " in *" status "*|*" config "*|*" for-each-ref "*|*" ls-tree "*|*" check-attr "*|*" diff-index "*) exec $git "$@";; esac
+case " $* " in *" status "*|*" config "*|*" for-each-ref "*|*" ls-tree "*|*" check-attr "*|*" diff-index "*|*" diff-tree "*|*" check-ignore "*) exec $git "$@";; esac
 n=1; while ! mkdir "$CALLS/$n" 2>/dev/null; do n=$((n + 1)); done
 [ "$n" = "$AT" ] && eval "$SCRIPT"
 exec $git "$@"

@@ -19,7 +19,7 @@ func checkpointCommand() *cli.Command {
 		ArgsUsage: "[NOTE]",
 		Description: "Takes a snapshot of the files and the staging, writes checkpoint.md, and saves the\n" +
 			"brief for the next context. HEAD, the index and your files stay as they are.\n" +
-			"`coco recover list` lists the checkpoints, and `coco restore ID` brings one back.\n\n" +
+			"`coco history` lists the checkpoints, and `coco restore ID` brings one back.\n\n" +
 			"Example: coco checkpoint \"parser done, tests next\"",
 		Flags:  append(saveFlags(), &cli.StringFlag{Name: "task", Usage: "correct the task to `TEXT`"}, switchFlag("full", "also show the watch summary")),
 		Before: argumentsAsNote,
@@ -52,7 +52,7 @@ func recoverCommand() *cli.Command {
 		Name:  "recover",
 		Usage: "advise whether to commit or checkpoint now; --apply does it",
 		Description: "Without --apply it changes nothing. Whatever commits or overwrites takes a\n" +
-			"snapshot first, and `coco recover undo` reverses it.\n\nExample: coco recover --apply",
+			"snapshot first, and `coco undo --own` reverses it.\n\nExample: coco recover --apply",
 		Flags:       append(saveFlags(), switchFlag("apply", "carry out the recommendation"), noVerifyFlag()),
 		Action:      runRecover,
 		Subcommands: []*cli.Command{commitCommand(), checkpointCommand(), listCommand(), restoreCommand(), undoCommand()},
@@ -85,9 +85,10 @@ func saveOptions(c *cli.Context) recovery.Options {
 	}
 }
 
+// listCommand, restoreCommand and undoCommand are the earlier names of `history --snapshots`, `restore --exact` and `undo --own`.
 func listCommand() *cli.Command {
 	return &cli.Command{
-		Name: "list", Usage: "list the snapshots, newest first",
+		Name: "list", Hidden: true, Usage: "list the snapshots, newest first",
 		Description: "Example: coco recover list --json",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "session", Usage: "only those of the session with this `ID`"}, jsonFlag()},
 		Action:      action(app.ListSnapshots),
@@ -96,21 +97,39 @@ func listCommand() *cli.Command {
 
 func restoreCommand() *cli.Command {
 	return &cli.Command{
-		Name: "restore", Usage: "bring back a snapshot's files and staging", ArgsUsage: "[ID]",
+		Name: "restore", Hidden: true, Usage: "bring back a snapshot's files and staging", ArgsUsage: "[ID]",
 		Description: "The default is this work tree's latest checkpoint. The present state is snapshotted\n" +
 			"first, and HEAD stays where it is.\n\nExample: coco recover restore 3f9a1c2e",
-		Flags: []cli.Flag{
-			switchFlag("force", "go on if HEAD has moved, and move aside files that are in the way"), includeFlag(),
-			switchFlag("lost", "bring back only the files that are gone, and keep later work"), switchFlag("dry-run", "show what would change"),
-			&cli.StringFlag{Name: "session", Usage: "the latest checkpoint of the session with this `ID`"}, jsonFlag(),
-		},
+		Flags: append(snapshotFlags(), switchFlag("dry-run", "show what would change"),
+			&cli.StringFlag{Name: "session", Usage: "the latest checkpoint of the session with this `ID`"}, jsonFlag()),
 		Action: runRestore,
 	}
 }
 
+// snapshotFlags adjust the restore of a whole checkpoint.
+func snapshotFlags() []cli.Flag {
+	return []cli.Flag{
+		switchFlag("lost", "bring back only the checkpoint's files that are gone, and keep later work"),
+		switchFlag("force", "go on if HEAD has moved, and move aside files that are in the way"), includeFlag(),
+	}
+}
+
+// runMode is for a flag that gives a command another job. It refuses the flags that do not apply to that, and more arguments than it takes.
+func runMode(c *cli.Context, mode string, run cli.ActionFunc, maxArgs int, allowed ...string) error {
+	for _, flag := range c.Command.Flags {
+		if name := flag.Names()[0]; c.IsSet(name) && name != mode && name != "json" && !slices.Contains(allowed, name) {
+			return app.Usagef("--%s does not go with --%s; leave one of them out", name, mode)
+		}
+	}
+	if c.NArg() > maxArgs {
+		return app.Usagef("--%s does not take %q; see `%s --help`", mode, c.Args().Get(maxArgs), c.Command.HelpName)
+	}
+	return run(c)
+}
+
 func runRestore(c *cli.Context) error {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.Args().First() == "") {
-		return app.Usagef("restore takes one snapshot id; `coco recover list` shows them")
+		return app.Usagef("restore takes one snapshot id; `coco history --snapshots` shows them")
 	}
 	return app.RestoreSnapshot(request(c), recovery.RestoreOptions{
 		ID: c.Args().First(), Force: c.Bool("force"), OnlyLost: c.Bool("lost"), DryRun: c.Bool("dry-run"), Include: c.StringSlice("include"),
@@ -119,7 +138,7 @@ func runRestore(c *cli.Context) error {
 
 func undoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "undo", Usage: "reverse coco's last commit or restore",
+		Name: "undo", Hidden: true, Usage: "reverse coco's last commit or restore",
 		Description: "It refuses if later work is in the way.\n\nExample: coco recover undo",
 		Flags:       []cli.Flag{switchFlag("dry-run", "show what would change"), jsonFlag()},
 		Action:      action(app.UndoRecovery),

@@ -144,6 +144,9 @@ func History(req Request, options HistoryOptions) error {
 		return errors.Join(req.Out.JSON(s.newHistoryJSON(list)), damage)
 	}
 	s.printHistory(list)
+	if len(req.Args) == 0 {
+		s.printUnlistedCheckpoint(list.steps)
+	}
 	return damage
 }
 

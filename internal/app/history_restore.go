@@ -77,7 +77,7 @@ func unknownID(word string) error {
 	if missing == nil || strings.ContainsAny(word, "./") {
 		return fmt.Errorf("there is no step or checkpoint %q; `coco undo %[2]s` reverses the agent's last change to that file, and `coco history %[2]s` shows the ids of its earlier states", word, shell.Quote(word))
 	}
-	return fmt.Errorf("there is no step or checkpoint %q; `coco history` and `coco recover list` show the ids", word)
+	return fmt.Errorf("there is no step or checkpoint %q; `coco history` shows the ids", word)
 }
 
 func restorationBySession(s historySubject, req Request, options RestoreOptions) (r restoration, err error) {
@@ -141,6 +141,9 @@ func (s historySubject) restore(req Request, options RestoreOptions, r restorati
 	}
 	// A checkpoint, or the uncommitted files of a repository that stood here before this one.
 	here, err := s.archive.Open(s.ws)
+	if s.ws.InGit() && (err != nil || !s.settings.History.Enabled) {
+		here, err = s.archive.ForOperation(s.ws)
+	}
 	if err != nil {
 		return history.Rewritten{}, err
 	}

@@ -120,6 +120,7 @@ type stepJSON struct {
 	UndoneBy  *string      `json:"undone_by"`
 	Discarded *discardJSON `json:"discarded"`
 	Worktree  *string      `json:"worktree"`
+	Snapshot  *string      `json:"snapshot"`
 }
 
 type discardJSON struct {
@@ -136,7 +137,7 @@ func (s historySubject) newStepJSON(step history.Listed) stepJSON {
 		ID: step.ID, Time: clock.Stamp(step.Time), By: step.By, Session: orNull(step.Session), Agent: orNull(step.Agent),
 		Prompt: orNull(secret.Mask(step.Prompt)), Summary: step.Title(maxSummaryChars), Files: orEmpty(step.Paths()),
 		UndoneBy: orNull(step.UndoneBy), Worktree: orNull(s.elsewhere(step)),
-		Unsure: orEmpty(step.Unsure()), Unseen: orNull(step.Unseen), Beyond: orEmpty(step.Beyond),
+		Unsure: orEmpty(step.Unsure()), Unseen: orNull(step.Unseen), Beyond: orEmpty(step.Beyond), Snapshot: orNull(step.Snapshot),
 	}
 	if step.By == history.ByAgent {
 		encoded.Turn = &step.Turn
@@ -179,15 +180,6 @@ func (s historySubject) newHistoryJSON(list stepList) historyJSON {
 		}
 	}
 	return report
-}
-
-// recentLosses are the discards that the status screen and the report show.
-func recentLosses(s *subject) []history.Loss {
-	var sessionID string
-	if s.session != nil {
-		sessionID = s.session.ID
-	}
-	return s.archive().Losses(s.ws, sessionID)
 }
 
 func printLosses(out *screen.Screen, losses []history.Loss, now time.Time) {

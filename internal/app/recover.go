@@ -100,7 +100,7 @@ func applyAdvice(s *subject, req Request, options recovery.Options) error {
 	req.Out.Field("Session", "%s", s.sessionLine())
 	req.Out.Field("Action", "%s", screen.Bold(assessment.Action.Title()))
 	printSaved(s, saved)
-	printLoss(req.Out, assessment.Loss)
+	printAllLosses(s, assessment)
 	if err == nil && s.session != nil && !assessment.IsWiped() {
 		req.Out.Say("\nNext: carry on, or /clear for a fresh context; the agent is handed the task\neither way. In a new session or another agent, run %s.", screen.Inline("coco resume"))
 	}

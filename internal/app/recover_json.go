@@ -3,6 +3,8 @@ package app
 import (
 	"time"
 
+	"coco/internal/history"
+	"coco/internal/snapshot"
 	"coco/recovery"
 )
 
@@ -15,6 +17,7 @@ type assessmentJSON struct {
 	Next         string          `json:"next"`
 	Deleted      int             `json:"deleted"`
 	Lost         *lossJSON       `json:"lost"`
+	Discarded    []discardedJSON `json:"discarded"`
 }
 
 type lossJSON struct {
@@ -27,7 +30,7 @@ func newAssessmentJSON(a *recovery.Assessment) *assessmentJSON {
 	if a == nil {
 		return nil
 	}
-	report := &assessmentJSON{a.Action, a.Files, a.Lines, a.RecentCommit, a.Checkpoint, a.Next(), len(a.Deleted), nil}
+	report := &assessmentJSON{a.Action, a.Files, a.Lines, a.RecentCommit, a.Checkpoint, a.Next(), len(a.Deleted), nil, newDiscardedJSON(a.Discards)}
 	if a.Loss != nil {
 		report.Lost = &lossJSON{a.Loss.Snapshot.ID, a.Loss.Paths, a.Loss.Command}
 	}
@@ -80,6 +83,7 @@ type committedJSON struct {
 	Deleted []string           `json:"deleted"`
 	Skipped []recovery.Skipped `json:"skipped"`
 	Before  *snapshotJSON      `json:"before"`
+	Step    *string            `json:"step"`
 }
 
 type savedJSON struct {
@@ -93,7 +97,7 @@ func newSavedJSON(saved *recovery.Saved) savedJSON {
 	report := savedJSON{NoCommit: orNull(saved.NoCommit), Checkpoint: newCheckpointJSON(saved.Checkpoint), Theirs: orEmpty(saved.Theirs())}
 	c := saved.Commit
 	if c != nil {
-		report.Commit = &committedJSON{c.Commit, c.Subject, orNull(c.Branch), orEmpty(c.Paths), orEmpty(c.Deleted), orEmpty(c.Skipped), newSnapshotJSON(c.Before)}
+		report.Commit = &committedJSON{c.Commit, c.Subject, orNull(c.Branch), orEmpty(c.Paths), orEmpty(c.Deleted), orEmpty(c.Skipped), newSnapshotJSON(c.Before), orNull(c.Step)}
 	}
 	return report
 }
@@ -102,10 +106,11 @@ type rewrittenJSON struct {
 	Written []string           `json:"written"`
 	Deleted []string           `json:"deleted"`
 	Staged  int                `json:"staged"`
-	Failed  []recovery.Failure `json:"failed"`
+	Failed  []snapshot.Failure `json:"failed"`
+	Step    *string            `json:"step"`
 	Before  *snapshotJSON      `json:"before"`
 }
 
-func newRewrittenJSON(done recovery.Rewritten, before *recovery.Snapshot) rewrittenJSON {
-	return rewrittenJSON{orEmpty(done.Written), orEmpty(done.Deleted), done.Staged, orEmpty(done.Failed), newSnapshotJSON(before)}
+func newRewrittenJSON(done history.Rewritten, before *recovery.Snapshot) rewrittenJSON {
+	return rewrittenJSON{orEmpty(done.Written), orEmpty(done.Deleted), len(done.Restaged), orEmpty(done.Failed), orNull(done.Step), newSnapshotJSON(before)}
 }

@@ -6,6 +6,7 @@ import (
 
 	"coco/internal/app/screen"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/text"
 	"coco/recovery"
 )
@@ -45,6 +46,18 @@ func ListSnapshots(req Request) error {
 		}
 	}
 	return nil
+}
+
+// printUnlistedCheckpoint names the latest checkpoint if no listed step does: it may be older than the history, or made without one.
+func (s historySubject) printUnlistedCheckpoint(steps []history.Listed) {
+	if !s.ws.InGit() {
+		return
+	}
+	latest := s.site().LatestCheckpoint()
+	if latest != nil && !slices.ContainsFunc(steps, func(step history.Listed) bool { return step.Snapshot == latest.ID }) {
+		s.out.Say("\nThe latest checkpoint is %s, made %s. %s lists them all.",
+			screen.Typed(latest.ID), text.Ago(latest.Time, s.now), screen.Inline("coco history --snapshots"))
+	}
 }
 
 func placeOf(snapshot *recovery.Snapshot) string {
@@ -92,7 +105,7 @@ func RestoreSnapshot(req Request, options recovery.RestoreOptions) error {
 
 func printRestored(s *subject, restored *recovery.Restored, options recovery.RestoreOptions) {
 	saved, verb := restored.Snapshot, screen.Good("Restored")
-	unchanged := restored.Before == nil && len(restored.Written)+len(restored.Deleted)+len(restored.Failed)+restored.Staged == 0
+	unchanged := restored.Before == nil && len(restored.Written)+len(restored.Deleted)+len(restored.Failed)+len(restored.Restaged) == 0
 	switch {
 	case unchanged && options.OnlyLost:
 		s.out.Say("No file that snapshot %s holds is gone.", screen.Bold(saved.ID))
@@ -127,7 +140,7 @@ func printRestored(s *subject, restored *recovery.Restored, options recovery.Res
 	}
 	printNeverHeld(s.out, saved)
 	if restored.Before != nil {
-		s.out.Say("  %s reverses this; snapshot %s holds the state before.", screen.Inline("coco recover undo"), restored.Before.ID)
+		s.out.Say("  %s reverses this; snapshot %s holds the state before.", screen.Inline(recovery.UndoCommand(restored.Step)), restored.Before.ID)
 	}
 }
 
@@ -144,11 +157,8 @@ func UndoRecovery(req Request) error {
 	if err != nil {
 		return err
 	}
-	undo, dryRun := s.site().Undo, req.DryRun
-	if dryRun {
-		undo = s.site().PreviewUndo
-	}
-	undone, err := undo()
+	dryRun := req.DryRun
+	undone, err := s.site().Undo(dryRun)
 	if err != nil {
 		return err
 	}
@@ -172,7 +182,7 @@ func printUndone(out *screen.Screen, undone *recovery.Undone, dryRun bool) {
 		verb = screen.Caution("Undid only part of")
 	}
 	if undone.Restored != "" {
-		out.Say("%s the restore of snapshot %s.", verb, undone.Restored)
+		out.Say("%s the restore of %s.", verb, undone.Restored)
 	} else {
 		out.Say("%s commit %s.%s", verb, cmp.Or(git.Short(undone.Commit), "(it was never made)"), outcome)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"coco/internal/app/screen"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/text"
 	"coco/recovery"
 )
@@ -35,6 +36,15 @@ func printLoss(out *screen.Screen, loss *recovery.Loss) {
 	}
 }
 
+// printAllLosses says what the history knows to be discarded, and what else of a checkpoint is gone.
+func printAllLosses(s *subject, assessment *recovery.Assessment) {
+	if len(assessment.Discards) > 0 {
+		s.out.Say("")
+		printLosses(s.out, assessment.Discards, s.now)
+	}
+	printLoss(s.out, assessment.UntoldLoss())
+}
+
 // printHomeNote explains why new files are in no list.
 func printHomeNote(s *subject) {
 	if s.ws.IsHome() {
@@ -43,8 +53,8 @@ func printHomeNote(s *subject) {
 }
 
 func printPreview(s *subject, assessment *recovery.Assessment, preview *recovery.Preview) {
-	printLoss(s.out, assessment.Loss)
-	if assessment.Loss != nil {
+	printAllLosses(s, assessment)
+	if assessment.Loss != nil || assessment.Discarded {
 		s.out.Say("  If that was meant, a new %s ends this notice.", screen.Inline("coco checkpoint"))
 	}
 	s.out.Say("\n%s would:", screen.Inline(applyCommand))
@@ -66,7 +76,7 @@ func printPreview(s *subject, assessment *recovery.Assessment, preview *recovery
 			printMarked(s.out, preview.Paths, preview.Deleted)
 		}
 		s.out.Say("  write a checkpoint and save the brief; HEAD, the staging and your files stay")
-	case assessment.Loss != nil:
+	case assessment.Loss != nil, len(assessment.Discards) > 0:
 		s.out.Say("  save the brief, and restore nothing")
 	default:
 		s.out.Say("  save the brief; no work is at risk")
@@ -143,7 +153,7 @@ func printSaved(s *subject, saved *recovery.Saved) {
 	if commit != nil {
 		s.out.Say("%s %s as %s, %s", screen.Good("Committed"), text.Count(len(commit.Paths), "file"), git.Short(commit.Commit), commit.Subject)
 		printMarked(s.out, commit.Paths, commit.Deleted)
-		s.out.Say("  %s takes it back; snapshot %s holds the state before.", screen.Inline("coco recover undo"), commit.Before.ID)
+		s.out.Say("  %s takes it back; snapshot %s holds the state before.", screen.Inline(recovery.UndoCommand(commit.Step)), commit.Before.ID)
 		if commit.Branch == "" {
 			s.out.Say("  %s %s gives it one.", screen.Caution("The commit is on no branch."), screen.Inline("git switch -c NAME"))
 		}
@@ -177,11 +187,11 @@ func printCheckpoint(out *screen.Screen, checkpoint *recovery.Checkpoint) {
 	switch {
 	case snapshot != nil && checkpoint.NoTask != "":
 		out.Say("%s snapshot %s (%s).", screen.Good("Files saved:"), screen.Bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"))
-		out.Say("  %s brings the files back as they are now.", screen.Inline("coco recover restore "+snapshot.ID))
+		out.Say("  %s brings the files back as they are now.", screen.Inline("coco restore "+snapshot.ID))
 		out.Say("%s", screen.Caution(text.Wrap("NOT saved: "+task+", as "+checkpoint.NoTask+".", 79)))
 	case snapshot != nil:
 		out.Say("%s snapshot %s (%s) and %s.", screen.Good("Checkpoint saved:"), screen.Bold(snapshot.ID), text.Count(snapshot.Files, "uncommitted file"), task)
-		out.Say("  %s brings the files back as they are now.", screen.Inline("coco recover restore "+snapshot.ID))
+		out.Say("  %s brings the files back as they are now.", screen.Inline("coco restore "+snapshot.ID))
 	case checkpoint.Pending:
 		out.Say("%s", screen.Caution(text.Wrap("Not saved yet: the files, as "+checkpoint.NoSnapshot+".", 79)))
 	default:
@@ -196,19 +206,27 @@ func printCheckpoint(out *screen.Screen, checkpoint *recovery.Checkpoint) {
 	}
 }
 
-func printRewritten(out *screen.Screen, done recovery.Rewritten, dryRun bool) {
+func printRewritten(out *screen.Screen, done history.Rewritten, dryRun bool) {
 	printPart(out, "Wrote", "Would write", done.Written, dryRun)
 	printPart(out, "Deleted", "Would delete", done.Deleted, dryRun)
+	var movedBack []string
+	for _, move := range done.Moved {
+		movedBack = append(movedBack, move.To)
+	}
+	printPart(out, "Moved back", "Would move back", movedBack, dryRun)
 	changed := "Changed"
 	if dryRun {
 		changed = "Would change"
 	}
-	if done.Staged > 0 {
-		out.Say("  %s the staging of %s.", changed, text.Count(done.Staged, "file"))
+	if len(done.Restaged) > 0 {
+		out.Say("  %s the staging of %s.", changed, text.Count(len(done.Restaged), "file"))
 	}
 	if len(done.Failed) > 0 {
 		out.Say("  %s", screen.Bad("Left as they were:"))
 		printFailures(out, done.Failed)
+	}
+	for _, gap := range done.Gaps {
+		out.Say("  %s", screen.Caution(gap))
 	}
 }
 
@@ -224,9 +242,9 @@ func printPart(out *screen.Screen, did, would string, paths []string, dryRun boo
 }
 
 // incomplete is the error for the files that could not be put right, or nil.
-func incomplete(done recovery.Rewritten) error {
+func incomplete(done history.Rewritten) error {
 	if len(done.Failed) == 0 {
-		return nil
+		return failureOf(done)
 	}
 	paths := make([]string, len(done.Failed))
 	for i, failure := range done.Failed {

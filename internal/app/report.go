@@ -21,7 +21,7 @@ func Report(req Request, all bool) error {
 	nearby := nearbySessions(s)
 	var losses []history.Loss
 	if !s.isReplay() {
-		losses = recentLosses(s)
+		losses = s.site().Discards()
 	}
 	if !req.JSON {
 		printReport(s, digest, gauge, losses, nearby, all)

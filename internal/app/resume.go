@@ -78,7 +78,7 @@ func Resume(req Request, in string) error {
 	case resumption.Brief == "":
 		saved := s.site().LatestCheckpoint()
 		if saved != nil {
-			req.Out.Say("No task is on record here, but snapshot %s from %s holds the files.\n%s brings them back.", saved.ID, text.Ago(saved.Time, s.now), screen.Inline("coco recover restore"))
+			req.Out.Say("No task is on record here, but snapshot %s from %s holds the files.\n%s brings them back.", saved.ID, text.Ago(saved.Time, s.now), screen.Inline("coco restore "+saved.ID))
 			return nil
 		}
 		req.Out.Say("Nothing to resume: this work tree has no checkpoint, and no session with a task.")

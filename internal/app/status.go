@@ -34,7 +34,12 @@ func Status(req Request) error {
 	if err != nil {
 		return err
 	}
-	st := status{health: measureHealth(s), hatchLevel: hatch.Unknown, others: suite.Roster(s.ws, s.now).InNeed(s.session), losses: recentLosses(s)}
+	st := status{health: measureHealth(s), hatchLevel: hatch.Unknown, others: suite.Roster(s.ws, s.now).InNeed(s.session)}
+	if work := st.health.assessment; work != nil {
+		st.losses = work.Discards
+	} else {
+		st.losses = s.site().Discards()
+	}
 	st.cover = measureCover(s)
 	if s.ws.InGit() {
 		st.findings = ctxFindings(s)

@@ -40,24 +40,14 @@ func printStatus(s *subject, st status) {
 		}
 	}
 	s.out.Field("Work", "%s", workLine(s, st))
-	if st.hasUntoldLoss() {
-		s.out.Field("Missing", "%s", screen.Bad(st.health.assessment.Loss.String()))
+	if work := st.health.assessment; work != nil && work.UntoldLoss() != nil {
+		s.out.Field("Missing", "%s", screen.Bad(work.Loss.String()))
 	}
 	st.cover.print(s.out)
 	printLosses(s.out, st.losses, s.now)
 	printOthersInNeed(s.out, st.others)
 	s.out.Say("")
 	s.out.Field("Next", "%s", nextLine(s, st))
-}
-
-// hasUntoldLoss reports whether a checkpoint's files are gone that no listed discard accounts for.
-func (st status) hasUntoldLoss() bool {
-	if st.health.assessment == nil || st.health.assessment.Loss == nil {
-		return false
-	}
-	return !slices.ContainsFunc(st.losses, func(discard history.Loss) bool {
-		return slices.Equal(discard.Paths(), st.health.assessment.Loss.Paths)
-	})
 }
 
 // nextLine never says "nothing to do" under a line that looks like trouble without saying why.

@@ -30,8 +30,9 @@ type Brief struct {
 	notes notes.SessionState
 	// withheld are files of notes that are named and not quoted.
 	withheld  []string
-	tree      *tree  // nil without a repository
-	elsewhere string // the top of that tree, if the reader is in another
+	tree      *tree    // nil without a repository
+	elsewhere string   // the top of that tree, if the reader is in another
+	setbacks  []string // what the history knows to be discarded, undone or restored
 	saved     *Saved
 	owners    session.Owners
 	// canRecall is set if the reader may search past sessions.

@@ -39,6 +39,16 @@ type Saved struct {
 // AddSaved adds the task's last checkpoint. Call it before AddTree.
 func (b *Brief) AddSaved(saved Saved) { b.saved = &saved }
 
+// AddDiscard says that a command destroyed work which has not been brought back.
+func (b *Brief) AddDiscard(command, what, wayBack string) {
+	b.setbacks = append(b.setbacks, "`"+command+"` discarded work ("+what+"). `"+wayBack+"` brings it back, which is the user's decision.")
+}
+
+// AddRewrite says that a command of coco's, undo or restore, has put files back.
+func (b *Brief) AddRewrite(command, files string, when time.Time) {
+	b.setbacks = append(b.setbacks, "`coco "+command+"` put back earlier versions "+text.Ago(when, b.now)+" ("+files+"), so work described here may be gone from them.")
+}
+
 // NameTree says that the work lies in another work tree than the reader's.
 func (b *Brief) NameTree(root string) { b.elsewhere = root }
 
@@ -96,6 +106,9 @@ func (b *Brief) addTree(l *layout) {
 		if len(b.tree.history) > 0 {
 			history = b.tree.history
 		}
+	}
+	for _, setback := range b.setbacks {
+		l.line(important, setback, 350)
 	}
 	l.files(useful, "- Edited in earlier turns: ", others, 250)
 	for i, line := range history {

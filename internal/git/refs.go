@@ -43,14 +43,24 @@ func (r Repo) RemoveRefs(names []string) error {
 	return err
 }
 
-// MoveHead moves HEAD's branch, but only from the given commit. Moving to ""
-// makes the branch unborn again.
-func (r Repo) MoveHead(from, to, reason string) error {
-	args := []string{"update-ref", "-m", reason, "HEAD", to, from}
-	if to == "" {
-		args = []string{"update-ref", "-m", reason, "-d", "HEAD", from}
+// PutHead moves HEAD, and makes or moves the branch that it is to be on. It changes no file, and fails if
+// HEAD's own branch is no longer at from. With no commit, the branch is unborn again.
+func (r Repo) PutHead(from, to Head, reason string) (err error) {
+	switch {
+	case to.Branch == from.Branch && to.Commit == "":
+		_, err = r.Run("update-ref", "-m", reason, "-d", "HEAD", from.Commit)
+	case to.Branch == from.Branch:
+		_, err = r.Run("update-ref", "-m", reason, "HEAD", to.Commit, from.Commit)
+	case to.Branch == "":
+		_, err = r.Run("update-ref", "-m", reason, "--no-deref", "HEAD", to.Commit)
+	default:
+		if to.Commit != "" {
+			_, err = r.Run("update-ref", "-m", reason, BranchPrefix+to.Branch, to.Commit)
+		}
+		if err == nil {
+			_, err = r.Run("symbolic-ref", "-m", reason, "HEAD", BranchPrefix+to.Branch)
+		}
 	}
-	_, err := r.Run(args...)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +13,7 @@ import (
 )
 
 // ErrOff refuses to overwrite files while nothing would be saved of them.
-var ErrOff = errors.New("history is switched off, so it could not save what it would replace; set history.enabled = true, or use `coco recover restore` for a checkpoint")
+var ErrOff = errors.New("history is switched off, so it could not save what it would replace; set history.enabled = true")
 
 // application is the one way in which the history changes files. Undo and restore differ only in their plans.
 type application struct {
@@ -23,6 +24,10 @@ type application struct {
 	// places are those that may change. Names in the result are those of the first.
 	places   []*History
 	makePlan func(*plan) error
+	// ahead is set for a command that takes a snapshot first. Its plan is stored before it is carried out.
+	ahead Ahead
+	// isOwed has it leave a step even if there is nothing to change, as that is what ends an operation.
+	isOwed bool
 
 	group string
 }
@@ -31,7 +36,7 @@ type application struct {
 // then, unless it is a dry run, does it carry the plans out, each as a step of its place.
 func (a application) apply() (Rewritten, error) {
 	first := a.places[0]
-	a.group = digest(first.archive.Clock().UnixNano(), a.author.Summary)
+	a.group = cmp.Or(a.group, digest(first.archive.Clock().UnixNano(), a.author.Summary))
 	// Outer places come first, as they make the folders of those inside them. That is also the order of the locks.
 	places := slices.SortedFunc(slices.Values(a.places), func(a, b *History) int { return strings.Compare(a.ws.Root, b.ws.Root) })
 	var plans []*plan
@@ -68,7 +73,7 @@ func (a application) apply() (Rewritten, error) {
 			done.HeadWas = p.done.HeadWas
 		}
 		if p.History == first || done.Step == "" {
-			done.Step = p.own.ID
+			done.Step = p.shownID(p.own)
 		}
 	}
 	return done, err
@@ -76,7 +81,7 @@ func (a application) apply() (Rewritten, error) {
 
 // takeOver locks a history and brings it up to the present.
 func (h *History) takeOver(group string) (release func(), err error) {
-	if !h.settings.Enabled {
+	if !h.settings.Enabled && !h.isAnnex {
 		return nil, ErrOff
 	}
 	if !isReal(h.ws.Root) {
@@ -124,16 +129,25 @@ func (a application) carryOut(p *plan) (*plan, error) {
 		p = again
 		p.done.Mended, p.done.Gaps = mended.Mended, append(p.done.Gaps, without(mended.Gaps, p.done.Gaps)...)
 	}
+	if a.ahead != nil && (a.isOwed || p.changesAnything()) {
+		if err := a.announce(p); err != nil {
+			return p, err
+		}
+	}
 	p.writeFiles()
 	gitErr := p.writeGit()
 	if gitErr != nil || !p.done.IsWhole() {
 		p.own.Undoes, p.own.UndoesHunks = nil, nil // so that it can be tried again
+		p.own.Unfinished = p.own.Snapshot != "" && (gitErr != nil || a.author.By == ByUndo)
 	}
 	written := slices.Concat(p.done.Written, p.done.Deleted)
 	for _, move := range p.done.Moved {
 		written = append(written, move.From, move.To)
 	}
 	err := p.record(p.own, written)
+	if err == nil {
+		err = p.trimAnnex()
+	}
 	p.tellOfRewrite(a.author.By, written)
 	if gitErr != nil {
 		return p, fmt.Errorf("the files are back, but not all of git's state: %w", gitErr)

@@ -18,6 +18,8 @@ func (s *Step) Unsure() (names []string) {
 // BesidesFiles says in a few words what a step changed, for one that has no Paths.
 func (s *Step) BesidesFiles() string {
 	switch {
+	case s.By == ByCheckpoint:
+		return "snapshot " + s.Snapshot
 	case s.Unlinked.exist() || s.DeletedRepository:
 		return "the git repository"
 	case len(s.Beyond) > 0:

@@ -72,6 +72,8 @@ type History struct {
 	blobs  *store.Store
 	// host is the history of the agent's own folder, if its call has reached into this one.
 	host *History
+	// isAnnex is set for the history in git's folder, which annex.go explains.
+	isAnnex bool
 
 	state state
 	tree  *survey.Tree // nil before the first look

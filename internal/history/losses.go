@@ -88,13 +88,18 @@ func lossOf(step *Step) Loss {
 
 // Losses lists the discards that have not been undone, newest first: a session's own
 // wherever they were, and anyone's of the last day in a place or a repository inside it.
-func (a *Archive) Losses(ws *workspace.Workspace, sessionID string) (losses []Loss) {
+func (a *Archive) Losses(ws *workspace.Workspace, sessionID string) []Loss {
+	if h, err := a.Find(ws); err == nil && h.settings.Enabled && slices.ContainsFunc(h.openCalls(), h.needsLook) {
+		_, _ = h.Project() // the last look will do
+	}
+	return a.KnownLosses(ws, sessionID)
+}
+
+// KnownLosses is Losses as of the last look, for a hook, which takes its own.
+func (a *Archive) KnownLosses(ws *workspace.Workspace, sessionID string) (losses []Loss) {
 	settings := a.settingsOf(ws).History
 	if !settings.Enabled {
 		return nil
-	}
-	if h, err := a.Find(ws); err == nil && slices.ContainsFunc(h.openCalls(), h.needsLook) {
-		_, _ = h.Project() // the last look will do
 	}
 	for _, other := range allStored() {
 		isHere := string(other.Root) == ws.Root || (kind.Within(ws.Root, string(other.Root)) && string(other.Repository) != ws.CommonDir)

@@ -92,6 +92,10 @@ type plan struct {
 	// renames are carried out before any file is written.
 	renames []survey.Move
 	git     gitPlan
+	// aside is what stands in the way, and is moved out of the place first.
+	aside []string
+	// savesAll has even an excluded file saved before it is replaced, as a snapshot has it anyway.
+	savesAll bool
 	// imported are more files, from a checkpoint or another history.
 	imported snapshot.Export
 	// optional are the files that nobody would miss, whose failure is not worth a word.
@@ -111,21 +115,28 @@ type plan struct {
 	done    Rewritten
 }
 
+func (p *plan) changesAnything() bool {
+	return len(p.edits)+len(p.staging)+len(p.renames) > 0 || p.headToBe() != p.tree.Head
+}
+
 // isWatched reports whether the look speaks for a name.
 func (h *History) isWatched(name string) bool { return !IsOutside(name) && h.tree.Watches(name) }
 
 // present returns a file as it is now. What the look lacks is read, and so saved.
 func (p *plan) present(name string) (survey.Version, error) {
-	known := p.tree.At(name)
-	if p.isWatched(name) && (known.LeftOut == "" || known.LeftOut == survey.Excluded) {
-		return known, nil
+	if p.isSetAside(name) {
+		return survey.Version{}, nil
 	}
 	if version, isRead := p.read[name]; isRead {
 		return version, nil
 	}
+	known := p.tree.At(name)
+	if p.isWatched(name) && (known.LeftOut == "" || (known.LeftOut == survey.Excluded && !p.savesAll)) {
+		return known, nil
+	}
 	path := p.names.path(snapshot.Path(name))
 	keep := p.blobs.Keep
-	if p.forbids(path, false) {
+	if !p.savesAll && p.forbids(path, false) {
 		keep = func(snapshot.Content) error { return survey.Excluded }
 	}
 	version, err := readVersion(path, p.tree.Conventions, keep)

@@ -45,7 +45,11 @@ func (p *plan) prepare() error {
 	if err := p.prepareStaging(); err != nil {
 		return err
 	}
-	return checkRoom(p.disk(), p.ws.Root, slices.DeleteFunc(slices.Clone(p.edits), func(edit snapshot.Edit) bool { return IsOutside(edit.Path) }), p.renames)
+	leaving := slices.Clone(p.aside)
+	for _, move := range p.renames {
+		leaving = append(leaving, string(move.From))
+	}
+	return checkRoom(p.disk(), p.ws.Root, slices.DeleteFunc(slices.Clone(p.edits), func(edit snapshot.Edit) bool { return IsOutside(edit.Path) }), leaving)
 }
 
 func (p *plan) makeEdits(wanted map[string]snapshot.File) error {
@@ -68,12 +72,14 @@ func (p *plan) makeEdits(wanted map[string]snapshot.File) error {
 			if !isRealFolder[folder] {
 				reason = swappedLink
 			}
+		case p.isSetAside(name):
 		case !now.Exists() && speller.Respelled(p.names.root(), name) != name:
 			// The disk folds names, and what it has there is known by another.
 		default:
 			if edit.From, reason, err = p.readAgain(inside, name, now); err != nil {
 				return err
 			}
+			p.noteExactBytes(name, now, edit.From)
 		}
 		switch {
 		case now.LeftOut != "":
@@ -104,6 +110,13 @@ func (p *plan) readAgain(reading *snapshot.Reading, name string, now survey.Vers
 		return file, snapshot.ChangedMeanwhile, err
 	default:
 		return file, "", err
+	}
+}
+
+// noteExactBytes has the step keep a committed file as it really was, where that is not what git has of it.
+func (p *plan) noteExactBytes(name string, now survey.Version, read snapshot.File) {
+	if now.InCommit != "" && read.Exists() && read.ID != now.ID {
+		p.read[name] = inGitAs(survey.Version{File: read, Size: p.blobs.Size(read.ID), Inode: now.Inode}, now)
 	}
 }
 
@@ -218,7 +231,7 @@ func (p *plan) keepOnlyCopies() {
 }
 
 // checkRoom refuses to write where later work stands in a folder's place, or a folder in a file's.
-func checkRoom(reading *snapshot.Reading, root string, edits []snapshot.Edit, renames []survey.Move) error {
+func checkRoom(reading *snapshot.Reading, root string, edits []snapshot.Edit, leaving []string) error {
 	var speller disk.Speller
 	isDeleted := map[string]bool{}
 	for _, edit := range edits {
@@ -231,7 +244,7 @@ func checkRoom(reading *snapshot.Reading, root string, edits []snapshot.Edit, re
 		}
 		for _, obstacle := range reading.Obstacles(edit.Path) {
 			obstacle = speller.Respelled(root, obstacle)
-			isMoved := slices.ContainsFunc(renames, func(move survey.Move) bool { return isBelowName(string(move.From), obstacle) })
+			isMoved := slices.ContainsFunc(leaving, func(moved string) bool { return isBelowName(moved, obstacle) })
 			if !isDeleted[obstacle] && !isMoved {
 				inTheWay = append(inTheWay, obstacle)
 			}

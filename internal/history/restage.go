@@ -75,7 +75,9 @@ func (p *plan) restage() error {
 	}
 	defer p.repo.Unwatched().RefreshIndex()
 	late, err := snapshot.Restage(p.repo, p.staging, read, p.scratch)
-	p.done.Failed = append(p.done.Failed, late...)
+	for _, failure := range late {
+		p.done.Failed, p.done.Restaged = append(p.done.Failed, failure), without(p.done.Restaged, []string{failure.Path})
+	}
 	return err
 }
 

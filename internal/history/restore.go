@@ -163,6 +163,7 @@ func (h *History) Restore(moment Moment, wanted Names, dryRun bool) (Rewritten, 
 }
 
 func (p *plan) restore(moment Moment, wanted Names) error {
+	p.own.Source = moment.ID
 	was, err := p.walkBack(moment, wanted)
 	if err != nil {
 		return err

@@ -81,7 +81,7 @@ func (p *Project) namesIn(place *History, names Names) (there Names) {
 
 // touches reports whether a step changed a selected file. A by-product counts only when it is asked for.
 func (p *Project) touches(wanted Selection, step Listed) bool {
-	if len(wanted.Paths) == 0 {
+	if len(wanted.Paths) == 0 || step.Planned {
 		return step.Counts()
 	}
 	names := p.namesIn(step.Place, wanted.Paths)

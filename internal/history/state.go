@@ -41,6 +41,8 @@ type state struct {
 	Unbroken int    `json:"unbroken"`
 	// Order is that of the last step.
 	Order int64 `json:"order,omitempty"`
+	// LastOwn is the latest step of a commit or a restore of coco's, or of taking one back.
+	LastOwn string `json:"last_own,omitempty"`
 
 	// Bytes is about the size of the store, and Grown how much of it came since it was tidied.
 	Bytes int64 `json:"bytes"`
@@ -52,6 +54,7 @@ type state struct {
 	Restless []snapshot.Path `json:"restless,omitempty"`
 	Lapses   []Lapse         `json:"lapses,omitempty"`
 	Losses   []Loss          `json:"losses,omitempty"`
+	Rewrites []Rewrite       `json:"rewrites,omitempty"`
 	Marks    survey.Marks    `json:"marks"`
 }
 

@@ -26,6 +26,9 @@ const (
 	ByPerson  Who = "person"
 	ByUndo    Who = "undo"
 	ByRestore Who = "restore"
+	// ByCommit is a commit of coco's own, and ByCheckpoint a step that only names its moment.
+	ByCommit     Who = "commit"
+	ByCheckpoint Who = "checkpoint"
 )
 
 // Author says who changed files, and for an agent, on whose request and how.
@@ -53,6 +56,7 @@ type Step struct {
 	// Order sorts the steps of several places. It is nanoseconds by the real clock, and only ever rises.
 	Order int64 `json:"order,omitempty"`
 	Author
+	Own
 
 	Files   []survey.Change       `json:"files,omitempty"`
 	Folders []survey.FolderChange `json:"folders,omitempty"`
@@ -124,7 +128,7 @@ func (g *GitChanges) isEmpty() bool {
 }
 
 func (s *Step) isEmpty() bool {
-	return len(s.Files)+len(s.Folders)+len(s.Moves)+len(s.Undoes) == 0 && s.GitChanges.isEmpty() && !s.hasBlindSpot()
+	return len(s.Files)+len(s.Folders)+len(s.Moves)+len(s.Undoes) == 0 && s.GitChanges.isEmpty() && !s.hasBlindSpot() && s.Snapshot == ""
 }
 
 // onlyRecords recognises a commit or a new branch, which changes nothing that was there.
@@ -139,6 +143,8 @@ func (s *Step) hasBlindSpot() bool { return s.Unseen != "" || len(s.Unlisted)+le
 // Counts reports whether a step is worth a row in a list, and so is one that a plain undo stops at.
 func (s *Step) Counts() bool {
 	switch {
+	case s.Snapshot != "":
+		return !s.Planned
 	case slices.ContainsFunc(s.Files, func(change survey.Change) bool { return !change.Incidental }):
 		return true
 	case len(s.Moves) > 0, s.Discard != nil, s.Unlinked.exist():
@@ -183,7 +189,7 @@ func (s *Step) Paths() []string {
 	for _, change := range s.Staging {
 		isReplaced := change.WasStaged && s.From.Commit == s.To.Commit
 		isUntracked := change.After == snapshot.Staging{} && s.From == s.To
-		if (isReplaced || isUntracked || s.By == ByUndo) && !s.Unlinked.exist() {
+		if (isReplaced || isUntracked || s.By == ByUndo || s.By == ByCommit) && !s.Unlinked.exist() {
 			paths = append(paths, string(change.Path))
 		}
 	}
@@ -284,7 +290,7 @@ func (h *History) newestFirst(oldest int) iter.Seq2[*Step, error] {
 // add numbers, judges and stores a step, unless history is switched off. The step counts only once the
 // state has been saved; until then the next look takes its number again. last is the look before.
 func (h *History) add(step *Step, last *survey.Tree) (err error) {
-	if !h.settings.Enabled {
+	if !h.takesStep(step) {
 		return nil
 	}
 	step.Version, step.ID = formatVersion, h.state.idOf(h.state.Last+1)
@@ -299,7 +305,11 @@ func (h *History) add(step *Step, last *survey.Tree) (err error) {
 		return nil
 	}
 	h.state.Last, h.state.Order = h.state.Last+1, step.Order
-	h.trackLosses(step)
+	h.linkOperation(step)
+	if !step.Planned {
+		h.trackLosses(step)
+		h.trackRewrites(step)
+	}
 	return h.writeStep(step)
 }
 

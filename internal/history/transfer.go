@@ -37,6 +37,7 @@ func (from Exporter) export(id string, paths Names, scratch string) (snapshot.Ex
 func (h *History) RestoreFrom(id string, from Exporter, paths Names, dryRun bool) (Rewritten, error) {
 	author := Author{By: ByRestore, Summary: "coco restore " + id}
 	return application{author: author, dryRun: dryRun, places: []*History{h}, makePlan: func(p *plan) (err error) {
+		p.own.Source = id
 		p.imported, p.done, err = from.export(id, paths, p.scratch)
 		// Most of a checkpoint's files are as they were, and need not be read.
 		maps.DeleteFunc(p.imported.Files, func(path string, file snapshot.File) bool { return isAlready(h.tree.At(path).File, file) })

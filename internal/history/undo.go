@@ -150,11 +150,18 @@ type reversal struct {
 	*plan
 	wanted      Names
 	takesUnsure bool
+	// isStrict makes any later change a conflict. With mayBeHalfway, a kill may have left the steps half done or half undone.
+	isStrict, mayBeHalfway bool
+	movedBack              Names
 }
 
 func (r reversal) reverse(step *Step) error {
 	r.own.attempted = append(r.own.attempted, step.ID)
-	if len(r.wanted) == 0 {
+	if len(r.wanted) == 0 && step.movesHead() {
+		if err := r.returnHead(step); err != nil {
+			return err
+		}
+	} else if len(r.wanted) == 0 {
 		r.reverseGit(step)
 	}
 	moved := r.reverseMoves(step)
@@ -176,15 +183,20 @@ func (r reversal) reverse(step *Step) error {
 			conflict.Names, conflict.changes = append(conflict.Names, name), append(conflict.changes, change)
 		}
 	}
-	if len(conflict.Names) > 0 {
-		return conflict
-	}
 	for _, change := range step.Staging {
-		if r.wanted.covers(string(change.Path)) {
+		switch {
+		case !r.wanted.covers(string(change.Path)):
+		case !r.isStrict && !step.movesHead():
 			if err := r.reverseStaging(change); err != nil {
 				return err
 			}
+		case !r.restageStrictly(change):
+			conflict.Names = append(conflict.Names, string(change.Path))
 		}
+	}
+	if len(conflict.Names) > 0 {
+		conflict.Names = slices.Compact(slices.Sorted(slices.Values(conflict.Names)))
+		return conflict
 	}
 	r.reverseFolders(step, moved)
 	r.noteBlindSpots(step)
@@ -197,6 +209,9 @@ func (r reversal) reverse(step *Step) error {
 // reverseChange plans one file. It reports false if later edits are in the way.
 func (r reversal) reverseChange(step *Step, change survey.Change) (isClean bool, err error) {
 	name := string(change.Path)
+	if r.isStrict && !IsOutside(name) && !change.Before.IsFolder() && !change.After.IsFolder() {
+		return r.reverseStrictly(change)
+	}
 	isAskedFor := r.wanted.spells(name)
 	if change.Incidental && !isAskedFor && !r.isWanted(name) {
 		r.optional[name] = true

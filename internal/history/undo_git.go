@@ -13,8 +13,10 @@ import (
 	"coco/internal/shell"
 )
 
-// gitPlan is how a place's repository should be, besides its index. HEAD is never moved.
+// gitPlan is how a place's repository should be, besides its index.
 type gitPlan struct {
+	// head is where HEAD is to be. Only an import moves it, and the undo of a step in which coco moved it.
+	head *git.Head
 	// repository is one that must be brought back before anything else.
 	repository GitFolders
 	// refs lead from where each should be to where the steps left it.
@@ -73,6 +75,7 @@ func (p *plan) predictGit() {
 	if !p.ws.InGit() {
 		return
 	}
+	p.noteHeadMoved()
 	tips, _ := p.repo.Tips() // the look has read them
 	for _, ref := range p.refsToMove(tips) {
 		p.done.Mended = append(p.done.Mended, describeRef(ref))
@@ -94,6 +97,9 @@ func (p *plan) writeGit() error {
 	}
 	had, err := gitcopy.GiveBack(p.repo, p.copyDirs(), commits)
 	if err != nil {
+		return err
+	}
+	if err := p.moveHead(); err != nil {
 		return err
 	}
 	if err := p.restage(); err != nil {

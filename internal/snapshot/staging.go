@@ -30,6 +30,15 @@ func StagingOf(entry git.IndexEntry) Staging {
 // Unflagged is the staging without its flags.
 func (s Staging) Unflagged() Staging { return Staging{Stages: s.Stages, Intent: s.Intent} }
 
+// WithFlagsOf adds another staging's flags. They are the user's settings, which coco never clears.
+func (s Staging) WithFlagsOf(other Staging) Staging {
+	if s.Stages[0].Mode != "" || s.Intent != "" {
+		s.AssumeUnchanged = s.AssumeUnchanged || other.AssumeUnchanged
+		s.SkipWorktree = s.SkipWorktree || other.SkipWorktree
+	}
+	return s
+}
+
 // Entries lists the staging as lines of the index.
 func (s Staging) Entries(path string) []git.IndexEntry {
 	var entries []git.IndexEntry

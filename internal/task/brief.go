@@ -7,6 +7,7 @@ import (
 	"coco/internal/brief"
 	"coco/internal/config"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/notes"
 	"coco/internal/session"
 )
@@ -41,8 +42,26 @@ func (k Keeper) briefOf(t thread, asked bool) *brief.Brief {
 			start = ""
 		}
 	}
+	k.addSetbacks(gathered, t)
 	_ = gathered.AddTree(k.Workspace, k.git(), start) // the task matters more than what git could not tell
 	return gathered
+}
+
+// addSetbacks tells of the work that is not on the disk as the thread's story has it: what was discarded, undone or restored.
+func (k Keeper) addSetbacks(gathered *brief.Brief, t thread) {
+	archive := history.NewArchive(k.Now)
+	for _, loss := range archive.KnownLosses(k.Workspace, t.id) {
+		if loss.Session == t.id {
+			gathered.AddDiscard(loss.Summary, cmp.Or(history.DescribeNames(loss.Paths(), 6), loss.Besides), loss.WayBack())
+		}
+	}
+	if t.state == nil {
+		return
+	}
+	for _, rewrite := range archive.Rewrites(k.Workspace, t.state.Started) {
+		names := append(history.Strings(rewrite.Files), make([]string, rewrite.Count-len(rewrite.Files))...)
+		gathered.AddRewrite(string(rewrite.By), history.DescribeNames(names, 6), rewrite.Time)
+	}
 }
 
 // checkpointOf is the thread's own save, else that of the session whose task it took over, else nil.

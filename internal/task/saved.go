@@ -59,7 +59,7 @@ func readSave(folder *workspace.Folder, name string) (*Saved, error) {
 	}
 	saved := new(Saved)
 	if err := json.Unmarshal(data, saved); err != nil || saved.Version == 0 {
-		return nil, fmt.Errorf("the checkpoint %s is damaged; `coco checkpoint` writes a new one, and `coco recover list` still shows its files", folder.Path(name))
+		return nil, fmt.Errorf("the checkpoint %s is damaged; `coco checkpoint` writes a new one, and `coco history --snapshots` still shows its files", folder.Path(name))
 	}
 	if saved.Version > savedVersion {
 		return nil, fmt.Errorf("a newer coco wrote %s; upgrade coco", folder.Path(name))

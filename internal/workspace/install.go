@@ -21,6 +21,9 @@ func UserInstalled() bool { return Exists(UserInstallRecord()) }
 // InstallRecord is what `coco install` keeps in git's folder, out of the reach of `git clean`.
 func (w *Workspace) InstallRecord() string { return filepath.Join(w.CommonDir, "coco", "install.json") }
 
+// DisplacedDir keeps the files that a forced restore moved aside.
+func (w *Workspace) DisplacedDir() string { return filepath.Join(w.CommonDir, "coco", "displaced") }
+
 // Installed reports whether coco was installed in this repository, so that its
 // hooks may keep their logs in the work tree. A bare .cocoplus folder is not
 // enough: it may be CocoPlus's alone.

@@ -15,8 +15,8 @@ const (
 	WatchLog       = "lifecycle/cocowatch-session.md"
 	MeterFile      = "meter/current-session.json"
 	RunDir         = "run"
-	// DisplacedDir keeps the files that a forced restore moved aside.
-	DisplacedDir = "run/displaced"
+	// OldDisplacedDir is where earlier releases left the files that a forced restore moved aside.
+	OldDisplacedDir = "run/displaced"
 	// UninstalledMarker makes hooks stand down although run/ was kept for its checkpoints.
 	UninstalledMarker = "run/uninstalled"
 )

@@ -9,11 +9,13 @@ import (
 	"slices"
 
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
-func (c *capture) planRestore(saved *Snapshot, target *state, mayHold func(string) bool, options RestoreOptions) (*plan, error) {
+// wantedOf chooses the files and the staging that a restore is to change, and lists those that it leaves to other sessions.
+func (c *capture) wantedOf(saved *Snapshot, target *state, options RestoreOptions) (history.Import, []Skipped, error) {
 	now, then := c.state(), target.files()
 	paths := c.pathsToRestore(saved, target, then, now.files())
 	index := stagingToReach(now.index(), target.index())
@@ -21,7 +23,7 @@ func (c *capture) planRestore(saved *Snapshot, target *state, mayHold func(strin
 	if options.OnlyLost {
 		lost, _, err := c.lostFrom(saved)
 		if err != nil {
-			return nil, err
+			return history.Import{}, nil, err
 		}
 		isKept := func(name string) bool {
 			_, isLost := slices.BinarySearch(lost, name)
@@ -36,7 +38,7 @@ func (c *capture) planRestore(saved *Snapshot, target *state, mayHold func(strin
 	maps.DeleteFunc(index, func(name string, _ snapshot.Staging) bool { return isTheirs[name] })
 	source, err := c.site.contentOf(saved, target, then, paths, c.Reading, c.scratch)
 	if err != nil {
-		return nil, err
+		return history.Import{}, nil, err
 	}
 	wanted := make(map[string]snapshot.File, len(paths))
 	for _, name := range paths {
@@ -45,18 +47,19 @@ func (c *capture) planRestore(saved *Snapshot, target *state, mayHold func(strin
 			wanted[name] = snapshot.File{}
 		}
 	}
-	if err := c.spareIgnored(wanted, source); err != nil {
-		return nil, err
+	err = c.spareIgnored(wanted, source)
+	return history.Import{Files: wanted, Bytes: source, Staging: index}, theirs, err
+}
+
+// stagingToReach returns the changes that make an index match another.
+func stagingToReach(now, then map[string]snapshot.Staging) map[string]snapshot.Staging {
+	changes := map[string]snapshot.Staging{}
+	for _, path := range differing(now, then, func(a, b snapshot.Staging) bool { return a == b }) {
+		if wanted := then[path].WithFlagsOf(now[path]); wanted != now[path] {
+			changes[path] = wanted
+		}
 	}
-	p, err := c.planEdits(wanted, mayHold)
-	if err != nil {
-		return nil, err
-	}
-	p.index, p.source, p.theirs = index, source, theirs
-	if !options.Force {
-		c.giveUpOnOddFiles(p)
-	}
-	return p, nil
+	return changes
 }
 
 // pathsToRestore lists the files that may differ from a snapshot's, and that are a restore's to change.
@@ -94,20 +97,6 @@ func (c *capture) pathsToRestore(saved *Snapshot, target *state, then, now map[s
 }
 
 func (c *capture) isSubmodule(name string) bool { return c.Indexed(name).Mode == git.Submodule }
-
-// giveUpOnOddFiles lets a restore go on without the files that cannot be read.
-func (c *capture) giveUpOnOddFiles(p *plan) {
-	isOdd := func(name string) bool {
-		return c.Odd[name] == snapshot.Changing || c.Odd[name] == snapshot.Unreadable || c.Odd[name] == snapshot.Special
-	}
-	p.inTheWay = slices.DeleteFunc(p.inTheWay, isOdd)
-	p.edits = slices.DeleteFunc(p.edits, func(edit snapshot.Edit) bool {
-		if isOdd(edit.Path) {
-			p.failed = append(p.failed, Failure{Path: edit.Path, Reason: string(c.Odd[edit.Path])})
-		}
-		return isOdd(edit.Path)
-	})
-}
 
 // spareIgnored drops the deletion of files that the restored ignore rules cover:
 // such a file is missing from the snapshot because it was ignored, not because
