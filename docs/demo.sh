@@ -191,6 +191,10 @@ show coco history
 show coco review --out ../review.html
 show coco resume
 
+narrate "The rounding went nowhere, so go back to the files on which the tests last passed:"
+show coco restore --last-green
+show grep vat src/invoice.js
+
 narrate "Nobody asked for the payment terms in the first step. The page gives the command that drops that hunk:"
 first=$(grep -o '"step":{"id":"[a-z0-9]*' ../review.html | sed 's/.*"//;q')
 show coco undo "$first:2"

@@ -16,6 +16,6 @@ sed "/application\/json/s/$letters\([0-9]\)/kqzt\1/g" "$dir/review.html" >"$dir/
 sandbox=
 [ "$(id -u)" != 0 ] || sandbox=--no-sandbox # it does not start as root with one
 HOME=$dir TZ=UTC chromium --headless $sandbox --disable-gpu --disable-background-networking --hide-scrollbars \
-  --window-size=1200,1215 --force-device-scale-factor=1.5 --screenshot="$dir/picture.png" \
+  --window-size=1200,1215 --force-device-scale-factor=1.5 --virtual-time-budget=2000 --screenshot="$dir/picture.png" \
   "file://$dir/shown.html#drop=kqzt${first#"$letters"}:2" >"$dir/log" 2>&1 || { cat "$dir/log" >&2; exit 1; }
 cp "$dir/picture.png" "$2"

@@ -65,8 +65,8 @@ test -s prefix/share/zsh/site-functions/_coco; test -s archive/completions/coco.
 		t.Run(binary, func(t *testing.T) {
 			p := rig.NewProject(t)
 			demo := p.Sh(fmt.Sprintf(`cd "$HOME"; sh %q %q`, filepath.Join(source.Home, docs, "demo.sh"), filepath.Join(source.Home, binary)))
-			if !strings.Contains(demo, "$ coco resume") {
-				t.Errorf("the demo did not reach the brief:\n%s", demo)
+			if !strings.Contains(demo, "three years of invoices") || !strings.Contains(demo, "return net * (1 + invoice.vat);") {
+				t.Errorf("the demo did not get its database back, or go back to the last green run:\n%s", demo)
 			}
 			version := p.Sh(fmt.Sprintf(`rm "$(command -v coco)"; %[1]q install --agent claude; %[1]q --version`, filepath.Join(source.Home, binary)))
 			if !strings.HasSuffix(version, "v1.2.3\n") {

@@ -118,7 +118,10 @@ func TestDemoPrintsWhatTheManualShows(t *testing.T) {
 	tree.check(err)
 	page := filepath.Join(t.TempDir(), "review.html")
 	output := tree.must("sh", script, binary, page)
-	for _, want := range []string{"discarded", "$ cat db/dev.db\nthree years of invoices\n", "paid && days > 30", "CRITICAL", "looks stuck", "## Task\nRound each total"} {
+	for _, want := range []string{
+		"discarded", "$ cat db/dev.db\nthree years of invoices\n", "CRITICAL", "looks stuck", "## Task\nRound each total",
+		"$ grep vat src/invoice.js\n  return net * (1 + invoice.vat);\n", "paid && days > 30",
+	} {
 		if !strings.Contains(output, want) {
 			t.Errorf("the demo did not print %q:\n%s", want, output)
 		}
