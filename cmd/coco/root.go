@@ -22,17 +22,17 @@ func newApp() *cli.App {
 		Name:    "coco",
 		Usage:   "keep long AI coding sessions from failing silently",
 		Version: versionName(),
-		Description: "coco watches your agent through its hooks. It can undo what the agent destroys,\n" +
-			"hands the task on when the context fills, and says when the work is stuck.\n\n" +
+		Description: "coco watches your agent through its hooks. It brings back what the agent destroys,\n" +
+			"lets you keep the good part of a run, and hands the task on when the context fills.\n\n" +
 			"Start with `coco install`, or try `coco report` on a session that you already\n" +
 			"have. `coco COMMAND --help` says more of each command, with an example.",
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			job("See how a session is going", statusCommand(), reportCommand(), reviewCommand(), sessionsCommand(), healthCommand(), timelineCommand()),
-			job("Take back what the agent did", historyCommands()...),
-			job("Save the work, and hand the task on", checkpointCommand(), resumeCommand(), recallCommand(), recoverCommand()),
-			job("Check the way of working", slices.Concat(hatchCommands(), ctxCommands(), watchCommands())...),
-			job("Set coco up", installCommand(), doctorCommand(), configCommand(), completionCommand(), uninstallCommand()),
+			job("Start with these", slices.Concat([]*cli.Command{installCommand(), statusCommand()}, historyCommands(), []*cli.Command{reviewCommand(), resumeCommand()})...),
+			job("Look back", reportCommand(), recallCommand(), sessionsCommand()),
+			job("Save the work", checkpointCommand(), recoverCommand()),
+			job("Check how a session is going", slices.Concat([]*cli.Command{healthCommand(), timelineCommand()}, hatchCommands(), ctxCommands(), watchCommands())...),
+			job("Look after coco", doctorCommand(), configCommand(), completionCommand(), uninstallCommand()),
 			job("For agents and git to run", statusLineCommand(), hookCommand()),
 		),
 		// A path may hold a comma.
