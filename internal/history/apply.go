@@ -127,6 +127,8 @@ func (a application) carryOut(p *plan) (*plan, error) {
 			return p, err
 		}
 		p = again
+		p.own.Relinked = true
+		p.done.Advice = append(mended.Advice, p.done.Advice...)
 		p.done.Mended, p.done.Gaps = mended.Mended, append(p.done.Gaps, without(mended.Gaps, p.done.Gaps)...)
 	}
 	if a.ahead != nil && (a.isOwed || p.changesAnything()) {
@@ -148,7 +150,7 @@ func (a application) carryOut(p *plan) (*plan, error) {
 	if err == nil {
 		err = p.trimAnnex()
 	}
-	p.tellOfRewrite(a.author.By, written)
+	p.tellOfRewrite(p.own, written)
 	if gitErr != nil {
 		return p, fmt.Errorf("the files are back, but not all of git's state: %w", gitErr)
 	}

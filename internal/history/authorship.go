@@ -236,6 +236,12 @@ func (l *looking) hasEnded(c *call) bool {
 	return c.Ended || l.at.ends(c) || (l.at.kind == agent.Interrupt && c.Session == l.at.session)
 }
 
+// mayNotHaveRun recognises a call that no hook has ended, and that is not taken to be running.
+func (a *authors) mayNotHaveRun(c *call) bool {
+	isOwnWork := a.at.own != nil && c == a.at.own.call
+	return !isOwnWork && !c.Background && !a.hasEnded(c) && !a.isRunning(c)
+}
+
 func (a *authors) isRunning(c *call) bool {
 	age := a.archive.Clock().Sub(c.Began)
 	switch {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,11 +72,13 @@ func (q *inquiry) isWork(change survey.Change) bool {
 		return false
 	case change.Doubt != "" && !q.isWorthTellingInDoubt(change):
 		return false
+	case kind.Within(filepath.Join(q.names.root(), ".git", "objects"), q.pathOf(change.Path)):
+		return true
 	case IsOutside(name):
 		// Of a repository that was held as plain files, one file stands for git's folder.
 		isGits := strings.Contains(name, "/.git/") && !strings.HasSuffix(name, "/.git/HEAD")
-		return !isGits && !kind.IsLitter(name)
-	case before.Ignored && kind.IsDatabase(name):
+		return !isGits && !kind.IsLitter(name) && !isPassing(name)
+	case before.Base == "" && kind.IsDatabase(name):
 		return !kind.IsForTests(name)
 	case before.Ignored:
 		return !kind.IsBuilt(name) && (q.last == nil || q.last.ClosedAbove(name) != survey.Rebuildable)

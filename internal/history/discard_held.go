@@ -44,11 +44,14 @@ func (q *inquiry) dropMoved(suspects []suspect) []suspect {
 	// Within one command a text may be recast on its way. Over several, only its lines show that it is the same.
 	words := sync.OnceValue(func() bag { return q.gained(wordsOf, q.step.Files) })
 	lines := sync.OnceValue(func() bag { return q.gained(linesOf, q.changesOfTurn()) })
+	copies := sync.OnceValue(q.copiesOfTurn)
 	return slices.DeleteFunc(suspects, func(file suspect) bool {
 		switch {
 		case file.Before.ID != "" && (present[file.Before.ID] || file.After.Staged == file.Before.ID):
 			return true
 		case file.fate != unstaged && q.isMovedAway(file.Change):
+			return true
+		case file.fate != unstaged && slices.ContainsFunc(copies(), func(made madeCopy) bool { return q.isCopiedTo(made, file.Change) }):
 			return true
 		default:
 			return len(suspects) <= maxCompared && (q.isIn(words(), wordsOf, file.Before) || q.isIn(lines(), linesOf, file.Before))
@@ -91,6 +94,8 @@ func (q *inquiry) isAt(version survey.Version, path string) bool {
 		return info.IsDir()
 	case version.ID == "" || version.Size > maxComparedBytes:
 		return info.Size() == version.Size
+	case info.IsDir(), version.Size > 0 && info.Size() != version.Size:
+		return false
 	}
 	there, err := readVersion(path, q.tree.Conventions, nil)
 	return err == nil && there.ID == version.ID
@@ -102,13 +107,20 @@ func (q *inquiry) isIn(gained bag, split func([]byte) bag, version survey.Versio
 	return len(all) > 0 && all.shareIn(gained) >= mostKept && q.added(split, version.Base, version.ID).shareIn(gained) >= mostKept
 }
 
-// changesOfTurn are the step's, and those of its turn just before it, newest first.
-func (q *inquiry) changesOfTurn() []survey.Change {
-	changes := slices.Clone(q.step.Files)
+// stepsOfTurn are the step, and those of its turn just before it, newest first.
+func (q *inquiry) stepsOfTurn() []*Step {
+	steps := []*Step{q.step}
 	for step, err := range q.newestFirst(q.state.Last - maxStepsOfMove) {
 		if err != nil || step.Session != q.step.Session || step.Turn != q.step.Turn {
 			break
 		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func (q *inquiry) changesOfTurn() (changes []survey.Change) {
+	for _, step := range q.stepsOfTurn() {
 		changes = append(changes, step.Files...)
 	}
 	return changes

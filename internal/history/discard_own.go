@@ -163,10 +163,13 @@ func isScratch(name snapshot.Path) bool {
 	return kind.IsScratch(string(name))
 }
 
-// isGenerated recognises a lock file, and code which says that a program wrote it.
+// isGenerated recognises a lock file, a compiled program in the place, and code which says that a program wrote it.
 func (h *History) isGenerated(change survey.Change) bool {
 	const headerBytes = 400
-	content, _ := h.text(change.Before.ID)
+	content := h.startOf(change.Before.ID)
+	if kind.IsProgram(content) {
+		return !IsOutside(string(change.Path))
+	}
 	header := strings.ToLower(string(content[:min(len(content), headerBytes)]))
 	saysSo := strings.Contains(header, "@generated") || (strings.Contains(header, "generated") && strings.Contains(header, "do not edit"))
 	return saysSo || kind.IsLock(string(change.Path))

@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"coco/internal/git"
 	"coco/internal/history/hold"
 	"coco/internal/history/survey"
+	"coco/internal/shell"
 	"coco/internal/snapshot"
 )
 
@@ -129,6 +131,9 @@ func (h *History) named(outcome hold.Outcome, c *call) hold.Outcome {
 func (s sharing) takeInHolds() map[snapshot.Path]*call {
 	holders := map[snapshot.Path]*call{}
 	for _, held := range s.held {
+		if s.mayNotHaveRun(held.call) {
+			held = s.plausiblePart(held)
+		}
 		s.dropExplained(held)
 		places := make(map[snapshot.Path]int, len(s.found.Files))
 		for i, change := range s.found.Files {
@@ -158,6 +163,24 @@ func (s sharing) takeInHolds() map[snapshot.Path]*call {
 		}
 	}
 	return holders
+}
+
+// plausiblePart is what a call that may have been refused would do. The rest of what its hold shows is the person's doing.
+func (s sharing) plausiblePart(held heldChanges) heldChanges {
+	held.Files = slices.DeleteFunc(slices.Clone(held.Files), func(change survey.Change) bool {
+		isWritten := held.call.aims(s.names.path(change.Path), shell.Written)
+		return !isWritten && !s.destroys(change)
+	})
+	if len(held.Files) == 0 {
+		held.Unlisted = slices.DeleteFunc(slices.Clone(held.Unlisted), func(name snapshot.Path) bool { return !wasWrittenSince(s.names.path(name), held.call.Began) })
+	}
+	return held
+}
+
+// wasWrittenSince is also true of what is gone.
+func wasWrittenSince(path string, moment time.Time) bool {
+	info, err := os.Lstat(path)
+	return err != nil || info.ModTime().After(moment.Add(-clockTick))
 }
 
 // dropExplained leaves out the unknown versions of which a hold knows better.

@@ -45,14 +45,19 @@ func (g *holding) take(ctx context.Context) error {
 		last, _ := peek(g.dir) // without one, the store is empty
 		g.blobs.Limit(g.settings.MaxBytes - last.Bytes)
 	}
+	// The note names the hold first, so that a hook which is killed loses only what it had yet to reach.
+	for _, t := range g.targets {
+		g.call.Held = append(g.call.Held, g.names.of(t.Path))
+	}
+	if slices.ContainsFunc(g.call.Targets, endangersMuch) {
+		_ = g.leave(g.call) // the caller leaves it again, and reports a failure
+	}
 	isHeld, err := hold.Take(ctx, g.folder.Path(heldDir+"/"+g.call.key), g.targets, hold.Options{
 		Skips: g.skipper(), Excludes: g.forbids, Room: g.blobs.Room(), MaxFileBytes: g.settings.MaxFileBytes,
 		Includes: func(folder string) bool { return g.currentRules().includes(string(g.names.of(folder)) + "/") },
 	})
-	for _, t := range g.targets {
-		if isHeld {
-			g.call.Held = append(g.call.Held, g.names.of(t.Path))
-		}
+	if !isHeld {
+		g.call.Held = nil
 	}
 	return err
 }
@@ -80,10 +85,8 @@ func (g *holding) consider(t target) {
 
 // isWorthAGlance is false for what programs are handed all the time, and hardly ever change.
 func isWorthAGlance(path string) bool {
-	const systems text.Words = "/usr /bin /sbin /lib /lib64 /opt /nix /System /Library /Applications"
 	home, _ := os.UserHomeDir()
-	parts := snapshot.Parents(filepath.ToSlash(path) + "/")
-	return !kind.Within(path, home) && !kind.IsTemporary(path) && !kind.InToolFolder(filepath.ToSlash(path)) && !systems.HasAny(parts)
+	return !kind.Within(path, home) && !kind.IsTemporary(path) && !kind.InToolFolder(filepath.ToSlash(path)) && !kind.IsInstalled(path)
 }
 
 // addInside adds what the look lacks at or below a name in the place.
@@ -123,7 +126,9 @@ func (g *holding) addUnknown(t target, below string) {
 
 func (g *holding) add(t target, path string) {
 	next := hold.Target{Path: path, Manner: mannerOf(t, g.call), FollowsLinks: t.FollowsLinks}
-	if t.Use == shell.Moved && !t.Packed && t.To != "" && kind.Within(string(t.Path), path) {
+	// What takes the place's own path cannot be moved back, as the place is needed there.
+	takesPlace := kind.Within(string(t.To), g.names.root())
+	if t.Use == shell.Moved && !t.Packed && t.To != "" && kind.Within(string(t.Path), path) && !takesPlace {
 		// Where a look will find it under its new name, the hold must show where it came from.
 		if to := string(t.To) + path[len(t.Path):]; !g.isWatched(to) || isFolderOrLarge(path) {
 			next.To = to
@@ -197,6 +202,9 @@ func isGitsOwnState(name string) bool {
 	const parts text.Words = "objects refs reftable packed-refs logs index HEAD worktrees rebase-merge rebase-apply sequencer coco"
 	below, isInside := strings.CutPrefix(name, ".git/")
 	top, _, _ := strings.Cut(below, "/")
+	if top == "objects" && below != top {
+		return strings.Contains(below, "/tmp_") // with only some objects gone, git still takes the folder for a repository
+	}
 	return isInside && (parts.Has(top) || strings.HasSuffix(below, ".lock") || strings.HasSuffix(below, "_HEAD"))
 }
 

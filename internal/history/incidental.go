@@ -16,8 +16,11 @@ func isIncidental(change survey.Change, step *Step) bool {
 	// What an agent sets out to do counts for more than what happens on the way.
 	isDeliberate := step != nil && step.By != ByPerson && !step.Builds
 	switch {
-	case isCocos(change), IsOutside(name) && isPassing(name):
+	case isCocos(change):
 		return true
+	case IsOutside(name) && isPassing(name):
+		// People do keep work in a temporary folder. Its loss brings no notice, but a plain undo must not pass over it.
+		return !isDeliberate || !change.IsDeletion() || kind.IsLitter(name) || kind.IsCached(name) || session.IsClientNotes(name)
 	case change.Before.LeftOut == survey.Rebuildable, change.After.LeftOut == survey.Rebuildable:
 		return !isDeliberate || !change.IsDeletion() || isCache(name)
 	case change.Before.Base != "" || change.After.Base != "":

@@ -49,7 +49,7 @@ func (h *History) discardNews(step *Step) session.Message {
 	}
 	gaps := h.describeGaps(step)
 	fact = strings.Join(append([]string{fact + "."}, gaps...), " ")
-	news := session.Message{Kind: "discarded", User: fact, Model: fact}
+	news := session.Message{Kind: "discarded", Step: step.ID, User: fact, Model: fact}
 	back, copied := "it back", "a copy"
 	if len(gaps) > 0 {
 		back, copied = "back the rest", "the rest"
@@ -151,12 +151,16 @@ func describeCommits(commits []Commit) string {
 }
 
 // tellOfRewrite lets the live sessions know that the user has changed files under them.
-func (h *History) tellOfRewrite(by Who, names []string) {
+// They need not hear any more of a loss that has been undone.
+func (h *History) tellOfRewrite(own *Step, names []string) {
+	for _, id := range own.Undoes {
+		h.withdrawNewsOf(id)
+	}
 	if len(names) == 0 {
 		return
 	}
 	what := "An undo"
-	if by == ByRestore {
+	if own.By == ByRestore {
 		what = "A restore"
 	}
 	sessions := session.NewStore(h.ws)
@@ -177,5 +181,12 @@ func (h *History) tellOfRewrite(by Who, names []string) {
 			record.NoteRewrite()
 			record.Post(news)
 		})
+	}
+}
+
+func (h *History) withdrawNewsOf(id string) {
+	if step, err := h.step(id); err == nil && step.Discard != nil {
+		// A notice that stays is only late.
+		_ = h.sessions().Update(step.Session, func(record *session.Record) { record.WithdrawNewsOf(id) })
 	}
 }

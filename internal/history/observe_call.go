@@ -38,14 +38,18 @@ func (v *visit) beginCall(tool agent.Call) {
 	stops := []stop{v.lookBefore(looks, v.home, c)}
 	if v.home.settings.Enabled {
 		stops = v.reachOut(looks, stops, c)
-		v.holdFor(ctx, stops)
-		v.prepareShelter(c)
-		stops[0].markStart()
 	}
 	for _, at := range stops {
 		for _, other := range stops {
 			at.call.Places = append(at.call.Places, snapshot.Path(other.ws.Root))
 		}
+	}
+	if v.home.settings.Enabled {
+		v.holdFor(ctx, stops)
+		v.prepareShelter(c)
+		stops[0].markStart()
+	}
+	for _, at := range stops {
 		v.fail(at.leave(at.call))
 		switch {
 		case at.call.Unseen == "" || !at.settings.Enabled || at.call.Unseen == unwritten:
@@ -113,6 +117,9 @@ func (v *visit) reachOut(ctx context.Context, stops []stop, c *call) []stop {
 }
 
 func (v *visit) holdFor(ctx context.Context, stops []stop) {
+	// What there was no time for has yet to be listed, and the state folder to be sheltered.
+	ctx, cancel := shareOf(ctx, 0.9)
+	defer cancel()
 	for _, at := range stops {
 		if !at.settings.Enabled {
 			continue

@@ -113,6 +113,8 @@ type plan struct {
 	edits   []snapshot.Edit
 	scratch string
 	done    Rewritten
+	// outsideFolders are those that it has changed where no look reaches.
+	outsideFolders []survey.FolderChange
 }
 
 func (p *plan) changesAnything() bool {

@@ -66,6 +66,9 @@ func (l *looking) noteLostRepository(step *Step) {
 		return
 	}
 	isReplaced := l.ws.InGit()
+	if isReplaced && step.call != nil {
+		step.Replacement = l.found.Tree.Head
+	}
 	step.Unlinked, step.Staging = was, l.last.Unstaging(l.readIndex)
 	step.DeletedRepository = l.last.Head.Commit != "" && was.Own == was.Common && (isReplaced || !isWholeGitFolder(string(was.Common)))
 }

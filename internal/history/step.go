@@ -110,6 +110,10 @@ type GitChanges struct {
 	Unlinked GitFolders `json:"unlinked,omitzero"`
 	// DeletedRepository is set if the commits went, with git's folder.
 	DeletedRepository bool `json:"deleted_repository,omitempty"`
+	// Replacement is HEAD of the repository that the step left in its place.
+	Replacement git.Head `json:"replacement,omitzero"`
+	// Relinked is set for an undo that brought a repository back.
+	Relinked bool `json:"relinked,omitempty"`
 }
 
 // OperationChange has the names of what had stopped for the user on each side, and git's files for a merge.

@@ -19,6 +19,8 @@ type gitPlan struct {
 	head *git.Head
 	// repository is one that must be brought back before anything else.
 	repository GitFolders
+	// replacement is HEAD of the one that the same call left in its place.
+	replacement git.Head
 	// refs lead from where each should be to where the steps left it.
 	refs map[string]survey.RefChange
 	// stashes are to be on the list again, and made are those that the steps put there.
@@ -34,7 +36,10 @@ func (r reversal) reverseGit(step *Step) {
 	if step.DeletedRepository && !r.canGiveRepositoryBack(step) {
 		r.noteGap("The git repository went with step " + step.ID + ", and the history has no copy of its commits.")
 	} else if r.isRepositoryMissing(step) {
-		g.repository = step.Unlinked
+		g.repository, g.replacement = step.Unlinked, step.Replacement
+	}
+	if step.Relinked {
+		r.done.Advice = append(r.done.Advice, Advice{Fact: "The git repository that step " + step.ID + " put back stays, as undo never deletes one."})
 	}
 	if step.From != step.To {
 		if !g.hasHead {

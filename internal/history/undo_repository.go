@@ -17,6 +17,9 @@ import (
 // recoveredSuffix ends the name of a branch whose own name is taken.
 const recoveredSuffix = "-recovered"
 
+// replacedSuffix ends the name of a branch of a repository that has given way to the one before it.
+const replacedSuffix = "-replaced"
+
 func (h *History) canGiveRepositoryBack(step *Step) bool {
 	return step.Unlinked.Key != "" && copyOf(step.Unlinked.Key).Exists()
 }
@@ -36,6 +39,7 @@ func (p *plan) isRepositoryMissing(step *Step) bool {
 
 // restoreRepository puts the copy of the git folder back. A repository that has been made
 // there since, such as a fresh clone, stays, and gets the commits, branches and stashes.
+// One that the same call made, and that nobody has worked in, gives way.
 func (p *plan) restoreRepository() (err error) {
 	was := p.git.repository
 	held, common, own := copyOf(was.Key), string(was.Common), string(was.Own)
@@ -45,6 +49,9 @@ func (p *plan) restoreRepository() (err error) {
 	isWhole := present.InGit() && isWholeGitFolder(present.CommonDir)
 	if isWhole && hasCommits(present) {
 		p.enter(present)
+		if p.isReplacementUnused() {
+			return p.displaceRepository(held)
+		}
 		return p.joinRepository(held)
 	}
 	if !isReal(common) {
@@ -85,6 +92,43 @@ func (p *plan) describeRepository() string {
 func hasCommits(ws *workspace.Workspace) bool {
 	tips, err := git.Open(ws).Tips()
 	return err != nil || len(tips) > 0
+}
+
+func (p *plan) isReplacementUnused() bool {
+	head, err := p.repo.Head()
+	was := p.git.repository
+	isPlain := string(was.Own) == p.ws.CommonDir && was.Own == was.Common && len(p.ws.WorkTrees()) <= 1
+	// Such a clone would hide the older commits, and the tables of two repositories cannot be joined.
+	isOdd := workspace.Exists(filepath.Join(p.ws.CommonDir, "shallow")) || workspace.Exists(filepath.Join(p.ws.CommonDir, "reftable"))
+	return err == nil && head.Commit != "" && head == p.git.replacement && isPlain && !isOdd && !copyOf(was.Key).IsPartial() && len(p.repo.Stashes()) == 0
+}
+
+// displaceRepository writes the copy over the present git folder, whose own commits stay on branches of other names.
+func (p *plan) displaceRepository(held gitcopy.Copy) error {
+	repo := p.repo.Unwatched()
+	tips, err := repo.Tips()
+	if err != nil {
+		return err
+	}
+	known, err := held.Repo().Having(slices.Collect(maps.Values(tips)))
+	if err != nil {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(tips))
+	if err := repo.RemoveRefs(names); err != nil {
+		return err
+	}
+	err = held.PutBack(p.ws.CommonDir, ".", true)
+	p.done.Mended = append(p.done.Mended, p.describeRepository())
+	for _, name := range names {
+		if strings.HasPrefix(name, git.BranchPrefix) && !slices.Contains(known, tips[name]) {
+			kept := name + replacedSuffix + "-" + git.Short(tips[name])
+			err = errors.Join(err, repo.SetRef(kept, tips[name]))
+			p.done.Advice = append(p.done.Advice, Advice{Fact: "The commits of the repository that had taken its place are on the branch " + shortRef(kept) + "."})
+		}
+	}
+	p.enter(workspace.At(p.ws.Root))
+	return err
 }
 
 func (p *plan) joinRepository(held gitcopy.Copy) error {

@@ -67,6 +67,9 @@ func (p *plan) writeFiles() {
 	p.rewrite(writes)
 	for _, name := range slices.Backward(names) {
 		p.finishFolder(name, was[name])
+		if now := folderMode(p.names.path(snapshot.Path(name))); IsOutside(name) && now != was[name] {
+			p.outsideFolders = append(p.outsideFolders, survey.FolderChange{Path: snapshot.Path(name), Before: was[name], After: now})
+		}
 	}
 	slices.Sort(p.done.Folders)
 	slices.Sort(p.done.Written)
@@ -208,6 +211,7 @@ func (p *plan) noteRewritten(base string, done snapshot.Rewritten) {
 // unwatchedChanges is the part of what the plan has written that a look would miss, or not know the earlier side of.
 func (p *plan) unwatchedChanges(written []string) (outcome hold.Outcome) {
 	isWritten := setOf(written)
+	outcome.Folders = p.outsideFolders
 	for _, edit := range p.edits {
 		before, isRead := p.read[edit.Path]
 		if isRead && isWritten[edit.Path] {

@@ -10,6 +10,8 @@ type Message struct {
 	Model string `json:"model,omitempty"`
 	// Outdated are the files that Model says have changed, which no other notice need repeat.
 	Outdated []string `json:"outdated,omitempty"`
+	// Step is set on one that an undo of that step of the history makes stale.
+	Step string `json:"step,omitempty"`
 	// OfContext is set on one that a compaction makes stale.
 	OfContext bool `json:"of_context,omitempty"`
 }
@@ -27,6 +29,12 @@ func (r *Record) Post(message Message) {
 	if !slices.ContainsFunc(*mail, func(other Message) bool { return other.User == message.User && other.Model == message.Model }) {
 		*mail = Latest(append(*mail, message), maxMail)
 	}
+}
+
+// WithdrawNewsOf drops what is still waiting to be told of a step.
+func (r *Record) WithdrawNewsOf(step string) {
+	mail := mailSection.Of(r)
+	*mail = slices.DeleteFunc(*mail, func(message Message) bool { return message.Step == step })
 }
 
 // TakeMail returns the halves for those who can hear them now, and keeps the rest.

@@ -21,7 +21,11 @@ import (
 	"coco/internal/snapshot"
 )
 
-const listFile = "list"
+const (
+	listFile = "list"
+	// unfinishedFile lists the targets, as entries, until the list is whole. A hook that is killed leaves it.
+	unfinishedFile = "unfinished"
+)
 
 // Manner is how a path is held, which follows from what the call may do to it.
 type Manner int
@@ -79,9 +83,9 @@ func (e entry) hasContentOf(info fs.FileInfo) bool {
 
 func keptFile(dir string, number int) string { return filepath.Join(dir, strconv.Itoa(number)) }
 
-// eachEntry reads a hold's list. One that a kill cut short is good as far as it goes.
-func eachEntry(dir string, visit func(entry) error) error {
-	file, err := os.Open(filepath.Join(dir, listFile))
+// eachEntry reads one of a hold's lists. One that a kill cut short is good as far as it goes.
+func eachEntry(dir, list string, visit func(entry) error) error {
+	file, err := os.Open(filepath.Join(dir, list))
 	if err != nil {
 		return err
 	}

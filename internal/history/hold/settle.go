@@ -40,7 +40,7 @@ type settler struct {
 // the links to what has survived, and the caller deletes the folder.
 func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git.Conventions, isOver bool) (Outcome, error) {
 	s := &settler{ctx: ctx, dir: dir, isOver: isOver, blobs: blobs, conventions: git.Conventions{FileMode: true, Symlinks: true, SHA256: conventions.SHA256}}
-	err := eachEntry(dir, func(was entry) error {
+	err := eachEntry(dir, listFile, func(was entry) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -49,6 +49,7 @@ func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil // the hook was killed before it held anything
 	}
+	_ = eachEntry(dir, unfinishedFile, s.settleUnfinished) // mostly there is none
 	survey.Sort(s.Files)
 	return s.Outcome, err
 }
@@ -69,6 +70,17 @@ func (s *settler) settle(was entry) error {
 	case was.IsLink && s.isOver:
 		// Letting go changes the file's stamp, which the look after the call must see.
 		_ = os.Remove(keptFile(s.dir, was.Number))
+	}
+	return nil
+}
+
+// settleUnfinished names a target of which the list may lack anything.
+func (s *settler) settleUnfinished(was entry) error {
+	now, _ := os.Lstat(string(was.Path)) // nil if it is gone
+	isSettled := slices.ContainsFunc(s.Files, func(change survey.Change) bool { return change.Path == was.Path })
+	isUntouched := !was.Mode.IsDir() && now != nil && was.hasContentOf(now)
+	if !isSettled && !isUntouched && !hasMoved(was) && !slices.Contains(s.Unlisted, was.Path) {
+		s.Unlisted = append(s.Unlisted, was.Path)
 	}
 	return nil
 }
@@ -169,7 +181,7 @@ func (s *settler) after(path string, now fs.FileInfo) (survey.Version, error) {
 
 // Gone lists the outermost held paths that are no longer there, which is quick however much is in them.
 func Gone(dir string, limit int) (paths []string) {
-	_ = eachEntry(dir, func(was entry) error {
+	_ = eachEntry(dir, listFile, func(was entry) error {
 		path := string(was.Path)
 		if len(paths) == limit {
 			return fs.SkipAll

@@ -2,6 +2,7 @@ package hold
 
 import (
 	"bufio"
+	"bytes"
 	"container/heap"
 	"context"
 	"encoding/json"
@@ -26,6 +27,8 @@ const (
 	maxRebuildableFiles, maxRebuildableBytes = 200, 2 << 20
 	// What glances may take in all.
 	maxGlancedFiles, maxGlancedBytes = 300, 32 << 20
+	// Past that, so many more names in a folder are enough to show that it has been emptied.
+	namedPastGlance = 10
 	// A larger file waits for the small ones, and is copied only if a slow disk would be done in time.
 	largeBytes           = 8 << 20
 	copiedBytesPerSecond = 150 << 20
@@ -76,16 +79,35 @@ func Take(ctx context.Context, dir string, targets []Target, options Options) (i
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return false, err
 	}
+	if err := t.noteUnfinished(); err != nil {
+		return false, err
+	}
 	file, err := os.OpenFile(filepath.Join(dir, listFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
-		return false, err
+		return true, err
 	}
 	buffered := bufio.NewWriterSize(file, 64<<10)
 	t.list = json.NewEncoder(buffered)
 	for len(t.waiting) > 0 {
 		t.take(heap.Pop(&t.waiting).(item))
 	}
-	return true, errors.Join(buffered.Flush(), file.Close())
+	if err := errors.Join(buffered.Flush(), file.Close()); err != nil {
+		return true, err
+	}
+	return true, os.Remove(filepath.Join(dir, unfinishedFile))
+}
+
+func (t *taker) noteUnfinished() error {
+	const maxNoted = 100
+	var lines bytes.Buffer
+	for _, next := range t.waiting[:min(len(t.waiting), maxNoted)] {
+		if next.Manner != Glanced {
+			found := entryOf(next.Path, next.info)
+			found.To = snapshot.Path(next.To)
+			_ = json.NewEncoder(&lines).Encode(found) // a buffer takes all
+		}
+	}
+	return os.WriteFile(filepath.Join(t.dir, unfinishedFile), lines.Bytes(), 0o600)
 }
 
 func (t *taker) want(target Target) {
@@ -100,7 +122,7 @@ func (t *taker) want(target Target) {
 	if target.Manner == Copied {
 		t.written = append(t.written, target.Path)
 	}
-	heap.Push(&t.waiting, item{Target: target, info: info, worth: kind.WorthOf(info.Name(), kind.Ordinary), isTarget: true})
+	heap.Push(&t.waiting, item{Target: target, info: info, worth: kind.WorthOf(target.Path, kind.Ordinary), isTarget: true})
 }
 
 // isSystems recognises the folders in which the system shows its own workings.
@@ -182,7 +204,7 @@ func (t *taker) takeInside(folder item, inside []fs.DirEntry) {
 		if err != nil {
 			continue // it has gone meanwhile
 		}
-		next := item{Target: folder.Target, info: info, depth: folder.depth + 1, worth: kind.WorthOf(one.Name(), folder.worth)}
+		next := item{Target: folder.Target, info: info, depth: folder.depth + 1, worth: kind.WorthOf(path, folder.worth)}
 		next.Path = path
 		switch {
 		case info.IsDir():
@@ -200,11 +222,11 @@ func (t *taker) takeInside(folder item, inside []fs.DirEntry) {
 // giveUpOn lists what there is no time to look at, so that its loss can be told.
 func (t *taker) giveUpOn(folder item, rest []fs.DirEntry) {
 	if folder.Manner == Glanced {
-		return
+		rest = rest[:min(len(rest), namedPastGlance)]
 	}
 	for _, one := range rest {
 		if path := filepath.Join(folder.Path, one.Name()); !t.seen[path] && !t.Skips(path) {
-			_ = t.list.Encode(entry{Path: snapshot.Path(path), Mode: one.Type(), Size: -1, LeftOut: NoTime})
+			_ = t.list.Encode(entry{Path: snapshot.Path(path), Mode: one.Type(), Size: -1, LeftOut: NoTime, Glanced: folder.Manner == Glanced})
 		}
 	}
 }

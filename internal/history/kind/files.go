@@ -2,6 +2,7 @@ package kind
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -17,9 +18,12 @@ func IsLog(file string) bool {
 
 // IsLitter recognises what programs leave behind, and nobody writes.
 func IsLitter(file string) bool {
-	const endings text.Words = "orig rej pid sock swp swo pyc pyo o class prof tsbuildinfo ds_store coverage eslintcache"
+	const endings text.Words = "orig rej tmp pid sock swp swo pyc pyo o class prof tsbuildinfo ds_store coverage eslintcache"
 	const names text.Words = "a.out coverage.out cover.out coverage.xml lcov.info junit.xml Thumbs.db"
-	return IsLog(file) || endings.Has(extension(file)) || names.Has(path.Base(file)) || InToolFolder(file)
+	name := path.Base(file)
+	isCoreDump := name != "core." && strings.TrimRight(name, "0123456789") == "core."
+	isSidecar := strings.HasPrefix(name, "._") || text.HasAnySuffix(name, "~", ":Zone.Identifier")
+	return IsLog(file) || endings.Has(extension(file)) || names.Has(name) || isCoreDump || isSidecar || InToolFolder(file)
 }
 
 // IsScratch recognises the names that people and agents give to what they mean to throw away.
@@ -42,9 +46,28 @@ func IsManifest(file string) bool {
 
 // IsBuilt recognises what a compiler or a test runner makes, and makes again.
 func IsBuilt(file string) bool {
-	const endings text.Words = "map a so dylib dll exe jar whl wasm test"
-	const folders text.Words = "dist build target bin obj coverage generated tmp temp cache log logs test-results playwright-report"
-	return IsLitter(file) || endings.Has(extension(file)) || folders.HasAny(strings.Split(path.Dir(file), "/"))
+	const endings text.Words = "map a d so dylib dll exe jar whl wasm test"
+	const folders text.Words = "dist build _build target bin obj coverage generated tmp temp cache log logs test-results playwright-report"
+	switch {
+	case IsLitter(file), endings.Has(extension(file)), strings.Contains(file, "storage/framework/"):
+		return true
+	case isIrreplaceable(file), strings.HasPrefix(file, "bin/") && isSource(file): // people keep their scripts there
+		return false
+	default:
+		return folders.HasAny(strings.Split(path.Dir(file), "/"))
+	}
+}
+
+// isIrreplaceable recognises what no build makes, wherever it lies: notes, artwork, and a model that took days to train.
+func isIrreplaceable(file string) bool {
+	const endings text.Words = "psd ai sketch fig blend xcf ipynb ckpt pt pth safetensors keystore jks"
+	const names text.Words = "notes.md notes.txt todo.md todo.txt"
+	return endings.Has(extension(file)) || names.Has(strings.ToLower(path.Base(file)))
+}
+
+// IsProgram recognises what a linker has made, by its first bytes.
+func IsProgram(start []byte) bool {
+	return text.HasAnyPrefix(string(start), "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00")
 }
 
 // IsResult recognises what a run of tests or a build is there to write.
@@ -81,7 +104,13 @@ func IsDatabase(file string) bool {
 // IsForTests recognises a file that says by its name that tests own it.
 func IsForTests(file string) bool {
 	const marks text.Words = "test tests testing cache coverage"
-	return marks.HasAny(nameParts(path.Base(file)))
+	return marks.HasAny(nameParts(path.Base(file))) || text.ContainsAny("/"+file, "/test/tmp/", "/tests/tmp/")
+}
+
+// IsArchive recognises a file into which others are packed.
+func IsArchive(file string) bool {
+	const endings text.Words = "tar tgz tbz tbz2 txz gz bz2 xz zst zip 7z"
+	return endings.Has(extension(file))
 }
 
 // IsHandWritten guesses whether a file that git ignores is settings, keys, notes or source, which no build makes again.
@@ -106,12 +135,15 @@ const (
 	Replaceable
 )
 
-// WorthOf ranks one name in a folder of some worth.
-func WorthOf(name string, above Worth) Worth {
+// WorthOf ranks an absolute path in a folder of some worth.
+func WorthOf(file string, above Worth) Worth {
 	const keys text.Words = ".ssh .gnupg .aws .kube .password-store Keychains"
 	const documents text.Words = "Documents Desktop Pictures Photos"
 	const replaceable text.Words = "Downloads Library AppData Applications .local .cargo .rustup .nvm .m2 snap"
+	name := filepath.Base(file)
 	switch {
+	case IsInstalled(file):
+		return Replaceable
 	case keys.Has(name), secret.InName(name) && above != Replaceable:
 		return Key
 	case above == Key || above == Replaceable:

@@ -14,11 +14,12 @@ import (
 // alwaysRebuilt are the names that only package managers and tools give to a folder.
 const alwaysRebuilt text.Words = "node_modules bower_components .pnpm-store __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .eggs htmlcov " +
 	".gradle .next .nuxt .svelte-kit .angular .astro .docusaurus .turbo .parcel-cache .vite .cache .ccache .sass-cache .nyc_output " +
-	".dart_tool .zig-cache .stack-work dist-newstyle elm-stuff DerivedData .terraform .npm .direnv"
+	".dart_tool .zig-cache .stack-work dist-newstyle elm-stuff DerivedData .terraform .npm .direnv " +
+	".jekyll-cache .hypothesis .ipynb_checkpoints .expo .nx .serverless .aws-sam cdk.out .pub-cache site-packages"
 
 // buildFolders are names that people use too. Such a folder is a build's only beside one of its project files.
 var buildFolders = [...]struct{ names, beside text.Words }{
-	{"dist build out coverage storybook-static", "package.json"},
+	{"dist build out .output coverage storybook-static", "package.json"},
 	{"dist build", "pyproject.toml setup.py"},
 	{"build", "CMakeLists.txt meson.build build.gradle build.gradle.kts pubspec.yaml"},
 	{"target", "Cargo.toml pom.xml build.sbt project.clj"},
@@ -28,6 +29,10 @@ var buildFolders = [...]struct{ names, beside text.Words }{
 	{"Pods", "Podfile"},
 	{".build", "Package.swift"},
 	{"zig-out", "build.zig"},
+	{"_site", "_config.yml _quarto.yml .eleventy.js eleventy.config.js"},
+	{"site", "mkdocs.yml"},
+	{"public", "hugo.toml hugo.yaml gatsby-config.js gatsby-config.ts"},
+	{"_build", "conf.py"},
 }
 
 // cacheTags are the files by which a folder says that a program can make it again.
@@ -65,12 +70,20 @@ func holdsAny(folder string, namesOrEndings text.Words) bool {
 // InToolFolder reports whether a slash-separated path passes through a folder that only tools make.
 func InToolFolder(path string) bool { return alwaysRebuilt.HasAny(strings.Split(path, "/")) }
 
+// IsCached reports whether an absolute path lies where programs keep what they can fetch or make again.
+func IsCached(path string) bool {
+	const caches text.Words = ".cache Caches .Trash Trash"
+	const packages text.Words = "/.m2/repository/ /go/pkg/ /.cargo/registry/ /.cargo/git/ /.rustup/toolchains/ /.nuget/packages/ /.ivy2/cache/ " +
+		"/.bun/install/ /.yarn/cache/ /.yarn/berry/ /pnpm/store/ /.nvm/versions/ /.cocoapods/repos/"
+	path = filepath.ToSlash(path)
+	return caches.HasAny(strings.Split(path, "/")) || packages.AnyIn(path+"/")
+}
+
 // IsTemporary reports whether an absolute path lies where the system and programs keep
 // what is meant to go: a temporary folder, or a folder of caches. A temporary folder that
 // holds the user's home is where they work.
 func IsTemporary(path string) bool {
-	const caches text.Words = ".cache Caches .Trash Trash"
-	if caches.HasAny(strings.Split(filepath.ToSlash(path), "/")) {
+	if IsCached(path) {
 		return true
 	}
 	home, _ := os.UserHomeDir()
@@ -80,6 +93,17 @@ func IsTemporary(path string) bool {
 		}
 	}
 	return false
+}
+
+// IsInstalled reports whether an absolute path lies among the system's programs, and not in the user's home.
+func IsInstalled(path string) bool {
+	const systems text.Words = "usr bin sbin lib lib64 opt nix System Library Applications"
+	top, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
+	if !systems.Has(top) {
+		return false
+	}
+	home, _ := os.UserHomeDir()
+	return !Within(home, path)
 }
 
 // Within reports whether a clean path is a folder, or lies below it.
