@@ -16,6 +16,9 @@ func placeOf(dir, projectDir string) *workspace.Workspace {
 	if at >= 0 {
 		return trees[at]
 	}
+	if folder := plainInstall(cmp.Or(projectDir, dir), trees); folder != nil {
+		return folder
+	}
 	folders := []string{dir, projectDir}
 	for _, tree := range trees {
 		folders = append(folders, tree.MainRoot) // clients put a repository's worktrees anywhere
@@ -32,6 +35,14 @@ func placeOf(dir, projectDir string) *workspace.Workspace {
 		return outermost
 	}
 	return trees[0]
+}
+
+// plainInstall returns the installed folder around the one that an agent was started in, if that is in no repository.
+func plainInstall(start string, trees []*workspace.Workspace) *workspace.Workspace {
+	if slices.ContainsFunc(trees, func(tree *workspace.Workspace) bool { return tree.Holds(start) }) {
+		return nil
+	}
+	return workspace.InstalledAround(start)
 }
 
 // treesAround lists the work trees that an event may belong to, nearest first.

@@ -62,9 +62,12 @@ func Doctor(ws *workspace.Workspace, now time.Time) []Check {
 	}
 	d.checkCocoAndAgents()
 	d.subject, d.title = "git", "Git hooks"
-	if d.userOnly {
+	switch {
+	case !ws.InGit():
+		d.notef("this folder is in no git repository, so it has no git hooks and no checkpoints")
+	case d.userOnly:
 		d.add(Note, reinstall+" if you want them", "this repository has none of coco's git hooks")
-	} else {
+	default:
 		d.checkGitHooks()
 	}
 	return d.checks
@@ -85,9 +88,7 @@ func (d *doctor) checkCocoAndAgents() {
 		d.checkFolder()
 	}
 	d.checkSettings()
-	if d.ws.InGit() {
-		d.checkHistory()
-	}
+	d.checkHistory()
 	for _, setup := range registry.Setups() {
 		d.subject, d.title = setup.Name, setup.Title
 		d.checkAgent(setup)

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"errors"
 	"time"
 
 	"coco/internal/agent"
@@ -15,16 +14,14 @@ func userFix(setup agent.Setup) string {
 	return "run `coco install --user --agent " + setup.Name + "`"
 }
 
-// DoctorIn is Doctor for any folder. Outside a repository, or if asked to, it checks only the user's install.
+// DoctorIn is Doctor for any folder. In a plain folder with no install of its own, or if asked to, it checks only the user's install.
 func DoctorIn(dir string, userOnly bool, now time.Time) ([]Check, error) {
-	ws, err := workspace.Find(dir)
-	switch {
-	case err == nil && !userOnly:
-		return Doctor(ws, now), nil
-	case errors.Is(err, workspace.ErrNoRepository) && (userOnly || hasUserInstall()):
-		ws = workspace.Plain(dir)
-	case err != nil:
+	ws, err := workspace.ToInstallIn(dir)
+	if err != nil {
 		return nil, err
+	}
+	if !userOnly && (ws.InGit() || ws.Installed() || !hasUserInstall()) {
+		return Doctor(ws, now), nil
 	}
 	d := newDoctor(ws, now)
 	d.userOnly = true
@@ -65,8 +62,8 @@ func (d *doctor) checkUserInstall() {
 	default:
 		d.okf("installed for all your repositories")
 	}
-	if !d.ws.InGit() {
-		d.notef("this folder is in no git repository: the gauge, hatch and the brief work here, and history and checkpoints do not")
+	if !d.ws.InGit() && d.userOnly {
+		d.notef("this folder is in no git repository, so it has no checkpoints")
 	}
 }
 

@@ -26,8 +26,8 @@ func excludePattern(name string) string {
 // unless files of its name are personal.
 func (p *planner) canHide(tree *workspace.Workspace, path string, personal bool) bool {
 	name, inside := tree.Rel(path)
-	if !inside {
-		return false
+	if !inside || !tree.InGit() {
+		return inside
 	}
 	repo := git.Open(tree)
 	if tracked, err := repo.Tracked(name); err != nil || len(tracked) > 0 {

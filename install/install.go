@@ -68,17 +68,22 @@ type planner struct {
 func newPlanner(ws *workspace.Workspace) *planner {
 	p := &planner{ws: ws}
 	p.record = repositoryRecord(&p.draft, ws)
-	p.hidden = hiddenPatterns(p.text(excludeFile(ws)))
+	if ws.InGit() {
+		p.hidden = hiddenPatterns(p.text(excludeFile(ws)))
+	}
 	return p
 }
 
-// Install writes the agents' entries and skills, the git hooks and coco's folder.
+// Install writes the agents' entries and skills, coco's folder, and in a repository the git hooks.
 func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 	if err := checkGitVersion(); err != nil {
 		return Outcome{}, fmt.Errorf("%w; %s", err, upgradeGit)
 	}
 	binary, err := ownBinary()
 	if err != nil {
+		return Outcome{}, err
+	}
+	if err := preparePlain(ws, options.DryRun); err != nil {
 		return Outcome{}, err
 	}
 	p := newPlanner(ws)
@@ -97,7 +102,9 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 		for _, setup := range p.Agents {
 			p.planAgent(tree, setup)
 		}
-		p.planGitHooks(tree)
+		if tree.InGit() {
+			p.planGitHooks(tree)
+		}
 	}
 	for _, setup := range p.Agents {
 		p.planSameCommand(setup)
@@ -110,12 +117,15 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 			p.planCopies(tree, p.Agents)
 		}
 	}
-	p.planExclusions()
+	if ws.InGit() {
+		p.planExclusions()
+	}
 	changes := p.changes()
 	p.describe(changes)
 	p.noteTracked(changes)
 	if len(changes) > 0 {
 		p.noteHistory(config.Load(ws))
+		p.noteCover()
 		p.noteCocoPlus()
 	}
 	saved := p.record.plan(&p.draft, changes)
@@ -134,6 +144,20 @@ func Install(ws *workspace.Workspace, options Options) (Outcome, error) {
 		p.notef("Hooks will keep no state until this is put right: %v", pinErr)
 	}
 	return p.Outcome, err
+}
+
+// preparePlain refuses a folder that is no project, and makes the private place for the record of any other that has no repository.
+func preparePlain(ws *workspace.Workspace, dryRun bool) error {
+	if ws.InGit() {
+		return nil
+	}
+	if home, _ := os.UserHomeDir(); within(ws.Root, resolved(home)) {
+		return fmt.Errorf("%s is your home folder or lies above it; change to a project's folder, or run `coco install --user` for all of them", ws.Root)
+	}
+	if _, err := workspace.StateDir(); err != nil || dryRun {
+		return err
+	}
+	return ws.PinKey()
 }
 
 func (p *planner) planFolder(tree *workspace.Workspace) {

@@ -4,9 +4,11 @@ import (
 	"os"
 
 	"coco/internal/agent"
+	"coco/internal/clock"
 	"coco/internal/cocoplus"
 	"coco/internal/config"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -19,6 +21,28 @@ func (p *planner) noteHistory(settings *config.Settings) {
 	}
 	p.notef("coco keeps an automatic history of your files in %s, for `coco undo`. It is private and is never pushed, "+
 		"but it may hold secrets, such as a .env file. The setting history.enabled = false turns it off.", shown(nil, dir))
+}
+
+// noteCover says in a line what would come back.
+func (p *planner) noteCover() {
+	if !config.Load(p.ws).History.Enabled {
+		p.notef("The history is switched off here, so `coco undo` will have nothing to go by.")
+		return
+	}
+	cover, exceptions, err := history.NewArchive(clock.Now()).ForeseeCover(p.ws, ".")
+	var paths []string
+	for _, exception := range exceptions {
+		paths = append(paths, exception.Path)
+	}
+	switch {
+	case err != nil: // `coco doctor` names the fault
+	case cover.Extent != history.Always:
+		p.notef("The history covers only the files that a command names, since this folder %s.", cover.Reason)
+	case len(paths) > 0:
+		p.notef("The history covers this folder but for %s; `coco history --cover` says why.", text.Paths(paths, 3))
+	default:
+		p.notef("The history covers this folder, ignored files too.")
+	}
 }
 
 // noteCocoPlus names what coco's folder and coco's name set off in CocoPlus.

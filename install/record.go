@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 const recordVersion = 1
 
 // record is what uninstall needs to give back the original bytes. A repository's
-// paths are relative to its common git folder, so that it may move; the user's are absolute.
+// paths are relative to its common git folder, and a plain folder's to coco's, so that it may move; the user's are absolute.
 type record struct {
 	Version int                     `json:"version"`
 	Files   map[string]recordedFile `json:"files"`
@@ -32,7 +33,7 @@ type recordedFile struct {
 }
 
 func repositoryRecord(d *draft, ws *workspace.Workspace) *record {
-	return loadRecord(d, ws.InstallRecord(), ws.CommonDir)
+	return loadRecord(d, ws.InstallRecord(), cmp.Or(ws.CommonDir, ws.Path(workspace.RunDir)))
 }
 
 func loadRecord(d *draft, path, base string) *record {

@@ -10,21 +10,22 @@ import (
 	"slices"
 	"strings"
 
+	"coco/internal/clock"
 	"coco/internal/cocoplus"
 	"coco/internal/git"
+	"coco/internal/history"
 	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/userfile"
 	"coco/internal/workspace"
 )
 
-const keptNote = "Sessions, checkpoints and snapshots are kept. `coco uninstall --purge` deletes them."
-
 // planStoredData deals with what coco made while it ran, and returns the cleanups
 // that do so. Without purge nothing is deleted: the logs, which git would no
 // longer ignore, move into run/, which ignores itself.
 func (p *planner) planStoredData(trees []*workspace.Workspace, purge bool) []func() error {
 	var cleanups []func() error
+	hasKept := workspace.Exists(p.ws.RepositoryDir())
 	for _, tree := range trees {
 		folder, err := tree.Open()
 		if err != nil {
@@ -41,15 +42,61 @@ func (p *planner) planStoredData(trees []*workspace.Workspace, purge bool) []fun
 		}
 		if workspace.Exists(tree.Path(workspace.RunDir)) || len(logs) > 0 {
 			cleanups = append(cleanups, func() error { return moveLogsIntoRun(tree, logs) })
-			p.notef(keptNote)
+			hasKept = true
 		}
 	}
-	if purge {
-		cleanups = append(cleanups, p.planSnapshotPurge(), p.planStatePurge())
-	} else if workspace.Exists(p.ws.RepositoryDir()) {
-		p.notef(keptNote)
+	histories := history.NewArchive(clock.Now()).Belonging(p.ws)
+	if !purge {
+		p.noteKept(hasKept, histories)
+		return cleanups
 	}
-	return cleanups
+	if p.ws.InGit() {
+		p.checkNoneDisplaced(p.ws.DisplacedDir())
+		cleanups = append(cleanups, p.planSnapshotPurge())
+	}
+	return append(cleanups, p.planHistoryPurge(histories), p.planStatePurge())
+}
+
+// noteKept says what an uninstall leaves stored, and where.
+func (p *planner) noteKept(hasSessions bool, histories []*history.History) {
+	state, _ := workspace.StateDir()
+	var kept []string
+	if len(histories) > 0 {
+		kept = append(kept, "The history of your files is kept in "+shown(nil, state)+", and may hold secrets, such as a .env file.")
+	}
+	if hasSessions {
+		kept = append(kept, "Sessions and saved tasks are kept, with your prompts.")
+	}
+	if snapshots, _ := git.Open(p.ws).Run("for-each-ref", "--count=1", "refs/coco/"); snapshots != "" {
+		kept = append(kept, "Checkpoints are kept in git, under refs/coco/.")
+	}
+	if len(kept) > 0 {
+		p.notef("%s `coco uninstall --purge` deletes all that.", strings.Join(kept, " "))
+	}
+}
+
+// planHistoryPurge takes in the histories that lie in other shares of the state folder, such as those of earlier clones at this path.
+func (p *planner) planHistoryPurge(histories []*history.History) func() error {
+	for _, one := range histories {
+		if !within(p.ws.RepositoryDir(), one.Dir()) {
+			p.Changes = append(p.Changes, Change{"removed", shown(p.ws, one.Dir()), "the history of " + shown(nil, one.Root())})
+		}
+	}
+	return func() (err error) {
+		for _, one := range histories {
+			err = errors.Join(err, one.Purge())
+		}
+		return err
+	}
+}
+
+func (p *planner) checkNoneDisplaced(dir string) {
+	p.fail(filepath.WalkDir(dir, func(file string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.IsDir() {
+			return nil
+		}
+		return fmt.Errorf("%s is your own file, which a forced restore moved aside, and may be the only copy; move or delete it, then purge again", shown(p.ws, file))
+	}))
 }
 
 // ownLogs leaves out the logs that CocoPlus also writes to.
@@ -80,12 +127,7 @@ func moveLogsIntoRun(tree *workspace.Workspace, logs []string) error {
 }
 
 func (p *planner) planPurge(tree *workspace.Workspace, logs []string) func() error {
-	p.fail(filepath.WalkDir(tree.Path(workspace.OldDisplacedDir), func(file string, entry fs.DirEntry, _ error) error {
-		if entry == nil || entry.IsDir() {
-			return nil
-		}
-		return fmt.Errorf("%s is your own file, which a forced restore moved aside, and may be the only copy; move or delete it, then purge again", shown(p.ws, file))
-	}))
+	p.checkNoneDisplaced(tree.Path(workspace.OldDisplacedDir))
 	names := slices.Clone(logs)
 	if workspace.Exists(tree.Path(workspace.RunDir)) {
 		names = append(names, workspace.RunDir)

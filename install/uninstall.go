@@ -12,7 +12,7 @@ import (
 
 // UninstallOptions choose what Uninstall does.
 type UninstallOptions struct {
-	Purge  bool // also delete sessions, logs, checkpoints and snapshots
+	Purge  bool // also delete the history, sessions, logs, checkpoints and snapshots
 	DryRun bool
 }
 
@@ -26,11 +26,15 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	}
 	paths = p.withoutUserInstall(paths)
 	// The exclude file goes last: until then it hides files that hold coco's path.
-	exclude := excludeFile(ws)
-	for _, path := range append(slices.DeleteFunc(paths, func(path string) bool { return path == exclude }), exclude) {
+	if exclude := excludeFile(ws); ws.InGit() {
+		paths = append(slices.DeleteFunc(paths, func(path string) bool { return path == exclude }), exclude)
+	}
+	for _, path := range paths {
 		p.planRemoval(path)
 	}
-	p.noteDisplacedHooks()
+	if ws.InGit() {
+		p.noteDisplacedHooks()
+	}
 	changes := p.changes()
 	p.describe(changes)
 	p.noteTracked(changes)
@@ -50,10 +54,14 @@ func Uninstall(ws *workspace.Workspace, options UninstallOptions) (Outcome, erro
 	p.removeEmptiedFolders(changes, trees)
 	for _, tree := range trees {
 		err = errors.Join(err, tree.RecordInstalled(nil))
-		if options.Purge {
+		dirs := []string{filepath.Dir(tree.Path(workspace.CheckpointNote)), tree.Path("")}
+		if tree.InGit() {
+			dirs = append(dirs, tree.GitStateDir())
+		}
+		if tree.InGit() && options.Purge {
 			err = errors.Join(err, os.RemoveAll(tree.GitStateDir()))
 		}
-		for _, dir := range []string{tree.GitStateDir(), filepath.Dir(tree.Path(workspace.CheckpointNote)), tree.Path("")} {
+		for _, dir := range dirs {
 			if options.Purge || len(changes) > 0 {
 				removeIfEmpty(dir)
 			}
@@ -68,7 +76,10 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 	if tree.Root != p.ws.Root && tree.Root != p.ws.MainRoot {
 		return p.hiddenFilesIn(tree)
 	}
-	paths := append(lefthookFiles(tree, "-local"), filepath.Join(tree.CommonDir, binaryPointer))
+	paths := lefthookFiles(tree, "-local")
+	if tree.InGit() {
+		paths = append(paths, filepath.Join(tree.CommonDir, binaryPointer))
+	}
 	for _, setup := range registry.Setups() {
 		for _, name := range setup.Files() {
 			paths = append(paths, tree.Abs(name))
@@ -80,6 +91,16 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 	for i := range paths {
 		paths[i] = resolved(paths[i])
 	}
+	if tree.InGit() {
+		paths = append(paths, p.gitHooksIn(tree)...)
+	}
+	if resolved(tree.Path("")) == tree.Path("") {
+		paths = append(paths, tree.Path(workspace.ConfigFile), tree.Path(workspace.IgnoreFile))
+	}
+	return slices.DeleteFunc(paths, isDir)
+}
+
+func (p *planner) gitHooksIn(tree *workspace.Workspace) (paths []string) {
 	dirs := []string{defaultHooksDir(tree), tree.Abs(".husky")}
 	hooks, err := findHooksFolder(tree)
 	p.fail(err)
@@ -94,10 +115,7 @@ func (p *planner) placesIn(tree *workspace.Workspace) []string {
 			}
 		}
 	}
-	if resolved(tree.Path("")) == tree.Path("") {
-		paths = append(paths, tree.Path(workspace.ConfigFile), tree.Path(workspace.IgnoreFile))
-	}
-	return slices.DeleteFunc(paths, isDir)
+	return paths
 }
 
 func (p *planner) removeEmptiedFolders(changes []*edit, trees []*workspace.Workspace) {

@@ -1,14 +1,13 @@
 package app
 
 import (
-	"fmt"
 	"strings"
 
 	"coco/install"
 	"coco/internal/workspace"
 )
 
-// Install adds coco to this repository, or to all that the user has.
+// Install adds coco to this repository or folder, or to all that the user has.
 func Install(req Request, options install.Options, forUser bool) error {
 	outcome, err := installAsAsked(forUser, options)
 	if err != nil {
@@ -35,9 +34,9 @@ func installAsAsked(forUser bool, options install.Options) (install.Outcome, err
 	if forUser {
 		return install.ForUser(options)
 	}
-	ws, err := workspace.Find(".")
+	ws, err := workspace.ToInstallIn(".")
 	if err != nil {
-		return install.Outcome{}, fmt.Errorf("%w; `coco install --user` needs none", err)
+		return install.Outcome{}, err
 	}
 	return install.Install(ws, options)
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -110,11 +111,11 @@ func folderFor(need folderNeed) (*workspace.Workspace, error) {
 	}
 }
 
-// findFolder returns the work tree, or else a plain folder in which a session has run.
+// findFolder returns the work tree, or else a plain folder that has an install or has had a session.
 func findFolder() (*workspace.Workspace, error) {
 	ws, err := workspace.Find(".")
 	if errors.Is(err, workspace.ErrNoRepository) {
-		plain := session.PlainFolder(".")
+		plain := cmp.Or(workspace.InstalledAround("."), session.PlainFolder("."))
 		if plain != nil {
 			return plain, nil
 		}

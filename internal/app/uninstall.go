@@ -7,7 +7,7 @@ import (
 
 // Uninstall takes coco out of this repository, and with purge deletes what it stored.
 func Uninstall(req Request, purge bool) error {
-	ws, err := workspace.Find(".")
+	ws, err := workspace.ToInstallIn(".")
 	if err != nil {
 		return err
 	}

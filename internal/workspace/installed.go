@@ -24,6 +24,9 @@ func (w *Workspace) installedFilesPath() string {
 
 // RecordInstalled replaces the record with the present content of the named files.
 func (w *Workspace) RecordInstalled(names []string) error {
+	if !w.InGit() {
+		return nil // nothing is uncommitted there
+	}
 	record := installedFiles{Version: 1, Sums: map[string]uint32{}}
 	for _, name := range names {
 		if data, err := os.ReadFile(w.Abs(name)); err == nil {
