@@ -22,6 +22,8 @@ type capture struct {
 	held map[string]heldFile
 	// verdict is all that the guard stopped.
 	verdict []Skipped
+	// private is the part of it that is saved, but not in git.
+	private map[string]bool
 	dirty   map[string]bool
 }
 
@@ -62,6 +64,7 @@ func (c *capture) read(include Include) error {
 		return err
 	}
 	stopped := skippedSet(c.verdict)
+	c.private = privateSet(c.verdict)
 	paths := c.Dirty()
 	for _, path := range paths {
 		c.dirty[path] = true
@@ -152,8 +155,8 @@ func (c *capture) keep(content snapshot.Content) (place, error) {
 		return inGit, refusedName
 	case c.pack == nil:
 		return inGit, nil
-	case content.File.Mode == git.Symlink || content.File.ID == indexed.ID:
-	case conversion >= git.Filtered:
+	case content.File.Mode == git.Symlink || (content.File.ID == indexed.ID && !c.private[path]):
+	case conversion >= git.Filtered || c.private[path]:
 		// A filter may be there to keep this very content out of git, as large or as secret.
 		return inStateFolder, c.site.keepPrivately(content)
 	case conversion == git.Converted && !c.dirty[path] && content.Size <= maxFileBytes:

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 
 	"coco/internal/git"
@@ -52,6 +53,7 @@ func (w *workTree) planCommitWith(verdict []Skipped, include Include) *commitPla
 		}
 	}
 	guarded, taken := skippedSet(plan.skipped), map[string]bool{}
+	maps.Copy(guarded, privateSet(plan.skipped))
 	unguarded := slices.DeleteFunc(sortedKeys(isWork), func(path string) bool { return guarded[path] })
 	plan.theirs = leftTo(w.site.neighboursFiles(include), unguarded)
 	isTheirs := skippedSet(plan.theirs)

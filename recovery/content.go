@@ -13,7 +13,7 @@ import (
 	"coco/internal/snapshot"
 )
 
-// privateContent holds the files that have a clean filter, for all the
+// privateContent holds the files that have a clean filter or a new secret, for all the
 // repository's snapshots. It holds nothing without a state folder.
 func (s Site) privateContent() snapshot.Store {
 	share := s.Workspace.RepositoryDir()
@@ -23,7 +23,7 @@ func (s Site) privateContent() snapshot.Store {
 	return snapshot.Store{Dir: filepath.Join(share, "content"), Durable: true}
 }
 
-const noStateFolder snapshot.LeftOut = "has a filter, and coco's state folder cannot take it"
+const noStateFolder snapshot.LeftOut = "must stay out of git, and coco's state folder cannot take it"
 
 func (s Site) keepPrivately(content snapshot.Content) error {
 	share, err := s.Workspace.Private()

@@ -33,6 +33,8 @@ type Skipped struct {
 	secret bool
 	// stagingOnly is set when the file on the disk is saved, and its staged version is not.
 	stagingOnly bool
+	// private is set when a snapshot holds the file, but in the state folder and not in git.
+	private bool
 }
 
 // Include lists work-tree files, folders or globs that pass the guard regardless.
@@ -72,7 +74,7 @@ type newFile struct {
 	rank int // lower is kept first
 }
 
-// guard decides which of the new files to leave out, before git stores any of them.
+// guard decides which files to leave out, before git stores any of them.
 func (w *workTree) guard(include Include) ([]Skipped, error) {
 	var fresh []git.Change
 	for _, change := range w.Changes {
@@ -80,7 +82,10 @@ func (w *workTree) guard(include Include) ([]Skipped, error) {
 			fresh = append(fresh, change)
 		}
 	}
-	skipped, err := w.screenStaged(include, w.screen(pathsOf(fresh)))
+	skipped, err := w.screenTracked(include)
+	if err == nil {
+		skipped, err = w.screenStaged(include, append(skipped, w.screen(pathsOf(fresh))...))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +178,18 @@ func sortedSkips(skipped []Skipped) []Skipped {
 func skippedSet(skipped []Skipped) map[string]bool {
 	set := make(map[string]bool, len(skipped))
 	for _, skip := range skipped {
-		if !skip.stagingOnly {
+		if !skip.stagingOnly && !skip.private {
+			set[skip.Path] = true
+		}
+	}
+	return set
+}
+
+// privateSet holds the paths whose files are kept, but not in git.
+func privateSet(skipped []Skipped) map[string]bool {
+	set := map[string]bool{}
+	for _, skip := range skipped {
+		if skip.private {
 			set[skip.Path] = true
 		}
 	}

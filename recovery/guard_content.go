@@ -1,10 +1,8 @@
 package recovery
 
 import (
-	"bytes"
 	"io"
 	"slices"
-	"strings"
 
 	"coco/internal/git"
 	"coco/internal/secret"
@@ -38,44 +36,46 @@ func (w *workTree) screenStaged(include Include, skipped []Skipped) ([]Skipped, 
 			suspects = append(suspects, change)
 		}
 	}
-	inIndex, err := w.site.secretsIn(suspects, func(change git.Change) string { return change.InIndex[0].ID })
-	if err != nil {
-		return nil, err
+	ids := make([]string, len(suspects))
+	for i, change := range suspects {
+		ids[i] = change.InIndex[0].ID
 	}
-	suspects = slices.DeleteFunc(suspects, func(change git.Change) bool { return inIndex[change.Path] == "" })
-	inHead, _ := w.site.secretsIn(suspects, func(change git.Change) string { return change.InHead.ID }) // a partial clone may lack some
-	for _, change := range suspects {
-		if inHead[change.Path] == "" {
-			stop(change.Path, "has a staged version that "+inIndex[change.Path])
+	err := w.site.git().EachBlob(ids, func(i int, blob io.Reader) error {
+		content, err := io.ReadAll(io.LimitReader(blob, maxNewBytes))
+		if err != nil {
+			return err
 		}
-	}
-	return skipped, nil
-}
-
-// secretsIn reads one blob of each change, and returns what secretIn says of it.
-func (s Site) secretsIn(changes []git.Change, blobOf func(git.Change) string) (map[string]string, error) {
-	var paths, ids []string
-	for _, change := range changes {
-		if id := blobOf(change); id != "" {
-			paths, ids = append(paths, change.Path), append(ids, id)
+		kind, err := w.site.addedSecret(suspects[i], content)
+		if kind != "" {
+			stop(suspects[i].Path, "has a staged version that seems to hold "+kind)
 		}
-	}
-	reasons := map[string]string{}
-	return reasons, s.git().EachBlob(ids, func(i int, blob io.Reader) error {
-		content, err := io.ReadAll(io.LimitReader(blob, maxFileBytes))
-		reasons[paths[i]] = secretIn(content)
 		return err
 	})
+	return skipped, err
+}
+
+// addedSecret names the kind of a secret that some content has, and no committed version of a file does. Mostly it is "".
+func (s Site) addedSecret(file git.Change, content []byte) (kind string, err error) {
+	if secret.InContent(string(content)) == "" {
+		return "", nil
+	}
+	ids := []string{file.InHead.ID}
+	for _, side := range file.InIndex[1:] {
+		ids = append(ids, side.ID)
+	}
+	var committed []byte // a partial clone may lack some
+	err = s.git().EachBlob(slices.DeleteFunc(ids, func(id string) bool { return id == "" }), func(_ int, blob io.Reader) error {
+		version, err := io.ReadAll(io.LimitReader(blob, maxNewBytes))
+		committed = append(committed, version...)
+		return err
+	})
+	kind, _ = secret.Added(committed, content)
+	return kind, err
 }
 
 func secretIn(content []byte) (reason string) {
-	kind := secret.InContent(string(content))
-	if kind == "" && bytes.Count(content, []byte{0}) > len(content)/3 {
-		// Tokens are ASCII, which in UTF-16 only has zeros between.
-		kind = secret.InContent(strings.ReplaceAll(string(content), "\x00", ""))
+	if kind := secret.InContent(string(content)); kind != "" {
+		return "seems to hold " + kind
 	}
-	if kind == "" {
-		return ""
-	}
-	return "seems to hold " + kind
+	return ""
 }

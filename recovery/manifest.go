@@ -146,6 +146,8 @@ func writeDetails(st *state) string {
 		key := "Skipped"
 		if skip.stagingOnly {
 			key = "Skipped-Staging"
+		} else if skip.private {
+			key = "Private"
 		}
 		w.add(key, skip.Path, skip.Reason)
 	}
@@ -165,8 +167,8 @@ func readDetails(details string) *state {
 			st.held[path] = heldFile{File: snapshot.File{Perm: parsePerm(values[1])}}
 		case "Withheld":
 			st.withheld[path] = true
-		case "Skipped", "Skipped-Staging":
-			st.skipped = append(st.skipped, Skipped{Path: path, Reason: values[1], stagingOnly: key != "Skipped"})
+		case "Skipped", "Skipped-Staging", "Private":
+			st.skipped = append(st.skipped, Skipped{Path: path, Reason: values[1], stagingOnly: key == "Skipped-Staging", private: key == "Private"})
 		case "Intent":
 			staging.Intent = git.Mode(values[1])
 		case "Conflict", "Staged":

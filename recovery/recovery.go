@@ -26,10 +26,17 @@ type Site struct {
 	Now       time.Time
 	// Context ends any git and any reading of files that is still under way. It may be nil.
 	Context context.Context
+
+	// quarantine has the objects of a task file that the repository has not taken in yet.
+	quarantine string
 }
 
 func (s Site) git() git.Repo {
-	return git.Open(s.Workspace).WithContext(cmp.Or(s.Context, context.Background()))
+	repo := git.Open(s.Workspace).WithContext(cmp.Or(s.Context, context.Background()))
+	if s.quarantine != "" {
+		return repo.Borrowing(s.quarantine)
+	}
+	return repo
 }
 
 func (s Site) archive() *history.Archive { return history.NewArchive(s.Now) }

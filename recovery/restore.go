@@ -3,6 +3,7 @@ package recovery
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"coco/internal/git"
 	"coco/internal/history"
@@ -51,7 +52,7 @@ func (s Site) Restore(options RestoreOptions) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved.Skipped = target.skipped
+	saved.Skipped = slices.DeleteFunc(slices.Clone(target.skipped), func(skip Skipped) bool { return skip.private })
 	restored := &Restored{Snapshot: saved}
 	if options.DryRun {
 		return restored, s.restore(restored, target, options)

@@ -109,7 +109,7 @@ func (c *capture) save(kind Kind, note string) (*Snapshot, error) {
 func (c *capture) storeCleaned() {
 	var paths []string
 	for path, file := range c.held {
-		if file.place != inStateFolder || !file.changed || c.conversions[path] == git.InLFS {
+		if file.place != inStateFolder || !file.changed || c.conversions[path] == git.InLFS || c.private[path] {
 			continue
 		}
 		if info := c.Lstat(path); info != nil && info.Mode().IsRegular() && info.Size() <= maxFileBytes {

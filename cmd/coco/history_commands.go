@@ -112,6 +112,7 @@ func historyRestoreCommand() *cli.Command {
 			&cli.IntFlag{Name: "before-turn", Usage: "in place of an id: the files that the session has changed, as before its turn `N`", DefaultText: "none"},
 			&cli.IntFlag{Name: "before-call", Usage: "the same, as before its call `N`", DefaultText: "none"},
 			&cli.StringFlag{Name: "to", Usage: "write the files into `DIR`, and leave the work tree alone"},
+			&cli.StringFlag{Name: "from", Usage: "in place of an id: take in the work and the task that another machine wrote to `FILE`", TakesFile: true},
 			switchFlag("exact", "match checkpoint ID, or the latest: also restore the staging, and delete newer files"),
 		}, snapshotFlags(), []cli.Flag{dryRunFlag(), sessionFlag(), jsonFlag()}),
 		Action: runHistoryRestore,
@@ -119,6 +120,9 @@ func historyRestoreCommand() *cli.Command {
 }
 
 func runHistoryRestore(c *cli.Context) error {
+	if c.IsSet("from") {
+		return runMode(c, "from", runReceive, 0, "force", "dry-run")
+	}
 	for _, mode := range []string{"exact", "lost"} {
 		if c.Bool(mode) {
 			return runMode(c, mode, runRestore, 1, "force", "include", "dry-run", "session")
@@ -145,4 +149,11 @@ func runHistoryRestore(c *cli.Context) error {
 		Before: c.Bool("before"), To: c.String("to"),
 		BySession: bySession, BeforeTurn: c.Int("before-turn"), BeforeCall: c.Int("before-call"),
 	})
+}
+
+func runReceive(c *cli.Context) error {
+	if c.String("from") == "" {
+		return app.Usagef("--from is empty; name the file that `coco checkpoint --to FILE` wrote")
+	}
+	return app.Receive(request(c), c.String("from"), c.Bool("force"))
 }

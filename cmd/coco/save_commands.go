@@ -21,7 +21,8 @@ func checkpointCommand() *cli.Command {
 			"brief for the next context. HEAD, the index and your files stay as they are.\n" +
 			"`coco history` lists the checkpoints, and `coco restore ID` brings one back.\n\n" +
 			"Example: coco checkpoint \"parser done, tests next\"",
-		Flags:  append(saveFlags(), &cli.StringFlag{Name: "task", Usage: "correct the task to `TEXT`"}, switchFlag("full", "also show the watch summary")),
+		Flags: append(saveFlags(), &cli.StringFlag{Name: "task", Usage: "correct the task to `TEXT`"}, switchFlag("full", "also show the watch summary"),
+			&cli.StringFlag{Name: "to", Usage: "also write it to `FILE`, with the unpushed commits, for another machine", TakesFile: true}),
 		Before: argumentsAsNote,
 		Action: runCheckpoint,
 	}
@@ -31,7 +32,10 @@ func runCheckpoint(c *cli.Context) error {
 	if c.IsSet("task") && text.Line(c.String("task")) == "" {
 		return app.Usagef("--task is empty; say what the work is, or leave the flag out")
 	}
-	return app.Checkpoint(request(c), saveOptions(c), c.Bool("full"))
+	if c.IsSet("to") && c.String("to") == "" {
+		return app.Usagef("--to is empty; name the file to write")
+	}
+	return app.Checkpoint(request(c), saveOptions(c), app.CheckpointOptions{Full: c.Bool("full"), To: c.String("to")})
 }
 
 func commitCommand() *cli.Command {

@@ -6,8 +6,19 @@ import (
 	"coco/recovery"
 )
 
-// Checkpoint saves the uncommitted files and the task. With full it also shows the watch summary.
-func Checkpoint(req Request, options recovery.Options, full bool) error {
+// CheckpointOptions are the flags that only `coco checkpoint` has.
+type CheckpointOptions struct {
+	Full bool   // also shows the watch summary
+	To   string // the task file to write, or ""
+}
+
+// Checkpoint saves the uncommitted files and the task.
+func Checkpoint(req Request, options recovery.Options, own CheckpointOptions) error {
+	if own.To != "" {
+		if err := recovery.CheckDestination(own.To); err != nil {
+			return err
+		}
+	}
 	s, err := open(req, needs{folder: inRepository, rescue: true})
 	if err != nil {
 		return err
@@ -17,6 +28,10 @@ func Checkpoint(req Request, options recovery.Options, full bool) error {
 		return err
 	}
 	checkpoint, err := s.site().Checkpoint(options)
+	var sent *recovery.Sent
+	if err == nil && own.To != "" {
+		sent, err = send(s, checkpoint, own.To, options.Include)
+	}
 	switch {
 	case checkpoint == nil:
 		return err
@@ -24,7 +39,8 @@ func Checkpoint(req Request, options recovery.Options, full bool) error {
 		return cmp.Or(req.Out.JSON(struct {
 			Session *string `json:"session"`
 			*checkpointJSON
-		}{s.sessionID(), newCheckpointJSON(checkpoint)}), err)
+			File *sentJSON `json:"file"`
+		}{s.sessionID(), newCheckpointJSON(checkpoint), newSentJSON(sent, own.To)}), err)
 	}
 	req.Out.Field("Session", "%s", s.sessionLine())
 	printInterrupted(req.Out, s.site())
@@ -32,7 +48,10 @@ func Checkpoint(req Request, options recovery.Options, full bool) error {
 	printSkipped(req.Out, checkpoint.Skipped)
 	printHomeNote(s)
 	printLoss(req.Out, checkpoint.Loss)
-	if full && !s.byAgent {
+	if sent != nil {
+		printSent(req.Out, sent, own.To)
+	}
+	if own.Full && !s.byAgent {
 		req.Out.Say("")
 		printWatchSummary(s)
 	}

@@ -29,7 +29,7 @@ func included(s *subject, paths []string) (recovery.Include, error) {
 		if err != nil || !inside {
 			return nil, Usagef("--include %s is outside this repository; name a file in it", path)
 		}
-		if _, err := os.Lstat(absolute); err != nil && !strings.ContainsAny(path, "*?[{") {
+		if _, err := os.Lstat(absolute); err != nil && !strings.ContainsAny(path, "*?[{") && !s.site().WasCommitted(name) {
 			return nil, fmt.Errorf("--include %s: there is no such file; check the name", path)
 		}
 		include = append(include, name)

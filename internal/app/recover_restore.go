@@ -126,12 +126,7 @@ func printRestored(s *subject, restored *recovery.Restored, options recovery.Res
 	}
 	s.out.Say("%s snapshot %s, made %s on %s.", verb, screen.Bold(saved.ID), text.Ago(saved.Time, s.now), placeOf(saved))
 	printRewritten(s.out, restored.Rewritten, options.DryRun)
-	if restored.Displaced != "" {
-		s.out.Say("  What was in the way is now in %s.", restored.Displaced)
-	} else if len(restored.InTheWay) > 0 {
-		s.out.Say("  Would move aside:")
-		printFiles(s.out, restored.InTheWay)
-	}
+	printDisplaced(s.out, restored)
 	if restored.Unfinished != "" {
 		s.out.Say("  %s", screen.Caution("It was taken during a "+restored.Unfinished+", which restoring does not start again."))
 	}
@@ -141,6 +136,15 @@ func printRestored(s *subject, restored *recovery.Restored, options recovery.Res
 	printNeverHeld(s.out, saved)
 	if restored.Before != nil {
 		s.out.Say("  %s reverses this; snapshot %s holds the state before.", screen.Inline(recovery.UndoCommand(restored.Step)), restored.Before.ID)
+	}
+}
+
+func printDisplaced(out *screen.Screen, restored *recovery.Restored) {
+	if restored.Displaced != "" {
+		out.Say("  What was in the way is now in %s.", restored.Displaced)
+	} else if len(restored.InTheWay) > 0 {
+		out.Say("  Would move aside:")
+		printFiles(out, restored.InTheWay)
 	}
 }
 

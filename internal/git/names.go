@@ -7,13 +7,18 @@ import "strings"
 // .gitmodules that is a symlink.
 func RefusesName(path string, isSymlink bool) bool {
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '\\' }) {
-		name, _, _ = strings.Cut(name, ":") // what follows names a stream, on NTFS
-		name = strings.ToLower(strings.TrimRight(strings.Map(dropInvisible, name), ". "))
+		name = FoldName(name)
 		if name == ".git" || name == "git~1" || (isSymlink && (name == ".gitmodules" || strings.HasPrefix(name, "gitmod~"))) {
 			return true
 		}
 	}
 	return false
+}
+
+// FoldName gives one spelling to all that some file system takes for the same name.
+func FoldName(name string) string {
+	name, _, _ = strings.Cut(name, ":") // what follows names a stream, on NTFS
+	return strings.ToLower(strings.ToUpper(strings.TrimRight(strings.Map(dropInvisible, name), ". ")))
 }
 
 // dropInvisible removes the characters that HFS+ passes over in a name.
