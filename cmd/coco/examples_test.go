@@ -8,12 +8,15 @@ import (
 
 // TestSetUpPagesShowWhatCocoPrints runs each `$` line of their examples in a scratch repository.
 func TestSetUpPagesShowWhatCocoPrints(t *testing.T) {
-	for _, page := range []string{"install.md", "agents.md", "other-tools.md"} {
+	for _, page := range []string{"install.md", "agents.md", "other-tools.md", "recovery.md", "moving.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			tree := newTestTree(t, t.TempDir())
 			tree.must("git", "remote", "add", "origin", "https://github.com/acme/shop")
-			if page == "other-tools.md" {
+			if page == "moving.md" {
+				tree.git("commit", "-q", "--allow-empty", "-m", "Start")
+			}
+			if page == "other-tools.md" || page == "moving.md" {
 				tree.hook(tree.payload("UserPromptSubmit", `"prompt":"Rename the parser"`))
 			}
 			examples := strings.Split(readPage(t, filepath.Join(docsFolder, page)), "```console")[1:]
