@@ -1,4 +1,4 @@
-// Package disktest lets a test ask for what not every system's disk has.
+// Package disktest gives tests a scratch home, files and repositories, and what not every system's disk has.
 package disktest
 
 import (

@@ -59,6 +59,8 @@ type call struct {
 
 	key   string
 	shell shell.Command
+	// isHalfRead is set if time ran out before all its targets were found.
+	isHalfRead bool
 	// ran is when it really began, after any wait for permission; zero if unknown.
 	ran time.Time
 }

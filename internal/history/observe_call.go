@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -49,6 +50,9 @@ func (v *visit) beginCall(tool agent.Call) {
 		v.prepareShelter(c)
 		stops[0].markStart()
 	}
+	if c.isHalfRead && c.isKnownToDestroy() {
+		stops[0].call.Unseen = cmp.Or(stops[0].call.Unseen, "finding what the command names took longer than a hook may")
+	}
 	for _, at := range stops {
 		v.fail(at.leave(at.call))
 		switch {
@@ -69,6 +73,7 @@ func (v *visit) readIntent(tool agent.Call) *call {
 	ctx, cancel := shareOf(v.deadline.Context(), 0.3)
 	defer cancel()
 	c.intent = intentOf(ctx, tool, string(c.Dir))
+	c.isHalfRead = ctx.Err() != nil
 	c.Dir = snapshot.Path(workspace.Plain(string(c.Dir)).Root)
 	return c
 }

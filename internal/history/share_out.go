@@ -182,7 +182,7 @@ func (s sharing) noteBlindSpots(step *Step) {
 	c := step.call
 	c.Stirred = c.Stirred || s.found.Stirred || s.last == nil
 	hasEnded := c.Ended || s.at.ends(c)
-	if !step.isEmpty() || (hasEnded && c.Stirred) {
+	if !step.isEmpty() || (hasEnded && (c.Stirred || c.isKnownToDestroy())) {
 		step.Unseen = c.Unseen
 	}
 	isUnforeseen := func(change survey.Change) bool {

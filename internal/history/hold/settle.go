@@ -181,15 +181,19 @@ func (s *settler) after(path string, now fs.FileInfo) (survey.Version, error) {
 
 // Gone lists the outermost held paths that are no longer there, which is quick however much is in them.
 func Gone(dir string, limit int) (paths []string) {
+	var passed []string // all below these has gone, or has moved
 	_ = eachEntry(dir, listFile, func(was entry) error {
 		path := string(was.Path)
 		if len(paths) == limit {
 			return fs.SkipAll
 		}
-		if slices.ContainsFunc(paths, func(above string) bool { return kind.Within(above, path) }) || was.LeftOut == survey.Rebuildable {
+		if slices.ContainsFunc(passed, func(above string) bool { return kind.Within(above, path) }) || was.LeftOut == survey.Rebuildable {
 			return nil
 		}
-		if _, err := os.Lstat(path); err != nil && !hasMoved(was) {
+		if _, err := os.Lstat(path); err == nil {
+			return nil
+		}
+		if passed = append(passed, path); !hasMoved(was) {
 			paths = append(paths, path)
 		}
 		return nil
