@@ -3,8 +3,10 @@
 package main
 
 import (
+	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -23,7 +25,12 @@ type place struct {
 	name   string
 }
 
-func fold(name string) string { return norm.NFC.String(cases.Fold().String(norm.NFD.String(name))) }
+func fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name) // the same, and much quicker
+	}
+	return norm.NFC.String(cases.Fold().String(norm.NFD.String(name)))
+}
 
 func (d *disk) spell(folder uint64, name string) { d.spellings.Store(place{folder, fold(name)}, name) }
 
