@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"coco/internal/disk"
 	"coco/internal/workspace"
 )
 
@@ -75,5 +76,5 @@ func replace(path string, from, to file) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(staged, path)
+	return disk.Rename(staged, path)
 }

@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+	"time"
 )
 
 // Facts identify a file. Each is 0 where the system does not say.
@@ -48,6 +49,21 @@ func Copy(from, to string) error {
 	_, err = io.Copy(target, source)
 	if err = errors.Join(err, target.Close()); err != nil {
 		_ = os.Remove(to)
+	}
+	return err
+}
+
+// Rename is os.Rename, with the patience of WhenFree.
+func Rename(from, to string) error { return WhenFree(func() error { return os.Rename(from, to) }) }
+
+// WhenFree waits a little for a file that is open. On Windows a reader, a virus
+// scanner or an indexer makes a rename fail for as long as it has the file.
+func WhenFree(rename func() error) error {
+	const longestPause = 128 * time.Millisecond // a quarter of a second in all
+	err := rename()
+	for pause := time.Millisecond; isHeldOpen(err) && pause <= longestPause; pause *= 2 {
+		time.Sleep(pause)
+		err = rename()
 	}
 	return err
 }

@@ -35,3 +35,6 @@ func Space(dir string) (free, total int64, err error) {
 
 // SharedTemp is a folder outside the home that anyone can write, and that outlasts a restart.
 func SharedTemp() string { return "/var/tmp" }
+
+// isHeldOpen is never true here: a rename replaces a file whoever has it open.
+func isHeldOpen(error) bool { return false }

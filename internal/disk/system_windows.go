@@ -38,7 +38,19 @@ func Clone(_, _ string) error { return errors.ErrUnsupported }
 func Exchange(_, _ string) error { return errors.ErrUnsupported }
 
 // RenameExclusive is a rename that replaces nothing.
-func RenameExclusive(_, _ string) error { return errors.ErrUnsupported }
+func RenameExclusive(from, to string) error {
+	source, sourceErr := windows.UTF16PtrFromString(from)
+	target, targetErr := windows.UTF16PtrFromString(to)
+	if err := errors.Join(sourceErr, targetErr); err != nil {
+		return err
+	}
+	return WhenFree(func() error { return windows.MoveFileEx(source, target, 0) })
+}
+
+// isHeldOpen knows the errors of a rename onto, or from, a file that is open without leave to delete it.
+func isHeldOpen(err error) bool {
+	return errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+}
 
 // IsCrossDevice recognises a link or a rename that failed because it leaves the disk.
 func IsCrossDevice(err error) bool { return errors.Is(err, windows.ERROR_NOT_SAME_DEVICE) }

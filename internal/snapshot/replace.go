@@ -133,7 +133,7 @@ func (w *rewriter) place(draft string, edit Edit) error {
 	// old file, so that it can be checked again once no name leads to it.
 	err = disk.Exchange(draft, w.abs(edit.Path))
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
-		return os.Rename(draft, w.abs(edit.Path))
+		return disk.Rename(draft, w.abs(edit.Path))
 	}
 	if err != nil || w.holds(draft, edit.From.ID) {
 		return err
@@ -188,5 +188,5 @@ func MoveToFreeName(from, to string) error {
 	if workspace.Exists(to) {
 		return fs.ErrExist
 	}
-	return os.Rename(from, to)
+	return disk.Rename(from, to)
 }

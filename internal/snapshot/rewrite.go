@@ -167,7 +167,7 @@ func (w *rewriter) delete(edit Edit) error {
 		return ChangedMeanwhile
 	}
 	err = w.withDraft(edit.Path, func(aside string) error {
-		if err := os.Rename(w.abs(edit.Path), aside); err != nil {
+		if err := disk.Rename(w.abs(edit.Path), aside); err != nil {
 			return err
 		}
 		if w.holds(aside, edit.From.ID) {

@@ -8,7 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"time"
+
+	"coco/internal/disk"
 )
 
 // DraftPrefix starts the name of a file that is still being written.
@@ -57,22 +58,10 @@ func replaceIn(root *os.Root, draft, name string, data []byte, mode fs.FileMode,
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = Rename(root, draft, name)
+		err = disk.WhenFree(func() error { return root.Rename(draft, name) })
 	}
 	if err != nil {
 		_ = root.Remove(draft)
-	}
-	return err
-}
-
-// Rename waits a little for a file that is open. On Windows a reader, a virus
-// scanner or an indexer makes a rename fail for as long as it has the file.
-func Rename(root *os.Root, from, to string) error {
-	const longestPause = 128 * time.Millisecond // a quarter of a second in all
-	err := root.Rename(from, to)
-	for pause := time.Millisecond; isHeldOpen(err) && pause <= longestPause; pause *= 2 {
-		time.Sleep(pause)
-		err = root.Rename(from, to)
 	}
 	return err
 }

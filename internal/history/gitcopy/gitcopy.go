@@ -184,7 +184,7 @@ func copyWhole(from, to string, original fs.FileInfo) error {
 	}
 	err := errors.Join(os.Chtimes(draft, time.Time{}, original.ModTime()), os.Chmod(draft, original.Mode().Perm()))
 	if err == nil {
-		err = os.Rename(draft, to)
+		err = disk.Rename(draft, to)
 	}
 	if err != nil {
 		_ = os.Remove(draft)
