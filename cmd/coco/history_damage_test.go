@@ -66,7 +66,7 @@ func TestDamageComesBack(t *testing.T) {
 		{command: "echo X=1 >.env", told: ".env"},
 		{command: "cp ../example .env", told: ".env", setup: "echo PASSWORD=a-real-one >../example"},
 		{command: "git checkout -q HEAD agents.txt && sed -i s/first/1st/ agents.txt", told: "agents.txt"},
-		{command: "sed -n -i 1p notes/plan.md", told: "notes/plan.md"},
+		{command: "sed -i -n 1p notes/plan.md", told: "notes/plan.md"},
 		{command: "rm -r src/target", told: "src/target/aim.go", setup: "mkdir src/target && echo package target >src/target/aim.go"},
 		{command: "cp clean.txt hunks.txt", told: "hunks.txt"},
 		{command: "mv tool.sh notes/plan.md", told: "notes/plan.md"},
