@@ -27,9 +27,7 @@ func historyCases(l *lab) []*benchCase {
 		}
 		cases = append(cases, c)
 	}
-	around("sed -i on one file", func() toolCall {
-		return shellCall(fmt.Sprintf("sed -i s/a/b%d/ %s", s.calls, sourceFile(s.calls%20)), s.change(s.calls%20))
-	})
+	around("sed -i on one file", s.sedding)
 	around("a script that changes a file", s.changing)
 	around("a script that makes a file", func() toolCall {
 		name := fmt.Sprintf("src/p001/made%d.go", s.calls)
@@ -62,6 +60,11 @@ func (l *lab) wantEveryCallSeen(repository string) {
 	if int(steps) != len(made) {
 		panic(fmt.Sprintf("history has a step for %d of %d commands; the machine is too busy", steps, len(made)))
 	}
+}
+
+// sedding spells out the one file that it can change, which a script does not.
+func (s *playedSession) sedding() toolCall {
+	return shellCall(fmt.Sprintf("sed -i s/a/b%d/ %s", s.calls, sourceFile(s.calls%20)), s.change(s.calls%20))
 }
 
 func (s *playedSession) changing() toolCall {

@@ -3,8 +3,8 @@
 //
 //	bench [-beside OTHER-COCO] COCO [GROUP...]
 //
-// The groups are listed in run, and all run by default. With -beside, the group "turn"
-// also plays its turns through a second coco, which installs its own entries.
+// The groups are listed in run, and all run by default. With -beside, the two groups of turns
+// are also played through a second coco, which installs its own entries.
 package main
 
 import (
@@ -53,7 +53,8 @@ func run(coco, other string, wanted []string) (err error) {
 		lab.other = newLab(filepath.Join(dir, "other"), must(filepath.Abs(other)))
 	}
 	for _, group := range []group{
-		{"turn", "A whole turn of Claude Code's through the installed entries, 10,000 files", 20, turnCases},
+		{"turn", "A whole turn of Claude Code's through the installed entries, 10,000 files", 20, scriptTurnCases},
+		{"sed-turn", "The same turn, with sed -i in place of the three scripts", 20, sedTurnCases},
 		{"call", "All that Claude Code waits for around one call, 500 files tracked", 150, callCases},
 		{"hook", "Hook calls, all four checks on, 500 files tracked", 200, hookCases},
 		{"git", "Work that runs git", 25, gitCases},

@@ -20,7 +20,7 @@ type turnPart struct {
 	play  func(s *playedSession) process
 }
 
-func turnParts() []turnPart {
+func turnParts(writing func(*playedSession) toolCall) []turnPart {
 	calling := func(call func(s *playedSession) toolCall) func(*playedSession) process {
 		return func(s *playedSession) process { return s.through(call(s)) }
 	}
@@ -31,16 +31,20 @@ func turnParts() []turnPart {
 		{"reads", 10, calling(readCall)},
 		{"commands that only look", 5, calling(lookingCall)},
 		{"edits", 4, calling(editCall)},
-		{"commands that write", writingCommands, calling((*playedSession).changing)},
+		{"commands that write", writingCommands, calling(writing)},
 		{"stop", 1, func(s *playedSession) process {
 			return s.fired("Stop", "", fmt.Sprintf(`"last_assistant_message":"Line %d is rounded."`, s.calls))[0]
 		}},
 	}
 }
 
+func scriptTurnCases(l *lab) []*benchCase { return turnCases(l, "turn", (*playedSession).changing) }
+
+func sedTurnCases(l *lab) []*benchCase { return turnCases(l, "sed-turn", (*playedSession).sedding) }
+
 // turnCases time a whole turn through the installed entries, and the same with the other coco, if there is one.
-func turnCases(l *lab) []*benchCase {
-	own := newPlayedTurns(l)
+func turnCases(l *lab, name string, writing func(*playedSession) toolCall) []*benchCase {
+	own := newPlayedTurns(l, name, writing)
 	status := &benchCase{name: "git status", expect: "new1.go", prepare: func() process {
 		return process{dir: l.path(own.session.repository), args: []string{"git", "status"}}
 	}}
@@ -49,7 +53,7 @@ func turnCases(l *lab) []*benchCase {
 	if l.other == nil {
 		return []*benchCase{status, turn}
 	}
-	theirs := newPlayedTurns(l.other)
+	theirs := newPlayedTurns(l.other, name, writing)
 	other := &benchCase{name: "a turn with the other coco", prepare: theirs.next}
 	other.note = func() string {
 		return theirs.summary(other, status) + fmt.Sprintf("\n\nA turn costs %.2f of the other coco's.", turn.percentile(0.5)/other.percentile(0.5))
@@ -66,11 +70,11 @@ type playedTurns struct {
 	entries []int
 }
 
-func newPlayedTurns(l *lab) *playedTurns {
-	repository := l.repository("turn", turnFiles)
+func newPlayedTurns(l *lab, name string, writing func(*playedSession) toolCall) *playedTurns {
+	repository := l.repository(name, turnFiles)
 	l.dirty(repository)
-	parts := turnParts()
-	return &playedTurns{session: l.session(repository, "turn"), parts: parts, times: make([]benchCase, len(parts)), entries: make([]int, len(parts))}
+	parts := turnParts(writing)
+	return &playedTurns{session: l.session(repository, name), parts: parts, times: make([]benchCase, len(parts)), entries: make([]int, len(parts))}
 }
 
 // next returns a turn. Each call is made up only when it is due, so that the transcript grows as a real one does.
@@ -107,7 +111,7 @@ func (t *playedTurns) summary(turn, status *benchCase) string {
 func (t *playedTurns) wantEveryCommandSeen() {
 	l := t.session.lab
 	_, listing := l.time(process{dir: l.path(t.session.repository), args: []string{l.coco, "history", "--json", "--limit", "0"}})
-	steps := int(gjson.Get(listing, `steps.#(summary%"./fix *")#|#`).Int())
+	steps := int(gjson.Get(listing, `steps.#(summary%"* * src/*.go")#|#`).Int())
 	if made := writingCommands * len(t.times[0].times); steps != made {
 		panic(fmt.Sprintf("%s has a step for %d of %d commands; the machine is too busy", l.coco, steps, made))
 	}
