@@ -172,6 +172,7 @@ for rounding in 'Math.round(net)' 'Math.floor(net)' 'Math.ceil(net)' 'net.toFixe
   fails "rounds to cents: $rounding gave another total"
 done
 notices
+show coco
 
 narrate "The client compacts the context, and coco hands the agent its task again:"
 hook PreCompact '"trigger":"auto"'

@@ -126,15 +126,22 @@ func TestDemoPrintsWhatTheManualShows(t *testing.T) {
 			t.Errorf("the demo did not print %q:\n%s", want, output)
 		}
 	}
-	for _, example := range strings.Split(readPage(t, filepath.Join(docsFolder, "sessions.md")), "```console\n")[1:] {
-		example, _, _ = strings.Cut(example, "```")
-		for passage := range strings.SplitSeq(example, "\n…\n") {
-			if !strings.Contains(output, passage) {
-				t.Errorf("docs/sessions.md shows\n%s\nwhich the demo did not print:\n%s", passage, output)
+	for _, name := range []string{"../README.md", "getting-started.md", "sessions.md"} {
+		for _, example := range strings.Split(readPage(t, filepath.Join(docsFolder, name)), "```console\n")[1:] {
+			example, _, _ = strings.Cut(example, "```")
+			for passage := range strings.SplitSeq(example, "\n…\n") {
+				if !strings.Contains(withoutStepPrefix(output), withoutStepPrefix(passage)) {
+					t.Errorf("%s shows\n%s\nwhich the demo did not print:\n%s", name, passage, output)
+				}
 			}
 		}
 	}
 	if !strings.Contains(readPage(t, page), "days \\u003e invoice.terms") {
 		t.Error("the demo's page lacks the hunk that the README's picture shows")
 	}
+}
+
+// withoutStepPrefix drops the letters of step ids, which differ with the demo's scratch folder.
+func withoutStepPrefix(output string) string {
+	return regexp.MustCompile(`\b[a-z]{4}(\d+)\b`).ReplaceAllString(output, "$1")
 }
