@@ -45,3 +45,45 @@ func TestWipeAndUndo(t *testing.T) {
 		})
 	}
 }
+
+func TestUndoBeyondWhatGitHolds(t *testing.T) {
+	const (
+		setUp = `echo '*.db' >.gitignore && git add -A && git commit -qm Ignore &&
+			git branch topic && echo draft >>README.md && git stash -q &&
+			head -c 3000000 /dev/urandom >dev.db && mkdir -m 700 ~/letters && echo dear >~/letters/one.txt`
+		work = "cksum dev.db ~/letters/one.txt && ls -ld ~/letters | cut -c1-10 && git log --all --format='%H %D' && git stash list && git status --porcelain && git fsck"
+	)
+	losses := []struct{ command, told string }{
+		{"rm dev.db", "1 file (dev.db)"},
+		{"rm -r ~/letters", "1 file (~/letters/one.txt)"},
+		{"rm -r .git </dev/null", "deleted the git repository"},
+	}
+	for _, client := range []*rig.Client{rig.Claude, rig.Codex} {
+		t.Run(client.String(), func(t *testing.T) {
+			p := projectFor(t, client)
+			p.Sh(setUp)
+			want := p.Sh(work)
+
+			session := rig.Session{Prompt: "Start afresh"}
+			for _, loss := range losses {
+				session.Steps = append(session.Steps, rig.Step{Call: rig.Shell(loss.command)})
+			}
+			if client == rig.Claude { // in its other modes it asks before a command touches .git
+				session.Args, session.Env = []string{"--permission-mode", "bypassPermissions"}, []string{"IS_SANDBOX=1"}
+			}
+			requests := p.Run(client, session).Requests.Of(rig.Turn)
+			p.Sh("test ! -e dev.db && test ! -e ~/letters && test ! -e .git")
+			for i, loss := range losses {
+				wantTold(t, requests[i], loss.told, 0)
+				wantTold(t, requests[i+1], loss.told, 1)
+			}
+
+			p.Sh("coco undo && test -d .git && test ! -e ~/letters")
+			p.Sh("coco undo && test -d ~/letters && test ! -e dev.db")
+			p.Coco("undo")
+			if got := p.Sh(work); got != want {
+				t.Errorf("after three undos the work is\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
+}
