@@ -24,6 +24,8 @@ func (h *agentHook) runErrand(left errand.Errand) (engine.Text, error) {
 	switch {
 	case left.Kind == errand.Checkpoint:
 		return h.finishCheckpoint(left, record)
+	case left.Kind == errand.Undo:
+		return h.finishUndo(left)
 	case record == nil:
 	case left.Kind == errand.Scope:
 		err = updateWith(h.sessions, left, hatch.SetScope)

@@ -52,7 +52,8 @@ func takesValue(command *cli.Command, name string) bool {
 	for _, flag := range command.Flags {
 		if slices.Contains(flag.Names(), name) {
 			_, isSwitch := flag.(*cli.BoolFlag)
-			return !isSwitch
+			_, isOptional := flag.(*cli.GenericFlag)
+			return !isSwitch && !isOptional
 		}
 	}
 	return slices.ContainsFunc(command.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) })

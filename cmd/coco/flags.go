@@ -23,6 +23,10 @@ func sessionFlag() cli.Flag {
 
 func dryRunFlag() cli.Flag { return switchFlag("dry-run", "list the changes and make none") }
 
+func patchFlag(usage string) cli.Flag {
+	return &cli.BoolFlag{Name: "patch", Aliases: []string{"p"}, Usage: usage, DisableDefaultText: true}
+}
+
 func transcriptFlag() cli.Flag {
 	return &cli.StringFlag{Name: "transcript", Usage: "read this transcript `FILE` instead of a session", TakesFile: true}
 }

@@ -9,17 +9,18 @@ import (
 )
 
 func historyCommands() []*cli.Command {
-	return []*cli.Command{historyCommand(), diffCommand(), historyUndoCommand(), historyRestoreCommand()}
+	return []*cli.Command{historyCommand(), diffCommand(), blameCommand(), historyUndoCommand(), historyRestoreCommand()}
 }
 
 func historyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "history", Aliases: []string{"log"}, Usage: "list each change to your files, and who made it", ArgsUsage: "[PATH...]",
+		Name: "history", Aliases: []string{"log"}, Usage: "list each change to your files, among the tests and commits", ArgsUsage: "[PATH...]",
 		Description: "coco takes a step round each command and edit of the agent's, and keeps the files in\n" +
 			"a private store outside the repository. `coco diff`, `coco undo` and `coco restore`\n" +
 			"take the ids.\n\nExample: coco history src/orders.go",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "limit", Usage: "show `N` steps; 0 shows all", DefaultText: "25, or all with --json"},
+			patchFlag("add each step's diff"),
 			switchFlag("all", "take in every project on this machine, deleted ones too"),
 			switchFlag("snapshots", "list the checkpoints and the other snapshots in git, which outlast their steps"),
 			switchFlag("cover", "say whether PATH, or this project, would come back if an agent destroyed it"),
@@ -52,7 +53,7 @@ func runHistory(c *cli.Context) error {
 	case c.Bool("purge"):
 		return app.Purge(request(c), c.Bool("all"))
 	}
-	options := app.HistoryOptions{Limit: c.Int("limit"), All: c.Bool("all")}
+	options := app.HistoryOptions{Limit: c.Int("limit"), All: c.Bool("all"), Patch: c.Bool("patch")}
 	if !c.IsSet("limit") && !c.Bool("json") {
 		options.Limit = app.ShownSteps
 	}
@@ -61,16 +62,40 @@ func runHistory(c *cli.Context) error {
 
 func diffCommand() *cli.Command {
 	return &cli.Command{
-		Name: "diff", Usage: "show what the agent changed in its last turn", ArgsUsage: "[ID] [PATH...]",
-		Description: "The default is the latest turn that changed files; an id from `coco history` picks\n" +
-			"one step.\n\nExample: coco diff | less",
-		Flags:  []cli.Flag{switchFlag("turn", "show the step's whole turn"), sessionFlag(), jsonFlag()},
+		Name: "diff", Usage: "show what the agent changed in its last turn", ArgsUsage: "[ID | A..B] [PATH...]",
+		Description: "The default is the latest turn that changed files. An id from `coco history` picks one\n" +
+			"step. A..B is all that changed after step A, up to B or else the present.\n\nExample: coco diff --since-green --stat",
+		Flags: []cli.Flag{
+			turnFlag("show turn `N`, or with no number the step's whole turn"),
+			switchFlag("since-green", "show all that has changed since the tests last passed"),
+			switchFlag("stat", "count the changed lines of each file"), sessionFlag(), jsonFlag(),
+		},
 		Action: runDiff,
 	}
 }
 
 func runDiff(c *cli.Context) error {
-	return app.Diff(request(c), app.DiffOptions{Turn: c.Bool("turn")})
+	req := request(c)
+	isTurn, turn, err := turnOf(c, &req)
+	if err != nil {
+		return err
+	}
+	return app.Diff(req, app.DiffOptions{Turn: isTurn, TurnNumber: turn, SinceGreen: c.Bool("since-green"), Stat: c.Bool("stat")})
+}
+
+func blameCommand() *cli.Command {
+	return &cli.Command{
+		Name: "blame", Usage: "show which step and prompt wrote each line of a file", ArgsUsage: "FILE",
+		Description: "It follows the file through renames, commits and your own edits. A line that is older\n" +
+			"than the history has its git commit.\n\nExample: coco blame src/orders.go",
+		Flags: []cli.Flag{jsonFlag()},
+		Action: func(c *cli.Context) error {
+			if c.NArg() != 1 {
+				return app.Usagef("blame takes one file, as in `coco blame src/orders.go`")
+			}
+			return app.Blame(request(c))
+		},
+	}
 }
 
 func historyUndoCommand() *cli.Command {
@@ -80,8 +105,8 @@ func historyUndoCommand() *cli.Command {
 			"back, and HEAD stays where it is. ID:N is the Nth hunk of `coco diff ID`. On a conflict\n" +
 			"nothing is changed. An undo is a step too: undo it by its id to redo.\n\nExample: coco undo kqzt12 kqzt15:2",
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "patch", Aliases: []string{"p"}, Usage: "ask about each hunk of the step, or of the last turn", DisableDefaultText: true},
-			switchFlag("turn", "reverse the step's whole turn"),
+			patchFlag("ask about each hunk of the step, or of the last turn"),
+			turnFlag("reverse turn `N`, or with no number the step's whole turn"),
 			switchFlag("own", "reverse coco's own last commit or restore, unless later work is in the way"),
 			switchFlag("unsure", "also reverse the files that someone else may have changed meanwhile"),
 			dryRunFlag(), sessionFlag(), jsonFlag(),
@@ -97,7 +122,12 @@ func runHistoryUndo(c *cli.Context) error {
 	if c.Bool("patch") && c.Bool("json") {
 		return app.Usagef("-p asks questions, and --json has no room for them; name the hunks as ID:N")
 	}
-	return app.Undo(request(c), app.UndoOptions{Turn: c.Bool("turn"), Unsure: c.Bool("unsure"), Patch: c.Bool("patch")})
+	req := request(c)
+	isTurn, turn, err := turnOf(c, &req)
+	if err != nil {
+		return err
+	}
+	return app.Undo(req, app.UndoOptions{Turn: isTurn, TurnNumber: turn, Unsure: c.Bool("unsure"), Patch: c.Bool("patch")})
 }
 
 func historyRestoreCommand() *cli.Command {

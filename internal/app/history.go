@@ -7,6 +7,7 @@ import (
 	"coco/internal/app/screen"
 	"coco/internal/config"
 	"coco/internal/history"
+	"coco/internal/session"
 	"coco/internal/workspace"
 )
 
@@ -100,6 +101,18 @@ func (s historySubject) findSelection(req Request) (*history.Project, history.Se
 	return project, wanted, err
 }
 
+// takeTurn selects a turn by its number.
+func takeTurn(project *history.Project, wanted *history.Selection, turn int) (err error) {
+	switch {
+	case turn == 0:
+	case wanted.ID != "" || wanted.IsSet():
+		err = Usagef("a turn's number and a step's id each name a turn; give one")
+	default:
+		wanted.ID, err = project.InTurn(wanted.Session, turn)
+	}
+	return err
+}
+
 // projectOf is that of a step, or for "" that of the present folder.
 func (s historySubject) projectOf(id string) (*history.Project, error) {
 	if id == "" {
@@ -116,11 +129,16 @@ func (s historySubject) projectOf(id string) (*history.Project, error) {
 type HistoryOptions struct {
 	Limit int  // 0 lists every step
 	All   bool // takes in every project on this machine
+	Patch bool // adds each step's diff
 }
 
 // History lists the steps that changed the files in the arguments, or any.
 func History(req Request, options HistoryOptions) error {
-	s, err := findHistory(req)
+	find := findHistoryToRead
+	if options.All {
+		find = func(req *Request) (historySubject, error) { return findHistory(*req) }
+	}
+	s, err := find(&req)
 	if err != nil {
 		return err
 	}
@@ -128,7 +146,7 @@ func History(req Request, options HistoryOptions) error {
 	if err != nil && s.place != nil && !errors.Is(err, history.ErrNone) {
 		return err
 	}
-	list := stepList{project: project, others: s.otherHistories(req, options.All, project)}
+	list := stepList{project: project, others: s.otherHistories(req, options.All, project), nearby: s.sessionsNearby()}
 	var wanted history.Selection
 	if project != nil {
 		if wanted, err = s.selected(req, project); err != nil {
@@ -139,15 +157,25 @@ func History(req Request, options HistoryOptions) error {
 		return Usagef("history takes paths; `coco diff %s` shows that step", wanted.ID)
 	}
 	wanted.Session, wanted.Only = s.namedID(), req.Session != ""
-	damage := list.gather(wanted, options.Limit)
+	damage := list.gather(wanted, options, s.records())
 	if req.JSON {
 		return errors.Join(req.Out.JSON(s.newHistoryJSON(list)), damage)
 	}
-	s.printHistory(list)
-	if len(req.Args) == 0 {
-		s.printUnlistedCheckpoint(list.steps)
+	return s.paged(func() error {
+		s.printHistory(req, list)
+		if len(req.Args) == 0 {
+			s.printUnlistedCheckpoint(list.Steps)
+		}
+		return damage
+	})
+}
+
+// paged is for what may be long. An agent's terminal has nobody to work a pager.
+func (s *subject) paged(show func() error) error {
+	if s.byAgent {
+		return show()
 	}
-	return damage
+	return s.out.Paged(show)
 }
 
 // otherHistories are those of this repository's removed worktrees and earlier clones, or with --all every other.
@@ -165,11 +193,14 @@ func (s historySubject) otherHistories(req Request, all bool, project *history.P
 type stepList struct {
 	project *history.Project // nil if the present folder has no history
 	others  []*history.History
-	steps   []history.Listed
-	hasMore bool
+	nearby  []*session.Record
+	history.Story
+	// counts go with the steps, and so do diffs if they were asked for.
+	counts []history.LineCount
+	diffs  []history.Diff
 }
 
-func (l *stepList) gather(wanted history.Selection, limit int) (damage error) {
+func (l *stepList) gather(wanted history.Selection, options HistoryOptions, sessions []*session.Record) (damage error) {
 	all := l.project
 	for _, other := range l.others {
 		if all == nil {
@@ -180,11 +211,14 @@ func (l *stepList) gather(wanted history.Selection, limit int) (damage error) {
 	if all == nil {
 		return nil
 	}
-	l.steps, damage = all.Steps(wanted, limit+min(limit, 1))
-	if limit > 0 && len(l.steps) > limit {
-		l.steps, l.hasMore = l.steps[:limit], true
+	l.Story, damage = all.Story(wanted, options.Limit, sessions)
+	l.counts = all.CountLines(l.Steps, wanted.Paths)
+	if !options.Patch {
+		return damage
 	}
-	return damage
+	l.diffs = make([]history.Diff, len(l.Steps))
+	sets := slices.Collect(slices.Chunk(l.Steps, 1))
+	return errors.Join(damage, all.EachDiff(sets, wanted.Paths, func(at int, diff history.Diff) { l.diffs[at] = diff }))
 }
 
 // elsewhere is the top of a step's place, or "" if that is the present folder's.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"coco/internal/app/screen"
+	"coco/internal/errand"
 	"coco/internal/history"
 	"coco/internal/snapshot"
 	"coco/internal/text"
@@ -16,6 +17,8 @@ import (
 // UndoOptions are the flags of `coco undo`.
 type UndoOptions struct {
 	Turn, Unsure bool
+	// TurnNumber picks the turn, if it is not 0.
+	TurnNumber int
 	// Patch asks about each hunk.
 	Patch bool
 }
@@ -36,10 +39,13 @@ func Undo(req Request, options UndoOptions) error {
 		return err
 	case len(wanted.Hunks) > 0 && (len(wanted.Paths) > 0 || options.Patch):
 		return Usagef("a hunk's number says which lines are meant, so it goes with neither a path nor -p")
-	case options.Turn && wanted.ID == "" && wanted.IsSet():
+	case options.Turn && len(wanted.Hunks) > 0:
 		return Usagef("--turn takes the id of a step, and no hunk")
 	}
 	wanted.Turn, wanted.Unsure = options.Turn, options.Unsure
+	if err := takeTurn(project, &wanted, options.TurnNumber); err != nil {
+		return err
+	}
 	if options.Patch {
 		hunks, err := chooseHunks(req, project, wanted)
 		if err != nil || len(hunks) == 0 {
@@ -48,7 +54,9 @@ func Undo(req Request, options UndoOptions) error {
 		wanted = history.Selection{Hunks: hunks}
 	}
 	undone, err := project.Undo(wanted, req.DryRun)
-	if err != nil {
+	if _, isUnwritable := errors.AsType[history.UnwritableError](err); isUnwritable && !req.DryRun && s.leaveUndo(project, wanted.Defer(undone.Anchor)) {
+		return errUndoLeft
+	} else if err != nil {
 		return err
 	}
 	if req.JSON {
@@ -60,6 +68,20 @@ func Undo(req Request, options UndoOptions) error {
 	}
 	s.printUndone(req, wanted, undone)
 	return failureOf(undone.Rewritten)
+}
+
+// errUndoLeft fails the command, so that nothing after it goes on as if the files were back.
+var errUndoLeft = errors.New("nothing has changed yet, as this process cannot write to the history. " +
+	"coco's hook finishes the undo as soon as this call ends, for files in the work tree, and says how it went. Do not run it again")
+
+// leaveUndo hands an undo to the hook that follows an agent's call.
+func (s historySubject) leaveUndo(project *history.Project, deferred history.Deferred) (isLeft bool) {
+	// A person whose own terminal cannot write there must not have it happen hours later.
+	isInCall := s.byAgent || project.Home.HasCallUnderWay()
+	if !isInCall || s.session == nil || project.Home.Root() != s.ws.Root {
+		return false
+	}
+	return errand.Leave(s.ws, errand.Undo, s.session.ID, deferred) == nil
 }
 
 // leaveShelter brings the state folder back from where it waited out a command whose hook never came.
@@ -152,7 +174,7 @@ func (s historySubject) printUndone(req Request, wanted history.Selection, undon
 	if wanted.IsSet() {
 		printUndoneSet(req.Out, wanted, undone)
 	} else if anchor.By == history.ByAgent {
-		req.Out.Say("  %s", screen.Faint(text.Clip(turnHeading(anchor, ""), req.Out.Width-2)))
+		req.Out.Say("  %s", screen.Faint(text.Clip(turnHeading(anchor.Author, ""), req.Out.Width-2)))
 	}
 	printRewrite(req, undone.Rewritten)
 	if len(undone.Unsure) > 0 {

@@ -94,7 +94,7 @@ func (c *chooser) ask() {
 func (c *chooser) show(hunk history.Hunk) {
 	c.out.Say("")
 	if step, err := c.project.Step(hunk.Step); err == nil && hunk.Step != c.shown.Step {
-		c.out.Say("%s", screen.Faint(text.ClipColumns(turnHeading(step, ""), c.out.Width)))
+		c.out.Say("%s", screen.Faint(text.ClipColumns(turnHeading(step.Author, ""), c.out.Width)))
 		c.out.Say("%s", screen.Faint(step.Title(c.out.Width)))
 	}
 	c.out.Say("%s  %s", screen.Typed(hunk.ID()), screen.Bold(text.Path(history.Shown(hunk.File.Name))))

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -9,15 +8,20 @@ import (
 	"coco/internal/clock"
 	"coco/internal/config"
 	"coco/internal/history"
-	"coco/internal/secret"
 	"coco/internal/session"
 	"coco/internal/snapshot"
 	"coco/internal/text"
 )
 
-func (s historySubject) printHistory(list stepList) {
+func (s historySubject) printHistory(req Request, list stepList) {
+	if s.followed {
+		s.out.Say("%s\n", s.followedLine())
+	}
+	if list.project != nil && len(req.Args) == 0 {
+		s.printWayBack(list.project)
+	}
 	switch {
-	case len(list.steps) > 0:
+	case len(list.Steps) > 0:
 	case !s.settings.History.Enabled:
 		s.out.Say("History is switched off (%s).", s.settings.Source(config.HistoryEnabled))
 	case list.project == nil:
@@ -25,19 +29,8 @@ func (s historySubject) printHistory(list stepList) {
 	default:
 		s.out.Say("No step has changed files.")
 	}
-	var heading string
-	for _, step := range list.steps {
-		next := turnHeading(step, s.elsewhere(step))
-		if next != heading {
-			if heading != "" {
-				s.out.Say("")
-			}
-			heading = next
-			s.out.Say("%s", screen.Bold(text.Clip(heading, s.out.Width)))
-		}
-		printStep(s.out, step, s.now)
-	}
-	if list.hasMore {
+	s.printStory(list)
+	if list.HasMore {
 		s.out.Say("\nThere are earlier steps; --limit 0 shows all.")
 	}
 	for _, other := range list.others {
@@ -48,6 +41,7 @@ func (s historySubject) printHistory(list stepList) {
 			s.out.Say("\n%s is gone. %s writes its last files.", other.Root(), last)
 		}
 	}
+	printSessionsNearby(s.out, list.nearby, "coco history")
 	if leftOut := list.leftOut(); len(leftOut) > 0 {
 		s.out.Say("\n%s", screen.Caution("Not always covered:"))
 		printFailures(s.out, leftOut)
@@ -63,7 +57,7 @@ func (l stepList) leftOut() []snapshot.Failure {
 }
 
 // turnHeading names the step's place too, if that is given.
-func turnHeading(step history.Listed, place string) string {
+func turnHeading(step history.Author, place string) string {
 	heading := "Outside the agent's calls"
 	if step.By == history.ByAgent {
 		heading = fmt.Sprintf("Turn %d, %s %s", step.Turn, agentTitle(step.Agent), session.ShortID(step.Session))
@@ -75,23 +69,6 @@ func turnHeading(step history.Listed, place string) string {
 		heading = "In " + history.Shown(place) + ": " + heading
 	}
 	return heading
-}
-
-func printStep(out *screen.Screen, step history.Listed, now time.Time) {
-	lead := fmt.Sprintf("  %-8s %-15s ", step.ID, text.Ago(step.Time, now))
-	out.Say("  %s %-15s %s", screen.Typed(fmt.Sprintf("%-8s", step.ID)), text.Ago(step.Time, now), step.Title(out.Width-len(lead)))
-	var note screen.Styled
-	switch {
-	case step.UndoneBy != "":
-		note = screen.Faint("undone by "+step.UndoneBy+":") + " "
-	case step.Discard != nil:
-		note = screen.Bad("discarded work:") + " "
-	case step.Unseen != "":
-		note = screen.Caution("not seen whole:") + " "
-	case len(step.Unsure()) == len(step.Paths()) && len(step.Paths()) > 0:
-		note = screen.Caution("perhaps yours:") + " "
-	}
-	out.Say("           %s%s", note, cmp.Or(history.DescribeNames(step.Paths(), 3), step.BesidesFiles()))
 }
 
 func printFailures(out *screen.Screen, failures []snapshot.Failure) {
@@ -131,11 +108,11 @@ type discardJSON struct {
 	Repository bool             `json:"repository"`
 }
 
-func (s historySubject) newStepJSON(step history.Listed) stepJSON {
+func (s historySubject) newStepJSON(step history.Listed, mask func(string) string) stepJSON {
 	const maxSummaryChars = 400
 	encoded := stepJSON{
 		ID: step.ID, Time: clock.Stamp(step.Time), By: step.By, Session: orNull(step.Session), Agent: orNull(step.Agent),
-		Prompt: orNull(secret.Mask(step.Prompt)), Summary: step.Title(maxSummaryChars), Files: orEmpty(step.Paths()),
+		Prompt: orNull(mask(step.Prompt)), Summary: step.Title(maxSummaryChars), Files: orEmpty(step.Paths()),
 		UndoneBy: orNull(step.UndoneBy), Worktree: orNull(s.elsewhere(step)),
 		Unsure: orEmpty(step.Unsure()), Unseen: orNull(step.Unseen), Beyond: orEmpty(step.Beyond), Snapshot: orNull(step.Snapshot),
 	}
@@ -153,18 +130,28 @@ func (s historySubject) newStepJSON(step history.Listed) stepJSON {
 }
 
 func (s historySubject) newStepsJSON(steps []history.Listed) []stepJSON {
-	list := []stepJSON{}
+	list, mask := []stepJSON{}, maskingOnce()
 	for _, step := range steps {
-		list = append(list, s.newStepJSON(step))
+		list = append(list, s.newStepJSON(step, mask))
 	}
 	return list
 }
 
 type historyJSON struct {
 	Enabled bool               `json:"enabled"`
-	Steps   []stepJSON         `json:"steps"`
+	Steps   []toldStepJSON     `json:"steps"`
+	Events  []eventJSON        `json:"events"`
+	Nearby  []nearbySession    `json:"worktree_sessions"`
 	LeftOut []snapshot.Failure `json:"left_out"`
 	Gone    []goneJSON         `json:"gone"`
+}
+
+type toldStepJSON struct {
+	stepJSON
+	Added       int      `json:"added"`
+	Removed     int      `json:"removed"`
+	UndoneHunks []string `json:"undone_hunks"`
+	Diff        *string  `json:"diff,omitempty"`
 }
 
 type goneJSON struct {
@@ -173,7 +160,17 @@ type goneJSON struct {
 }
 
 func (s historySubject) newHistoryJSON(list stepList) historyJSON {
-	report := historyJSON{Enabled: s.settings.History.Enabled, Steps: s.newStepsJSON(list.steps), LeftOut: orEmpty(list.leftOut()), Gone: []goneJSON{}}
+	report := historyJSON{
+		Enabled: s.settings.History.Enabled, Steps: []toldStepJSON{}, Events: newEventsJSON(list.Events),
+		Nearby: nearbySessions(list.nearby, s.now), LeftOut: orEmpty(list.leftOut()), Gone: []goneJSON{},
+	}
+	for at, step := range s.newStepsJSON(list.Steps) {
+		told := toldStepJSON{stepJSON: step, Added: list.counts[at].Added, Removed: list.counts[at].Removed, UndoneHunks: orEmpty(list.Steps[at].UndoneHunks)}
+		if list.diffs != nil {
+			told.Diff = &list.diffs[at].Patch
+		}
+		report.Steps = append(report.Steps, told)
+	}
 	for _, other := range list.others {
 		if other.Abandoned() {
 			report.Gone = append(report.Gone, goneJSON{other.Root(), other.LastID()})

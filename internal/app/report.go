@@ -1,6 +1,8 @@
 package app
 
 import (
+	"time"
+
 	"fmt"
 
 	"coco/internal/engine"
@@ -18,7 +20,7 @@ func Report(req Request, all bool) error {
 	}
 	gauge := s.gauge()
 	digest := report.Of(s.session, append(findSessionSteps(s).moves(), named.Of(s.session)...))
-	nearby := nearbySessions(s)
+	nearby := nearbySessions(s.worktreeSessions(), s.now)
 	var losses []history.Loss
 	if !s.isReplay() {
 		losses = s.site().Discards()
@@ -60,10 +62,10 @@ type nearbySession struct {
 	Standing session.Standing `json:"standing"`
 }
 
-func nearbySessions(s *subject) []nearbySession {
+func nearbySessions(records []*session.Record, now time.Time) []nearbySession {
 	nearby := []nearbySession{}
-	for _, record := range s.worktreeSessions() {
-		nearby = append(nearby, nearbySession{record.ID, record.Root, record.Standing(s.now)})
+	for _, record := range records {
+		nearby = append(nearby, nearbySession{record.ID, record.Root, record.Standing(now)})
 	}
 	return nearby
 }

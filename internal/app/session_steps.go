@@ -137,7 +137,7 @@ func (s sessionSteps) forReview() ([]review.Placed, error) {
 		return placed, nil
 	}
 	var diffs review.Diffs
-	return placed, s.project.EachDiff(sets, func(at int, diff history.Diff) {
+	return placed, s.project.EachDiff(sets, nil, func(at int, diff history.Diff) {
 		diffs.Add(shown[at], diff.Patch)
 		s.addUnshown(shown[at], diff)
 	})

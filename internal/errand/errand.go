@@ -35,6 +35,7 @@ const (
 	Checkpoint Kind = "checkpoint" // the options of the checkpoint
 	Scope      Kind = "scope"      // the globs
 	Assessment Kind = "assessment" // hatch's, for the next to compare with
+	Undo       Kind = "undo"       // the steps and paths
 	Resume     Kind = "resume"     // the id of the session whose task was taken over
 )
 

@@ -38,7 +38,7 @@ func (p *Project) Calls() (calls [][]Listed, damage error) {
 
 // EachDiff is DiffOf for many sets of steps, in a few runs of git. A set
 // that cannot be read gets an empty Diff, and the first such error is returned at the end.
-func (p *Project) EachDiff(sets [][]Listed, visit func(at int, diff Diff)) error {
+func (p *Project) EachDiff(sets [][]Listed, wanted Names, visit func(at int, diff Diff)) error {
 	if len(sets) == 0 {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (p *Project) EachDiff(sets [][]Listed, visit func(at int, diff Diff)) error
 	var damage error
 	diffs := make([]Diff, len(sets))
 	read := func(at int) (before, after []git.PatchFile) {
-		files, unshown, err := p.Contents(sets[at], nil)
+		files, unshown, err := p.Contents(sets[at], wanted)
 		diffs[at], damage = Diff{Steps: sets[at], Unshown: unshown}, cmp.Or(damage, err)
 		return diffs[at].take(files)
 	}

@@ -71,12 +71,17 @@ func (v *visit) noteSighting(tool agent.Call, c *call) {
 // ErrBeyondHistory means that a mark is older than the steps that are kept, or from a time when none were taken.
 var ErrBeyondHistory = errors.New("the history does not have the files of that time")
 
+func (h *History) goesBackTo(mark session.Mark) bool {
+	tag, number, isID := splitID(mark.Step)
+	return isID && tag == h.state.Tag && number+1 >= max(h.state.First, h.state.Unbroken)
+}
+
 // Since lists the steps that came after a mark, newest first, in the project's home and the repositories inside it.
 func (p *Project) Since(mark session.Mark) (steps []Listed, err error) {
-	tag, number, _ := splitID(mark.Step)
-	if state := p.Home.state; tag != state.Tag || number+1 < max(state.First, state.Unbroken) {
+	if !p.Home.goesBackTo(mark) {
 		return nil, ErrBeyondHistory
 	}
+	_, number, _ := splitID(mark.Step)
 	for _, place := range p.Places() {
 		if place != p.Home && !p.Home.ws.Holds(place.ws.Root) {
 			continue

@@ -33,6 +33,9 @@ type Selection struct {
 	Only    bool
 	// Unsure takes in the files that the step's author may not have changed.
 	Unsure bool
+
+	// mayWrite, if set, confines an undo to the paths that it allows.
+	mayWrite func(path string) bool
 }
 
 // IsSet reports whether it names several steps, or hunks.
@@ -40,17 +43,21 @@ func (s Selection) IsSet() bool { return len(s.Also)+len(s.Hunks) > 0 }
 
 // command is the undo of the selected steps and hunks.
 func (s Selection) command(anchor Listed) string {
-	words := []string{"coco undo"}
+	command := "coco undo "
 	if s.Turn {
-		words = append(words, "--turn")
+		command += "--turn "
 	}
+	return command + strings.Join(s.ids(anchor), " ")
+}
+
+func (s Selection) ids(anchor Listed) (ids []string) {
 	if s.ID != "" || !s.IsSet() {
-		words = append(words, anchor.ID)
+		ids = append(ids, anchor.ID)
 	}
 	for _, hunk := range s.Hunks {
-		words = append(words, hunk.ID())
+		ids = append(ids, hunk.ID())
 	}
-	return strings.Join(slices.Compact(append(words, s.Also...)), " ")
+	return slices.Compact(append(ids, s.Also...))
 }
 
 // Names select files of one place. A folder stands for all in it, and a database for the files beside it.

@@ -69,7 +69,7 @@ func (p *Project) pickAll(wanted Selection) (anchor Listed, steps []Listed, err 
 	}
 	ids := without(append([]string{wanted.ID}, wanted.Also...), []string{""})
 	for _, id := range ids {
-		_, more, err := p.Pick(Selection{ID: id, Turn: wanted.Turn && id == wanted.ID})
+		_, more, err := p.Pick(Selection{ID: id, Turn: wanted.Turn})
 		if err != nil {
 			return anchor, nil, err
 		}
@@ -137,6 +137,9 @@ func (p *Project) reverseAll(whole []Listed, anchor Listed, wanted Selection, dr
 			if err != nil {
 				return err
 			}
+		}
+		if wanted.mayWrite != nil {
+			target.confine(wanted.mayWrite)
 		}
 		return nil
 	}

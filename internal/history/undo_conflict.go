@@ -51,6 +51,14 @@ func (p *Project) explain(conflict ConflictError, wanted Selection, anchor Liste
 	if !wanted.IsSet() {
 		wanted.ID = anchor.ID
 	}
+	if wanted.Turn { // or it would take the whole turn of each step that is added
+		wanted.Turn, wanted.Also = false, nil
+		for _, step := range slices.Backward(steps) {
+			if !step.Is(anchor) && step.UndoneBy == "" && step.Counts() {
+				wanted.Also = append(wanted.Also, step.ID)
+			}
+		}
+	}
 	for range mostRounds {
 		found := next.laterSteps(steps)
 		if len(found) == 0 {

@@ -39,7 +39,7 @@ func (p program) looks() bool {
 	case "gh", "glab":
 		return verb == "search" || verb == "api" || len(rest) > 0 && among(verb, "pr mr issue run ci repo release workflow auth") && among(rest[0], "view list checks diff status watch")
 	case "coco":
-		return among(verb, "status health report sessions diff help version")
+		return among(verb, "status health report sessions diff blame help version")
 	case "go":
 		return among(verb, "version doc")
 	case "sed":
