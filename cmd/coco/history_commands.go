@@ -9,7 +9,7 @@ import (
 )
 
 func historyCommands() []*cli.Command {
-	return []*cli.Command{historyCommand(), diffCommand(), blameCommand(), historyUndoCommand(), historyRestoreCommand()}
+	return []*cli.Command{historyCommand(), diffCommand(), historyUndoCommand(), historyRestoreCommand()}
 }
 
 func historyCommand() *cli.Command {

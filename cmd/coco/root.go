@@ -29,7 +29,7 @@ func newApp() *cli.App {
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
 			job("Start with these", slices.Concat([]*cli.Command{installCommand(), statusCommand()}, historyCommands(), []*cli.Command{reviewCommand(), resumeCommand()})...),
-			job("Look back", reportCommand(), recallCommand(), sessionsCommand()),
+			job("Look back", reportCommand(), blameCommand(), recallCommand(), sessionsCommand()),
 			job("Save the work", checkpointCommand(), recoverCommand()),
 			job("Check how a session is going", slices.Concat([]*cli.Command{healthCommand(), timelineCommand()}, hatchCommands(), ctxCommands(), watchCommands())...),
 			job("Look after coco", doctorCommand(), configCommand(), completionCommand(), uninstallCommand()),

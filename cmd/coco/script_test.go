@@ -67,7 +67,7 @@ func scratchEnv(work string) ([]string, error) {
 		err = errors.Join(err, os.WriteFile(filepath.Join(bin, "sed"), []byte(sedOnMacOS), 0o755))
 	}
 	return []string{
-		"HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, ".local", "state"), "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, ".local", "state"), "PATH=" + filepath.Dir(binary) + ":" + bin + ":/usr/bin:/bin", "GIT_CONFIG_NOSYSTEM=1", "TZ=UTC",
 		"COCO_NOW=" + startOfTest, "COCO_SLOWDOWN=300", "GIT_AUTHOR_DATE=" + startOfTest, "GIT_COMMITTER_DATE=" + startOfTest,
 	}, err
 }

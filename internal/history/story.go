@@ -174,7 +174,7 @@ func (p *Project) eventsOf(record *session.Record, steps []Listed) (events []Eve
 func orderOfLastBefore(event Event, steps []Listed) int64 {
 	for _, step := range steps {
 		isBefore := step.Time.Before(event.Time)
-		if step.Session == event.Session {
+		if step.By == ByAgent && step.Session == event.Session {
 			isBefore = step.Call <= event.Call
 		}
 		if isBefore {

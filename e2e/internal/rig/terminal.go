@@ -32,27 +32,32 @@ type Terminal struct {
 // left as they come. Wait for its input line before typing.
 func (p *Project) Start(c *Client, s Session) *Terminal {
 	p.t.Helper()
-	tmux := p.hostProgram("tmux")
 	p.Prepare(c)
 	client := p.clients[c]
-	p.terminals++
-	term := &Terminal{
-		project: p,
-		script:  client.model.play(s),
-		tmux:    tmux,
-		socket:  filepath.Join(p.root, "tmux-"+strconv.Itoa(p.terminals)),
-		env:     slices.Concat(client.env, s.Env),
-	}
 	start := []string{client.executable}
 	if s.Through != nil {
 		p.Expose(c)
 		start = s.Through
 	}
-	// The shell outlives the client so that its last screen can still be read.
+	term := &Terminal{script: client.model.play(s), env: slices.Concat(client.env, s.Env)}
+	return p.open(term, s.Dir, slices.Concat(start, s.Args, s.resumeArgs(c)))
+}
+
+// InTerminal runs a shell script in a terminal, as the person would.
+func (p *Project) InTerminal(script string) *Terminal {
+	p.t.Helper()
+	return p.open(new(Terminal), "", []string{"sh", "-c", script})
+}
+
+func (p *Project) open(term *Terminal, dir string, command []string) *Terminal {
+	p.t.Helper()
+	p.terminals++
+	term.project, term.tmux = p, p.hostProgram("tmux")
+	term.socket = filepath.Join(p.root, "tmux-"+strconv.Itoa(p.terminals))
+	// The shell outlives the command so that its last screen can still be read.
 	term.command(slices.Concat(
-		[]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", p.Path(s.Dir)},
-		[]string{"sh", "-c", `"$@"; echo ` + exited + `; exec cat`, "sh"},
-		start, s.Args, s.resumeArgs(c),
+		[]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", p.Path(dir)},
+		[]string{"sh", "-c", `"$@"; echo ` + exited + `; exec cat`, "sh"}, command,
 	)...)
 	p.t.Cleanup(func() { term.command("kill-server") })
 	return term

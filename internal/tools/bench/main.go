@@ -64,6 +64,7 @@ func run(coco, other string, wanted []string) (err error) {
 		{"chunks", "A large file that changes a little", 97, chunkCases},
 		{"steps", "A history that grows, 500 files tracked", 100, stepCases},
 		{"review", "The report and the page of a long run, 500 files tracked", 5, reviewCases},
+		{"story", "Reading a long run at the terminal, 500 files tracked", 15, storyCases},
 		{"brief", "Keeping and handing on the conversation", 50, briefCases},
 		{"stuck", "Failing runs and reports of trouble", 50, stuckCases},
 		{"checkpoint", "A checkpoint beside git status, 10,000 files", 25, checkpointCases},

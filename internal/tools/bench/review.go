@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,27 +11,16 @@ import (
 
 // reviewCases write the page of a long run, and open that of a shorter one in Chromium. BENCH_STEPS sets the long one's length.
 func reviewCases(l *lab) []*benchCase {
-	steps, err := strconv.Atoi(os.Getenv("BENCH_STEPS"))
-	if err != nil {
-		steps = 3000
-	}
+	steps := longRunSteps()
 	opened := min(steps, 500)
-	s := l.session(l.repository("review", trackedFiles), "review")
 	review := func(page string) process {
 		return process{dir: l.path("review"), args: []string{l.coco, "review", "--out", l.path(page)}}
 	}
-	for step := 1; step <= steps; step++ {
-		s.send(s.through(s.changing()))
-		if step%10 == 0 {
-			s.send(s.through(shellCall("go test ./...", nil)))
-		}
-		if step%50 == 0 {
-			s.send(s.event("UserPromptSubmit", fmt.Sprintf(`"prompt":"Now rework part %d of the invoice module."`, step/50)))
-		}
+	playLongRun(l, "review", steps, func(step int) {
 		if step == opened {
 			l.time(review("short.html"))
 		}
-	}
+	})
 	l.write("blank.html", "")
 	browser := must(chromium.Start(l.path("chromium")))
 	l.cleanups = append(l.cleanups, browser.Close)
