@@ -140,7 +140,7 @@ func (v storyView) printStep(step history.Listed, count history.LineCount) {
 	label := countLabel(count)
 	switch {
 	case step.By == history.ByCheckpoint:
-		label, title, files = screen.Bold("saved"), "checkpoint "+step.Snapshot, ""
+		label = screen.Bold("saved")
 	case step.By == history.ByPerson && text.Columns(title+files)+len(": ") <= room:
 		title, files = title+": "+files, ""
 	case len(paths) > 0 && !slices.ContainsFunc(paths, isUnnamed):
