@@ -81,7 +81,7 @@ func (h *History) blamable(file survey.Change) ([]byte, error) {
 	case !version.Exists():
 		return nil, fmt.Errorf("the history has no file at %s now; `coco history PATH` lists the steps that changed it", shown)
 	case version.LeftOut != "":
-		return nil, fmt.Errorf("the history does not hold %s, as it %s", shown, version.LeftOut)
+		return nil, fmt.Errorf("the history does not hold %s, as it %s", shown, string(version.LeftOut))
 	case !isText:
 		return nil, fmt.Errorf("%s is binary or too large to have lines; `coco history PATH` lists the steps that changed it", shown)
 	}

@@ -246,7 +246,7 @@ func (p *Project) groupOf(anchor Listed) (steps []Listed) {
 		case err != nil:
 		case one.Order < anchor.Order-int64(reach):
 			return steps
-		case one.Group != anchor.Group || one.Author.By != anchor.By || one.Call != anchor.Call:
+		case one.Group != anchor.Group || one.By != anchor.By || one.Call != anchor.Call:
 		case one.Planned && one.ID != anchor.ID:
 		case one.ID == anchor.ID, one.Place != anchor.Place, one.By != ByPerson:
 			steps = append(steps, one)
