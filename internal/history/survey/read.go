@@ -188,7 +188,7 @@ func (s *survey) noteChange(file staleFile) {
 	s.Tree.IsFull = s.Tree.IsFull || after.LeftOut == store.NoRoom
 	isIncomparable := before.LeftOut != "" || after.LeftOut != ""
 	switch {
-	case before.Same(after):
+	case s.first, before.Same(after):
 	case file.unchanged, isIncomparable && file.untouched:
 		s.WorthSaving = s.WorthSaving || before.LeftOut != after.LeftOut || !isIncomparable
 	case before.LeftOut == LongLog && after.LeftOut == LongLog:
