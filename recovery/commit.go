@@ -75,7 +75,7 @@ func commitAuthor(subject string) history.Author {
 // commitAsPlanned stores the plan first, so that a commit that is interrupted can be finished or undone.
 func (c *capture) commitAsPlanned(committed *Committed, planned *history.Step, draft git.Repo, drafted []git.Difference, noVerify bool) error {
 	s := c.site
-	place, err := s.archive().ForOperation(s.Workspace)
+	place, err := s.placeForOperation()
 	if err == nil {
 		_, err = place.File(planned, nil)
 	}

@@ -40,11 +40,15 @@ type oldRecord struct {
 
 const newestOldRecord = 2
 
+func (s Site) oldRecordPath() string {
+	return filepath.Join(s.Workspace.GitStateDir(), "operation.json")
+}
+
 func (s Site) adoptOldRecord() error {
 	if !s.Workspace.InGit() {
 		return nil
 	}
-	path := filepath.Join(s.Workspace.GitStateDir(), "operation.json")
+	path := s.oldRecordPath()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -60,7 +64,7 @@ func (s Site) adoptOldRecord() error {
 		err = s.fileOldRecord(old)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot read %s (%w); delete it to go on, as a snapshot was taken before each change, and `coco history --snapshots` shows them", path, err)
+		return fmt.Errorf("cannot read %s (%w); `coco history --snapshots` shows the snapshot taken before each change", path, err)
 	}
 	return os.RemoveAll(path)
 }

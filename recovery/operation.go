@@ -3,6 +3,7 @@ package recovery
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"coco/internal/history"
 	"coco/internal/workspace"
@@ -14,6 +15,16 @@ func (s Site) lastOperation() (*history.Operation, error) {
 		return nil, err
 	}
 	return s.archive().LastOperation(s.Workspace)
+}
+
+// placeForOperation opens the history for a new commit or restore, which supersedes an old record that cannot be read.
+func (s Site) placeForOperation() (*history.History, error) {
+	if s.adoptOldRecord() != nil {
+		if err := os.RemoveAll(s.oldRecordPath()); err != nil {
+			return nil, err
+		}
+	}
+	return s.archive().ForOperation(s.Workspace)
 }
 
 // undoPoint is the id of the snapshot that undo would go back to, or "".

@@ -146,6 +146,9 @@ func (c *capture) bringIn(wanted history.Import, restored *Restored) error {
 	if restored.Before == nil {
 		return err
 	}
+	if wanted.Resumes != nil {
+		restored.Step = "" // the undo of that step alone would stop where the first attempt did
+	}
 	if len(restored.InTheWay) > 0 {
 		restored.Displaced = history.AsidePath(s.Workspace, restored.Before.ID, "")
 		if name, isInside := s.Workspace.Rel(restored.Displaced); isInside {
@@ -165,7 +168,7 @@ func (c *capture) placeFor(wanted history.Import) (*history.History, error) {
 	case wanted.Resumes != nil:
 		return wanted.Resumes.Place, nil
 	default:
-		return s.archive().ForOperation(s.Workspace)
+		return s.placeForOperation()
 	}
 }
 

@@ -69,7 +69,7 @@ func (r drawnTree) checkRestore() {
 		r.checkWriter("recover", "restore", "--force")
 		return
 	}
-	changed := strings.Contains(r.coco("recover", "restore", "--force"), "coco recover undo")
+	changed := strings.Contains(r.coco("recover", "restore", "--force"), "coco undo --own")
 	restored := r.observe()
 	for name, want := range saved {
 		if restored.files[name] != want {
@@ -136,11 +136,11 @@ func (r drawnTree) checkWriter(args ...string) {
 	}
 	wasOnDisk := isOnDisk()
 	undone := ""
-	if strings.Contains(output, "coco recover undo") {
+	if strings.Contains(output, "coco undo --own") {
 		undone, _ = r.try(binary, "recover", "undo")
 	}
 	if !isOnDisk() && (!wasOnDisk || args[1] == "commit") {
 		r.t.Fatalf("the file that was written meanwhile is lost:\n%s%s", output, undone)
 	}
-	r.check(os.RemoveAll(r.path(".git/coco/operation.json"))) // the next state starts afresh
+	r.check(os.RemoveAll(r.path(".git/coco/history"))) // the next state starts afresh
 }

@@ -39,6 +39,11 @@ func Purge(req Request, all bool) error {
 		}
 		purged = append(purged, one.Root())
 	}
+	if !req.DryRun {
+		if err := history.PurgeAnnex(s.ws); err != nil {
+			return err
+		}
+	}
 	if req.JSON {
 		return req.Out.JSON(struct {
 			Purged []string `json:"purged"`

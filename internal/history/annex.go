@@ -49,6 +49,14 @@ func (a *Archive) openAnnex(dir string, ws *workspace.Workspace) (*History, erro
 	return h, nil
 }
 
+// PurgeAnnex deletes a work tree's annex, if it has one.
+func PurgeAnnex(ws *workspace.Workspace) error {
+	if !ws.InGit() {
+		return nil
+	}
+	return os.RemoveAll(annexOf(ws))
+}
+
 // takesStep reports whether a step is to be stored.
 func (h *History) takesStep(step *Step) bool {
 	return h.settings.Enabled || (h.isAnnex && step.By != ByPerson)

@@ -106,7 +106,9 @@ func (h *History) lastOperation() (*Operation, error) {
 	var later *Step
 	for id := h.state.LastOwn; h.state.hasStep(id); id = later.Follows {
 		step, err := h.step(id)
-		if err != nil {
+		if err != nil && op.Latest != nil {
+			break // it is most likely an earlier operation's, and must not block this one
+		} else if err != nil {
 			return nil, err
 		}
 		if later != nil && step.number() >= later.number() {
