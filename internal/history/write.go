@@ -56,6 +56,11 @@ func (p *plan) writeFiles() {
 	}
 	p.rewrite(deletions)
 	for _, move := range p.renames {
+		for _, name := range slices.Backward(names) { // a folder that is to go may have taken the name since
+			if p.folders[name] == 0 && isBelowName(string(move.To), name) {
+				p.removeFolder(name, was[name])
+			}
+		}
 		p.rename(move)
 	}
 	for _, name := range slices.Backward(names) {
