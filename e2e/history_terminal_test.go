@@ -23,11 +23,12 @@ func TestPickingHunksInATerminal(t *testing.T) {
 	p.InTerminal("coco diff").WaitFor(`\^\[\[32m\+taxed`)
 	p.InTerminal("coco history").WaitFor(`\^\[\[1mTurn 1, Claude Code`)
 
-	term := p.InTerminal("coco undo -p")
+	term := p.InTerminal("trap : INT; coco undo -p; echo status $?")
 	term.WaitFor(`\(1/2\) Undo this hunk`)
 	term.Key("y", "Enter")
 	term.WaitFor(`\(2/2\) Undo this hunk`)
 	term.Key("C-c")
+	term.WaitFor("status 130")
 	if got := changedLines(); got != "rounded taxed broken" {
 		t.Fatalf("after Ctrl-C the changed lines are %q", got)
 	}

@@ -147,8 +147,15 @@ func isGutted(change survey.Change) bool { return change.After.Size < change.Bef
 // sharedEnds counts the bytes at the start and at the end that two texts have in common.
 func sharedEnds(a, b []byte) (start, end int) {
 	shortest := min(len(a), len(b))
+	const block = 128 // comparing these is many times faster than bytes
+	for start+block <= shortest && bytes.Equal(a[start:start+block], b[start:start+block]) {
+		start += block
+	}
 	for start < shortest && a[start] == b[start] {
 		start++
+	}
+	for start+end+block <= shortest && bytes.Equal(a[len(a)-end-block:len(a)-end], b[len(b)-end-block:len(b)-end]) {
+		end += block
 	}
 	for start+end < shortest && a[len(a)-1-end] == b[len(b)-1-end] {
 		end++

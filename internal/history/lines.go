@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"coco/internal/history/survey"
 	"coco/internal/parallel"
+	"coco/internal/snapshot"
 )
 
 // Counting and blaming go through thousands of steps, which is too many for a run of git each,
@@ -144,25 +146,45 @@ func editsBetween(before, after []byte) (edits []lineEdit) {
 		end = len(rest)
 	}
 	above := bytes.Count(before[:start], []byte{'\n'})
-	from := slices.Collect(strings.Lines(string(before[start : len(before)-end])))
-	to := slices.Collect(strings.Lines(string(after[start : len(after)-end])))
-	var fromAt, toAt int
-	for _, pair := range append(commonLines(from, to), [2]int{len(from), len(to)}) {
-		if pair[0] > fromAt || pair[1] > toAt {
-			edits = append(edits, lineEdit{above + fromAt, cloneLines(from[fromAt:pair[0]]), cloneLines(to[toAt:pair[1]])})
-		}
-		fromAt, toAt = pair[0]+1, pair[1]+1
+	from, to := splitLines(before[start:len(before)-end]), splitLines(after[start:len(after)-end])
+	for _, gap := range differences(from, to) {
+		edits = append(edits, lineEdit{above + gap.Start, cloneLines(from[gap.Start:gap.End]), cloneLines(to[gap.ReplStart:gap.ReplEnd])})
 	}
 	return edits
 }
 
-// cloneLines lets go of the text that they were cut from.
-func cloneLines(lines []string) []string {
-	return slices.Collect(strings.Lines(strings.Clone(strings.Join(lines, ""))))
+func splitLines(content []byte) []string {
+	return slices.AppendSeq(make([]string, 0, bytes.Count(content, []byte{'\n'})+1), strings.Lines(string(content)))
 }
 
-// commonLines pairs the places of the lines that stay. The library gives up on the middle of a
-// long diff, so it gets only lines that both sides have, and is asked again for what it leaves.
+// cloneLines lets go of the text that they were cut from.
+func cloneLines(lines []string) []string {
+	return splitLines([]byte(strings.Join(lines, "")))
+}
+
+// differences asks the library, which is exact for a short diff, and gives up on the middle of a long one.
+func differences(from, to []string) []lcs.Diff {
+	const shortLines = 50
+	gaps, changed := lcs.DiffLines(from, to), 0
+	for _, gap := range gaps {
+		changed += gap.End - gap.Start + gap.ReplEnd - gap.ReplStart
+	}
+	if changed < shortLines {
+		return gaps
+	}
+	gaps = nil
+	var fromAt, toAt int
+	for _, pair := range append(commonLines(from, to), [2]int{len(from), len(to)}) {
+		if pair[0] > fromAt || pair[1] > toAt {
+			gaps = append(gaps, lcs.Diff{Start: fromAt, End: pair[0], ReplStart: toAt, ReplEnd: pair[1]})
+		}
+		fromAt, toAt = pair[0]+1, pair[1]+1
+	}
+	return gaps
+}
+
+// commonLines pairs the places of the lines that stay through a long diff. The library
+// gets only the lines that both sides have, and is asked again for what it leaves.
 func commonLines(from, to []string) (pairs [][2]int) {
 	if len(from) == 0 || len(to) == 0 {
 		return nil
@@ -255,22 +277,33 @@ type LineCount struct{ Added, Removed int }
 func (p *Project) CountLines(steps []Listed, wanted Names) []LineCount {
 	counts := make([]LineCount, len(steps))
 	for _, place := range p.Places() {
-		var changes []survey.Change
-		var owners []int
-		names := p.namesIn(place, wanted)
-		for at, step := range steps {
-			if step.Place == place {
-				changes = append(changes, place.countedIn(step.Step, names)...)
-				owners = append(owners, slices.Repeat([]int{at}, len(changes)-len(owners))...)
+		// Each file's changes are read in their order, so that each version is read once.
+		byFile, names := map[snapshot.Path][]counted{}, p.namesIn(place, wanted)
+		for at, step := range slices.Backward(steps) {
+			if step.Place != place {
+				continue
 			}
+			for _, change := range place.countedIn(step.Step, names) {
+				byFile[change.Path] = append(byFile[change.Path], counted{change, &counts[at]})
+			}
+		}
+		all := slices.Concat(slices.Collect(maps.Values(byFile))...)
+		changes := make([]survey.Change, len(all))
+		for at := range all {
+			changes[at] = all[at].change
 		}
 		place.eachLineChange(changes, func(at int, lines lineChange) {
 			added, removed := lines.count()
-			counts[owners[at]].Added += added
-			counts[owners[at]].Removed += removed
+			all[at].sum.Added += added
+			all[at].sum.Removed += removed
 		})
 	}
 	return counts
+}
+
+type counted struct {
+	change survey.Change
+	sum    *LineCount
 }
 
 // countedIn lists a step's changes with each rename as one.

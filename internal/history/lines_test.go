@@ -21,7 +21,9 @@ func randomText(random *rand.Rand) string {
 func TestLineEditsLeadFromOneTextToTheOther(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		before, after := randomText(random), randomText(random)
+		shared := strings.Repeat("same\n", random.IntN(2)*60)
+		before := shared + strings.Repeat(randomText(random), 1+random.IntN(12)) + shared
+		after := shared + strings.Repeat(randomText(random), 1+random.IntN(12)) + shared
 		lines := slices.Collect(strings.Lines(before))
 		for _, edit := range slices.Backward(editsBetween([]byte(before), []byte(after))) {
 			lines = slices.Replace(lines, edit.at, edit.at+len(edit.removed), edit.added...)

@@ -57,7 +57,7 @@ func (p *Project) open(term *Terminal, dir string, command []string) *Terminal {
 	// The shell outlives the command so that its last screen can still be read.
 	term.command(slices.Concat(
 		[]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", p.Path(dir)},
-		[]string{"sh", "-c", `"$@"; echo ` + exited + `; exec cat`, "sh"}, command,
+		[]string{"sh", "-c", `trap : INT; "$@"; echo ` + exited + `; exec cat`, "sh"}, command,
 	)...)
 	p.t.Cleanup(func() { term.command("kill-server") })
 	return term
