@@ -87,3 +87,23 @@ func TestUndoBeyondWhatGitHolds(t *testing.T) {
 		})
 	}
 }
+
+func TestBackToTheLastGreenRun(t *testing.T) {
+	for _, client := range []*rig.Client{rig.Claude, rig.Codex, rig.Gemini} {
+		t.Run(client.String(), func(t *testing.T) {
+			p := projectFor(t, client)
+			p.Sh(`echo start >total.txt && printf '#!/bin/sh\ngrep good total.txt\n' >test.sh && chmod +x test.sh && git add -A && git commit -qm Orders`)
+			p.Run(client, rig.Session{Prompt: "Fix the total", Steps: []rig.Step{
+				{Call: rig.Shell("echo good >total.txt")},
+				{Call: rig.Shell("./test.sh")},
+				{Call: rig.Shell("echo bad >total.txt")},
+				{Call: rig.Shell("./test.sh")},
+			}})
+			wantFields(t, p.Coco("history", "--json"), "events.0.passed", false, "events.1.passed", true)
+			p.Coco("restore", "--last-green")
+			if got := p.Read("total.txt"); got != "good\n" {
+				t.Errorf("the file has %q", got)
+			}
+		})
+	}
+}

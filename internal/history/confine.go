@@ -83,5 +83,8 @@ func (p *plan) confine(mayWrite func(path string) bool) {
 }
 
 func (g gitPlan) isEmpty() bool {
-	return !g.repository.exist() && !g.hasHead && g.operation == nil && len(g.refs)+len(g.stashes)+len(g.made) == 0
+	if g.hasHead || g.head != nil {
+		return false
+	}
+	return !g.repository.exist() && g.operation == nil && len(g.refs)+len(g.stashes)+len(g.made) == 0
 }

@@ -132,7 +132,8 @@ func (h *History) listed(oldest int) iter.Seq2[Listed, error] {
 			if err == nil {
 				one.UndoneBy, one.UndoneHunks = undoneBy[step.ID], undoneHunks[step.ID]
 			}
-			if err == nil && one.UndoneBy == "" {
+			// An undo that has itself been undone, even in part, vouches for nothing.
+			if err == nil && one.UndoneBy == "" && len(one.UndoneHunks) == 0 {
 				for _, id := range step.Undoes {
 					undoneBy[id] = step.ID
 				}

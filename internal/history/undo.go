@@ -128,11 +128,11 @@ func (p *Project) reverseAll(whole []Listed, anchor Listed, wanted Selection, dr
 		r := reversal{plan: target, wanted: p.namesIn(target.History, wanted.Paths), takesUnsure: wanted.Unsure}
 		for _, step := range steps {
 			switch {
-			case step.Place != target.History, step.UndoneBy != "":
-			case slices.ContainsFunc(whole, step.Is):
-				err = r.reverse(step.Step)
-			default:
+			case step.Place != target.History:
+			case !slices.ContainsFunc(whole, step.Is):
 				err = r.reverseHunks(step, wanted.Hunks)
+			case step.UndoneBy == "":
+				err = r.reverse(step.Step)
 			}
 			if err != nil {
 				return err
