@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"coco/internal/app/screen"
@@ -66,9 +67,18 @@ func turnHeading(step history.Author, place string) string {
 		}
 	}
 	if place != "" {
-		heading = "In " + history.Shown(place) + ": " + heading
+		heading = "In " + shortPlace(place) + ": " + heading
 	}
 	return heading
+}
+
+// shortPlace keeps the end of a long path, which the edge of the screen would cut off.
+func shortPlace(place string) string {
+	const room = 40
+	if shown := history.Shown(place); text.Columns(shown) <= room {
+		return shown
+	}
+	return "…/" + filepath.Base(place)
 }
 
 func printFailures(out *screen.Screen, failures []snapshot.Failure) {
