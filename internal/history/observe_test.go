@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"coco/internal/disk"
 	"coco/internal/disktest"
 )
 
@@ -163,5 +164,37 @@ func TestTidyingWaitsOutAJumpOfTheClock(t *testing.T) {
 	}
 	if isKeptAfter(2 * day) {
 		t.Error("the step stays, although the clock has held for two days")
+	}
+}
+
+func TestRestoreKeepsWhatANarrowLookPassedOver(t *testing.T) {
+	d := newDesk(t)
+	if !disk.HasChangeTime {
+		t.Skip("this system does not say when a file was changed")
+	}
+	d.write("drafts/mine.txt", lines("mine"))
+	d.run("echo new >new.txt", func() { d.write("new.txt", "new\n") })
+	steps, err := d.project().Steps(Selection{Paths: Names{"new.txt"}}, 1)
+	disktest.Check(t, err)
+	id := steps[0].ID
+	_, err = d.open().Restore(Moment{ID: id, Before: true}, nil, false)
+	disktest.Check(t, err)
+	d.wantFile("new.txt", "")
+	d.wantFile("drafts/mine.txt", lines("mine"))
+}
+
+func TestUndoInAReadOnlyFolder(t *testing.T) {
+	d := newDesk(t)
+	d.write("fixed/a.txt", lines("first"))
+	disktest.Check(t, os.Chmod(d.path("fixed"), 0o555))
+	t.Cleanup(func() { _ = os.Chmod(d.path("fixed"), 0o755) })
+	d.prompt("s1")
+	d.run("echo x >fixed/a.txt", func() { d.write("fixed/a.txt", "x\n") })
+	was, err := os.Stat(d.path("fixed/a.txt"))
+	disktest.Check(t, err)
+	d.undo(Selection{})
+	d.wantFile("fixed/a.txt", lines("first"))
+	if now, _ := os.Stat(d.path("fixed/a.txt")); !os.SameFile(was, now) {
+		t.Error("the file was replaced, which only root may do there")
 	}
 }

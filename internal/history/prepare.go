@@ -87,7 +87,7 @@ func (p *plan) makeEdits(wanted map[string]snapshot.File) error {
 		case reason != "":
 			p.leave(name, reason)
 		case !isAlready(edit.From, edit.To):
-			edit.InPlace = p.isSharedFile(path, edit)
+			edit.InPlace = p.mustStayInPlace(path, edit)
 			p.edits = append(p.edits, edit)
 		}
 	}
@@ -128,14 +128,15 @@ func isAlready(file, wanted snapshot.File) bool {
 	return file.ID == wanted.ID && file.Perm == wanted.Perm
 }
 
-// isSharedFile recognises a file with other hard links that was written in place, and so must be written back in place.
-func (p *plan) isSharedFile(path string, edit snapshot.Edit) bool {
+// mustStayInPlace recognises a file that was written in place and must be written back so, as it has other hard links or a read-only folder.
+func (p *plan) mustStayInPlace(path string, edit snapshot.Edit) bool {
 	info, err := os.Lstat(path)
 	if err != nil || !info.Mode().IsRegular() || !edit.From.Exists() || edit.To.Perm == 0 {
 		return false
 	}
 	facts := disk.FactsOf(info)
-	return facts.Links > 1 && facts.Inode == p.files[edit.Path].Inode
+	isFixed := folderMode(filepath.Dir(path))&0o200 == 0 && info.Mode()&0o200 != 0
+	return (facts.Links > 1 || isFixed) && facts.Inode == p.files[edit.Path].Inode
 }
 
 // isReal reports whether no symlink stands on the way to a folder, as far as that exists.

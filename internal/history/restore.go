@@ -84,12 +84,17 @@ func (h *History) walkBack(moment Moment, wanted Names) (past, error) {
 		return was, fmt.Errorf("the history has a gap after step %s, from when it was switched off or damaged; `coco undo %[1]s` and `coco diff %[1]s` still work", moment.ID)
 	}
 	ofSession := map[string]bool{}
+	anchor, err := h.step(moment.ID)
+	if err != nil {
+		anchor = new(Step) // the moment is the start of the history, or the walk finds the damage
+	}
 	for step, err := range h.newestFirst(oldest) {
 		if err != nil {
 			return was, err
 		}
+		wasThere := step.madeBefore(anchor)
 		isWanted := func(name snapshot.Path) bool {
-			return wanted.covers(string(name)) && (!IsOutside(string(name)) || len(wanted) > 0 || step.ID == moment.ID)
+			return !wasThere[name] && wanted.covers(string(name)) && (!IsOutside(string(name)) || len(wanted) > 0 || step.ID == moment.ID)
 		}
 		was.takeIn(step, isWanted)
 		if step.By == ByAgent && step.Session == moment.Session {

@@ -101,6 +101,7 @@ func (l *looking) newStep(c *call) *Step {
 	step := l.begin(&Step{Author: Author{By: ByPerson}, Group: l.at.group, call: c})
 	if c != nil {
 		step.Author, step.Group, step.Builds, step.Background = c.Author, c.key, c.isUpkeep(), c.Outlasted
+		step.Began = c.Began.UnixNano()
 	}
 	if c != nil && !l.isFirstPlaceOf(c) {
 		step.Host = c.Places[0]
@@ -174,6 +175,7 @@ func (s sharing) finish(c *call) *Step {
 	}
 	if step.By == ByPerson {
 		s.noteRestless(step)
+		s.noteEarly(step)
 	}
 	return step
 }

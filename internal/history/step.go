@@ -63,6 +63,11 @@ type Step struct {
 	Moves   []survey.Move         `json:"moves,omitempty"`
 	GitChanges
 
+	// Began is when its call was announced, on the clock of Order.
+	Began int64 `json:"began,omitempty"`
+	// Early dates those of the person's changes that are older than the step before, whose look took in only its own files.
+	Early []EarlyChange `json:"early,omitempty"`
+
 	// Unseen is why no look came just before the call. What was saved since the look before that is unknown.
 	Unseen string `json:"unseen,omitempty"`
 	// Unlisted are the folders that the call named, and that there was no time to go through.
