@@ -14,7 +14,7 @@ linters:
     depguard:
       rules:
         subprocesses:
-          files: ["$all", "!$test", "!**/internal/git/**", "!**/internal/program/**", "!**/internal/tools/**", "!**/e2e/**"]
+          files: ["$all", "!$test", "!**/internal/git/**", "!**/internal/program/**", "!**/internal/tools/**", "!**/internal/disktest/**", "!**/e2e/**"]
           deny:
             - pkg: os/exec
               desc: internal/git starts git, and internal/program starts anything else

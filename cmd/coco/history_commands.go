@@ -8,10 +8,6 @@ import (
 	"coco/internal/app"
 )
 
-func historyCommands() []*cli.Command {
-	return []*cli.Command{historyCommand(), diffCommand(), historyUndoCommand(), historyRestoreCommand()}
-}
-
 func historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", Aliases: []string{"log"}, Usage: "list each change to your files, among the tests and commits", ArgsUsage: "[PATH...]",

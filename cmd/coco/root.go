@@ -28,7 +28,8 @@ func newApp() *cli.App {
 			"have. `coco COMMAND --help` says more of each command, with an example.",
 		Flags: statusCommand().Flags,
 		Commands: slices.Concat(
-			job("Start with these", slices.Concat([]*cli.Command{installCommand(), statusCommand()}, historyCommands(), []*cli.Command{reviewCommand(), resumeCommand()})...),
+			job("Start with these",
+				installCommand(), statusCommand(), historyCommand(), diffCommand(), historyUndoCommand(), historyRestoreCommand(), reviewCommand(), resumeCommand()),
 			job("Look back", reportCommand(), blameCommand(), recallCommand(), sessionsCommand()),
 			job("Save the work", checkpointCommand(), recoverCommand()),
 			job("Check how a session is going", slices.Concat([]*cli.Command{healthCommand(), timelineCommand()}, hatchCommands(), ctxCommands(), watchCommands())...),

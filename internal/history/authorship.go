@@ -174,6 +174,7 @@ func (a *authors) claimOfUpkeep(c *call, change survey.Change) claim {
 }
 
 func (a *authors) claimInBackground(c *call, change survey.Change) claim {
+	mayHaveDestroyed := c.isKnownToDestroy() && !c.Spelled && a.destroys(change)
 	switch {
 	case change.Path == gitsFolder && !c.shell.RunsGit:
 		return claim{}
@@ -181,7 +182,7 @@ func (a *authors) claimInBackground(c *call, change survey.Change) claim {
 		return claim{strength: named}
 	case c.mentions(change.Path) && !c.Outlasted && change.IsCreation():
 		return claim{strength: mentioned, doubt: doubtBackground}
-	case c.Outlasted && !(c.isKnownToDestroy() && !c.Spelled && a.destroys(change)):
+	case c.Outlasted && !mayHaveDestroyed:
 		return claim{} // the person has the floor
 	case c.Spelled, a.isRestless(change):
 		return claim{}

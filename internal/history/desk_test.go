@@ -79,9 +79,9 @@ func (d *desk) hook(due Deadline, event agent.Event) Outcome {
 	return outcome
 }
 
-func (d *desk) prompt(sessionID string) Outcome {
+func (d *desk) prompt(sessionID string) {
 	d.t.Helper()
-	return d.hook(inTime, agent.Event{Kind: agent.Prompt, SessionID: sessionID})
+	d.hook(inTime, agent.Event{Kind: agent.Prompt, SessionID: sessionID})
 }
 
 // begin announces a command, and returns the event that ends it.

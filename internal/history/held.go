@@ -41,12 +41,14 @@ func (l *looking) settleHolds() error {
 			continue
 		}
 		outcome, err := l.settle(c, isOver)
-		if errors.Is(err, context.DeadlineExceeded) && !isOver {
+		isLate := errors.Is(err, context.DeadlineExceeded)
+		switch {
+		case isLate && !isOver:
 			continue
-		} else if errors.Is(err, context.DeadlineExceeded) {
+		case isLate:
 			c.Ended = true // which has a catch-up take it on
 			return errors.Join(err, l.leave(c))
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		l.held = append(l.held, heldChanges{c, l.named(outcome, c)})

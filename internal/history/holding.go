@@ -158,7 +158,9 @@ func mannerOf(t target, c *call) hold.Manner {
 		return hold.Glanced
 	case t.Packed:
 		return hold.Copied // gzip and its like refuse a file that has a second link
-	case t.Use == shell.Written && !(t.Sweeps && c.shell.RunsGit): // git replaces a file, and never writes into it
+	case t.Sweeps && c.shell.RunsGit:
+		return hold.Linked // git replaces a file, and never writes into it
+	case t.Use == shell.Written:
 		return hold.Copied
 	default:
 		return hold.Linked

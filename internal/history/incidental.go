@@ -59,5 +59,8 @@ func isMachineMade(change survey.Change) bool {
 // isOwnFolder reports whether a change to a folder is one that someone would mind.
 func isOwnFolder(change survey.FolderChange) bool {
 	name := string(change.Path)
-	return !kind.InToolFolder(name) && !isBelowName(workspace.FolderName, name) && !(IsOutside(name) && isPassing(name))
+	if IsOutside(name) && isPassing(name) {
+		return false
+	}
+	return !kind.InToolFolder(name) && !isBelowName(workspace.FolderName, name)
 }

@@ -109,7 +109,8 @@ func (a *Archive) treesNamedBy(c *call, home *History) (trees []*workspace.Works
 				path = filepath.Dir(path)
 			}
 			// A file that is merely passed to a program is no reason to copy the repository round it.
-			if seen[path] || (t.Use == shell.Mentioned && !(isFolder && isWorthAGlance(path))) {
+			leadsThere := t.Use != shell.Mentioned || (isFolder && isWorthAGlance(path))
+			if seen[path] || !leadsThere {
 				continue
 			}
 			seen[path] = true
