@@ -179,8 +179,10 @@ func (m *mixture) wantReversed(d deed, was facts) {
 	}
 	m.want(wanted, func(key string) bool {
 		// A folder is there while a file needs it.
-		isNeeded := slices.ContainsFunc(keysOf(now), func(other string) bool { return other != key && strings.HasPrefix("./"+strings.TrimPrefix(other, "./"), key) })
-		return wanted[key] != "" || !strings.HasSuffix(key, "/") || !isNeeded
+		isInside := func(other string) bool {
+			return other != key && strings.HasPrefix("./"+strings.TrimPrefix(other, "./"), key)
+		}
+		return wanted[key] != "" || !strings.HasSuffix(key, "/") || !slices.ContainsFunc(keysOf(now), isInside)
 	})
 }
 
