@@ -103,10 +103,10 @@ func (h *History) eachNoteFolder(visit func(folder *workspace.Folder, nameOf fun
 	}
 }
 
-// forget removes a call's note and its hold.
+// forget removes a call's note and its hold. The note goes first, as half a hold would read as files that could not be held.
 func (h *History) forget(key string) {
-	_ = h.folder.Remove(heldDir + "/" + key) // tidying finds what stays
 	h.eachNoteFolder(func(folder *workspace.Folder, nameOf func(string) string) { _ = folder.Remove(nameOf(noteOf(key))) })
+	h.letGo(key)
 }
 
 // readCall returns nil if there is no note, or none that can be read.

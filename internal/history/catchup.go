@@ -12,7 +12,7 @@ const copierLock = "copier.lock"
 
 // needsCatchUp reports whether a look has left work that a hook has no time for.
 func (h *History) needsCatchUp(isPrompt bool) bool {
-	if h.isTidyingDue(isPrompt) {
+	if h.isTidyingDue(isPrompt) || h.hasSpentHolds() {
 		return true
 	}
 	isBehind := h.tree.IsBehind || (isPrompt && (h.tree.IsFull || h.state.IsCopyBehind))
@@ -110,7 +110,9 @@ func (h *History) copyAhead() map[string]survey.Version {
 // reserve is the room that bulk leaves for new work.
 func (h *History) reserve() int64 { return h.settings.MaxBytes / 8 }
 
+// lookAlone is a look that no hook waits for.
 func (h *History) lookAlone(at occasion) error {
+	defer func() { _ = h.folder.Remove(spentDir) }() // the next look finds what stays
 	return h.exclusively(func() error {
 		_, err := h.look(at)
 		return err

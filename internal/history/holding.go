@@ -19,7 +19,8 @@ import (
 	"coco/internal/workspace"
 )
 
-const heldDir = "held"
+// spentDir has the holds that are done with, and are too large for a hook to delete.
+const heldDir, spentDir = "held", "spent"
 
 // holding is one place's share of what a call names: what its look does not have, and
 // for the agent's own place also all that lies in none.
@@ -61,6 +62,21 @@ func (g *holding) take(ctx context.Context) error {
 	}
 	return err
 }
+
+// letGo deletes a call's hold, or leaves a large one to a catch-up. Tidying finds one that stays.
+func (h *History) letGo(key string) {
+	name := heldDir + "/" + key
+	if !hold.IsLarge(h.folder.Path(name)) {
+		_ = h.folder.Remove(name)
+		return
+	}
+	_ = os.Mkdir(h.folder.Path(spentDir), 0o700)
+	if h.folder.Rename(name, spentDir+"/"+key) != nil {
+		_ = h.folder.Remove(name)
+	}
+}
+
+func (h *History) hasSpentHolds() bool { return workspace.Exists(h.folder.Path(spentDir)) }
 
 func (g *holding) consider(t target) {
 	path := string(t.Path)

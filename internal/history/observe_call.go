@@ -262,7 +262,9 @@ func (a *Archive) BeganIn(concern *Concern) string {
 
 func (v *visit) dropCall(tool agent.Call) {
 	for _, at := range v.stopsOf(tool) {
-		at.forget(at.call.key)
+		if at.forget(at.call.key); at.hasSpentHolds() {
+			v.leaveUnfinished(at.History)
+		}
 	}
 }
 

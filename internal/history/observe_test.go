@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -92,6 +93,27 @@ func TestHookKilledWhileHolding(t *testing.T) {
 		t.Error("the undo claims to be whole")
 	}
 	d.wantFile("../letters/a.txt", lines("first"))
+}
+
+func TestALargeHoldIsDeletedOutsideTheHook(t *testing.T) {
+	d := newDesk(t)
+	for number := range 1200 {
+		d.write(fmt.Sprintf("../letters/%d.txt", number), "dear")
+	}
+	_, end := d.begin(inTime, "s1", "rm -r ../letters")
+	d.remove("../letters/7.txt")
+	outcome := d.hook(inTime, end)
+	if h := d.open(); len(h.openCalls()) > 0 || !h.hasSpentHolds() || len(outcome.Unfinished) == 0 {
+		t.Fatalf("the hook has not left its hold to a catch-up: %+v", outcome)
+	}
+	disktest.Check(t, d.archive().CatchUp(d.root))
+	if d.open().hasSpentHolds() {
+		t.Error("the catch-up has left the hold")
+	}
+	if undone := d.undo(Selection{}); !undone.IsWhole() {
+		t.Errorf("the undo is not whole: %+v", undone.Rewritten)
+	}
+	d.wantFile("../letters/7.txt", "dear")
 }
 
 // patience is a deadline for a hook that can only wait.

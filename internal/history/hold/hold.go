@@ -81,6 +81,13 @@ func (e entry) hasContentOf(info fs.FileInfo) bool {
 	return e.Size == info.Size() && e.Modified == info.ModTime().UnixNano()
 }
 
+// IsLarge reports whether a hold has more than about a thousand files.
+func IsLarge(dir string) bool {
+	const largeListBytes = 100 << 10
+	list, err := os.Stat(filepath.Join(dir, listFile))
+	return err == nil && list.Size() > largeListBytes
+}
+
 func keptFile(dir string, number int) string { return filepath.Join(dir, strconv.Itoa(number)) }
 
 // eachEntry reads one of a hold's lists. One that a kill cut short is good as far as it goes.
