@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,8 @@ func Home(t testing.TB) string {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	Check(t, err)
+	// coco leaves folders open until it exits. Windows cannot delete them before the collector has closed them.
+	t.Cleanup(runtime.GC)
 	for _, name := range [...]string{"HOME", "USERPROFILE", "LOCALAPPDATA", "APPDATA"} {
 		t.Setenv(name, home)
 	}

@@ -72,12 +72,18 @@ func (c call) command() *exec.Cmd {
 		cmd.Args = append(cmd.Args, linuxPath(arg))
 	}
 	for _, variable := range c.Env {
-		if strings.HasPrefix(variable, "GIT_") || strings.HasPrefix(variable, "HOME=") {
+		switch {
+		case strings.HasPrefix(variable, "GIT_ALTERNATE_OBJECT_DIRECTORIES="):
+			cmd.Env = append(cmd.Env, quotedPaths.Replace(variable))
+		case strings.HasPrefix(variable, "GIT_"), strings.HasPrefix(variable, "HOME="):
 			cmd.Env = append(cmd.Env, linuxPath(variable))
 		}
 	}
 	return cmd
 }
+
+// quotedPaths translates a list such as "Z:\\a";"Z:\\b".
+var quotedPaths = strings.NewReplacer(`";"Z:`, `":"`, `"Z:`, `"`, `\\`, "/")
 
 // onDriveZ matches a word, or a word's value, that is a path on the drive where Wine shows Linux's root.
 var onDriveZ = regexp.MustCompile(`^([^=]*=)?[Zz]:([\\/].*)$`)
