@@ -19,11 +19,7 @@ func Checkpoint(req Request, options recovery.Options, own CheckpointOptions) er
 			return err
 		}
 	}
-	s, err := open(req, needs{folder: inRepository, rescue: true})
-	if err != nil {
-		return err
-	}
-	options, err = completeOptions(s, options)
+	s, err := openToSave(req, &options)
 	if err != nil {
 		return err
 	}
@@ -60,11 +56,7 @@ func Checkpoint(req Request, options recovery.Options, own CheckpointOptions) er
 
 // Commit commits the uncommitted work, after a snapshot.
 func Commit(req Request, options recovery.Options) error {
-	s, err := open(req, needs{folder: inRepository, rescue: true})
-	if err != nil {
-		return err
-	}
-	options, err = completeOptions(s, options)
+	s, err := openToSave(req, &options)
 	if err != nil {
 		return err
 	}

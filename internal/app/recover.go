@@ -13,11 +13,15 @@ import (
 
 const applyCommand = "coco recover --apply"
 
-// completeOptions adds what only the subject knows to the options of a saving command.
-func completeOptions(s *subject, options recovery.Options) (_ recovery.Options, err error) {
+// openToSave opens the subject of a saving command, and adds to its options what only the subject knows.
+func openToSave(req Request, options *recovery.Options) (*subject, error) {
+	s, err := open(req, needs{folder: inRepository, rescue: true})
+	if err != nil {
+		return nil, err
+	}
 	options.Include, err = included(s, options.Include)
 	options.Utilization = s.gauge().Utilization()
-	return options, err
+	return s, err
 }
 
 // included turns --include paths, given from the present folder, into work-tree names.
@@ -39,11 +43,7 @@ func included(s *subject, paths []string) (recovery.Include, error) {
 
 // Recover advises whether to commit or checkpoint now, and with apply does it.
 func Recover(req Request, options recovery.Options, apply bool) error {
-	s, err := open(req, needs{folder: inRepository, rescue: true})
-	if err != nil {
-		return err
-	}
-	options, err = completeOptions(s, options)
+	s, err := openToSave(req, &options)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,14 @@ func Copy(from, to string) error {
 	if Clone(from, to) == nil {
 		return nil
 	}
+	return fillNew(from, to, func(source, target *os.File) error {
+		_, err := io.Copy(target, source)
+		return err
+	})
+}
+
+// fillNew makes a private file from another, and leaves none if that fails.
+func fillNew(from, to string, fill func(source, target *os.File) error) error {
 	// A pipe that has just taken the file's place must not hang this.
 	source, err := os.OpenFile(from, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -46,8 +54,7 @@ func Copy(from, to string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(target, source)
-	if err = errors.Join(err, target.Close()); err != nil {
+	if err = errors.Join(fill(source, target), target.Close()); err != nil {
 		_ = os.Remove(to)
 	}
 	return err

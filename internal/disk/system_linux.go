@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,19 +28,7 @@ func Born(path string) time.Time {
 
 // Clone gives a new name a file's content, and shares the blocks until either is written.
 func Clone(from, to string) error {
-	source, err := os.OpenFile(from, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(unix.IoctlFileClone(int(target.Fd()), int(source.Fd())), target.Close()); err != nil {
-		_ = os.Remove(to)
-	}
-	return err
+	return fillNew(from, to, func(source, target *os.File) error { return unix.IoctlFileClone(int(target.Fd()), int(source.Fd())) })
 }
 
 // Exchange swaps two files in one step.
