@@ -20,7 +20,7 @@ test-long:
 folding:
 	go build -o bin/foldfs ./internal/tools/foldfs
 	go test -timeout 20m -exec '"$(CURDIR)/bin/foldfs"' ./internal/history/... ./internal/snapshot ./recovery ./e2e/portable
-	go test -timeout 20m -exec '"$(CURDIR)/bin/foldfs"' -run '^TestScripts$$/^(history|recover)$$|^TestNothing' ./cmd/coco
+	go test -timeout 20m -exec '"$(CURDIR)/bin/foldfs"' -run '^TestScripts$$/^(history|recover)$$|^TestNothingThatExitsZero' ./cmd/coco
 
 # The tests as built for Windows. Those of cmd/coco need a POSIX shell, and e2e/portable takes their place.
 WINDOWS_PACKAGES = $(shell GOOS=windows go list ./... | grep -v /cmd/coco)
