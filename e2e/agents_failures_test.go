@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"coco/e2e/internal/rig"
@@ -37,6 +38,13 @@ func TestHiddenFailuresAreNoticedOnce(t *testing.T) {
 			}
 			p := projectFor(t, test.client)
 			turns := p.Run(test.client, rig.Session{Args: test.args, Steps: []rig.Step{fail, fail, pause, fail, pause, fail, pause}}).Requests.Of(rig.Turn)
+			if strings.Contains(test.name, "patch") { // one that does not apply is counted, and is no news
+				wantTold(t, turns.Last(), words, 0)
+				if report := p.Coco("hatch", "--json"); !strings.Contains(report, "failed 4 times with one cause") {
+					t.Errorf("the failures were not counted once each:\n%s", report)
+				}
+				return
+			}
 			wantTold(t, turns[3], words, 0) // two failures, unless one was counted twice
 			wantTold(t, turns[5], words, 1)
 			wantTold(t, turns.Last(), words, 1)

@@ -75,7 +75,10 @@ func TestHatchCountsEditsThatDoNotMatch(t *testing.T) {
 		mismatch("two"), mismatch("three"), mismatch("four"), mismatch("five"),
 		{Text: "Finished."},
 	}})
-	wantToldTimes(t, got, map[string]int{"`Edit mine.txt` failed 3 times with one cause": 1, "times with one cause": 1})
+	wantToldTimes(t, got, map[string]int{"times with one cause": 0}) // the model has read each error itself
+	if report := p.Coco("hatch", "--json"); !strings.Contains(report, "`Edit mine.txt` failed 4 times with one cause") {
+		t.Errorf("the failures were not counted:\n%s", report)
+	}
 }
 
 func TestHatchLeavesABackgroundCommandsChangeAlone(t *testing.T) {

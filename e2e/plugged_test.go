@@ -17,7 +17,7 @@ var chatClients = []struct {
 	compactAt  int
 	transcript string
 }{
-	{rig.OpenCode, 168_000, `opencode export "$(coco health --json | sed -n 's/.*"session": *"\([^"]*\)".*/\1/p')" >~/export.json; echo ~/export.json`},
+	{rig.OpenCode, 168_000, `opencode export "$(coco health --json | sed -n 's/.*"session": *"\([^"]*\)".*/\1/p' | head -n 1)" >~/export.json; echo ~/export.json`},
 	{rig.Qwen, 167_000, "ls ~/.qwen/projects/*/chats/*.jsonl"},
 	{rig.Pi, 183_616, "ls ~/.pi/agent/sessions/*/*.jsonl"},
 }

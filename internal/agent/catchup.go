@@ -94,6 +94,7 @@ func (f *follower) readTranscript() error {
 }
 
 func (f *follower) takeContext(row *Row) {
+	f.memo.weighUsage(row)
 	if row.Usage.Tokens > 0 {
 		f.memo.Compacted, f.memo.Tokens = 0, row.Usage.Tokens
 	}

@@ -34,6 +34,9 @@ type Memo struct {
 	Batches bool `json:"batches,omitempty"`
 	Open    int  `json:"open,omitempty"`
 
+	// Metered is set once a row has given the model's count of its tokens.
+	Metered bool `json:"metered,omitempty"`
+
 	// Inherits is set for a session whose transcript may begin with a copy of another's.
 	Inherits bool `json:"inherits,omitempty"`
 
@@ -79,4 +82,14 @@ func Digest(texts ...string) uint32 {
 
 func remember[T any](list []T, item T, limit int) []T {
 	return append(list[max(len(list)+1-limit, 0):], item)
+}
+
+// weighUsage drops a client's own count, where the transcript also has the model's.
+func (m *Memo) weighUsage(row *Row) {
+	switch {
+	case !row.OwnCount:
+		m.Metered = m.Metered || row.Usage.Tokens > 0
+	case m.Metered:
+		row.Usage = Usage{}
+	}
 }

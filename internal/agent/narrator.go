@@ -102,6 +102,7 @@ func (n *narrator) takeTalk(row *Row) {
 		n.endTurn()
 		n.emit(withdrawn...)
 	}
+	n.memo.weighUsage(row)
 	if row.Usage != (Usage{}) && row.Usage != n.usage {
 		n.usage, n.memo.Tokens = row.Usage.cloned(), cmp.Or(row.Usage.Tokens, n.memo.Tokens)
 		n.emit(Event{Kind: Measured, Usage: n.usage})

@@ -14,6 +14,8 @@ type Row struct {
 	Event
 	Known bool   // the line is of a type that this client writes
 	ID    string // the same in a line that is written again; may be ""
+	// OwnCount is set if the tokens are the client's own count, and not the model's.
+	OwnCount bool
 
 	Parts []Part
 	// Reply tells one model reply from the next. Without it, a request after a result begins one.

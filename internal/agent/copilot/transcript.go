@@ -55,6 +55,7 @@ func (Adapter) Read(entry rawjson.Fields) agent.Row {
 		row.Rewinds = func(place uint32) bool { return place == first }
 	case "session.shutdown":
 		row.Usage = agent.Usage{Tokens: rawjson.Count(data.Get("currentTokens")), Model: data.Text("currentModel")}
+		row.OwnCount = true
 	case "assistant.message":
 		row.Says(data.Text("content"))
 	case "abort":
