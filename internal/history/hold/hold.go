@@ -88,7 +88,15 @@ func IsLarge(dir string) bool {
 	return err == nil && list.Size() > largeListBytes
 }
 
-func keptFile(dir string, number int) string { return filepath.Join(dir, strconv.Itoa(number)) }
+// shelfFiles is how many kept files share a folder. A disk searches a large folder anew for each name that is added.
+const shelfFiles = 64
+
+func keptFile(dir string, number int) string {
+	if shelf := number / shelfFiles; shelf > 0 {
+		dir = filepath.Join(dir, "shelf"+strconv.Itoa(shelf))
+	}
+	return filepath.Join(dir, strconv.Itoa(number))
+}
 
 // eachEntry reads one of a hold's lists. One that a kill cut short is good as far as it goes.
 func eachEntry(dir, list string, visit func(entry) error) error {

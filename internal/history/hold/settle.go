@@ -148,7 +148,7 @@ func (s *settler) settleFile(was entry, now fs.FileInfo) error {
 
 func (s *settler) before(was entry) (survey.Version, error) {
 	kept := keptFile(s.dir, was.Number)
-	reading := snapshot.InFolder(s.dir, s.conventions)
+	reading := snapshot.InFolder(filepath.Dir(kept), s.conventions)
 	version := survey.Version{File: reading.Describe("", was.Mode), Size: max(was.Size, 0), Inode: was.Inode, LeftOut: was.LeftOut}
 	if was.LeftOut != "" {
 		return version, nil

@@ -239,9 +239,7 @@ func (t *taker) keepSymlink(link item, found *entry) snapshot.LeftOut {
 	if resolved, err := filepath.EvalSymlinks(link.Path); err == nil && link.FollowsLinks {
 		t.want(Target{Path: resolved, Manner: link.Manner, FollowsLinks: true})
 	}
-	t.kept++
-	found.Number = t.kept
-	return reasonFor(os.WriteFile(keptFile(t.dir, t.kept), []byte(filepath.ToSlash(target)), 0o600))
+	return reasonFor(os.WriteFile(t.placeFor(found), []byte(filepath.ToSlash(target)), 0o600))
 }
 
 func (t *taker) keepFile(file item, found *entry) snapshot.LeftOut {
@@ -249,9 +247,7 @@ func (t *taker) keepFile(file item, found *entry) snapshot.LeftOut {
 	if size > t.MaxFileBytes {
 		return survey.TooLarge
 	}
-	t.kept++
-	found.Number = t.kept
-	kept := keptFile(t.dir, t.kept)
+	kept := t.placeFor(found)
 	if !t.cannotClone {
 		if disk.Clone(file.Path, kept) == nil {
 			return ""
@@ -269,6 +265,17 @@ func (t *taker) keepFile(file item, found *entry) snapshot.LeftOut {
 	t.copied++
 	t.Room -= size
 	return reasonFor(disk.Copy(file.Path, kept))
+}
+
+// placeFor numbers an entry, and returns where its content goes.
+func (t *taker) placeFor(found *entry) string {
+	t.kept++
+	found.Number = t.kept
+	kept := keptFile(t.dir, t.kept)
+	if t.kept%shelfFiles == 0 {
+		_ = os.Mkdir(filepath.Dir(kept), 0o700) // keeping the file reports a failure
+	}
+	return kept
 }
 
 func (t *taker) mayLink(file item) bool {

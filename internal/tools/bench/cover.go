@@ -115,10 +115,10 @@ func (l *lab) holds() []string {
 	return must(filepath.Glob(l.path("home/.local/state/coco/repositories/*/trees/*/history/held/*")))
 }
 
-// heldFiles leaves out each hold's list.
+// heldFiles goes by the numbers that a hold gives its files for names.
 func (l *lab) heldFiles() (count int) {
 	for _, hold := range l.holds() {
-		count += len(must(os.ReadDir(hold))) - 1
+		count += len(must(filepath.Glob(hold+"/[0-9]*"))) + len(must(filepath.Glob(hold+"/*/[0-9]*")))
 	}
 	return count
 }
