@@ -28,27 +28,41 @@ type heldChanges struct {
 	hold.Outcome
 }
 
-// settleHolds finds what the calls that are over did to what they named. A command also
-// takes in what the others have done so far, as their hooks may never come.
+// settleHolds finds what the calls that are over did to what they named. It comes before the
+// survey, which must see the stamps as they are once the links are let go.
 func (l *looking) settleHolds() error {
 	if own := l.at.own; own != nil {
 		l.held = append(l.held, heldChanges{own.call, own.unwatched})
 	}
 	for _, c := range l.calls() {
-		isOver := l.isOver(c)
-		isDue := isOver || l.at.ends(c) || l.at.byCommand || (c.Background && l.at.endsTurn())
-		if !isDue || len(c.Held)+len(c.Absent) == 0 {
+		if !l.isOver(c) || len(c.Held)+len(c.Absent) == 0 {
 			continue
 		}
-		outcome, err := l.settle(c, isOver)
-		isLate := errors.Is(err, context.DeadlineExceeded)
-		switch {
-		case isLate && !isOver:
-			continue
-		case isLate:
+		outcome, err := l.settle(c, true)
+		if errors.Is(err, context.DeadlineExceeded) {
 			c.Ended = true // which has a catch-up take it on
 			return errors.Join(err, l.leave(c))
-		case err != nil:
+		} else if err != nil {
+			return err
+		}
+		l.held = append(l.held, heldChanges{c, l.named(outcome, c)})
+	}
+	return nil
+}
+
+// settleOpenHolds takes in what the calls under way have done so far, where their hooks may never come, or the
+// survey has found a change to a file that only a hold can have. It comes after the survey, so that it has seen no less.
+func (l *looking) settleOpenHolds() error {
+	lacksContent := slices.ContainsFunc(l.found.Files, func(change survey.Change) bool { return change.Before.LeftOut != "" })
+	for _, c := range l.calls() {
+		isDue := lacksContent || l.at.ends(c) || l.at.byCommand || (c.Background && l.at.endsTurn())
+		if !isDue || l.isOver(c) || len(c.Held)+len(c.Absent) == 0 {
+			continue
+		}
+		outcome, err := l.settle(c, false)
+		if errors.Is(err, context.DeadlineExceeded) && !lacksContent {
+			continue
+		} else if err != nil {
 			return err
 		}
 		l.held = append(l.held, heldChanges{c, l.named(outcome, c)})

@@ -72,6 +72,9 @@ func (h *History) look(at occasion) (map[string]bool, error) {
 	if err := l.survey(loadErr); err != nil {
 		return nil, err
 	}
+	if err := l.settleOpenHolds(); err != nil {
+		return nil, err
+	}
 	steps := slices.Concat(l.replay(), l.shareOut())
 	if err := l.commit(steps); err != nil {
 		return nil, err

@@ -95,6 +95,19 @@ func TestHookKilledWhileHolding(t *testing.T) {
 	d.wantFile("../letters/a.txt", lines("first"))
 }
 
+func TestALookDuringACallTakesWhatOnlyItsHoldHas(t *testing.T) {
+	d := newDesk(t)
+	long := strings.Repeat(lines("entry"), 200) // a look does not store such a log
+	d.write("run.log", long)
+	d.prompt("s1")
+	_, end := d.begin(inTime, "s1", "rm run.log")
+	d.remove("run.log")
+	disktest.Check(t, d.archive().CatchUp(d.root))
+	d.hook(inTime, end)
+	d.undo(Selection{})
+	d.wantFile("run.log", long)
+}
+
 func TestALargeHoldIsDeletedOutsideTheHook(t *testing.T) {
 	d := newDesk(t)
 	for number := range 1200 {
