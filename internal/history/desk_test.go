@@ -29,7 +29,7 @@ func newDesk(t *testing.T) *desk {
 	home := disktest.Home(t)
 	d := &desk{t: t, home: home, root: filepath.Join(home, "app"), now: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)}
 	d.write("notes.txt", lines("note"))
-	d.prompt("s1")
+	d.prompt()
 	return d
 }
 
@@ -79,9 +79,9 @@ func (d *desk) hook(due Deadline, event agent.Event) Outcome {
 	return outcome
 }
 
-func (d *desk) prompt(sessionID string) {
+func (d *desk) prompt() {
 	d.t.Helper()
-	d.hook(inTime, agent.Event{Kind: agent.Prompt, SessionID: sessionID})
+	d.hook(inTime, agent.Event{Kind: agent.Prompt, SessionID: "s1"})
 }
 
 // begin announces a command, and returns the event that ends it.

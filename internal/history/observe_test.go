@@ -99,7 +99,7 @@ func TestALookDuringACallTakesWhatOnlyItsHoldHas(t *testing.T) {
 	d := newDesk(t)
 	long := strings.Repeat(lines("entry"), 200) // a look does not store such a log
 	d.write("run.log", long)
-	d.prompt("s1")
+	d.prompt()
 	_, end := d.begin(inTime, "s1", "rm run.log")
 	d.remove("run.log")
 	disktest.Check(t, d.archive().CatchUp(d.root))
@@ -188,7 +188,7 @@ func TestTidyingWaitsOutAJumpOfTheClock(t *testing.T) {
 	first := d.project().Home.LastID()
 	isKeptAfter := func(gap time.Duration) bool {
 		d.now = d.now.Add(gap)
-		d.prompt("s1")
+		d.prompt()
 		d.run("./generate", func() { d.write("later.txt", d.now.String()) })
 		disktest.Check(t, d.archive().CatchUp(d.root))
 		_, err := d.project().Step(first)
@@ -223,7 +223,7 @@ func TestUndoInAReadOnlyFolder(t *testing.T) {
 	d.write("fixed/a.txt", lines("first"))
 	disktest.Check(t, os.Chmod(d.path("fixed"), 0o555))
 	t.Cleanup(func() { _ = os.Chmod(d.path("fixed"), 0o755) })
-	d.prompt("s1")
+	d.prompt()
 	d.run("echo x >fixed/a.txt", func() { d.write("fixed/a.txt", "x\n") })
 	was, err := os.Stat(d.path("fixed/a.txt"))
 	disktest.Check(t, err)
