@@ -188,9 +188,13 @@ func (v *visit) endCall(tool agent.Call) {
 		}
 		occasion := v.occasion()
 		occasion.ending = []*call{c}
-		last, _ := peek(at.dir)
+		isElsewhere := at.History != v.home
+		var last state
+		if isElsewhere {
+			last, _ = peek(at.dir)
+		}
 		if (at.sparing() == "" || c.isKnownToDestroy()) && v.look(v.deadline.Context(), at.History, occasion) == "" {
-			if at.History != v.home && at.state.Last > last.Last {
+			if isElsewhere && at.state.Last > last.Last {
 				v.fail(v.home.noteReach(at.History, v.event.SessionID))
 			}
 			continue
@@ -262,7 +266,8 @@ func (a *Archive) BeganIn(concern *Concern) string {
 
 func (v *visit) dropCall(tool agent.Call) {
 	for _, at := range v.stopsOf(tool) {
-		if at.forget(at.call.key); at.hasSpentHolds() {
+		at.forget(at.call.key)
+		if at.hasSpentHolds() {
 			v.leaveUnfinished(at.History)
 		}
 	}
