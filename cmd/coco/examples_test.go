@@ -19,12 +19,7 @@ func TestSetUpPagesShowWhatCocoPrints(t *testing.T) {
 			if page == "other-tools.md" || page == "moving.md" {
 				tree.hook(tree.payload("UserPromptSubmit", `"prompt":"Rename the parser"`))
 			}
-			examples := strings.Split(readPage(t, filepath.Join(docsFolder, page)), "```console")[1:]
-			if len(examples) == 0 {
-				t.Fatal("the page has no example")
-			}
-			for _, example := range examples {
-				example, _, _ = strings.Cut(example, "\n```")
+			for _, example := range examplesOn(t, page) {
 				for _, run := range strings.Split(example, "\n$ ")[1:] {
 					command, shown, _ := strings.Cut(run, "\n")
 					output := tree.must("sh", "-c", command)
@@ -37,4 +32,17 @@ func TestSetUpPagesShowWhatCocoPrints(t *testing.T) {
 			}
 		})
 	}
+}
+
+// examplesOn returns the console blocks of a page of the manual. Each of their lines follows a line break.
+func examplesOn(t *testing.T, page string) []string {
+	t.Helper()
+	examples := strings.Split(readPage(t, filepath.Join(docsFolder, page)), "```console")[1:]
+	if len(examples) == 0 {
+		t.Fatalf("%s has no example", page)
+	}
+	for i, example := range examples {
+		examples[i], _, _ = strings.Cut(example, "\n```")
+	}
+	return examples
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -32,8 +31,7 @@ func TestGoodPartPageShowsWhatCocoPrints(t *testing.T) {
 	a.writes("footer.js", "export const footer = 'Thank you';\n")
 	at("12:20")
 	test("PostToolUseFailure", `"error":"Exit code 1\nnot ok 1 - terms"`)
-	for _, example := range strings.Split(readPage(t, filepath.Join(docsFolder, "good-part.md")), "```console")[1:] {
-		example, _, _ = strings.Cut(example, "\n```")
+	for _, example := range examplesOn(t, "good-part.md") {
 		for _, run := range strings.Split(example, "\n$ ")[1:] {
 			playExample(t, a, run)
 		}

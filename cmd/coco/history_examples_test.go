@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -16,8 +15,7 @@ func TestHistoryPagesShowWhatCocoPrints(t *testing.T) {
 				printf 'data/\nnode_modules/\n.cocoplus/\n' >.gitignore && git add . && git commit -qm Start`)
 			a.prompt()
 			a.writes("export.py", "def export(orders): ...\n")
-			for _, example := range strings.Split(readPage(t, filepath.Join(docsFolder, page)), "```console")[1:] {
-				example, _, _ = strings.Cut(example, "\n```")
+			for _, example := range examplesOn(t, page) {
 				example = strings.ReplaceAll(example, "\n# The agent runs: ", "\n$ agent ")
 				for _, run := range strings.Split(example, "\n$ ")[1:] {
 					playExample(t, a, run)
