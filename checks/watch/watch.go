@@ -77,7 +77,7 @@ func Observe(site Site, event agent.Event, found []session.Change) Changes {
 		}
 	}
 	o.noteChanges(found, reviewed)
-	if event.SubAgent || o.Session.Delegations().Started > 0 {
+	if event.SubAgent || (event.Kind == agent.AfterTool && o.Session.Delegations().Started > 0) {
 		tallySection.Of(o.Session).Parallel = true
 	}
 	switch {

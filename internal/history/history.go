@@ -79,10 +79,8 @@ type History struct {
 	tree  *survey.Tree // nil before the first look
 	// lookedBefore is when the last look had been, as this process first found it.
 	lookedBefore time.Time
-	// stateBytes is the size of the state file, which the next one will be close to.
-	stateBytes int
-	names      namer
-	rules      *rules
+	names        namer
+	rules        *rules
 	// restored are the keys of the repositories that this process has brought back.
 	restored []string
 	// conversionsAhead has those of every file that EachDiff will read.

@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"hash/fnv"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -110,13 +112,13 @@ func (h *History) load() error {
 	if found.Version > formatVersion {
 		return errNewer
 	}
-	if err != nil || survey.Checksum(body) != binary.LittleEndian.Uint32(data[len(body):]) {
+	if err != nil || crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(data[len(body):]) {
 		return survey.ErrDamaged
 	}
 	found.upgrade()
 	// The data is never written again, and a copy would cost as much as the read.
 	h.state, h.tree = found, survey.Decode(found.Marks, unsafe.String(unsafe.SliceData(tree), len(tree)))
-	h.stateBytes, h.lookedBefore = len(data), cmp.Or(h.lookedBefore, found.Looked)
+	h.lookedBefore = cmp.Or(h.lookedBefore, found.Looked)
 	return nil
 }
 
@@ -141,9 +143,17 @@ func (h *History) save() error {
 	if err != nil {
 		return err
 	}
-	data := append(make([]byte, 0, h.stateBytes+16<<10), header...)
-	data = h.tree.Append(append(data, '\n'))
-	return h.folder.WriteFile(stateFile, binary.LittleEndian.AppendUint32(data, survey.Checksum(data)))
+	return h.folder.WriteWith(stateFile, func(file io.Writer) error {
+		sum := crc32.NewIEEE()
+		out := bufio.NewWriterSize(io.MultiWriter(file, sum), 64<<10)
+		_, _ = out.Write(append(header, '\n')) // Flush reports any failure
+		h.tree.Encode(out)
+		if err := out.Flush(); err != nil {
+			return err
+		}
+		_, err := file.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32()))
+		return err
+	})
 }
 
 func (h *History) readIndex() ([]byte, error) { return h.folder.ReadFile(h.state.Marks.IndexName) }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -33,7 +34,7 @@ func ReplaceFile(path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	defer root.Close()
-	if err := replaceIn(root, DraftName(), filepath.Base(path), data, mode, true); err != nil {
+	if err := replaceIn(root, DraftName(), filepath.Base(path), writing(data), mode, true); err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
@@ -48,12 +49,19 @@ func ReplaceFile(path string, data []byte, mode fs.FileMode) error {
 // DraftName is a new name for such a file.
 func DraftName() string { return DraftPrefix + strconv.FormatUint(rand.Uint64(), 36) }
 
-func replaceIn(root *os.Root, draft, name string, data []byte, mode fs.FileMode, durable bool) error {
+func writing(data []byte) func(io.Writer) error {
+	return func(file io.Writer) error {
+		_, err := file.Write(data)
+		return err
+	}
+}
+
+func replaceIn(root *os.Root, draft, name string, write func(io.Writer) error, mode fs.FileMode, durable bool) error {
 	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	err = write(file)
 	if err == nil && durable {
 		err = file.Sync()
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -92,8 +93,14 @@ func (f *Folder) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(file)
-	return data, f.explain(name, err)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, f.explain(name, err)
+	}
+	// With room for all at once: a buffer that grows costs a large file more than its reading does.
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(file)
+	return data.Bytes(), f.explain(name, err)
 }
 
 // ReadDir lists a folder. A missing one is empty.
@@ -106,17 +113,26 @@ func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 // WriteFile replaces a file whole or not at all, without waiting for the disk.
-func (f *Folder) WriteFile(name string, data []byte) error { return f.replace(name, data, false) }
+func (f *Folder) WriteFile(name string, data []byte) error {
+	return f.replace(name, writing(data), false)
+}
+
+// WriteWith is WriteFile for content that is too large to be worth gathering first.
+func (f *Folder) WriteWith(name string, write func(io.Writer) error) error {
+	return f.replace(name, write, false)
+}
 
 // WriteDurable is WriteFile for what must also survive a power cut.
-func (f *Folder) WriteDurable(name string, data []byte) error { return f.replace(name, data, true) }
+func (f *Folder) WriteDurable(name string, data []byte) error {
+	return f.replace(name, writing(data), true)
+}
 
-func (f *Folder) replace(name string, data []byte, durable bool) error {
+func (f *Folder) replace(name string, write func(io.Writer) error, durable bool) error {
 	draft := f.scratchDir() + "/" + DraftName()
 	fileMode, dirMode := f.modes(name)
 	err := errors.Join(f.root.MkdirAll(f.scratchDir(), 0o700), f.root.MkdirAll(path.Dir(name), dirMode))
 	if err == nil {
-		err = replaceIn(f.root, draft, name, data, fileMode, durable)
+		err = replaceIn(f.root, draft, name, write, fileMode, durable)
 	}
 	return f.explain(name, err)
 }

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"bufio"
 	"encoding/binary"
 	"encoding/hex"
 	"io/fs"
@@ -27,32 +28,32 @@ const (
 	folderHasInode
 )
 
-// Append adds the Tree's files and folders, but not its Marks, to a buffer.
-func (t *Tree) Append(buffer []byte) []byte { return t.top.append(buffer) }
+// Encode writes the Tree's files and folders, but not its Marks. The writer keeps any error for its Flush.
+func (t *Tree) Encode(out *bufio.Writer) { t.top.encode(out) }
 
-// Decode reverses Append. The caller has checked that the data is undamaged.
+// Decode reverses Encode. The caller has checked that the data is undamaged.
 func Decode(marks Marks, data string) *Tree {
 	r := reader{data}
 	return &Tree{Marks: marks, top: r.folder(marks.Head.Commit)}
 }
 
-func (f *folder) append(buffer []byte) []byte {
-	buffer = appendText(buffer, f.name)
-	buffer = appendSum(buffer, f.stamp)
-	buffer = binary.AppendUvarint(buffer, uint64(f.stamp.mode)|flag(f.ignored, folderIsIgnored)|folderHasInode)
-	buffer = binary.AppendUvarint(buffer, f.stamp.inode)
-	buffer = appendText(buffer, f.closed)
-	buffer = binary.AppendUvarint(buffer, uint64(f.count))
-	if f.rows != "" {
-		buffer = appendText(buffer, f.rows)
-	} else {
-		buffer = appendText(buffer, encodeRows(f.decoded))
+func (f *folder) encode(out *bufio.Writer) {
+	rows := f.rows
+	if rows == "" {
+		rows = string(encodeRows(f.decoded))
 	}
-	buffer = binary.AppendUvarint(buffer, uint64(len(f.folders)))
+	head := appendText(out.AvailableBuffer(), f.name)
+	head = appendSum(head, f.stamp)
+	head = binary.AppendUvarint(head, uint64(f.stamp.mode)|flag(f.ignored, folderIsIgnored)|folderHasInode)
+	head = binary.AppendUvarint(head, f.stamp.inode)
+	head = appendText(head, f.closed)
+	head = binary.AppendUvarint(head, uint64(f.count))
+	_, _ = out.Write(binary.AppendUvarint(head, uint64(len(rows))))
+	_, _ = out.WriteString(rows)
+	_, _ = out.Write(binary.AppendUvarint(out.AvailableBuffer(), uint64(len(f.folders))))
 	for _, child := range f.folders {
-		buffer = child.append(buffer)
+		child.encode(out)
 	}
-	return buffer
 }
 
 func (r *reader) folder(commit string) *folder {
@@ -124,8 +125,15 @@ func (f *folder) mayHaveUnknownFiles() bool {
 	return f.rows == ""
 }
 
+func countRows(rows string) (count int) {
+	for all := (reader{rows}); all.rest != ""; count++ {
+		all.row()
+	}
+	return count
+}
+
 func decodeRows(rows, commit string) []entry {
-	var files []entry
+	files := make([]entry, 0, countRows(rows))
 	for all := (reader{rows}); all.rest != ""; {
 		var e entry
 		var r reader

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
@@ -173,7 +174,7 @@ func (x index) encode() []byte {
 	return data
 }
 
-func indexName(data []byte) string { return fmt.Sprintf("index-%08x", Checksum(data)) }
+func indexName(data []byte) string { return fmt.Sprintf("index-%08x", crc32.ChecksumIEEE(data)) }
 
 func (s *survey) loadIndex() (index, error) { return s.last.loadIndex(s.LastIndex) }
 

@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"errors"
-	"hash/crc32"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -16,9 +15,6 @@ import (
 
 // ErrDamaged means that what was stored of the last look cannot be used.
 var ErrDamaged = errors.New("the record of the last look is damaged")
-
-// Checksum is that of the stored forms.
-func Checksum(data []byte) uint32 { return crc32.ChecksumIEEE(data) }
 
 // Marks are what a Tree knows besides its files, which is mostly git's side.
 type Marks struct {

@@ -92,12 +92,24 @@ func (s *survey) probe() {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), 8, len(folders)/8) - 1 {
+	for range threadsFor(len(folders)) - 1 {
 		helpers.Go(work)
 	}
 	work()
 	helpers.Wait()
 	s.Stirred = slices.ContainsFunc(folders, func(f *folder) bool { return f.found.stirred })
+}
+
+var cores = sync.OnceValue(func() int { return runtime.GOMAXPROCS(0) })
+
+// threadsFor is how many threads probe some folders. It leaves the scheduler one more slot than that:
+// with none idle, it keeps taking the slot of a thread that is in a system call, and waking another.
+func threadsFor(folders int) int {
+	threads := min(cores(), 8, folders/8)
+	if threads >= runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(threads + 1)
+	}
+	return threads
 }
 
 func (f *folder) probe(abs string, retry bool) {

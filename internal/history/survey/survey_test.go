@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,7 +52,13 @@ func (s *site) look() *Result {
 	if found.Index != nil {
 		s.index = found.Index
 	}
-	s.tree = Decode(found.Tree.Marks, string(found.Tree.Append(nil)))
+	var stored strings.Builder
+	out := bufio.NewWriter(&stored)
+	found.Tree.Encode(out)
+	if err := out.Flush(); err != nil {
+		s.t.Fatal(err)
+	}
+	s.tree = Decode(found.Tree.Marks, stored.String())
 	return found
 }
 
