@@ -85,8 +85,8 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		return err
 	}
 	concern := history.ConcernOf(event)
-	if concern == nil && announcesACommand(event) {
-		return nil // it only looks. No matcher can keep it away, and its end tells all that it does.
+	if concern == nil && endTellsAll(event) {
+		return nil // a command that only looks, which no matcher can keep away
 	}
 	if concern != nil {
 		call.guard(concern.LeaveShelter)
@@ -117,7 +117,9 @@ func runAgent(call *invocation, name string, stdin io.Reader) error {
 		h.lookErr = h.look(concern)
 		return h.lookErr
 	})
-	err = h.answer()
+	if !endTellsAll(event) || h.lookErr != nil || len(h.looked.Lapses) > 0 {
+		err = h.answer()
+	}
 	if h.looked.Shelter != nil {
 		err = errors.Join(err, h.looked.Shelter())
 	}
@@ -142,8 +144,14 @@ func (h *agentHook) answer() error {
 	return h.sessions.Prune()
 }
 
-func announcesACommand(event agent.Event) bool {
-	return event.Kind == agent.BeforeTool && len(event.Calls) == 1 && event.Calls[0].Kind == agent.Shell
+// endTellsAll recognises the start of a call that the session need not hear of before its end:
+// an edit, or a command that only looks.
+func endTellsAll(event agent.Event) bool {
+	if event.Kind != agent.BeforeTool || len(event.Calls) != 1 {
+		return false
+	}
+	call := event.Calls[0]
+	return call.Kind == agent.Edit || (call.Kind == agent.Shell && !call.MayWrite())
 }
 
 // observe puts the event, and all that the transcript shows to have come before it, through the engine.
