@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"bytes"
 	"io"
 	"slices"
 
@@ -71,6 +72,17 @@ func (s Site) addedSecret(file git.Change, content []byte) (kind string, err err
 	})
 	kind, _ = secret.Added(committed, content)
 	return kind, err
+}
+
+// taskIn recognises a task file. It has the user's prompts, and inside the next one it would arrive as stale work.
+func taskIn(content []byte) (reason string) {
+	if !bytes.Contains(content, []byte(taskRefPrefix)) {
+		return ""
+	}
+	if _, err := readTaskHeader(bytes.NewReader(content)); err == nil {
+		return "is a task file, with your prompts"
+	}
+	return ""
 }
 
 func secretIn(content []byte) (reason string) {

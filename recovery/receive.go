@@ -28,6 +28,8 @@ type Received struct {
 	// Head is where the sender was. Parked is the branch that has their commits, if HEAD could not go there. No file is written then.
 	Head   git.Head
 	Parked string
+	// WhyParked is a clause.
+	WhyParked string
 	// Withheld are the hooks and settings that it would have changed.
 	Withheld []string
 	HasTask  bool
@@ -100,6 +102,8 @@ type receipt struct {
 	resumed *history.Operation
 	// uncommitted are the paths at which the sender's files or staging differ from their commit.
 	uncommitted []string
+	// own is the uncommitted work here that the sender has never had.
+	own []git.Change
 }
 
 func (a *arrival) uncommitted() []string {
@@ -124,23 +128,29 @@ func (r receipt) choose(received *Received) (wanted history.Import, err error) {
 	}
 	committed := differing(ours, r.committed, func(a, b git.Entry) bool { return a == b })
 	isTouchedSince := slices.ContainsFunc(r.uncommitted, func(path string) bool { return ours[path] != r.committed[path] })
-	paths := r.uncommitted
-	head, canMove := r.headToTake()
-	switch isClean := len(r.ownChanges()) == 0 || r.resumed != nil; {
+	limits, err := s.offLimits()
+	if err != nil {
+		return wanted, err
+	}
+	returning := r.sentAhead(limits)
+	r.own = slices.DeleteFunc(s.counted(r.Changes), func(change git.Change) bool {
+		_, isReturning := slices.BinarySearch(returning, change.Path)
+		return isReturning
+	})
+	paths := distinct(slices.Concat(r.uncommitted, returning))
+	head, obstacle := r.headToTake()
+	canMove := obstacle == ""
+	switch isClean := len(r.ownTracked()) == 0 || r.resumed != nil; {
 	case here == head, here.Commit == there && here.Branch == r.parkedName():
 	case canMove && isClean:
 		wanted.Head, paths = head, distinct(append(committed, paths...))
 	case here.Commit == there, there != "" && !isTouchedSince && s.git().IsAncestor(there, here.Commit):
 	case canMove:
 		return wanted, fmt.Errorf("the file brings commits, and there is uncommitted work here (%s), so nothing was changed; commit or stash it, and run this again",
-			text.Paths(r.ownChanges(), 10))
+			text.Paths(r.ownTracked(), 10))
 	default:
-		received.Parked = r.parkedName()
+		received.Parked, received.WhyParked = r.parkedName(), obstacle
 		return wanted, nil
-	}
-	limits, err := s.offLimits()
-	if err != nil {
-		return wanted, err
 	}
 	if err := r.fill(&wanted, paths, limits, received); err != nil {
 		return wanted, err
@@ -150,38 +160,45 @@ func (r receipt) choose(received *Received) (wanted history.Import, err error) {
 	return wanted, r.checkOwnWork(wanted)
 }
 
-// ownChanges lists the uncommitted work here. The task file itself may well have been put in the work tree.
-func (r receipt) ownChanges() []string {
-	file, _ := r.site.Workspace.Rel(r.options.Path)
-	return slices.DeleteFunc(pathsOf(r.site.counted(r.Changes)), func(path string) bool { return path == file })
+// ownTracked lists the work that would keep HEAD from moving. As in git, an untracked file does not.
+func (r receipt) ownTracked() []string {
+	return pathsOf(slices.DeleteFunc(slices.Clone(r.own), func(change git.Change) bool { return change.Untracked }))
 }
 
-// headToTake is the sender's branch and commit. HEAD can go there if that makes the branch, or only moves it forward.
-func (r receipt) headToTake() (head git.Head, canMove bool) {
+// headToTake is the sender's branch and commit. HEAD can go there if that makes the
+// branch, or only moves it forward. Otherwise the obstacle says why it cannot.
+func (r receipt) headToTake() (head git.Head, obstacle string) {
 	repo := r.site.git()
 	head = git.Head{Branch: r.saved.Branch, Commit: r.saved.Head}
 	if head.Commit == "" {
-		return r.Head, true
+		return r.Head, ""
 	}
 	if r.Head.Branch == "" && r.Head.Commit != head.Commit && !repo.IsAncestor(r.Head.Commit, head.Commit) {
-		return head, false // it may leave commits that no branch has
+		return head, "HEAD is detached here, at a commit that the file lacks"
 	}
 	if head.Branch == "" {
-		return head, true
+		return head, ""
 	}
+	branch := "The branch " + text.Line(head.Branch)
 	for _, tree := range r.site.Workspace.WorkTrees() {
 		if other, _ := git.Open(tree).Head(); other.Branch == head.Branch && tree.Root != r.site.Workspace.Root {
-			return head, false
+			return head, branch + " is in use in " + text.Path(tree.Root)
 		}
 	}
 	tips, err := repo.Tips()
+	if err != nil {
+		return head, "The branches here cannot be read"
+	}
 	ref := git.BranchPrefix + head.Branch
 	for other := range tips {
 		if other != ref && (strings.HasPrefix(fold(other), fold(ref)) || strings.HasPrefix(fold(ref), fold(other))) {
-			return head, false // git cannot have both
+			return head, branch + " cannot exist beside " + text.Line(strings.TrimPrefix(other, git.BranchPrefix))
 		}
 	}
-	return head, err == nil && (tips[ref] == "" || repo.IsAncestor(tips[ref], head.Commit))
+	if tips[ref] != "" && !repo.IsAncestor(tips[ref], head.Commit) {
+		return head, branch + " has commits here that the file lacks"
+	}
+	return head, ""
 }
 
 // fill gives an import the sender's version of some paths.
@@ -250,7 +267,7 @@ func (r receipt) checkOwnWork(wanted history.Import) error {
 		return nil
 	}
 	var replaced []string
-	for _, change := range r.site.counted(r.Changes) {
+	for _, change := range r.own {
 		file, isWritten := wanted.Files[change.Path]
 		_, isRestaged := wanted.Staging[change.Path]
 		losesFile := isWritten && r.held[change.Path].Exists() && r.held[change.Path].ID != file.ID
@@ -259,7 +276,7 @@ func (r receipt) checkOwnWork(wanted history.Import) error {
 		}
 	}
 	if len(replaced) > 0 {
-		return fmt.Errorf("it would replace uncommitted work here (%s), so nothing was changed; commit or stash that, or pass --force, which can be undone",
+		return fmt.Errorf("it would replace uncommitted work here (%s), so nothing was changed; commit that, set it aside with `git stash -u`, or pass --force, which can be undone",
 			text.Paths(distinct(replaced), 10))
 	}
 	return nil

@@ -44,11 +44,8 @@ func CheckDestination(path string) error {
 		}
 		return nil
 	}
-	if info.Mode().IsRegular() {
-		if file, _, err := openTaskFile(path); err == nil || info.Size() == 0 {
-			_ = file.Close() // nil for an empty file, such as mktemp makes
-			return nil
-		}
+	if info.Mode().IsRegular() && (info.Size() == 0 || IsTaskFile(path)) { // mktemp makes an empty one
+		return nil
 	}
 	return fmt.Errorf("--to %s exists and is no task file of coco's, so it is not replaced; name a new file", path)
 }
@@ -143,7 +140,7 @@ func (s Site) checkUnpushed(head string, include Include) error {
 
 func (s Site) storeTask(saved *Snapshot, sent *Sent) (commit string, err error) {
 	var task []byte
-	if task, sent.HasTask, err = s.Tasks().Pack(); err != nil {
+	if task, sent.HasTask, err = s.Tasks().Pack(s.lastRestored()); err != nil {
 		return "", err
 	}
 	scratch, err := s.newScratch()
@@ -210,6 +207,12 @@ func openTaskFile(path string) (*os.File, taskBundle, error) {
 		return nil, bundle, errors.Join(err, file.Close())
 	}
 	return file, bundle, nil
+}
+
+// IsTaskFile reports whether a path leads to a task file.
+func IsTaskFile(path string) bool {
+	file, _, err := openTaskFile(path)
+	return err == nil && file.Close() == nil
 }
 
 func readTaskHeader(file io.Reader) (taskBundle, error) {

@@ -73,6 +73,9 @@ type restoredJSON struct {
 
 // unknownID also answers `coco restore FILE`, which is how git is asked.
 func unknownID(word string) error {
+	if recovery.IsTaskFile(word) {
+		return fmt.Errorf("%q is a task file, and no step or checkpoint; `coco restore --from %s` takes it in", word, shell.Quote(word))
+	}
 	_, missing := os.Lstat(word)
 	if missing == nil || strings.ContainsAny(word, "./") {
 		return fmt.Errorf("there is no step or checkpoint %q; `coco undo %[2]s` reverses the agent's last change to that file, and `coco history %[2]s` shows the ids of its earlier states", word, shell.Quote(word))

@@ -58,7 +58,7 @@ func Receive(req Request, file string, force bool) error {
 		return err
 	}
 	if received.Parked != "" {
-		received.Gaps = append(received.Gaps, "Its commits and this clone's have gone different ways, or its branch is in use, so no file was changed.")
+		received.Gaps = append(received.Gaps, received.WhyParked+", so no file was changed.")
 	}
 	if req.JSON {
 		return errors.Join(req.Out.JSON(struct {
@@ -84,7 +84,7 @@ func printReceived(req Request, received *recovery.Received, file string) {
 	out := req.Out
 	switch {
 	case received.Parked != "":
-		out.Say("%s its commits on the new branch %s.", didOrWould(req, "Put", "Would put"), screen.Bold(received.Parked))
+		out.Say("%s the commit that it was made at on the new branch %s.", didOrWould(req, "Put", "Would put"), screen.Bold(received.Parked))
 	case !received.HasChanged() && received.IsWhole():
 		out.Say("The files and the staging already match %s.", file)
 	default:

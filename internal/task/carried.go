@@ -13,18 +13,20 @@ import (
 type Carried struct {
 	Note  string        `json:"note,omitempty"`
 	Story session.Story `json:"story"`
+	// Follows is the id of the checkpoint that the sender had last taken in, if any.
+	Follows string `json:"follows,omitempty"`
 }
 
 // HasTask reports whether it says what was asked for.
 func (c Carried) HasTask() bool { return c.Story.Talk.Task().Request != "" }
 
 // Pack encodes the task that has just been saved, or where that is none, the latest. Secrets are masked.
-func (k Keeper) Pack() (data []byte, hasTask bool, err error) {
+func (k Keeper) Pack(follows string) (data []byte, hasTask bool, err error) {
 	saved, err := k.NewSave("")
 	if err != nil {
 		return nil, false, err
 	}
-	carried := Carried{saved.Note, saved.Story}
+	carried := Carried{saved.Note, saved.Story, follows}
 	threads, _ := k.threads() // a damaged one is for `coco resume` to report
 	for _, t := range threads {
 		if !carried.HasTask() && t.task() != "" {

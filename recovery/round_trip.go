@@ -1,0 +1,44 @@
+package recovery
+
+import (
+	"slices"
+
+	"coco/internal/history"
+)
+
+// lastRestored is the id of what this work tree last restored, or "". A task file
+// names it, so that the machine which sent that can tell its own work coming back.
+func (s Site) lastRestored() string {
+	op, _ := s.lastOperation()
+	if op == nil || op.IsInterrupted() || op.Latest.By != history.ByRestore {
+		return ""
+	}
+	return op.Latest.Source
+}
+
+// sentAhead lists the uncommitted files here that went to the other machine, and have not changed since.
+// The task file has what became of them, so replacing them loses nothing.
+func (r receipt) sentAhead(limits offLimits) []string {
+	sent, err := r.site.findSnapshot(r.task.Follows)
+	if err != nil || sent.Head != r.Head.Commit {
+		return nil
+	}
+	if sent.Head != r.saved.Head && !r.site.git().IsAncestor(sent.Head, r.saved.Head) {
+		return nil
+	}
+	then, err := r.site.load(sent)
+	if err != nil {
+		return nil
+	}
+	stayedBehind := map[string]bool{}
+	for _, skip := range slices.Concat(then.skipped, then.onlyOnItsMachine(), r.saved.Skipped) {
+		stayedBehind[skip.Path] = true
+	}
+	thenFiles, thenIndex := then.files(), then.index()
+	nowFiles, nowIndex := r.state().files(), r.wholeIndex()
+	unread := skippedSet(r.skipped())
+	return slices.DeleteFunc(pathsOf(r.Changes), func(path string) bool {
+		hasChanged := unread[path] || nowFiles[path].Entry != thenFiles[path].Entry || nowIndex[path] != thenIndex[path]
+		return hasChanged || stayedBehind[path] || limits.has(path)
+	})
+}
