@@ -31,7 +31,7 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 		case count == 1 && version != "" && !event.KnownTo(version):
 			unknown = append(unknown, event.Name)
 		case count == 0 && (event.Recent || !event.KnownTo(version)):
-			optional = append(optional, event.Name+" (client "+event.Since+")")
+			optional = append(optional, event.Name+" (from version "+event.Since+")")
 		case count == 0:
 			missing = append(missing, event.Name)
 		}
@@ -49,7 +49,7 @@ func (d *doctor) checkEvents(setup agent.Setup, entries []entry, holder, fix str
 		d.okf("%s in %s", text.Count(len(setup.Events)-len(optional), "event"), holder)
 	}
 	if len(optional) > 0 {
-		d.notef("left out: %s; a local install adds an event once the client on PATH is that new", strings.Join(optional, ", "))
+		d.notef("optional events left out: %s. Once the agent on your PATH has that version, `coco install` without --shared adds them", strings.Join(optional, ", "))
 	}
 }
 

@@ -46,7 +46,10 @@ func (b *Brief) AddDiscard(command, what, wayBack string) {
 
 // AddRewrite says that a command of coco's, undo or restore, has put files back.
 func (b *Brief) AddRewrite(command, files string, when time.Time) {
-	b.setbacks = append(b.setbacks, "`coco "+command+"` put back earlier versions "+text.Ago(when, b.now)+" ("+files+"), so work described here may be gone from them.")
+	line := "`coco " + command + "` put back earlier versions " + text.Ago(when, b.now) + " (" + files + "), so work described here may be gone from them."
+	if !slices.Contains(b.setbacks, line) {
+		b.setbacks = append(b.setbacks, line)
+	}
 }
 
 // NameTree says that the work lies in another work tree than the reader's.

@@ -12,6 +12,7 @@ import (
 	"coco/internal/history/kind"
 	"coco/internal/history/sqlite"
 	"coco/internal/history/survey"
+	"coco/internal/shell"
 	"coco/internal/snapshot"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -134,10 +135,19 @@ func (p *Project) Select(args []string) (wanted Selection, err error) {
 	}
 	for i, name := range wanted.Paths {
 		if !workspace.Exists(args[i]) && !p.knows(name) {
-			return wanted, fmt.Errorf("%q is neither the id of a step nor a file that the history knows; `coco history` lists both", args[i])
+			return wanted, p.unknownPath(args[i])
 		}
 	}
 	return wanted, nil
+}
+
+// unknownPath also answers a name that was copied from coco's screen, and typed in a subfolder.
+func (p *Project) unknownPath(typed string) error {
+	fromTop := filepath.ToSlash(filepath.Clean(typed))
+	if filepath.IsLocal(typed) && p.knows(fromTop) {
+		return fmt.Errorf("the history knows no %q in this folder; for the one at the project's top, write %s", typed, shell.Quote(p.Home.typedPath(fromTop)))
+	}
+	return fmt.Errorf("%q is neither the id of a step nor a file that the history knows; `coco history` lists both", typed)
 }
 
 // NamesOf turns paths from the command line into names of a place. From
@@ -192,7 +202,7 @@ func (p *Project) knows(name string) bool {
 }
 
 // ErrNoStep means that nothing fits a Selection without an id.
-var ErrNoStep = errors.New("the agent has no step that changed files and still stands; `coco history` lists all steps, and an id picks any of them")
+var ErrNoStep = errors.New("the agent has no step that changed files and still stands; `coco history` lists all steps, and an id picks any of them, a restore too")
 
 // Pick returns the selected steps, newest first, and first the one that selects them.
 // Without an id it passes over those that are undone.
