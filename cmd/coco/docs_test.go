@@ -127,9 +127,8 @@ func TestDemoPrintsWhatTheManualShows(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"../README.md", "getting-started.md", "sessions.md"} {
-		for _, example := range strings.Split(readPage(t, filepath.Join(docsFolder, name)), "```console\n")[1:] {
-			example, _, _ = strings.Cut(example, "```")
-			for passage := range strings.SplitSeq(example, "\n…\n") {
+		for _, example := range examplesOn(t, name) {
+			for passage := range strings.SplitSeq(example[1:]+"\n", "\n…\n") {
 				if !strings.Contains(withoutStepPrefix(output), withoutStepPrefix(passage)) {
 					t.Errorf("%s shows\n%s\nwhich the demo did not print:\n%s", name, passage, output)
 				}

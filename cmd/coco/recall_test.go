@@ -64,8 +64,7 @@ func scriptRecorded(ts *testscript.TestScript, _ bool, args []string) {
 // The first example of each page is a part of what a script sees coco print.
 func TestBriefAndRecallPagesShowRealOutput(t *testing.T) {
 	for page, script := range map[string]string{"brief.md": "brief/compaction.txtar", "recall.md": "recall/search.txtar"} {
-		_, example, _ := strings.Cut(readPage(t, filepath.Join(docsFolder, page)), "```console\n$ ")
-		example, _, _ = strings.Cut(example, "```")
+		example := strings.TrimPrefix(examplesOn(t, page)[0], "\n$ ") + "\n"
 		command, output, _ := strings.Cut(example, "\n")
 		commands, golden, _ := strings.Cut(readPage(t, filepath.Join("testdata", "script", script)), "-- want --\n")
 		if output == "" || !strings.Contains(commands, "exec "+command+"\n") {
