@@ -66,7 +66,7 @@ func (h *History) inquire(step *Step, last *survey.Tree) (*Discard, error) {
 			return nil, err
 		}
 	}
-	mayHaveLostMore := len(step.Unlisted) > 0 && q.call.isKnownToDestroy()
+	mayHaveLostMore := q.call.isKnownToDestroy() && slices.ContainsFunc(Strings(step.Unlisted), isLasting)
 	if discard.isEmpty() && !mayHaveLostMore && !q.hasLostCommitsWithRepository() {
 		return nil, nil
 	}

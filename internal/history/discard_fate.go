@@ -77,7 +77,9 @@ func (q *inquiry) isWork(change survey.Change) bool {
 	case IsOutside(name):
 		// Of a repository that was held as plain files, one file stands for git's folder.
 		isGits := strings.Contains(name, "/.git/") && !strings.HasSuffix(name, "/.git/HEAD")
-		return !isGits && !kind.IsLitter(name) && !isPassing(name)
+		// An agent may prune its own memory, but not sweep away the folder that has it.
+		isSweptNote := change.IsDeletion() && !kind.IsTemporary(q.pathOf(change.Path)) && !q.call.picksOut(change.Path)
+		return !isGits && !kind.IsLitter(name) && (!isPassing(name) || isSweptNote)
 	case before.Base == "" && kind.IsDatabase(name):
 		return !kind.IsForTests(name)
 	case before.Ignored:

@@ -248,7 +248,7 @@ func (s sharing) joined(seen, held survey.Change) survey.Change {
 func (s sharing) unseen(held survey.Change) survey.Change {
 	name := string(held.Path)
 	switch {
-	case IsOutside(name) || s.last == nil:
+	case IsOutside(name) || s.last == nil || held.Before.IsFolder():
 	case s.last.Watches(name):
 		return s.joined(survey.Change{Path: held.Path, Before: s.last.At(name), After: held.After}, held)
 	case s.last.ClosedAbove(name) == survey.Rebuildable:

@@ -1,7 +1,9 @@
 package history
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"coco/internal/history/kind"
@@ -20,11 +22,13 @@ func isIncidental(change survey.Change, step *Step) bool {
 		return true
 	case IsOutside(name) && isPassing(name):
 		// People do keep work in a temporary folder. Its loss brings no notice, but a plain undo must not pass over it.
-		return !isDeliberate || !change.IsDeletion() || kind.IsLitter(name) || kind.IsCached(name) || session.IsClientNotes(name)
+		return !isDeliberate || !isDestruction(change, step) || isLeftBehind(change)
 	case change.Before.LeftOut == survey.Rebuildable, change.After.LeftOut == survey.Rebuildable:
-		return !isDeliberate || !change.IsDeletion() || isCache(name)
+		return !isDeliberate || !change.Before.Exists() || isCache(name)
 	case change.Before.Base != "" || change.After.Base != "":
 		return false
+	case kind.InToolFolder(name) && !isLeftBehind(change): // such as a package that is patched by hand
+		return !isDeliberate
 	case kind.IsLitter(name):
 		return !isDeliberate || !change.IsDeletion() || isCache(name)
 	case kind.IsDatabase(name):
@@ -33,9 +37,23 @@ func isIncidental(change survey.Change, step *Step) bool {
 		return false
 	case change.IsDeletion():
 		return step == nil || (!isDeliberate && kind.IsResult(name))
+	case step != nil && step.Builds && isGutted(change): // as when tests are run against real data
+		return kind.IsResult(name) || kind.IsForTests(name)
 	default:
 		return !isDeliberate || change.Doubt == doubtRestless || (step.call != nil && kind.IsBuilt(name))
 	}
+}
+
+// isDestruction tells a loss from the usual rewriting of a file.
+func isDestruction(change survey.Change, step *Step) bool {
+	return change.IsDeletion() || (change.Before.Exists() && step.call != nil && step.call.shell.Destroys)
+}
+
+// isLeftBehind goes by a file's own name, where kind.IsLitter also goes by its folders.
+func isLeftBehind(change survey.Change) bool {
+	name := string(change.Path)
+	isLitter := !change.Before.IsFolder() && kind.IsLitter(path.Base(name))
+	return isLitter || isCache(name) || strings.Contains(name, "/"+workspace.FolderName+"/")
 }
 
 func isCocos(change survey.Change) bool {
@@ -48,8 +66,15 @@ func isPassing(name string) bool {
 	return kind.IsTemporary(filepath.FromSlash(name)) || session.IsClientNotes(name)
 }
 
-// isCache recognises what comes back by itself, unlike packages, which someone has to install.
-func isCache(name string) bool { return strings.Contains(name, "cache") && kind.InToolFolder(name) }
+func isLasting(name string) bool { return !IsOutside(name) || !isPassing(name) }
+
+// isCache recognises one tool's cache, which comes back by itself. Packages have to be
+// installed, and a plain .cache may hold downloads or results that were costly.
+func isCache(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return part != ".cache" && strings.Contains(part, "cache") && kind.InToolFolder(part)
+	})
+}
 
 // isMachineMade recognises a folder that only a tool makes.
 func isMachineMade(change survey.Change) bool {

@@ -280,8 +280,9 @@ func (r reversal) withKnownAfter(change survey.Change, now survey.Version) surve
 func (r reversal) reverseUnknownFolder(change survey.Change) {
 	name := string(change.Path)
 	isThere := folderMode(r.names.path(change.Path)) != 0
+	isGone := !isThere || change.After.IsFolder() // or the step left it empty
 	switch {
-	case change.Before.IsFolder() && !isThere && change.Before.LeftOut == survey.Rebuildable:
+	case change.Before.IsFolder() && isGone && change.Before.LeftOut == survey.Rebuildable:
 		r.leave(name, "was not held, as it can be rebuilt; install or build again")
 	case change.Before.IsFolder() && !isThere:
 		r.leave(name, "was never held, as it "+change.Before.LeftOut)

@@ -70,6 +70,8 @@ type entry struct {
 	LeftOut snapshot.LeftOut `json:"x,omitempty"`
 	To      snapshot.Path    `json:"to,omitempty"`
 	Glanced bool             `json:"g,omitempty"`
+	// IsPartial marks a folder's second entry, which says that a glance did not list all in it.
+	IsPartial bool `json:"partial,omitempty"`
 }
 
 func entryOf(path string, info fs.FileInfo) entry {

@@ -139,6 +139,30 @@ func TestGlanceShowsThatItMissedSome(t *testing.T) {
 	}
 }
 
+func TestGlanceTellsOfChangesToWhatItDidNotCopy(t *testing.T) {
+	r := newTrial(t, append(numbered(maxGlancedFiles+1), "later/gone", "later/kept")...)
+	r.take(t.Context(), Target{Manner: Glanced})
+	last := fmt.Sprint(maxGlancedFiles)
+	disktest.Write(t, r.path(last), "")
+	disktest.Check(t, os.Remove(r.path("later/gone")))
+	want := map[string]snapshot.LeftOut{last: NoTime, "later/gone": NoTime}
+	if got, outcome := r.settle(); fmt.Sprint(got) != fmt.Sprint(want) || len(outcome.Unlisted) > 0 {
+		t.Errorf("the glance gave %v, and as unlisted %v", got, outcome.Unlisted)
+	}
+}
+
+func TestGlanceNamesAFolderThatItDidNotListWhole(t *testing.T) {
+	r := newTrial(t, numbered(maxGlancedNames+1)...)
+	r.take(t.Context(), Target{Manner: Glanced})
+	if got, outcome := r.settle(); len(got)+len(outcome.Unlisted) > 0 {
+		t.Errorf("with nothing changed, the glance gave %v, and as unlisted %v", got, outcome.Unlisted)
+	}
+	disktest.Write(t, r.path("000"), "")
+	if _, outcome := r.settle(); !slices.Equal(outcome.Unlisted, []snapshot.Path{snapshot.Path(r.work)}) {
+		t.Errorf("unlisted are %q, want the target", outcome.Unlisted)
+	}
+}
+
 func TestMoveIsNoLoss(t *testing.T) {
 	r := newTrial(t, "a")
 	to := r.work + "-moved"

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"coco/internal/disk"
 	"coco/internal/git"
@@ -33,6 +34,10 @@ type settler struct {
 	isOver      bool
 	blobs       *store.Store
 	conventions git.Conventions
+	// taken is when the hold was done, by the disk's clock.
+	taken time.Time
+	// unseen are the folders that a glance did not go through, and that show no change themselves.
+	unseen []snapshot.Path
 }
 
 // Settle compares a hold with the disk, and stores the two sides of what has changed.
@@ -40,6 +45,9 @@ type settler struct {
 // the links to what has survived, and the caller deletes the folder.
 func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git.Conventions, isOver bool) (Outcome, error) {
 	s := &settler{ctx: ctx, dir: dir, isOver: isOver, blobs: blobs, conventions: git.Conventions{FileMode: true, Symlinks: true, SHA256: conventions.SHA256}}
+	if list, err := os.Lstat(filepath.Join(dir, listFile)); err == nil {
+		s.taken = list.ModTime()
+	}
 	err := eachEntry(dir, listFile, func(was entry) error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -50,6 +58,10 @@ func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git
 		err = nil // the hook was killed before it held anything
 	}
 	_ = eachEntry(dir, unfinishedFile, s.settleUnfinished) // mostly there is none
+	// What the call did to the part that a glance saw, it may have done to the rest.
+	if slices.ContainsFunc(s.Files, func(change survey.Change) bool { return change.Glanced }) {
+		s.Unlisted = append(s.Unlisted, s.unseen...)
+	}
 	survey.Sort(s.Files)
 	return s.Outcome, err
 }
@@ -96,10 +108,19 @@ func hasMoved(was entry) bool {
 func (s *settler) settleFolder(was entry, now fs.FileInfo) {
 	isThere := now != nil && now.IsDir()
 	switch {
+	case was.IsPartial, isThere && was.Glanced && was.LeftOut == NoTime:
+		if isThere && was.hasContentOf(now) {
+			s.unseen = append(s.unseen, was.Path)
+		} else {
+			s.Unlisted = append(s.Unlisted, was.Path)
+		}
 	case was.LeftOut != "" && !isThere:
 		s.Files = append(s.Files, survey.Change{Path: was.Path, Before: survey.UnknownFolder(was.LeftOut, was.Inode)})
-	case was.LeftOut == NoTime && !was.Glanced:
+	case was.LeftOut == NoTime:
 		s.Unlisted = append(s.Unlisted, was.Path)
+	case was.LeftOut == survey.Rebuildable && isEmptyFolder(string(was.Path)): // a build or an install would have filled it again
+		before, after := survey.UnknownFolder(was.LeftOut, was.Inode), survey.UnknownFolder(was.LeftOut, disk.FactsOf(now).Inode)
+		s.Files = append(s.Files, survey.Change{Path: was.Path, Before: before, After: after})
 	case was.LeftOut != "":
 	case !isThere:
 		s.Folders = append(s.Folders, survey.FolderChange{Path: was.Path, Before: was.Mode})
@@ -108,12 +129,17 @@ func (s *settler) settleFolder(was entry, now fs.FileInfo) {
 	}
 }
 
+func isEmptyFolder(path string) bool {
+	inside, err := os.ReadDir(path)
+	return err == nil && len(inside) == 0
+}
+
 func (s *settler) isUnchanged(was entry, now fs.FileInfo) bool {
 	switch {
 	case now == nil:
 		return false
 	case was.Size < 0: // only its name is known
-		return true
+		return !disk.ChangeTime(now).After(s.taken)
 	case !was.hasContentOf(now) || was.Mode != now.Mode() || was.Inode != disk.FactsOf(now).Inode:
 		return false
 	case was.IsLink || was.LeftOut != "":

@@ -27,8 +27,8 @@ const (
 	maxRebuildableFiles, maxRebuildableBytes = 200, 2 << 20
 	// What glances may take in all.
 	maxGlancedFiles, maxGlancedBytes = 300, 32 << 20
-	// Past that, so many more names in a folder are enough to show that it has been emptied.
-	namedPastGlance = 10
+	// Past that, they list so many paths with their stamps, so that a loss can at least be told.
+	maxGlancedNames = 5000
 	// A larger file waits for the small ones, and is copied only if a slow disk would be done in time.
 	largeBytes           = 8 << 20
 	copiedBytesPerSecond = 150 << 20
@@ -141,10 +141,12 @@ func (t *taker) take(next item) {
 	switch {
 	case t.Excludes(next.Path, next.info.IsDir()):
 		found.LeftOut = survey.Excluded
-	case t.ctx.Err() != nil, found.Glanced && t.glancedFiles >= maxGlancedFiles:
+	case t.isSpent(next.Manner):
 		found.LeftOut = NoTime
 	case next.info.IsDir():
 		inside, found.LeftOut = t.open(next.Path)
+	case found.Glanced && t.glancedFiles >= maxGlancedFiles:
+		found.LeftOut = NoTime
 	case next.info.Mode()&fs.ModeSymlink != 0:
 		found.LeftOut = t.keepSymlink(next, &found)
 	case disk.IsSpecial(next.info.Mode()):
@@ -159,6 +161,11 @@ func (t *taker) take(next item) {
 	t.takeInside(next, inside)
 }
 
+// isSpent reports whether no more can even be listed.
+func (t *taker) isSpent(manner Manner) bool {
+	return t.ctx.Err() != nil || (manner == Glanced && t.glancedFiles >= maxGlancedNames)
+}
+
 func (t *taker) open(folder string) ([]fs.DirEntry, snapshot.LeftOut) {
 	isIncluded := t.Includes(folder)
 	if !isIncluded && kind.IsRebuildable(folder, true) && !isSmall(folder) {
@@ -168,8 +175,7 @@ func (t *taker) open(folder string) ([]fs.DirEntry, snapshot.LeftOut) {
 	if err != nil {
 		return nil, snapshot.Unreadable
 	}
-	isTagged := slices.ContainsFunc(inside, func(one fs.DirEntry) bool { return kind.IsCacheTag(one.Name()) })
-	if !isIncluded && isTagged && !isSmall(folder) {
+	if !isIncluded && kind.IsMarkedRebuildable(inside) && !isSmall(folder) {
 		return nil, survey.Rebuildable
 	}
 	return inside, ""
@@ -196,7 +202,7 @@ func (t *taker) takeInside(folder item, inside []fs.DirEntry) {
 		if t.seen[path] || isSystems(path) || t.Skips(path) {
 			continue
 		}
-		if t.ctx.Err() != nil || (folder.Manner == Glanced && t.glancedFiles >= maxGlancedFiles) {
+		if t.isSpent(folder.Manner) {
 			t.giveUpOn(folder, inside[i:])
 			return
 		}
@@ -222,11 +228,14 @@ func (t *taker) takeInside(folder item, inside []fs.DirEntry) {
 // giveUpOn lists what there is no time to look at, so that its loss can be told.
 func (t *taker) giveUpOn(folder item, rest []fs.DirEntry) {
 	if folder.Manner == Glanced {
-		rest = rest[:min(len(rest), namedPastGlance)]
+		partial := entryOf(folder.Path, folder.info)
+		partial.IsPartial = true
+		_ = t.list.Encode(partial)
+		return
 	}
 	for _, one := range rest {
 		if path := filepath.Join(folder.Path, one.Name()); !t.seen[path] && !t.Skips(path) {
-			_ = t.list.Encode(entry{Path: snapshot.Path(path), Mode: one.Type(), Size: -1, LeftOut: NoTime, Glanced: folder.Manner == Glanced})
+			_ = t.list.Encode(entry{Path: snapshot.Path(path), Mode: one.Type(), Size: -1, LeftOut: NoTime})
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package kind
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,11 +36,22 @@ var buildFolders = [...]struct{ names, beside text.Words }{
 	{"_build", "conf.py"},
 }
 
-// cacheTags are the files by which a folder says that a program can make it again.
-var cacheTags = [...]string{"CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"}
-
-// IsCacheTag recognises a file that marks its folder as one that can be rebuilt.
-func IsCacheTag(name string) bool { return slices.Contains(cacheTags[:], name) }
+// IsMarkedRebuildable reports whether what a folder holds says that a program can make it again.
+// An environment or a build that was made in the project's own folder leaves its mark there too.
+func IsMarkedRebuildable(inside []fs.DirEntry) bool {
+	const ofEnvironment text.Words = "pyvenv.cfg bin lib lib64 include share etc man Lib Include Scripts CACHEDIR.TAG .gitignore .lock .project .Python .DS_Store"
+	has := func(name string) bool {
+		return slices.ContainsFunc(inside, func(one fs.DirEntry) bool { return one.Name() == name })
+	}
+	switch {
+	case has("pyvenv.cfg"):
+		return !slices.ContainsFunc(inside, func(one fs.DirEntry) bool { return !ofEnvironment.Has(one.Name()) })
+	case has("CMakeCache.txt"):
+		return !has("CMakeLists.txt")
+	default:
+		return has("CACHEDIR.TAG")
+	}
+}
 
 // IsRebuildable reports whether a folder's name and surroundings show it to hold only
 // dependencies, caches or what a build made. mayBeBuild is false for a folder that git

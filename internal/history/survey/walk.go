@@ -181,15 +181,15 @@ func (s *survey) mayBeRebuilt(at spot) bool {
 // whyClosed goes by what a folder holds.
 func (s *survey) whyClosed(items []fs.DirEntry, at spot) snapshot.LeftOut {
 	for _, item := range items {
-		switch {
-		case item.Name() == ".git" && at.prefix != "" && workspace.At(s.abs(at.prefix)).InGit():
+		if item.Name() == ".git" && at.prefix != "" && workspace.At(s.abs(at.prefix)).InGit() {
 			if item.IsDir() {
 				return snapshot.Repository
 			}
 			return Linked
-		case kind.IsCacheTag(item.Name()) && s.mayBeRebuilt(at):
-			return Rebuildable
 		}
+	}
+	if kind.IsMarkedRebuildable(items) && s.mayBeRebuilt(at) {
+		return Rebuildable
 	}
 	if s.isCrowded(len(items), at) {
 		return TooMany
