@@ -52,9 +52,9 @@ func scriptWrites(ts *testscript.TestScript, _ bool, args []string) {
 	scriptEvent(ts, false, append([]string{"PostToolUse"}, call...))
 }
 
-// stepid NAME sets a variable to the id of the latest step that changed files.
+// stepid NAME [PATH...] sets a variable to the id of the latest step that changed files.
 func scriptStepID(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(ts.Exec("coco", "history", "--json"))
+	ts.Check(ts.Exec("coco", append([]string{"history", "--json"}, args[1:]...)...))
 	ts.Setenv(args[0], gjson.Get(ts.ReadFile("stdout"), "steps.0.id").Str)
 }
 

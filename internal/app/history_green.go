@@ -90,16 +90,19 @@ func RestoreGreen(req Request, options RestoreOptions) error {
 	if err != nil {
 		return err
 	}
-	green, since, err := s.lastGreen(project, strings.Join(req.Args, " "))
+	green, _, err := s.lastGreen(project, strings.Join(req.Args, " "))
 	if err != nil {
 		return err
 	}
-	moment := project.Home.MomentSince(since)
+	moment, err := project.RewindToMark(green.Mark)
+	if err != nil {
+		return err
+	}
 	var done history.Rewritten
 	if options.To == "" {
-		done, err = project.RestoreMark(green.Mark, "coco restore --last-green "+shell.Quote(green.Name), req.DryRun)
+		done, err = moment.Restore("coco restore --last-green "+shell.Quote(green.Name), nil, req.DryRun)
 	} else if options.To, err = filepath.Abs(options.To); err == nil {
-		done, err = history.WriteTo(options.To, moment.ID, project.Home.FilesAt(moment, false), nil, req.DryRun)
+		done, err = moment.WriteTo(options.To, nil, req.DryRun)
 	}
 	if err != nil {
 		return err

@@ -16,11 +16,14 @@ import (
 
 // restoration is where files come from: a moment in some history, or else a checkpoint.
 type restoration struct {
-	id     string
+	id string
+	// from is the top of the project that has the moment. Both are nil for a checkpoint.
 	from   *history.History
-	moment history.Moment
+	moment *history.Rewind
 	paths  history.Names
 }
+
+func (r restoration) isBefore() bool { return r.moment != nil && r.moment.Before }
 
 // RestoreOptions are the flags of `coco restore`.
 type RestoreOptions struct {
@@ -38,11 +41,6 @@ func Restore(req Request, options RestoreOptions) error {
 	if err != nil {
 		return err
 	}
-	if s.place != nil {
-		if err := s.place.Refresh(); err != nil && history.IsID(req.firstArg()) && !errors.Is(err, history.ErrNone) {
-			return err
-		}
-	}
 	find := restorationByID
 	if options.BySession {
 		find = restorationBySession
@@ -58,7 +56,7 @@ func Restore(req Request, options RestoreOptions) error {
 		return err
 	}
 	if req.JSON {
-		return errors.Join(req.Out.JSON(restoredJSON{r.id, r.moment.Before, orNull(options.To), newRewriteJSON(req, done)}), failureOf(done))
+		return errors.Join(req.Out.JSON(restoredJSON{r.id, r.isBefore(), orNull(options.To), newRewriteJSON(req, done)}), failureOf(done))
 	}
 	printRestoration(req, options, r, done)
 	return failureOf(done)
@@ -91,32 +89,56 @@ func restorationBySession(s historySubject, req Request, options RestoreOptions)
 	if err != nil {
 		return r, err
 	}
-	r.moment, err = s.place.MomentBefore(s.session.ID, options.BeforeTurn, options.BeforeCall)
+	project, err := s.place.Project()
+	if err != nil {
+		return r, err
+	}
+	if r.moment, err = project.RewindSession(s.session.ID, options.BeforeTurn, options.BeforeCall); err != nil {
+		return r, err
+	}
 	r.id, r.from = r.moment.ID, s.place
-	return r, err
+	return r, nil
 }
 
 func restorationByID(s historySubject, req Request, options RestoreOptions) (r restoration, err error) {
-	r.id, r.from = req.firstArg(), s.place
+	r.id = req.firstArg()
 	switch {
 	case !history.IsID(r.id) && !s.ws.InGit():
 		return r, fmt.Errorf("there is no step %q; `coco history` shows the ids", r.id)
 	case !history.IsID(r.id):
-		r.from = nil
 		r.paths, err = history.NamesOf(s.ws.Root, req.laterArgs())
 		return r, err
-	case s.place == nil || !s.place.Has(r.id):
-		r.from, err = s.archive.Holder(r.id)
-		if err != nil {
+	}
+	if s.place != nil {
+		project, err := s.place.Project()
+		if err != nil && !errors.Is(err, history.ErrNone) {
 			return r, err
 		}
+		if err == nil && project.Holder(r.id) != nil {
+			if r, err = restorationIn(project, req, options); err != nil || r.moment.Touches() {
+				return r, err
+			}
+		}
 	}
-	r.paths, err = history.NamesOf(r.from.Root(), req.laterArgs())
+	holder, err := s.archive.Holder(r.id)
 	if err != nil {
 		return r, err
 	}
-	r.moment, err = r.from.MomentAt(r.id, r.paths)
-	r.moment.Before = r.moment.Before || options.Before
+	if holder.IsSuperseded() {
+		return restorationIn(holder.AsStored(), req, options)
+	}
+	project, err := holder.Project()
+	if err != nil {
+		return r, err
+	}
+	return restorationIn(project, req, options)
+}
+
+func restorationIn(project *history.Project, req Request, options RestoreOptions) (r restoration, err error) {
+	r.id, r.from = req.firstArg(), project.Home
+	if r.paths, err = history.NamesOf(r.from.Root(), req.laterArgs()); err == nil {
+		r.moment, err = project.RewindTo(r.id, options.Before, r.paths)
+	}
 	return r, err
 }
 
@@ -125,22 +147,23 @@ func (s historySubject) restore(req Request, options RestoreOptions, r restorati
 	files := func(wanted func(string) bool, scratch string) (snapshot.Export, error) {
 		return s.site().Export(r.id, wanted, scratch)
 	}
-	if r.from != nil {
-		files = r.from.FilesAt(r.moment, options.To == "")
-	}
 	switch {
 	case options.To != "":
 		dir, err := filepath.Abs(options.To)
 		if err != nil {
 			return history.Rewritten{}, err
 		}
+		if r.from != nil {
+			return r.moment.WriteTo(dir, r.paths, dryRun)
+		}
 		return history.WriteTo(dir, r.id, files, r.paths, dryRun)
-	case r.from != nil && r.from == s.place:
-		return s.place.Restore(r.moment, r.paths, dryRun)
-	case r.from != nil && !r.from.IsSuperseded() && s.ws.Holds(r.from.Root()):
-		return r.from.Restore(r.moment, r.paths, dryRun)
-	case r.from != nil && r.from.Root() != s.ws.Root:
+	case r.from == nil:
+	case r.from == s.place, !r.from.IsSuperseded() && s.ws.Holds(r.from.Root()):
+		return r.moment.Restore("coco restore "+r.id, r.paths, dryRun)
+	case r.from.Root() != s.ws.Root:
 		return history.Rewritten{}, fmt.Errorf("step %s belongs to %s; pass --to DIR to have its files written there", r.id, r.from.Root())
+	default:
+		files = r.from.FilesAt(r.moment.Moment, true)
 	}
 	// A checkpoint, or the uncommitted files of a repository that stood here before this one.
 	here, err := s.archive.Open(s.ws)
@@ -157,7 +180,7 @@ func printRestoration(req Request, options RestoreOptions, r restoration, done h
 	when := screen.Compose("after step %s", screen.Bold(r.id))
 	if r.from == nil {
 		when = screen.Compose("in checkpoint %s", screen.Bold(r.id))
-	} else if r.moment.Before {
+	} else if r.isBefore() {
 		when = screen.Compose("before step %s", screen.Bold(r.id))
 	}
 	printRestoreResult(req, options, when, done)

@@ -38,7 +38,7 @@ func (a application) apply() (Rewritten, error) {
 	first := a.places[0]
 	a.group = cmp.Or(a.group, digest(first.archive.Clock().UnixNano(), a.author.Summary))
 	// Outer places come first, as they make the folders of those inside them. That is also the order of the locks.
-	places := slices.SortedFunc(slices.Values(a.places), func(a, b *History) int { return strings.Compare(a.ws.Root, b.ws.Root) })
+	places := slices.SortedFunc(slices.Values(a.places), outerFirst)
 	var plans []*plan
 	for _, place := range places {
 		release, err := place.takeOver(a.group)
@@ -78,6 +78,8 @@ func (a application) apply() (Rewritten, error) {
 	}
 	return done, err
 }
+
+func outerFirst(a, b *History) int { return strings.Compare(a.ws.Root, b.ws.Root) }
 
 // takeOver locks a history and brings it up to the present.
 func (h *History) takeOver(group string) (release func(), err error) {

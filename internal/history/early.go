@@ -19,12 +19,16 @@ type EarlyChange struct {
 
 // noteEarly dates the person's changes that earlier looks have passed over.
 func (l *looking) noteEarly(step *Step) {
+	if len(step.Files)+len(step.Folders) == 0 {
+		return
+	}
 	if !disk.HasChangeTime {
 		return // the time of the last write may be any, as it is in a copy
 	}
 	mayHaveMovedFolder := slices.ContainsFunc(step.Folders, func(change survey.FolderChange) bool { return change.After == 0 })
+	isAlone := l.host == nil && len(namesAfter(l.folder, reachedDir, "")) == 0 // or another place may have a later step
 	note := func(name snapshot.Path, by time.Time) {
-		if by.IsZero() || by.UnixNano() >= l.state.Order {
+		if by.IsZero() || (isAlone && by.UnixNano() >= l.state.Order) {
 			return
 		}
 		early := EarlyChange{name, by.UnixNano()}

@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"coco/internal/agent"
@@ -100,34 +99,22 @@ func (p *Project) Since(mark session.Mark) (steps []Listed, err error) {
 	return steps, nil
 }
 
-// MomentSince is a mark as a Moment of one place, given the steps since.
-func (h *History) MomentSince(steps []Listed) Moment {
-	for _, step := range slices.Backward(steps) {
-		if step.Place == h {
-			return Moment{ID: step.ID, Before: true}
-		}
-	}
-	return Moment{ID: h.LastID()}
-}
-
-// RestoreMark makes the project's files as they were at a mark. command is how it was asked for.
-func (p *Project) RestoreMark(mark session.Mark, command string, dryRun bool) (Rewritten, error) {
+// RewindToMark is the moment of a mark.
+func (p *Project) RewindToMark(mark session.Mark) (*Rewind, error) {
 	steps, err := p.Since(mark)
 	if err != nil {
-		return Rewritten{}, err
+		return nil, err
 	}
-	places := []*History{p.Home}
-	moments := map[*History]Moment{p.Home: p.Home.MomentSince(steps)}
+	// The disk's clock lags, so a save just after the mark may be dated just before it.
+	moment := Moment{ID: p.Home.LastID(), anchor: &Step{Order: mark.Order, Began: mark.Order - int64(clockTick)}}
 	for _, step := range steps {
-		if !slices.Contains(places, step.Place) {
-			places, moments[step.Place] = append(places, step.Place), step.Place.MomentSince(steps)
+		if step.Place == p.Home {
+			moment = moment.at(step.ID, true)
 		}
 	}
-	makePlan := func(target *plan) error {
-		if mark.Doubt != "" && target.History == p.Home {
-			target.noteGap(fmt.Sprintf("These may not be quite the files that the run saw, as %s.", mark.Doubt))
-		}
-		return target.restore(moments[target.History], nil)
+	r, err := p.rewind(moment, map[*History]Moment{p.Home: moment})
+	if err == nil {
+		r.doubt = mark.Doubt
 	}
-	return application{author: Author{By: ByRestore, Summary: command}, dryRun: dryRun, places: places, makePlan: makePlan}.apply()
+	return r, err
 }

@@ -43,10 +43,7 @@ func (h *History) discardNews(step *Step) session.Message {
 	if discard.Unsure {
 		fact += "or something that ran beside it "
 	}
-	fact += strings.Join(describeDiscard(step), " and ")
-	if h.host != nil {
-		fact += " in " + text.Path(Shown(h.ws.Root))
-	}
+	fact += strings.Join(describeDiscard(step), " and ") + h.inPlace()
 	gaps := h.describeGaps(step)
 	fact = strings.Join(append([]string{fact + "."}, gaps...), " ")
 	news := session.Message{Kind: "discarded", Step: step.ID, User: fact, Model: fact}

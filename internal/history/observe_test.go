@@ -212,7 +212,9 @@ func TestRestoreKeepsWhatANarrowLookPassedOver(t *testing.T) {
 	steps, err := d.project().Steps(Selection{Paths: Names{"new.txt"}}, 1)
 	disktest.Check(t, err)
 	id := steps[0].ID
-	_, err = d.open().Restore(Moment{ID: id, Before: true}, nil, false)
+	rewind, err := d.project().RewindTo(id, true, nil)
+	disktest.Check(t, err)
+	_, err = rewind.Restore("coco restore "+id, nil, false)
 	disktest.Check(t, err)
 	d.wantFile("new.txt", "")
 	d.wantFile("drafts/mine.txt", lines("mine"))

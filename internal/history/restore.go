@@ -1,7 +1,6 @@
 package history
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -20,42 +19,29 @@ type Moment struct {
 	Before bool
 	// Session, if set, limits a restore to the files that its agent has changed since.
 	Session string
+
+	// anchor is the step that was asked for, in whichever place, or else has only the moment's time.
+	anchor *Step
 }
 
-// MomentAt is the moment that an id alone stands for: just after the step, but
-// just before one that discarded work or only deleted, since nobody asks for what that left.
-func (h *History) MomentAt(id string, wanted Names) (Moment, error) {
-	if !h.state.hasStep(id) && id == h.LastID() {
-		return Moment{ID: id}, nil
-	}
-	step, err := h.step(id)
-	if err != nil {
-		return Moment{}, err
-	}
-	changes := slices.DeleteFunc(slices.Clone(step.Files), func(c survey.Change) bool { return !wanted.covers(string(c.Path)) || c.Incidental })
-	onlyDeleted := len(changes) > 0 && !slices.ContainsFunc(changes, func(c survey.Change) bool { return c.After.Exists() })
-	return Moment{ID: id, Before: step.Discard != nil || onlyDeleted}, nil
+// at is the same moment, as a point in one place's history.
+func (m Moment) at(id string, before bool) Moment {
+	m.ID, m.Before = id, before
+	return m
 }
 
-// MomentBefore is the moment before a session's first step in a turn or a call, or in any later one.
-func (h *History) MomentBefore(sessionID string, turn, call int) (Moment, error) {
-	moment := Moment{Before: true, Session: sessionID}
-	for step, err := range h.newestFirst(0) {
-		if err != nil {
-			return moment, err
-		}
-		if step.By != ByAgent || step.Session != sessionID {
-			continue
-		}
-		if step.Turn < turn || step.Call < call {
-			break
-		}
-		moment.ID = step.ID
+// firstSince is the number of the first step that came after it.
+func (m Moment) firstSince() int {
+	_, number, _ := splitID(m.ID)
+	if m.Before {
+		return number
 	}
-	if moment.ID == "" {
-		return moment, errors.New("the history has no change by that session since then; `coco history` lists those that it has")
-	}
-	return moment, nil
+	return number + 1
+}
+
+// isNamedBy reports whether a step is the one that was asked for, or another part of its call.
+func (m Moment) isNamedBy(step *Step) bool {
+	return step.ID == m.anchor.ID || (step.Group != "" && step.Group == m.anchor.Group && step.By == m.anchor.By)
 }
 
 // past is how a place differed at some moment from its last look.
@@ -68,33 +54,32 @@ type past struct {
 	incidental, deleted map[string]bool
 	// unseen are the steps since that no look came before.
 	unseen []*Step
+	// unlinking is the first step since that took the place's repository away.
+	unlinking *Step
 }
 
-// walkBack takes in a file outside the place only if it is asked for, or the moment's own step changed it.
+// walkBack takes in a file outside the place only if it is asked for, or the moment's own call changed it.
 func (h *History) walkBack(moment Moment, wanted Names) (past, error) {
 	was := past{
 		files: versions{}, staging: map[string]snapshot.Staging{}, folders: map[string]fs.FileMode{}, head: h.tree.Head,
 		incidental: map[string]bool{}, deleted: map[string]bool{},
 	}
-	_, oldest, _ := splitID(moment.ID)
-	if !moment.Before {
-		oldest++
-	}
+	oldest := moment.firstSince()
 	if oldest < h.state.Unbroken {
 		return was, fmt.Errorf("the history has a gap after step %s, from when it was switched off or damaged; `coco undo %[1]s` and `coco diff %[1]s` still work", moment.ID)
 	}
 	ofSession := map[string]bool{}
-	anchor, err := h.step(moment.ID)
-	if err != nil {
-		anchor = new(Step) // the moment is the start of the history, or the walk finds the damage
-	}
 	for step, err := range h.newestFirst(oldest) {
 		if err != nil {
 			return was, err
 		}
-		wasThere := step.madeBefore(anchor)
+		isOwn := moment.isNamedBy(step)
+		wasThere := step.madeBefore(moment.anchor)
+		if isOwn {
+			clear(wasThere)
+		}
 		isWanted := func(name snapshot.Path) bool {
-			return !wasThere[name] && wanted.covers(string(name)) && (!IsOutside(string(name)) || len(wanted) > 0 || step.ID == moment.ID)
+			return !wasThere[name] && wanted.covers(string(name)) && (!IsOutside(string(name)) || len(wanted) > 0 || isOwn)
 		}
 		was.takeIn(step, isWanted)
 		if step.By == ByAgent && step.Session == moment.Session {
@@ -104,6 +89,9 @@ func (h *History) walkBack(moment Moment, wanted Names) (past, error) {
 			for _, change := range step.Folders {
 				ofSession[string(change.Path)] = true
 			}
+		}
+		if step.Unlinked.exist() && (moment.Session == "" || step.Session == moment.Session) {
+			was.unlinking = step
 		}
 		if step.ID == moment.ID && step.Unseen != "" {
 			was.unseen = append(was.unseen, step)
@@ -160,13 +148,6 @@ func (h *History) folderAt(oldest int, name string) (mode fs.FileMode, err error
 	return mode, nil
 }
 
-// Restore makes files as they were at a moment, and their staging too if HEAD has not moved.
-func (h *History) Restore(moment Moment, wanted Names, dryRun bool) (Rewritten, error) {
-	author := Author{By: ByRestore, Summary: "coco restore " + moment.ID}
-	makePlan := func(p *plan) error { return p.restore(moment, wanted) }
-	return application{author: author, dryRun: dryRun, places: []*History{h}, makePlan: makePlan}.apply()
-}
-
 func (p *plan) restore(moment Moment, wanted Names) error {
 	p.own.Source = moment.ID
 	was, err := p.walkBack(moment, wanted)
@@ -181,16 +162,32 @@ func (p *plan) restore(moment Moment, wanted Names) error {
 		return err
 	}
 	p.folders = was.folders
+	if was.unlinking != nil && wanted.covers(".") {
+		p.relink(was.unlinking)
+	}
 	if was.head.Commit == p.tree.Head.Commit {
 		p.staging = was.staging
-	} else if was.head.Commit != "" {
+	} else if was.head.Commit != "" && p.ws.InGit() {
 		p.done.HeadWas = was.head.Commit
-		p.done.Advice = append(p.done.Advice, Advice{Fact: "HEAD was then " + was.head.Describe() + ". It and the staging stay as they are."})
+		p.done.Advice = append(p.done.Advice, Advice{Fact: "HEAD" + p.inPlace() + " was then " + was.head.Describe() + ". It and the staging stay as they are."})
 	}
 	for _, step := range was.unseen {
 		reversal{plan: p, wanted: wanted}.noteBlindSpots(step)
 	}
 	return p.goBackTo(was, wanted)
+}
+
+// relink brings back the repository that a step took away. One that has been made there since stays, as restore moves no HEAD.
+func (p *plan) relink(step *Step) {
+	switch {
+	case !p.canGiveRepositoryBack(step) && step.DeletedRepository:
+		p.noteRepositoryLost(step)
+	case !p.isRepositoryMissing(step):
+	case p.ws.InGit():
+		p.noteGap("The git repository" + p.inPlace() + " is not the one that was there then. `coco undo " + step.ID + "` brings that one's commits back.")
+	default:
+		p.git.repository = step.Unlinked
+	}
 }
 
 func (p *plan) goBackTo(was past, wanted Names) error {

@@ -65,7 +65,7 @@ type Step struct {
 
 	// Began is when its call was announced, on the clock of Order.
 	Began int64 `json:"began,omitempty"`
-	// Early dates those of the person's changes that are older than the step before, whose look took in only its own files.
+	// Early dates those of the person's changes that may be older than a step whose look passed over them, here or in another place.
 	Early []EarlyChange `json:"early,omitempty"`
 
 	// Unseen is why no look came just before the call. What was saved since the look before that is unknown.

@@ -34,7 +34,7 @@ type gitPlan struct {
 func (r reversal) reverseGit(step *Step) {
 	g := &r.git
 	if step.DeletedRepository && !r.canGiveRepositoryBack(step) {
-		r.noteGap("The git repository went with step " + step.ID + ", and the history has no copy of its commits.")
+		r.noteRepositoryLost(step)
 	} else if r.isRepositoryMissing(step) {
 		g.repository, g.replacement = step.Unlinked, step.Replacement
 	}

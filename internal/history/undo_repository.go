@@ -11,6 +11,7 @@ import (
 	"coco/internal/git"
 	"coco/internal/history/gitcopy"
 	"coco/internal/history/survey"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -22,6 +23,10 @@ const replacedSuffix = "-replaced"
 
 func (h *History) canGiveRepositoryBack(step *Step) bool {
 	return step.Unlinked.Key != "" && copyOf(step.Unlinked.Key).Exists()
+}
+
+func (p *plan) noteRepositoryLost(step *Step) {
+	p.noteGap("The git repository" + p.inPlace() + " went with step " + step.ID + ", and the history has no copy of its commits.")
 }
 
 // isRepositoryMissing reports whether a place has yet to get back the repository that a step took from it.
@@ -79,14 +84,18 @@ func (p *plan) restoreRepository() (err error) {
 }
 
 func (p *plan) describeRepository() string {
-	switch was := p.git.repository; {
-	case was.Own != was.Common:
+	if was := p.git.repository; was.Own != was.Common {
 		return "the worktree " + Shown(p.ws.Root)
-	case p.host != nil:
-		return "the git repository in " + Shown(p.ws.Root)
-	default:
-		return "the git repository"
 	}
+	return "the git repository" + p.inPlace()
+}
+
+// inPlace says where, unless that is the project's home.
+func (h *History) inPlace() string {
+	if h.host == nil {
+		return ""
+	}
+	return " in " + text.Path(Shown(h.ws.Root))
 }
 
 func hasCommits(ws *workspace.Workspace) bool {
