@@ -199,7 +199,11 @@ func printLosses(out *screen.Screen, losses []history.Loss, now time.Time) {
 			what += " and " + loss.Besides
 		}
 		out.Field(label, "%s, by `%s`, %s", screen.Bad(what), text.Clip(loss.Summary, 40), text.Ago(loss.Time, now))
-		out.Field("", "%s brings back %s", screen.Inline(loss.WayBack()), names)
+		if loss.Count == 0 && loss.NeedsGit {
+			out.Field("", "%s prints the git command that brings that back", screen.Inline(loss.WayBack()))
+		} else {
+			out.Field("", "%s brings back %s", screen.Inline(loss.WayBack()), names)
+		}
 		label = ""
 	}
 	if len(losses) > 3 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"coco/internal/git"
+	"coco/internal/history/survey"
 	"coco/internal/snapshot"
 )
 
@@ -46,19 +47,21 @@ func (q *inquiry) hasLostCommitsWithRepository() bool {
 	return (err != nil || len(unpushed) > 0) && !q.isInOwnClone()
 }
 
-// findDroppedBranches names the commits of a deleted branch, unless their work is
-// in the files, as it is after a squash merge.
+// findDroppedBranches names the commits of a deleted or moved branch, unless their work is
+// in the files, as it is after a squash merge, or still on the branch, as after a rebase.
 func (q *inquiry) findDroppedBranches(discard *Discard) error {
 	for _, ref := range q.step.Refs {
-		// A branch that is moved is mostly being rebased.
-		if strings.HasPrefix(ref.Name, git.RemotePrefix) || (ref.After != "" && !q.call.shell.Destroys) {
+		if strings.HasPrefix(ref.Name, git.RemotePrefix) {
 			continue
 		}
 		commits, changes, err := q.leftBehind(ref.Before)
 		if err != nil {
 			return err
 		}
-		gone, err := q.goneFromFiles(changes)
+		if len(commits) == 0 || q.wasRewritten(ref, commits) {
+			continue
+		}
+		gone, err := q.goneFromBranch(ref, changes)
 		if err != nil {
 			return err
 		}
@@ -68,6 +71,56 @@ func (q *inquiry) findDroppedBranches(discard *Discard) error {
 		}
 	}
 	return nil
+}
+
+// wasRewritten recognises a branch that was rebased or amended, or that another worktree may have moved meanwhile.
+func (q *inquiry) wasRewritten(ref survey.RefChange, left []Commit) bool {
+	if ref.After == "" {
+		return false
+	}
+	if len(q.withoutCopies(ref, left)) < len(left) {
+		return true
+	}
+	isElsewhere := ref.Name != git.BranchPrefix+q.step.To.Branch && slices.Contains(q.checkedOut(), ref.Name)
+	return isElsewhere && !q.call.shell.Destroys
+}
+
+// withoutCopies leaves out the commits of which a moved ref has gained one with the same subject.
+func (q *inquiry) withoutCopies(ref survey.RefChange, left []Commit) []Commit {
+	if ref.After == "" {
+		return left
+	}
+	gained, _ := q.repo.Between(ref.Before, ref.After, 4*maxNamedCommits) // without them, the files decide
+	return slices.DeleteFunc(slices.Clone(left), func(commit Commit) bool {
+		return slices.ContainsFunc(gained, func(other git.Commit) bool { return other.Subject == commit.Subject })
+	})
+}
+
+// goneFromBranch is goneFromFiles, less what a moved ref has at its new commit.
+func (q *inquiry) goneFromBranch(ref survey.RefChange, changes []git.Difference) ([]snapshot.Path, error) {
+	gone, err := q.goneFromFiles(slices.Clone(changes))
+	if err != nil || len(gone) == 0 || ref.After == "" {
+		return gone, err
+	}
+	differences, err := q.repo.Differing(ref.Before, ref.After)
+	if err != nil {
+		return gone, q.repo.Err() // git fails if the commits are deleted already
+	}
+	now := map[string]string{}
+	for _, difference := range differences {
+		now[difference.Path] = difference.To.ID
+	}
+	isGone := setOf(gone)
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change git.Difference) bool {
+		_, differs := now[change.Path]
+		return !differs || !isGone[snapshot.Path(change.Path)]
+	})
+	return q.goneFrom(changes, func(path string) survey.Version {
+		if now[path] == "" {
+			return survey.Version{}
+		}
+		return survey.Version{File: snapshot.File{Entry: git.Entry{Mode: git.Regular, ID: now[path]}}}
+	})
 }
 
 // findDroppedStashes names a stash that was dropped and not applied, and the step that made it.
@@ -148,19 +201,38 @@ func (q *inquiry) leftBehind(tip string) (commits []Commit, sum []git.Difference
 func (q *inquiry) goneFromFiles(changes []git.Difference) (gone []snapshot.Path, err error) {
 	present := q.presentIDs()
 	changes = slices.DeleteFunc(changes, func(change git.Difference) bool { return change.To.ID == "" || present[change.To.ID] })
+	return q.goneFrom(changes, q.tree.At)
+}
+
+func (q *inquiry) goneFrom(changes []git.Difference, at func(path string) survey.Version) (gone []snapshot.Path, err error) {
 	changes = changes[:min(len(changes), maxCompared)]
 	var ids []string
 	for _, change := range changes {
-		ids = append(ids, change.From.ID, change.To.ID, q.tree.At(change.Path).ID)
+		ids = append(ids, change.From.ID, change.To.ID, at(change.Path).ID)
 	}
 	if err := q.borrow(ids, maxComparedBytes); err != nil {
 		return nil, err
 	}
 	for _, change := range changes {
-		base, now := change.From.ID, q.tree.At(change.Path)
+		base, now := change.From.ID, at(change.Path)
 		if !now.Exists() || now.ID == base || q.added(wordsOf, base, change.To.ID).shareIn(q.added(wordsOf, base, now.ID)) < halfKept {
 			gone = append(gone, snapshot.Path(change.Path))
 		}
 	}
 	return gone, nil
+}
+
+// strandsCommits reports whether the step discarded commits that only a move of HEAD leads back to, which undo leaves to the user.
+func (s *Step) strandsCommits() bool {
+	isLost := func(id string) bool {
+		return slices.ContainsFunc(s.Discard.Commits, func(commit Commit) bool { return commit.ID == id })
+	}
+	isHeadOnRef := false
+	for _, ref := range s.Refs {
+		if ref.Name == git.BranchPrefix+s.To.Branch && isLost(ref.Before) {
+			return true
+		}
+		isHeadOnRef = isHeadOnRef || ref.Before == s.From.Commit
+	}
+	return isLost(s.From.Commit) && !isHeadOnRef && !s.Unlinked.exist()
 }

@@ -29,7 +29,7 @@ func (p ForcedPush) Mend() string {
 // After a rebase, an amend or a squash their work is still there, and nothing is lost.
 func (q *inquiry) findForcedPushes(discard *Discard) (err error) {
 	q.step.Refs = slices.DeleteFunc(q.step.Refs, func(ref survey.RefChange) bool {
-		if !strings.HasPrefix(ref.Name, git.RemotePrefix) {
+		if !strings.HasPrefix(ref.Name, git.RemotePrefix) || q.step.wentWithRemote(ref) {
 			return false
 		}
 		var dropped []Commit
@@ -49,15 +49,14 @@ func (q *inquiry) droppedByPush(ref survey.RefChange) ([]Commit, error) {
 	if err != nil || len(commits) == 0 {
 		return nil, err
 	}
-	if ref.After != "" {
-		rewritten, _ := q.repo.Between(ref.Before, ref.After, 4*maxNamedCommits) // without them, the files decide
-		commits = slices.DeleteFunc(commits, func(commit Commit) bool {
-			return slices.ContainsFunc(rewritten, func(other git.Commit) bool { return other.Subject == commit.Subject })
-		})
-	}
 	gone, err := q.goneFromFiles(changes)
 	if err != nil || len(gone) == 0 {
 		return nil, err
 	}
-	return commits, nil
+	return q.withoutCopies(ref, commits), nil
+}
+
+// wentWithRemote recognises a remote branch that git has only forgotten, as its remote was removed or renamed.
+func (s *Step) wentWithRemote(ref survey.RefChange) bool {
+	return ref.After == "" && s.call != nil && s.call.shell.DropsRemote && !s.call.shell.Pushes
 }

@@ -28,6 +28,8 @@ type Loss struct {
 	Files []LostFile `json:"files"`
 	// Besides says what else was lost, such as a branch.
 	Besides string `json:"besides,omitempty"`
+	// NeedsGit is set if that comes back only by a git command, which undo prints.
+	NeedsGit bool `json:"needs_git,omitempty"`
 }
 
 // LostFile is a path and the id of the bytes that it lost.
@@ -58,7 +60,7 @@ func (h *History) trackLosses(step *Step) {
 			change, changed := step.change(file.Path)
 			return changed && change.After.Exists() && (change.After.ID == file.ID || step.By == ByUndo || step.By == ByRestore)
 		})
-		isBack := len(left) == 0 && (len(loss.Files) > 0 || slices.Contains(step.attempted, loss.Undo))
+		isBack := len(left) == 0 && (len(loss.Files) > 0 || (slices.Contains(step.attempted, loss.Undo) && !loss.NeedsGit))
 		loss.Count -= len(loss.Files) - len(left)
 		loss.Files = left
 		if !isBack && !slices.Contains(step.Undoes, loss.Undo) {
@@ -81,7 +83,7 @@ func lossOf(step *Step) Loss {
 	if step.DeletedRepository {
 		loss.Besides = "the git repository"
 	} else if len(discard.Commits) > 0 {
-		loss.Besides = text.Count(len(discard.Commits), "commit")
+		loss.Besides, loss.NeedsGit = text.Count(len(discard.Commits), "commit"), step.strandsCommits()
 	}
 	return loss
 }

@@ -52,7 +52,7 @@ func (h *History) discardNews(step *Step) session.Message {
 		back, copied = "back the rest", "the rest"
 	}
 	if discard.Undo != "" {
-		news.User += " `" + step.WayBack() + "` brings " + back + "."
+		news.User += " `" + step.WayBack() + "` " + describeWayBack(step, back) + "."
 		news.Model += " coco has " + copied + ", and has told the user."
 	}
 	if discard.Bytes >= notableBytes {
@@ -63,6 +63,18 @@ func (h *History) discardNews(step *Step) session.Message {
 	}
 	news.Model += " Whether to restore anything is the user's decision."
 	return news
+}
+
+func describeWayBack(step *Step, back string) string {
+	const forCommits = "prints the git command that brings the commits back"
+	switch {
+	case !step.strandsCommits():
+		return "brings " + back
+	case len(step.Discard.Files) == 0:
+		return forCommits
+	default:
+		return "puts files back, and " + forCommits
+	}
 }
 
 // WayBack is the command that reverses what a step discarded.

@@ -147,7 +147,7 @@ func (s *Step) accountsFor(ref survey.RefChange) bool {
 	case ref.Before == "":
 		return false
 	case strings.HasPrefix(ref.Name, git.RemotePrefix):
-		return s.call != nil && s.call.shell.Pushes
+		return s.wentWithRemote(ref) || (s.call != nil && s.call.shell.Pushes)
 	case ref.After == "":
 		return true
 	case ref.Name == git.BranchPrefix+s.From.Branch && s.From.Branch == s.To.Branch:

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -23,6 +24,8 @@ type gitPlan struct {
 	replacement git.Head
 	// refs lead from where each should be to where the steps left it.
 	refs map[string]survey.RefChange
+	// discarded are the commits that the steps left unreachable, and pushed the remote branches that they took some from.
+	discarded, pushed []string
 	// stashes are to be on the list again, and made are those that the steps put there.
 	stashes, made []string
 	operation     *OperationChange
@@ -66,7 +69,11 @@ func (r reversal) reverseGit(step *Step) {
 		g.operation = &joined
 	}
 	if step.Discard != nil {
+		for _, commit := range step.Discard.Commits {
+			g.discarded = append(g.discarded, commit.ID)
+		}
 		for _, push := range step.Discard.Pushes {
+			g.pushed = append(g.pushed, push.Name)
 			r.noteGap("Step " + step.ID + " took commits off " + push.Branch() + ", and coco pushes nothing.")
 			r.done.Advice = append(r.done.Advice, Advice{"To put " + push.Branch() + " back as it was:", push.Mend()})
 		}
@@ -146,25 +153,46 @@ func (p *plan) refsToMove(tips map[string]string) (refs []survey.RefChange) {
 	if len(p.git.refs) == 0 {
 		return nil
 	}
-	var checkedOut []string
-	for _, tree := range p.ws.WorkTrees() {
-		if head, err := git.Open(tree).Head(); err == nil && head.Commit != "" {
-			checkedOut = append(checkedOut, git.BranchPrefix+head.Branch)
-		}
-	}
+	checkedOut := p.checkedOut()
 	for _, name := range slices.Sorted(maps.Keys(p.git.refs)) {
 		switch ref := p.git.refs[name]; {
-		case strings.HasPrefix(name, git.RemotePrefix), tips[name] == ref.Before:
+		case slices.Contains(p.git.pushed, name), tips[name] == ref.Before:
 		case tips[name] == ref.After && !slices.Contains(checkedOut, name):
 			refs = append(refs, ref)
+		case strings.HasPrefix(name, git.RemotePrefix): // it has been fetched since
 		default:
+			if p.isStillDiscarded(ref.Before) {
+				p.noteGap("The commits that were on " + describeRef(ref) + " are still unreachable.")
+			}
 			p.done.Advice = append(p.done.Advice, Advice{
 				"Before, " + describeRef(ref) + " was at " + git.Short(ref.Before) + ". It is in use or has moved since, so it stays. To have that commit on a new branch:",
-				"git branch " + shell.Quote(shortRef(name)+recoveredSuffix) + " " + git.Short(ref.Before),
+				recoveryCommand(shortRef(name), ref.Before),
 			})
 		}
 	}
 	return refs
+}
+
+func recoveryCommand(branch, commit string) string {
+	return "git branch " + shell.Quote(branch+recoveredSuffix) + " " + git.Short(commit)
+}
+
+// checkedOut lists the branches that a work tree of the repository is on.
+func (h *History) checkedOut() (names []string) {
+	for _, tree := range h.ws.WorkTrees() {
+		if head, err := git.Open(tree).Head(); err == nil && head.Commit != "" {
+			names = append(names, git.BranchPrefix+head.Branch)
+		}
+	}
+	return names
+}
+
+func (p *plan) isStillDiscarded(commit string) bool {
+	if !slices.Contains(p.git.discarded, commit) {
+		return false
+	}
+	unreachable, err := p.repo.Unreachable(commit, 1)
+	return err != nil || len(unreachable) > 0
 }
 
 func shortRef(name string) string {
@@ -172,6 +200,9 @@ func shortRef(name string) string {
 }
 
 func describeRef(ref survey.RefChange) string {
+	if name, isRemote := strings.CutPrefix(ref.Name, git.RemotePrefix); isRemote {
+		return "the remote branch " + name
+	}
 	if strings.HasPrefix(ref.Name, git.TagPrefix) {
 		return "the tag " + shortRef(ref.Name)
 	}
@@ -202,9 +233,16 @@ func (p *plan) advise(tips map[string]string) {
 	if p.hasHeadMoved() && p.git.was.Commit != "" {
 		p.done.HeadWas = p.git.was.Commit
 		fact := "HEAD was not moved. Before, it was " + p.git.was.Describe() + "."
-		if command := p.wayBackForHead(tips); command != "" {
+		isLost := p.isStillDiscarded(p.git.was.Commit)
+		if isLost {
+			fact += " Its commits are still unreachable."
+		}
+		switch command := p.wayBackForHead(tips); {
+		case command != "":
 			add(fact+" To go back there and keep these files:", command)
-		} else {
+		case isLost:
+			add(fact+" To have them on a new branch:", recoveryCommand(cmp.Or(p.git.was.Branch, "detached"), p.git.was.Commit))
+		default:
 			add(fact, "")
 		}
 	}

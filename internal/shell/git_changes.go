@@ -51,6 +51,7 @@ func (p program) gitChanges(v *survey) changes {
 			c.add(Mentioned, dir)
 		}
 		c.add(Mentioned, inFolder(p.gitOptions().all("--git-dir"))...)
+		c.add(Written, p.gitSettingsWritten(v)...)
 	}
 	return c
 }

@@ -67,6 +67,8 @@ type Command struct {
 	Formats bool
 	// RunsGit is set if it runs a command that may write to a repository, and Pushes if that is git push.
 	RunsGit, Pushes bool
+	// DropsRemote is set if it removes or renames a git remote.
+	DropsRemote bool
 	// BypassesHooks is set if it tells git, or a hook manager, to skip the repository's hooks.
 	BypassesHooks bool
 	// Beyond says in plain words what it destroys out of any file history's reach: "a Docker volume".
@@ -158,6 +160,7 @@ func (c *Command) describeWriters(found reader) {
 		c.Formats = c.Formats || p.formats()
 		c.RunsGit = c.RunsGit || p.runsGit()
 		c.Pushes = c.Pushes || p.pushes()
+		c.DropsRemote = c.DropsRemote || p.dropsRemote()
 		c.BypassesHooks = c.BypassesHooks || p.bypassesHooks() || found.skipsHooks && p.runsHooks()
 		if what := p.beyond(); what != "" && !slices.Contains(c.Beyond, what) {
 			c.Beyond = append(c.Beyond, what)
