@@ -191,6 +191,7 @@ func (p *plan) relink(step *Step) {
 }
 
 func (p *plan) goBackTo(was past, wanted Names) error {
+	isRepository := p.ownRepositories()
 	for _, name := range slices.Sorted(maps.Keys(was.files)) {
 		version := was.files[name]
 		isIncidental := was.incidental[name] && !wanted.spells(name) && !kind.IsDatabase(name)
@@ -198,6 +199,10 @@ func (p *plan) goBackTo(was past, wanted Names) error {
 		p.vanished[name] = was.deleted[name] && !p.optional[name]
 		if version.IsFolder() {
 			reversal{plan: p}.reverseUnknownFolder(survey.Change{Path: snapshot.Path(name), Before: version})
+			continue
+		}
+		if !version.Exists() && isRepository[name] {
+			p.leave(name, "is a repository that has been made since, and restore deletes none")
 			continue
 		}
 		now, err := p.present(name)
@@ -213,4 +218,13 @@ func (p *plan) goBackTo(was past, wanted Names) error {
 		}
 	}
 	return nil
+}
+
+// ownRepositories names the submodules and repositories inside the place, but not its other worktrees.
+func (h *History) ownRepositories() map[string]bool {
+	names := map[string]bool{}
+	for _, tree := range h.inner() {
+		names[string(h.names.of(tree.Root))] = tree.CommonDir != h.ws.CommonDir
+	}
+	return names
 }

@@ -164,31 +164,48 @@ type share struct {
 func (r *Rewind) shares(wanted Names) (shares []share) {
 	home := r.project.Home
 	places := slices.SortedFunc(maps.Keys(r.moments), outerFirst)
+	names, isWhole := map[*History]Names{}, map[*History]bool{}
+	for _, name := range wanted {
+		path := home.names.path(snapshot.Path(name))
+		owner, hasPlacesBelow := home, false
+		for _, place := range without(places, []*History{home}) {
+			if root := place.names.root(); kind.Within(path, root) {
+				isWhole[place], hasPlacesBelow = true, true
+			} else if kind.Within(root, path) {
+				owner = place
+			}
+		}
+		if name = home.NameFrom(owner, name); !hasPlacesBelow || r.hasFilesAt(owner, name) {
+			names[owner] = append(names[owner], name)
+		}
+	}
 	for _, place := range places {
-		one, isWhole := share{place: place, moment: r.moments[place]}, len(wanted) == 0
-		for _, name := range wanted {
-			path := home.names.path(snapshot.Path(name))
-			owner := home
-			for _, other := range places {
-				if root := other.names.root(); kind.Within(root, filepath.Dir(path)) {
-					owner = other
-				}
-			}
-			switch {
-			case place != home && kind.Within(path, place.names.root()):
-				isWhole = true
-			case owner == place:
-				one.names = append(one.names, home.NameFrom(place, name))
-			}
-		}
-		if isWhole {
-			one.names = nil
-		}
-		if isWhole || len(one.names) > 0 {
-			shares = append(shares, one)
+		if len(wanted) == 0 || isWhole[place] {
+			shares = append(shares, share{place, r.moments[place], nil})
+		} else if len(names[place]) > 0 {
+			shares = append(shares, share{place, r.moments[place], names[place]})
 		}
 	}
 	return shares
+}
+
+// hasFilesAt reports whether a place has files of its own in a folder, or has had some since the moment.
+func (r *Rewind) hasFilesAt(place *History, folder string) bool {
+	isFileThere := func(change survey.Change) bool {
+		return isBelowName(folder, string(change.Path)) && !change.Before.IsFolder() && !change.After.IsFolder()
+	}
+	if slices.ContainsFunc(r.since, func(step Listed) bool { return step.Place == place && slices.ContainsFunc(step.Files, isFileThere) }) {
+		return true
+	}
+	if place.tree == nil {
+		return true // its plan will tell
+	}
+	for name := range place.tree.All() {
+		if isBelowName(folder, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Restore makes files as they were, and their staging too if HEAD has not moved. command is how it was asked for.
@@ -251,9 +268,9 @@ func (r *Rewind) unseenRepositories() (names []string) {
 		known[place.ws.Root] = true
 	}
 	for place := range r.moments {
-		for _, tree := range place.inner() {
-			if !known[tree.Root] && tree.CommonDir != place.ws.CommonDir {
-				names = append(names, string(r.project.Home.names.of(tree.Root)))
+		for name, isOwn := range place.ownRepositories() {
+			if isOwn && !known[place.ws.Abs(name)] {
+				names = append(names, place.NameFrom(r.project.Home, name))
 			}
 		}
 	}
