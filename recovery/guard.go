@@ -123,7 +123,7 @@ func (w *workTree) screen(paths []string) []Skipped {
 			skip.Reason = "is past the limit of 100 MiB of new files"
 		case regular:
 			content, _ := readUpTo(w.site.Workspace.Abs(file.path), size) // reading it for the snapshot names any fault
-			skip.Reason = cmp.Or(taskIn(content), secretIn(content))
+			skip.Reason = cmp.Or(taskIn(content), w.secretIn(file.path, content))
 			skip.secret = skip.Reason != ""
 		}
 		if skip.Reason != "" {

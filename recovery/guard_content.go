@@ -46,7 +46,7 @@ func (w *workTree) screenStaged(include Include, skipped []Skipped) ([]Skipped, 
 		if err != nil {
 			return err
 		}
-		kind, err := w.site.addedSecret(suspects[i], content)
+		kind, err := w.site.addedSecret(w.knownSecrets(), suspects[i], content)
 		if kind != "" {
 			stop(suspects[i].Path, "has a staged version that seems to hold "+kind)
 		}
@@ -56,8 +56,8 @@ func (w *workTree) screenStaged(include Include, skipped []Skipped) ([]Skipped, 
 }
 
 // addedSecret names the kind of a secret that some content has, and no committed version of a file does. Mostly it is "".
-func (s Site) addedSecret(file git.Change, content []byte) (kind string, err error) {
-	if secret.InContent(string(content)) == "" {
+func (s Site) addedSecret(known *secret.Known, file git.Change, content []byte) (kind string, err error) {
+	if known.In(file.Path, content) == "" {
 		return "", nil
 	}
 	ids := []string{file.InHead.ID}
@@ -70,8 +70,7 @@ func (s Site) addedSecret(file git.Change, content []byte) (kind string, err err
 		committed = append(committed, version...)
 		return err
 	})
-	kind, _ = secret.Added(committed, content)
-	return kind, err
+	return known.Added(file.Path, committed, content), err
 }
 
 // taskIn recognises a task file. It has the user's prompts, and inside the next one it would arrive as stale work.
@@ -85,8 +84,8 @@ func taskIn(content []byte) (reason string) {
 	return ""
 }
 
-func secretIn(content []byte) (reason string) {
-	if kind := secret.InContent(string(content)); kind != "" {
+func (w *workTree) secretIn(path string, content []byte) (reason string) {
+	if kind := w.knownSecrets().In(path, content); kind != "" {
 		return "seems to hold " + kind
 	}
 	return ""

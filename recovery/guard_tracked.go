@@ -5,7 +5,7 @@ import (
 	"coco/internal/workspace"
 )
 
-// screenTracked finds the tracked files into which a key has been typed since they were committed.
+// screenTracked finds the tracked files into which a key or a password has been typed since they were committed.
 // A commit leaves them out, and a snapshot keeps their bytes in the state folder and not in git.
 func (w *workTree) screenTracked(include Include) (skipped []Skipped, err error) {
 	changes := make(map[string]git.Change, len(w.Changes))
@@ -22,9 +22,9 @@ func (w *workTree) screenTracked(include Include) (skipped []Skipped, err error)
 		content, _ := readUpTo(w.site.Workspace.Abs(path), min(info.Size(), maxNewBytes)) // reading it for the snapshot names any fault
 		change, isListed := changes[path]
 		if !isListed { // git was told not to look at it
-			change.InHead = w.Indexed(path).Entry
+			change.Path, change.InHead = path, w.Indexed(path).Entry
 		}
-		kind, err := w.site.addedSecret(change, content)
+		kind, err := w.site.addedSecret(w.knownSecrets(), change, content)
 		if err != nil {
 			return nil, err
 		}

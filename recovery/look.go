@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"coco/internal/git"
+	"coco/internal/secret"
 	"coco/internal/snapshot"
 )
 
@@ -16,6 +17,8 @@ type workTree struct {
 	snapshots []*Snapshot
 	// conversions holds the tracked files that git does not store as they are.
 	conversions map[string]git.Conversion
+	// secrets is nil until the guard has a file to judge.
+	secrets *secret.Known
 }
 
 // look serves the operations that read no file's content.

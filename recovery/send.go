@@ -120,12 +120,13 @@ func (s Site) checkUnpushed(head string, include Include) error {
 			files, ids = append(files, change), append(ids, change.To.ID)
 		}
 	}
+	known := s.ignoredSecrets()
 	err = s.git().EachBlob(ids, func(i int, blob io.Reader) error {
 		content, err := io.ReadAll(io.LimitReader(blob, maxNewBytes))
 		if err != nil {
 			return err
 		}
-		kind, err := s.addedSecret(git.Change{InHead: files[i].From}, content)
+		kind, err := s.addedSecret(known, git.Change{Path: files[i].Path, InHead: files[i].From}, content)
 		if kind != "" {
 			suspects = append(suspects, files[i].Path)
 		}

@@ -146,7 +146,7 @@ func (s sessionSteps) forReview() ([]review.Placed, error) {
 // describe is a call without its diff.
 func (s sessionSteps) describe(call []history.Listed) review.Placed {
 	first := call[slices.IndexFunc(call, func(step history.Listed) bool { return step.Counts() })]
-	shown := &review.Step{ID: first.ID, By: string(first.By), Summary: secret.Shown(first.Summary), UndoneBy: first.UndoneBy}
+	shown := &review.Step{ID: first.ID, By: string(first.By), Summary: secret.Shown(first.DiscreetSummary()), UndoneBy: first.UndoneBy}
 	remark := func(format string, args ...any) {
 		shown.Remarks = append(shown.Remarks, text.Line(fmt.Sprintf(format, args...)))
 	}

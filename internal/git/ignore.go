@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"coco/internal/workspace"
@@ -85,4 +86,10 @@ func (r Repo) Ignored(paths []string) ([]string, error) {
 func (r Repo) UnderRulesIn(folder string) Repo {
 	r.ws = &workspace.Workspace{Root: folder, GitDir: r.ws.GitDir, CommonDir: r.ws.CommonDir}
 	return r.withEnv("GIT_DIR="+r.ws.GitDir, "GIT_WORK_TREE="+folder)
+}
+
+// IgnoredFiles lists the untracked files that the rules ignore. It does not go into a folder that is ignored whole.
+func (r Repo) IgnoredFiles() ([]string, error) {
+	output, err := r.Run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return slices.DeleteFunc(records(output), func(path string) bool { return strings.HasSuffix(path, "/") }), err
 }

@@ -2,7 +2,11 @@ package history
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"coco/internal/secret"
+	"coco/internal/text"
 )
 
 // Unsure lists the files that the step's author may not have changed.
@@ -45,3 +49,38 @@ func (s *Step) BesidesFiles() string {
 
 // Title is the step's command on one line, or else who made it.
 func (s *Step) Title(limit int) string { return cmp.Or(s.Describe(limit), "you, or another program") }
+
+// Describe is the start of the step's summary, fit to be shown.
+func (s *Step) Describe(limit int) string { return describe(s.DiscreetSummary(), limit) }
+
+// Describe is the start of the call's summary, fit to be shown.
+func (c *call) Describe(limit int) string {
+	return describe(secret.Command(c.Summary, c.shell.Writes, nil), limit)
+}
+
+func describe(summary string, limit int) string {
+	return text.Clip(text.Line(secret.Mask(summary)), limit)
+}
+
+// DiscreetSummary is the summary, cut short if it may spell out a file that a diff withholds. It is not yet masked.
+func (s *Step) DiscreetSummary() string {
+	if s.By != ByAgent {
+		return s.Summary
+	}
+	var written, withheld []string
+	for _, change := range s.Files {
+		name := string(change.Path)
+		if change.IsDeletion() {
+			continue
+		}
+		written = append(written, name)
+		if !change.IsIgnored() && !IsOutside(name) {
+			continue
+		}
+		// Most of these are the output of a build, which no command spells out.
+		if _, isUnnamed := slices.BinarySearch(s.Unnamed, change.Path); !isUnnamed && !change.Incidental {
+			withheld = append(withheld, name)
+		}
+	}
+	return secret.Command(s.Summary, written, withheld)
+}

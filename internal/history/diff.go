@@ -77,8 +77,9 @@ func (d *Diff) take(files []FileDiff) (before, after []git.PatchFile) {
 
 // Contents reads the two sides of what some steps changed. It is the one way to them for anything that is shown.
 func (p *Project) Contents(steps []Listed, wanted Names) (files []FileDiff, unshown []snapshot.Failure, err error) {
+	p.learnSecrets(steps)
 	for _, place := range p.Places() {
-		c := comparison{History: place, wanted: p.namesIn(place, wanted), before: versions{}, after: versions{}, hidden: map[string]snapshot.LeftOut{}}
+		c := comparison{History: place, secrets: p.secrets, wanted: p.namesIn(place, wanted), before: versions{}, after: versions{}, hidden: map[string]snapshot.LeftOut{}}
 		for _, step := range steps {
 			if step.Place != place {
 				continue
@@ -105,6 +106,7 @@ func (p *Project) Contents(steps []Listed, wanted Names) (files []FileDiff, unsh
 // comparison is one place's part of a diff.
 type comparison struct {
 	*History
+	secrets       *secret.Known
 	newest        Listed
 	wanted        Names
 	before, after versions
@@ -196,23 +198,4 @@ func (c comparison) readSide(side versions, home *History) (map[string]git.Patch
 		files[names[at]] = git.PatchFile{Path: nameInExport(c.NameFrom(home, names[at])), Mode: found.files[names[at]].Mode, Content: data}
 		return err
 	})
-}
-
-// mayShowSecret is true of what the guard keeps out of git: a file that git does not track and
-// that holds credentials by its name or its content, and a key that is new in one that it does.
-func (c comparison) mayShowSecret(name string, file FileDiff) bool {
-	base := c.before[name].Base
-	if base == "" && secret.InName(name) {
-		return true
-	}
-	for _, content := range [...][]byte{file.Before.Content, file.After.Content} {
-		if secret.InContent(string(content)) == "" {
-			continue
-		}
-		committed, _ := c.content(base) // with none, every key is new
-		if _, isNew := secret.Added(committed, content); isNew || base == "" {
-			return true
-		}
-	}
-	return false
 }

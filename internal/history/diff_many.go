@@ -42,6 +42,7 @@ func (p *Project) EachDiff(sets [][]Listed, wanted Names, visit func(at int, dif
 	if len(sets) == 0 {
 		return nil
 	}
+	p.learnSecrets(slices.Concat(sets...))
 	for _, place := range p.Places() {
 		place.readAhead(slices.Concat(sets...))
 		defer func() { place.conversionsAhead = nil }()

@@ -23,11 +23,6 @@ func (h *History) tell(sessionID string, message session.Message) error {
 	return h.sessions().Update(sessionID, func(record *session.Record) { record.Post(message) })
 }
 
-// Describe is the step's summary, fit to be shown.
-func (a Author) Describe(limit int) string {
-	return text.Clip(text.Line(secret.Mask(a.Summary)), limit)
-}
-
 func (h *History) tellOfDiscards(steps []*Step) (err error) {
 	for _, step := range steps {
 		if step.Discard != nil {

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"coco/internal/secret"
 )
 
 // Project is a place together with the others that its sessions have changed, as one run of steps.
@@ -15,6 +17,8 @@ type Project struct {
 	others []*History
 	// visitors has, for each of the others that is not inside Home, the sessions that came to it from there.
 	visitors map[*History][]string
+	// secrets is nil until a diff is made.
+	secrets *secret.Known
 }
 
 // Project brings a history and those that it has reached up to the present. It returns ErrNone before the first look.

@@ -1,12 +1,10 @@
 package review
 
 import (
-	"cmp"
 	"strings"
 
 	"coco/internal/git"
 	"coco/internal/secret"
-	"coco/internal/shell"
 	"coco/internal/text"
 )
 
@@ -51,10 +49,8 @@ func (s *Step) Withhold(file File) {
 
 // hideArguments cuts the step's command short if it wrote a withheld file, whose lines it may spell out.
 func (s *Step) hideArguments(withheld File) {
-	tool, rest, _ := strings.Cut(s.Summary, " ")
-	isWritten := withheld.Status != Deleted && withheld.Status != Renamed
-	if isWritten && strings.ContainsAny(rest, " =") {
-		s.Summary = cmp.Or(shell.Parse(s.Summary).Name, tool) + " …"
+	if withheld.Status != Deleted && withheld.Status != Renamed {
+		s.Summary = secret.Command(s.Summary, nil, []string{withheld.Path})
 	}
 }
 
@@ -114,7 +110,7 @@ func (d *Diffs) addHunk(file *File, whole git.Hunk, number, stepBytes int) int {
 		room -= len(lines[len(lines)-1]) + 2
 	}
 	shown, isSafe := maskLines(lines)
-	if !isSafe || secret.InName(file.Path) || secret.InName(file.From) {
+	if !isSafe || setsPassword(file.Path, lines) || secret.InName(file.Path) || secret.InName(file.From) {
 		file.Note = holdsSecret
 		return 0
 	}
@@ -138,4 +134,9 @@ func maskLines(lines []string) (shown []string, isSafe bool) {
 	shown = strings.Split(joined, "\n")
 	endsKey := strings.Contains(joined, "-----END") && strings.Contains(joined, "PRIVATE KEY")
 	return shown, len(shown) >= len(lines) && !endsKey
+}
+
+// setsPassword is for a transcript's edits, which no diff has screened.
+func setsPassword(name string, lines []string) bool {
+	return secret.IsSettings(name) && new(secret.Known).In(name, []byte(strings.Join(lines, "\n"))) != ""
 }

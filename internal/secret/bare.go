@@ -74,7 +74,13 @@ func isRandom(run string) bool {
 	if len(run) < shortestRandomRun || strings.Trim(run, hexDigits) == "" {
 		return false
 	}
-	pieces, numbers, before := 0, 0, ' '
+	pieces, numbers := piecesOf(run)
+	return numbers > 0 && len(run) < 3*pieces
+}
+
+// piecesOf counts the words and numbers in a run, and the numbers alone.
+func piecesOf(run string) (pieces, numbers int) {
+	before := ' '
 	for _, r := range run {
 		switch {
 		case unicode.IsDigit(r) && !unicode.IsDigit(before):
@@ -85,7 +91,7 @@ func isRandom(run string) bool {
 		}
 		before = r
 	}
-	return numbers > 0 && len(run) < 3*pieces
+	return pieces, numbers
 }
 
 // InReply masks a reply of one word to a message that asked for a credential,

@@ -22,9 +22,8 @@ func InName(file string) bool {
 	if isHarmless(name) {
 		return false
 	}
-	isCode := isOneOf(extension, ".go .js .cjs .mjs .ts .py .md .html")
 	switch {
-	case extension == ".env", len(name) > 4 && isOneOf(name[:5], ".env. .env- .env_") && !isCode:
+	case extension == ".env", len(name) > 4 && isOneOf(name[:5], ".env. .env- .env_") && !isCode(extension):
 		return true
 	case isSecretData(name):
 		return true
@@ -34,6 +33,13 @@ func InName(file string) bool {
 	return isOneOf(extension, ".pem .key .p12 .pfx .p8 .jks .keystore .kdbx .ppk .tfstate") ||
 		isOneOf(name, ".netrc _netrc .pgpass .pypirc .htpasswd .git-credentials kubeconfig .dev.vars .vault-token .my.cnf .s3cfg") ||
 		strings.HasPrefix(name, ".dev.vars.") || strings.HasPrefix(name, ".envrc.local")
+}
+
+func isCode(extension string) bool { return isOneOf(extension, ".go .js .cjs .mjs .ts .py .md .html") }
+
+// isVariant recognises a word that tells one file of settings from another.
+func isVariant(word string) bool {
+	return isOneOf(word, "prod production stage staging dev development local live qa uat auto app my db aws gcp google azure firebase old new backup")
 }
 
 // originalName strips what editors, file managers and people add to the name of a copy.
@@ -99,12 +105,11 @@ func isSecretData(name string) bool {
 			return true
 		}
 	}
-	const variants = "prod production stage staging dev development local live qa uat auto app my db aws gcp google azure firebase old new backup"
 	found := false
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || isDash(r) }) {
 		if isOneOf(word, "secrets credentials") {
 			found = true
-		} else if !isOneOf(word, variants) {
+		} else if !isVariant(word) {
 			return false
 		}
 	}

@@ -46,45 +46,26 @@ var kinds = sync.OnceValue(func() []kind {
 	}
 })
 
-// InContent names the kind of credential that a file holds, or returns "".
-func InContent(content string) string {
-	for kind := range credentialsIn(content) {
-		return kind
-	}
-	return ""
-}
-
-// Added reports whether a file's new content holds a credential that its old content did not,
-// and names its kind. One that was only moved, indented or given other line endings is not new.
-func Added(old, now []byte) (kind string, found bool) {
-	var known map[string]bool // most content holds none, and then the old is not read
-	for kind, credential := range credentialsIn(string(now)) {
-		if known == nil {
-			known = map[string]bool{}
-			for _, earlier := range credentialsIn(string(old)) {
-				known[identity(earlier)] = true
-			}
-		}
-		if !known[identity(credential)] {
-			return kind, true
-		}
-	}
-	return "", false
-}
-
 // identity is a credential without its layout. Only the start of a private key is read, and
 // how much of it that is depends on the layout, so less is compared.
 func identity(credential string) string {
 	const compared = 240
-	joined := strings.Join(strings.Fields(credential), "")
+	joined := withoutLayout(credential)
 	return joined[:min(len(joined), compared)]
 }
 
-// credentialsIn yields the kind and the text of each credential in a file.
-func credentialsIn(content string) iter.Seq2[string, string] {
+func withoutLayout(content string) string { return strings.Join(strings.Fields(content), "") }
+
+// narrowed makes UTF-16 readable. Credentials are ASCII, which there only has zeros between.
+func narrowed(content string) string {
 	if strings.Count(content, "\x00") > len(content)/3 {
-		content = strings.ReplaceAll(content, "\x00", "") // tokens are ASCII, which in UTF-16 only has zeros between
+		return strings.ReplaceAll(strings.TrimPrefix(content, "\xff\xfe"), "\x00", "")
 	}
+	return strings.TrimPrefix(content, "\ufeff")
+}
+
+// tokensIn yields the kind and the text of each credential that is known by its form, in any file.
+func tokensIn(content string) iter.Seq2[string, string] {
 	return func(yield func(kind, credential string) bool) {
 		for _, known := range kinds() {
 			for marker := range strings.FieldsSeq(known.markers) {

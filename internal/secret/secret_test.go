@@ -24,7 +24,7 @@ var (
 func TestCredentialsAreFoundAndMasked(t *testing.T) {
 	for _, token := range tokens {
 		text := strings.Repeat("code task-list ", 100) + token + "\n"
-		if InContent(text) == "" {
+		if inSource(text) == "" {
 			t.Errorf("missed %q", token)
 		}
 		if masked := Mask(text); strings.Contains(strings.ToLower(masked), "a1b2a1b2") {
@@ -85,11 +85,11 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"the sum is 0a1b2c3d4e5f60718293a4b5c6d7e8f9", "TestUTF8ToBase64HandlesX509Input", "notes/01HQ3K5V7X8Y9Z0A1B2C3D4E5F.md",
 		"/nix/store/m4d3up7k2ey9x1qz8w5v-bash", "https://docs.example/d/Ma4dE7uPk2Ey9xQzLw8Rt5/edit", "toolu_Ma4dE7uPk2Ey9xQzLw8Rt5", "x86_64-unknown-linux-gnu2.17",
 	} {
-		if got := Mask(text); got != text || InContent(text) != "" {
-			t.Errorf("%q became %q (%s)", text, got, InContent(text))
+		if got := Mask(text); got != text || inSource(text) != "" {
+			t.Errorf("%q became %q (%s)", text, got, inSource(text))
 		}
 	}
-	if kind := InContent("AKIA" + "IOSFODNN7EXAMPLE OPENAI_KEY=sk-" + strings.Repeat("x", 30)); kind != "" {
+	if kind := inSource("AKIA" + "IOSFODNN7EXAMPLE OPENAI_KEY=sk-" + strings.Repeat("x", 30)); kind != "" {
 		t.Errorf("a placeholder is taken for %s", kind)
 	}
 }
@@ -127,8 +127,8 @@ func TestAdded(t *testing.T) {
 		"removed":             {first, "", ""},
 		"a placeholder":       {"", "ghp_" + strings.Repeat("x", 36), ""},
 	} {
-		if kind, found := Added([]byte(test.old), []byte(test.now)); kind != test.want || found != (test.want != "") {
-			t.Errorf("%s: got %q, %v", name, kind, found)
+		if kind := new(Known).Added("a.py", []byte(test.old), []byte(test.now)); kind != test.want {
+			t.Errorf("%s: got %q", name, kind)
 		}
 	}
 }
@@ -156,8 +156,10 @@ func FuzzMask(f *testing.F) {
 		f.Add("before ", " after "+token)
 	}
 	f.Fuzz(func(t *testing.T, before, after string) {
-		if text := before + "\n " + tokens[0] + " " + after; strings.Contains(Mask(text), " "+tokens[0]+" ") || InContent(text) == "" {
+		if text := before + "\n " + tokens[0] + " " + after; strings.Contains(Mask(text), " "+tokens[0]+" ") || inSource(text) == "" {
 			t.Errorf("the token survives in %q", text)
 		}
 	})
 }
+
+func inSource(content string) string { return new(Known).In("a.py", []byte(content)) }

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"coco/internal/agent"
+	"coco/internal/secret"
 	"coco/internal/shell"
 	"coco/internal/text"
 )
@@ -32,7 +33,7 @@ func judge(call agent.Call, root string) Judged {
 		if strings.HasSuffix(judged.Shell.Text, "…") { // two long scripts often open alike
 			judged.key = digest(call.Command)
 		}
-		judged.Shell.Text = fromRoot(judged.Shell.Text, root)
+		judged.Shell.Text = secret.Command(fromRoot(judged.Shell.Text, root), judged.Shell.Writes, nil)
 	} else {
 		judged.key = digest(call.Tool, call.Input)
 	}

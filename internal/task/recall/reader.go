@@ -144,7 +144,7 @@ func (r *reader) takeCall(call agent.Call) {
 	if call.Outcome == agent.Refused || call.Outcome == agent.Cancelled || isSearch(call.Command) {
 		return
 	}
-	label := cmp.Or(call.Command, strings.TrimSpace(call.Tool+" "+strings.Join(call.Paths, " ")))
+	label := cmp.Or(secret.UnrecordedCommand(call.Command), strings.TrimSpace(call.Tool+" "+strings.Join(call.Paths, " ")))
 	var described termSet
 	if call.Command != "" {
 		described = r.found.terms.in(gjson.Get(call.Input, "description").Str)
