@@ -41,7 +41,7 @@ func (b *Brief) AddSaved(saved Saved) { b.saved = &saved }
 
 // AddDiscard says that a command destroyed work which has not been brought back.
 func (b *Brief) AddDiscard(command, what, wayBack string) {
-	b.setbacks = append(b.setbacks, "`"+command+"` discarded work ("+what+"). `"+wayBack+"` brings it back, which is the user's decision.")
+	b.setbacks = append(b.setbacks, "`"+command+"` discarded work ("+what+"). `"+wayBack+"` is the way back, which is the user's decision.")
 }
 
 // AddRewrite says that a command of coco's, undo or restore, has put files back.
