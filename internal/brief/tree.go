@@ -40,8 +40,13 @@ type Saved struct {
 func (b *Brief) AddSaved(saved Saved) { b.saved = &saved }
 
 // AddDiscard says that a command destroyed work which has not been brought back.
-func (b *Brief) AddDiscard(command, what, wayBack string) {
-	b.setbacks = append(b.setbacks, "`"+command+"` discarded work ("+what+"). `"+wayBack+"` is the way back, which is the user's decision.")
+// With needsGit, the way back ends in a git command.
+func (b *Brief) AddDiscard(command, what, wayBack string, needsGit bool) {
+	effect := "brings it back"
+	if needsGit {
+		effect = "shows how to bring it all back"
+	}
+	b.setbacks = append(b.setbacks, "`"+command+"` discarded work ("+what+"). `"+wayBack+"` "+effect+", which is the user's decision.")
 }
 
 // AddRewrite says that a command of coco's, undo or restore, has put files back.

@@ -52,7 +52,7 @@ func (k Keeper) addSetbacks(gathered *brief.Brief, t thread) {
 	archive := history.NewArchive(k.Now)
 	for _, loss := range archive.KnownLosses(k.Workspace, t.id) {
 		if loss.Session == t.id {
-			gathered.AddDiscard(loss.Summary, cmp.Or(history.DescribeNames(loss.Paths(), 6), loss.Besides), loss.WayBack())
+			gathered.AddDiscard(loss.Summary, cmp.Or(history.DescribeNames(loss.Paths(), 6), loss.Besides), loss.WayBack(), loss.NeedsGit)
 		}
 	}
 	if t.state == nil {
