@@ -166,15 +166,11 @@ func (p *plan) refsToMove(tips map[string]string) (refs []survey.RefChange) {
 			}
 			p.done.Advice = append(p.done.Advice, Advice{
 				"Before, " + describeRef(ref) + " was at " + git.Short(ref.Before) + ". It is in use or has moved since, so it stays. To have that commit on a new branch:",
-				recoveryCommand(shortRef(name), ref.Before),
+				"git branch " + shell.Quote(shortRef(name)+recoveredSuffix) + " " + git.Short(ref.Before),
 			})
 		}
 	}
 	return refs
-}
-
-func recoveryCommand(branch, commit string) string {
-	return "git branch " + shell.Quote(branch+recoveredSuffix) + " " + git.Short(commit)
 }
 
 // checkedOut lists the branches that a work tree of the repository is on.
@@ -241,7 +237,8 @@ func (p *plan) advise(tips map[string]string) {
 		case command != "":
 			add(fact+" To go back there and keep these files:", command)
 		case isLost:
-			add(fact+" To have them on a new branch:", recoveryCommand(cmp.Or(p.git.was.Branch, "detached"), p.git.was.Commit))
+			branch := shell.Quote(cmp.Or(p.git.was.Branch, "detached") + recoveredSuffix)
+			add(fact+" To go back there on a new branch and keep these files:", "git switch -c "+branch+" && git reset --soft "+git.Short(p.git.was.Commit))
 		default:
 			add(fact, "")
 		}
