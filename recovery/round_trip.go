@@ -19,10 +19,11 @@ func (s Site) lastRestored() string {
 // sentAhead lists the uncommitted files here that went to the other machine, and have not changed since.
 // The task file has what became of them, so replacing them loses nothing.
 func (r receipt) sentAhead(limits offLimits) []string {
-	sent, err := r.site.findSnapshot(r.task.Follows)
-	if err != nil || sent.Head != r.Head.Commit {
+	at := slices.IndexFunc(r.snapshots, func(saved *Snapshot) bool { return saved.ID == r.task.Follows })
+	if at < 0 || r.snapshots[at].Head != r.Head.Commit {
 		return nil
 	}
+	sent := r.snapshots[at]
 	if sent.Head != r.saved.Head && !r.site.git().IsAncestor(sent.Head, r.saved.Head) {
 		return nil
 	}

@@ -90,11 +90,11 @@ func RestoreGreen(req Request, options RestoreOptions) error {
 	if err != nil {
 		return err
 	}
-	green, _, err := s.lastGreen(project, strings.Join(req.Args, " "))
+	green, since, err := s.lastGreen(project, strings.Join(req.Args, " "))
 	if err != nil {
 		return err
 	}
-	moment, err := project.RewindToMark(green.Mark)
+	moment, err := project.RewindToMark(green.Mark, since)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func isIncidental(change survey.Change, step *Step) bool {
 	case IsOutside(name) && isPassing(name):
 		// People do keep work in a temporary folder. Its loss brings no notice, but a plain undo must not pass over it.
 		return !isDeliberate || !isDestruction(change, step) || isLeftBehind(change)
-	case change.Before.LeftOut == survey.Rebuildable, change.After.LeftOut == survey.Rebuildable:
+	case isMachineMade(change):
 		return !isDeliberate || !change.Before.Exists() || isCache(name)
 	case change.Before.Base != "" || change.After.Base != "":
 		return false

@@ -99,12 +99,8 @@ func (p *Project) Since(mark session.Mark) (steps []Listed, err error) {
 	return steps, nil
 }
 
-// RewindToMark is the moment of a mark.
-func (p *Project) RewindToMark(mark session.Mark) (*Rewind, error) {
-	steps, err := p.Since(mark)
-	if err != nil {
-		return nil, err
-	}
+// RewindToMark is the moment of a mark, given the steps that Since lists for it.
+func (p *Project) RewindToMark(mark session.Mark, steps []Listed) (*Rewind, error) {
 	// The disk's clock lags, so a save just after the mark may be dated just before it.
 	moment := Moment{ID: p.Home.LastID(), anchor: &Step{Order: mark.Order, Began: mark.Order - int64(clockTick)}}
 	for _, step := range steps {
