@@ -103,7 +103,8 @@ func (a application) plan(h *History, scratch string) (p *plan, err error) {
 	h.blobs.LiftLimits()
 	p = &plan{
 		History: h, files: versions{}, read: versions{}, staging: map[string]snapshot.Staging{}, folders: map[string]fs.FileMode{},
-		optional: map[string]bool{}, vanished: map[string]bool{}, scratch: scratch, own: &Step{Author: a.author, Group: a.group},
+		optional: map[string]bool{}, vanished: map[string]bool{}, stagedBefore: map[string]string{},
+		scratch: scratch, own: &Step{Author: a.author, Group: a.group},
 	}
 	if p.stageAt, _, err = h.tree.Staging(h.readIndex); err != nil {
 		return nil, DamageError{h.folder.Path(h.tree.IndexName)}

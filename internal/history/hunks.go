@@ -213,6 +213,7 @@ func (r reversal) changeOf(file *HunkFile, edits []git.LineEdit) (survey.Change,
 	}
 	after := change.After
 	change.Before = survey.Version{File: after.File, Size: int64(len(content)), Inode: after.Inode, Ignored: after.Ignored}
+	change.Before.Base, change.Before.Staged = file.change.Before.Base, file.change.Before.Staged
 	var err error
 	change.Before.ID, err = r.blobs.PutBytes(r.state.Marks.Conventions, content)
 	return change, err

@@ -102,6 +102,8 @@ type plan struct {
 	optional map[string]bool
 	// vanished are the files that it wants back, of which the disk has nothing under their own name.
 	vanished map[string]bool
+	// stagedBefore has the staged blob of each file that it takes a change out of, as that was before the change.
+	stagedBefore map[string]string
 
 	// own is the step that it will be.
 	own *Step

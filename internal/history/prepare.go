@@ -45,6 +45,7 @@ func (p *plan) prepare() error {
 	if err := p.prepareStaging(); err != nil {
 		return err
 	}
+	p.adviseOnLaterStaging()
 	leaving := slices.Clone(p.aside)
 	for _, move := range p.renames {
 		leaving = append(leaving, string(move.From))

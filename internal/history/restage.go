@@ -43,6 +43,33 @@ func (p *plan) prepareStaging() error {
 	return err
 }
 
+// adviseOnLaterStaging names the files that were staged after the change which is taken out, as the next commit would still have that.
+func (p *plan) adviseOnLaterStaging() {
+	var names []string
+	for _, edit := range p.edits {
+		before, isReversed := p.stagedBefore[edit.Path]
+		_, isRestaged := p.staging[edit.Path]
+		if !isReversed || isRestaged || !p.isWatched(edit.Path) {
+			continue
+		}
+		staged := p.stageAt(edit.Path).Stages[0].ID
+		if staged != before && staged != edit.To.ID && staged != p.tree.At(edit.Path).Base {
+			names = append(names, edit.Path)
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	advice := Advice{
+		Fact:    "What has been staged of " + DescribeNames(names, 5) + p.inPlace() + " stays staged, so a commit may still have the change.",
+		Command: GitCommand(p.ws, "add", names),
+	}
+	if advice.Command != "" {
+		advice.Fact += " To stage the undo too:"
+	}
+	p.done.Advice = append(p.done.Advice, advice)
+}
+
 func (h *History) absentFromGit(staging map[string]snapshot.Staging) (map[string]bool, error) {
 	var ids []string
 	for path, staged := range staging {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -243,7 +244,7 @@ func (r reversal) reverseChange(step *Step, change survey.Change) (isClean bool,
 	}
 	version, isClean, err := r.reverseFile(now, r.withKnownAfter(change, now))
 	if isClean {
-		r.files[name] = version
+		r.files[name], r.stagedBefore[name] = version, cmp.Or(change.Before.Staged, change.Before.Base)
 	}
 	return isClean || r.optional[name], err
 }
