@@ -33,6 +33,8 @@ type Received struct {
 	// Withheld are the hooks and settings that it would have changed.
 	Withheld []string
 	HasTask  bool
+	// BehindHead are those of Withheld that are now unlike HEAD, because its commits changed them.
+	BehindHead []string
 }
 
 // Receive puts a task file's commits, files, staging and task in this work tree.
@@ -140,14 +142,15 @@ func (r receipt) choose(received *Received) (wanted history.Import, err error) {
 	paths := distinct(slices.Concat(r.uncommitted, returning))
 	head, obstacle := r.headToTake()
 	canMove := obstacle == ""
-	switch isClean := len(r.ownTracked()) == 0 || r.resumed != nil; {
+	inTheWay := r.inHeadsWay(head, committed)
+	switch isClean := len(inTheWay) == 0 || r.resumed != nil; {
 	case here == head, here.Commit == there && here.Branch == r.parkedName():
 	case canMove && isClean:
 		wanted.Head, paths = head, distinct(append(committed, paths...))
 	case here.Commit == there, there != "" && !isTouchedSince && s.git().IsAncestor(there, here.Commit):
 	case canMove:
-		return wanted, fmt.Errorf("the file brings commits, and there is uncommitted work here (%s), so nothing was changed; commit or stash it, and run this again",
-			text.Paths(r.ownTracked(), 10))
+		return wanted, fmt.Errorf("the file brings commits, and there is uncommitted work here (%s), so nothing was changed; set it aside with `%s`, and run this again",
+			text.Paths(inTheWay, 10), r.stashCommand(inTheWay))
 	default:
 		received.Parked, received.WhyParked = r.parkedName(), obstacle
 		return wanted, nil
@@ -155,14 +158,27 @@ func (r receipt) choose(received *Received) (wanted history.Import, err error) {
 	if err := r.fill(&wanted, paths, limits, received); err != nil {
 		return wanted, err
 	}
+	if wanted.Head != (git.Head{}) {
+		received.BehindHead = slices.DeleteFunc(slices.Clone(received.Withheld), func(path string) bool {
+			return r.committed[path].Mode == "" || r.committed[path] == ours[path]
+		})
+	}
 	wanted.Summary, wanted.Source, wanted.Resumes = "coco restore --from "+shell.Quote(r.options.Path), r.saved.ID, r.resumed
 	wanted.Force, wanted.DryRun = r.options.Force, r.options.DryRun
 	return wanted, r.checkOwnWork(wanted)
 }
 
-// ownTracked lists the work that would keep HEAD from moving. As in git, an untracked file does not.
-func (r receipt) ownTracked() []string {
-	return pathsOf(slices.DeleteFunc(slices.Clone(r.own), func(change git.Change) bool { return change.Untracked }))
+// inHeadsWay lists the work that keeps HEAD from moving. As in git, an untracked file does not,
+// and nor does one that the new commits of its own branch leave alone.
+func (r receipt) inHeadsWay(head git.Head, committed []string) []string {
+	return pathsOf(slices.DeleteFunc(slices.Clone(r.own), func(change git.Change) bool {
+		return change.Untracked || (head.Branch == r.Head.Branch && !slices.Contains(committed, change.Path))
+	}))
+}
+
+// stashCommand names the files, as a plain stash would also take those that were sent, and could then not be popped.
+func (r receipt) stashCommand(paths []string) string {
+	return cmp.Or(history.GitCommand(r.site.Workspace, "stash push -u", paths), "git stash -u")
 }
 
 // headToTake is the sender's branch and commit. HEAD can go there if that makes the
@@ -275,9 +291,9 @@ func (r receipt) checkOwnWork(wanted history.Import) error {
 			replaced = append(replaced, change.Path)
 		}
 	}
-	if len(replaced) > 0 {
-		return fmt.Errorf("it would replace uncommitted work here (%s), so nothing was changed; commit that, set it aside with `git stash -u`, or pass --force, which can be undone",
-			text.Paths(distinct(replaced), 10))
+	if replaced = distinct(replaced); len(replaced) > 0 {
+		return fmt.Errorf("it would replace uncommitted work here (%s), so nothing was changed; set it aside with `%s`, or pass --force, which can be undone",
+			text.Paths(replaced, 10), r.stashCommand(replaced))
 	}
 	return nil
 }

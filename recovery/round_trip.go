@@ -20,14 +20,10 @@ func (s Site) lastRestored() string {
 // The task file has what became of them, so replacing them loses nothing.
 func (r receipt) sentAhead(limits offLimits) []string {
 	at := slices.IndexFunc(r.snapshots, func(saved *Snapshot) bool { return saved.ID == r.task.Follows })
-	if at < 0 || r.snapshots[at].Head != r.Head.Commit {
+	if at < 0 || !r.continues(r.snapshots[at]) {
 		return nil
 	}
-	sent := r.snapshots[at]
-	if sent.Head != r.saved.Head && !r.site.git().IsAncestor(sent.Head, r.saved.Head) {
-		return nil
-	}
-	then, err := r.site.load(sent)
+	then, err := r.site.load(r.snapshots[at])
 	if err != nil {
 		return nil
 	}
@@ -42,4 +38,17 @@ func (r receipt) sentAhead(limits offLimits) []string {
 		hasChanged := unread[path] || nowFiles[path].Entry != thenFiles[path].Entry || nowIndex[path] != thenIndex[path]
 		return hasChanged || stayedBehind[path] || limits.has(path)
 	})
+}
+
+// continues reports whether both machines are still on the line of work that a snapshot was sent from.
+func (r receipt) continues(sent *Snapshot) bool {
+	isBuiltOn := sent.Head == r.saved.Head || r.site.git().IsAncestor(sent.Head, r.saved.Head)
+	switch r.Head.Commit {
+	case sent.Head:
+		return isBuiltOn
+	case r.saved.Head: // the user has pulled the sender's commits, or switched to those that an amend or a rebase made
+		return isBuiltOn || sent.Branch == r.saved.Branch
+	default:
+		return false
+	}
 }

@@ -1,13 +1,16 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 
 	"coco/internal/app/screen"
+	"coco/internal/history"
 	"coco/internal/shell"
 	"coco/internal/text"
+	"coco/internal/workspace"
 	"coco/recovery"
 )
 
@@ -76,11 +79,11 @@ func Receive(req Request, file string, force bool) error {
 			orEmpty(received.Withheld), orEmpty(received.Snapshot.Skipped), orNull(received.Displaced), received.HasTask,
 		}), failureOf(received.Rewritten))
 	}
-	printReceived(req, received, file)
+	printReceived(req, s.site().Workspace, received, file)
 	return failureOf(received.Rewritten)
 }
 
-func printReceived(req Request, received *recovery.Received, file string) {
+func printReceived(req Request, ws *workspace.Workspace, received *recovery.Received, file string) {
 	out := req.Out
 	switch {
 	case received.Parked != "":
@@ -102,7 +105,9 @@ func printReceived(req Request, received *recovery.Received, file string) {
 	if len(received.Withheld) > 0 {
 		out.Say("  %s", screen.Caution("Not written, as a task file may change no hooks or settings:"))
 		printFiles(out, received.Withheld)
-		out.Say("  %s shows those that its commits changed.", screen.Inline("git diff"))
+	}
+	if len(received.BehindHead) > 0 && !req.DryRun {
+		printBehindHead(out, ws, received.BehindHead)
 	}
 	if received.Unfinished != "" {
 		out.Say("  %s", screen.Caution("It was made during a "+text.Clip(text.Line(received.Unfinished), 20)+", which restoring does not start again."))
@@ -114,4 +119,10 @@ func printReceived(req Request, received *recovery.Received, file string) {
 	if received.HasTask && !req.DryRun {
 		out.Say("%s prints the task, and %s starts an agent on it.", screen.Inline("coco resume"), screen.Inline("coco resume AGENT"))
 	}
+}
+
+func printBehindHead(out *screen.Screen, ws *workspace.Workspace, names []string) {
+	out.Say("  Its commits changed %s, and %s would now take that back.", text.Paths(names, 5), screen.Inline("git commit -a"))
+	out.Say("  To read what they bring: %s", screen.Inline(cmp.Or(history.GitCommand(ws, "diff -R", names), "git diff -R")))
+	out.Say("  To accept it: %s", screen.Inline(cmp.Or(history.GitCommand(ws, "restore", names), "git restore FILE")))
 }

@@ -89,7 +89,7 @@ func (e ConflictError) laterSteps(selected []Listed) (inTheWay []Listed) {
 	_, number, _ := splitID(e.Step)
 	var later []Listed
 	for step, err := range e.place.listed(number + 1) {
-		if err == nil && !step.isCancelledAfter(number) {
+		if err == nil && !step.Planned && !step.isCancelledAfter(number) {
 			later = append(later, step)
 		}
 	}
