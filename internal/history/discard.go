@@ -47,19 +47,22 @@ const (
 //
 // A suspect is uncommitted content that the step deleted, reverted or overwrote
 // (discard_fate.go). It is cleared if it is in another file, a commit or a stash
-// (discard_held.go), or was the agent's to remove (discard_own.go). Commits,
-// branches and stashes that were dropped are judged apart (discard_commits.go).
+// (discard_held.go), or was the agent's to remove (discard_own.go), which the last
+// copy of other work is not (discard_backups.go). Commits, branches and stashes
+// that were dropped are judged apart (discard_commits.go).
 type inquiry struct {
 	*History
 	step *Step
 	call *call
 	// last is the look before the step.
-	last *survey.Tree
+	last    *survey.Tree
+	backups func() backups
 }
 
 // inquire returns nil if the step discarded nothing.
 func (h *History) inquire(step *Step, last *survey.Tree) (*Discard, error) {
 	q := &inquiry{History: h, step: step, call: cmp.Or(step.call, new(call)), last: last} // an edit tool has no call
+	q.backups = h.backupsOf(step.Session)
 	discard := new(Discard)
 	for _, find := range []func(*Discard) error{q.findLostFiles, q.findLostCommits, q.findDroppedStashes, q.findDroppedBranches, q.findForcedPushes} {
 		if err := find(discard); err != nil {

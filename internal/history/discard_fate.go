@@ -36,7 +36,7 @@ func (q *inquiry) suspects() ([]suspect, error) {
 	var changes []survey.Change
 	var bases []string
 	for _, change := range q.step.Files {
-		if !q.isWork(change) {
+		if !q.isWork(change) && !q.isTemporaryBackup(change) {
 			continue
 		}
 		changes = append(changes, change)
@@ -197,7 +197,8 @@ func (q *inquiry) isOverwritten(change survey.Change) bool {
 		return isGutted(change) || !bytes.HasPrefix(q.startOf(change.After.ID), q.startOf(change.Before.ID))
 	case q.replaces(change) && change.Before.Ignored:
 		// Settings that are put back to their example keep their words, and lose their values.
-		return q.keeps(linesOf, change.Before, change.After.ID) < halfKept
+		kept := q.keeps(linesOf, change.Before, change.After.ID)
+		return kept < halfKept || (kept < 1 && q.isExample(change.After.ID))
 	case q.replaces(change) && q.call.mentions(change.Path) && q.isRewritten(change, change.Before.Base):
 		return true
 	case change.Before.Size <= wordBytes:
@@ -205,6 +206,16 @@ func (q *inquiry) isOverwritten(change survey.Change) bool {
 	default:
 		return q.isRewritten(change, "") || (q.replaces(change) && q.isRewritten(change, change.Before.Base))
 	}
+}
+
+// isExample reports whether a file that git does not ignore has some content.
+func (q *inquiry) isExample(id string) bool {
+	for _, version := range q.tree.All() {
+		if version.ID == id && !version.Ignored {
+			return true
+		}
+	}
+	return false
 }
 
 // keepsWords first fetches the blobs from git. Without them, little counts as kept.

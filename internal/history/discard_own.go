@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
@@ -31,18 +32,27 @@ type origin struct {
 	authored, built bool
 	// merged is set if a merge that stopped for the user began it.
 	merged bool
+	// copyOf is the destroyed file of which it is a backup. All the rest is then said of that file.
+	copyOf snapshot.Path
 }
 
 // traceOrigins follows files back through the steps until each was last absent or as committed.
+// For a backup, it follows the original.
 func (q *inquiry) traceOrigins(suspects []suspect) {
 	// tracing leads from a file's name at the time to its suspects: on the disk, and in the index.
 	tracing := map[snapshot.Path][]*suspect{}
+	backupsByStep := map[string][]*suspect{}
 	for i, file := range suspects {
 		suspects[i].origin = origin{thisTurn: true, built: true}
-		tracing[file.Path] = append(tracing[file.Path], &suspects[i])
+		if from := q.originalOf(file.Change); from.step != nil {
+			suspects[i].copyOf = from.Path
+			backupsByStep[from.step.ID] = append(backupsByStep[from.step.ID], &suspects[i])
+		} else {
+			tracing[file.Path] = append(tracing[file.Path], &suspects[i])
+		}
 	}
 	for step, err := range q.newestFirst(q.state.Last - maxTraced) {
-		if err != nil || len(tracing) == 0 || q.repo.Err() != nil {
+		if err != nil || len(tracing)+len(backupsByStep) == 0 || q.repo.Err() != nil {
 			break
 		}
 		earlier := map[snapshot.Path][]*suspect{}
@@ -54,6 +64,10 @@ func (q *inquiry) traceOrigins(suspects []suspect) {
 			}
 			delete(tracing, change.Path)
 		}
+		for _, file := range backupsByStep[step.ID] {
+			earlier[file.copyOf] = append(earlier[file.copyOf], file)
+		}
+		delete(backupsByStep, step.ID)
 		maps.Copy(tracing, earlier)
 	}
 }
@@ -112,12 +126,34 @@ func (q *inquiry) markTidied(suspects []suspect) {
 		}
 	}
 	sparesCommitted := !slices.ContainsFunc(q.step.Files, func(c survey.Change) bool { return c.Before.Committed && !c.After.Exists() })
+	clearsOutput := sync.OnceValue(q.clearsOutputOutside)
 	for i, file := range suspects {
+		if IsOutside(string(file.Path)) && clearsOutput() {
+			suspects[i].tidied = true
+			continue
+		}
 		named := q.step.call == nil || q.call.picksOut(file.Path)
 		// A folder or a pattern that took no committed file was aimed at these.
 		aimed := sparesCommitted && q.call.aims(q.pathOf(file.Path), shell.Removed) && (!file.authored || sweptBytes <= maxScratchBytes)
 		suspects[i].tidied = q.isTidied(file, named, aimed) || (len(suspects) <= maxCompared && q.isGenerated(file.Change))
 	}
+}
+
+// clearsOutputOutside recognises a build that deletes outside the project as one before it did. No look
+// sees what a build makes there, so the user is told the first time, and after that it is taken for output.
+func (q *inquiry) clearsOutputOutside() bool {
+	if !q.step.Builds {
+		return false
+	}
+	isCleared := func(change survey.Change) bool {
+		return change.IsDeletion() && IsOutside(string(change.Path)) && isLasting(string(change.Path))
+	}
+	for step, err := range q.listed(q.state.Last - maxTraced) {
+		if err == nil && step.Builds && step.UndoneBy == "" && slices.ContainsFunc(step.Files, isCleared) {
+			return true
+		}
+	}
+	return false
 }
 
 func (q *inquiry) isTidied(file suspect, named, aimed bool) bool {

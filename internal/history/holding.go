@@ -32,10 +32,12 @@ type holding struct {
 	// isFresh is set if the look has just been taken, so that what it has need not be held.
 	isFresh bool
 	targets []hold.Target
+	backups func() backups
 }
 
 // take holds the call's targets until the context ends.
 func (g *holding) take(ctx context.Context) error {
+	g.backups = g.backupsOf(g.call.Session)
 	for _, t := range g.call.Targets {
 		g.consider(t)
 	}
@@ -150,7 +152,8 @@ func (g *holding) add(t target, path string) {
 			next.To = to
 		}
 	}
-	if kind.IsTemporary(path) && !kind.Within(g.names.root(), path) && t.Use != shell.Moved {
+	isTemporary := kind.IsTemporary(path) && !kind.Within(g.names.root(), path) && t.Use != shell.Moved
+	if isTemporary && (t.Use != shell.Removed || !g.backups().liesAt(path)) {
 		next.Manner = hold.Glanced
 	}
 	g.targets = append(g.targets, next)

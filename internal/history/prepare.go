@@ -15,7 +15,7 @@ import (
 	"coco/internal/snapshot"
 )
 
-const swappedLink snapshot.LeftOut = "now lies behind a symbolic link, which undo does not follow"
+const swappedLink snapshot.LeftOut = "now lies behind a symbolic link, which undo does not follow; remove the link, and run this again"
 
 // prepare turns a plan into edits, and proves that both what will be written and what it replaces are held.
 func (p *plan) prepare() error {

@@ -237,7 +237,7 @@ func (r reversal) reverseChange(step *Step, change survey.Change) (isClean bool,
 		r.leaveUnsure(name, change.Doubt)
 		return true, nil
 	case IsOutside(name):
-		r.reverseOutside(change, now)
+		r.reverseOutside(step, change, now)
 		return true, nil
 	case kind.IsDatabase(name) && !r.optional[name]:
 		return r.reverseDatabase(step, change)
@@ -293,7 +293,7 @@ func (r reversal) reverseUnknownFolder(change survey.Change) {
 }
 
 // reverseOutside only puts back what the step destroyed, and replaces nothing newer.
-func (r reversal) reverseOutside(change survey.Change, now survey.Version) {
+func (r reversal) reverseOutside(step *Step, change survey.Change, now survey.Version) {
 	name := string(change.Path)
 	switch {
 	case !change.Before.Exists():
@@ -301,7 +301,7 @@ func (r reversal) reverseOutside(change survey.Change, now survey.Version) {
 	case !now.Exists(), change.After.Same(now):
 		r.files[name] = change.Before
 	default:
-		r.leave(name, "is outside the project and has changed since, so it is not replaced")
+		r.leave(name, snapshot.LeftOut("is outside the project and has changed since, so it is not replaced; `coco restore --before "+step.ID+" PATH` replaces it"))
 	}
 }
 

@@ -112,6 +112,9 @@ func (c *codeReader) word(word string) {
 		}
 	case among(word, "home homedir") && c.take("()"), word == "HOME":
 		c.add(c.getenv("HOME"))
+	case word == "require" && c.isAt("("): // a module's name is no piece of the path round it
+		c.takeUpTo(")\n")
+		c.take(")")
 	case word == "parent" && c.path != "":
 		c.path += "/.."
 	case c.known[word] != "":

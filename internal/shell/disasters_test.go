@@ -20,7 +20,10 @@ func TestOneRemovalInManySpellings(t *testing.T) {
 	h.write(t, "app/list", "../docs\n")
 	h.write(t, "app/tidy.sh", "#!/bin/sh\ncd \"$(dirname \"$0\")/..\"\nrm -rf docs\n")
 	h.write(t, "app/tidy.py", "import shutil\n# don't keep it\nbase = Path.home()\nshutil.rmtree(base / 'docs')\n")
-	h.write(t, "app/package.json", `{"scripts":{"prefresh":"echo a","fresh":"npm run wipe.all","wipe.all":"rimraf ../docs"}}`)
+	h.write(t, "app/package.json", `{"scripts":{"prefresh":"echo a","fresh":"npm run wipe.all","wipe.all":"rimraf ../docs","prebuild":"npm run fresh"}}`)
+	h.write(t, "app/.env", "# places\nPORT=1\nOLD="+filepath.ToSlash(string(h))+"/docs\n")
+	h.write(t, "app/places.json", `{"out":{"old":"../docs"}}`)
+	h.write(t, "app/tools/reset.py", "shutil.rmtree('../docs')\n")
 	h.write(t, "app/Makefile", "OLD ?= $(HOME)/docs\nfresh: clean ## all\n\t@echo a\nclean:\n\t-$(RM) -r \\\n\t\t$(OLD)\n")
 	for _, line := range []string{
 		`\rm -rf ~/docs`, `"rm" -r -- ~/d'oc's/`, `/bin/rm -rf ${HOME:?}/docs/`, `sudo -E busybox rm -r ../docs`, `rm -rf dist ~/docs`, `rm -rf ~/do?s`,
@@ -37,7 +40,11 @@ func TestOneRemovalInManySpellings(t *testing.T) {
 		`python3 -c "os.system('rm -rf ~/docs')"`, `python3 -c "subprocess.run(['rm', '-rf', '../docs'])"`, `python3 -c "shutil.rmtree(sys.argv[1])" ~/docs`,
 		`node -e "fs.rmSync(path.join(os.homedir(), 'docs'), {recursive: true})"`, `node -e "fs.rmSync(process.env.HOME + '/docs')"`,
 		"node -e 'fs.rmSync(`${os.homedir()}/docs`)'", `ruby -e 'FileUtils.rm_rf("../docs")'`, `perl -MFile::Path -e 'rmtree("../docs")'`,
-		`php -r 'rmdir("../docs");'`, `deno eval 'Deno.removeSync("../docs")'`,
+		`php -r 'rmdir("../docs");'`, `deno eval 'Deno.removeSync("../docs")'`, `python3 -B -m tools.reset`, `npm run build`, `make`,
+		`node -e "require('fs').rmSync(require('path').join(require('os').homedir(), 'docs'))"`,
+		"cat > t.sh <<'EOF'\nrm -r ~/docs\nEOF\nchmod +x t.sh && ./t.sh", `echo 'cd ..' > t.sh; echo 'rm -r docs' >> t.sh; sh t.sh`,
+		`D=$(grep ^OLD= .env | cut -d= -f2); rm -r "$D"`, `rm -r "$(cat .env | grep OLD | cut -d = -f 2-)"`, `rm -r "$(jq -r .out.old places.json)"`,
+		`export $(cat .env | xargs) && rm -r "$OLD"`, `export $(grep -v '^#' .env | xargs); sh -c 'rm -r $OLD'`,
 	} {
 		got := h.describe(Parse(line))
 		isCovered := strings.Contains(got, "rm ~/docs") || strings.Contains(got, "write ~/docs")
@@ -63,8 +70,13 @@ func TestOneOverwriteInManySpellings(t *testing.T) {
 func TestOrdinaryWorkIsDescribedTruly(t *testing.T) {
 	h := newHome(t)
 	h.write(t, "app/src/deep/__pycache__/y.pyc", "cache")
-	h.write(t, "app/package.json", `{"scripts":{"build":"rm -rf src && tsc"}}`)
+	h.write(t, "app/package.json", `{"scripts":{"build":"rm -rf src $npm_config_out/* && tsc && cp a.txt ~/docs"}}`)
+	h.write(t, "app/tidy.sh", "rm a.txt\n")
+	h.write(t, "other/.gitmodules", "text\n")
 	h.expect(t, [][2]string{
+		{`sed -i s/a.txt/b.txt/ tidy.sh; sh tidy.sh`, "write tidy.sh, rm a.txt ?"},
+		{`git rm -r src`, "rm src"},
+		{`cd ../other && git rm lib`, "rm ~/other/lib, name ~/other ?"},
 		{`find . -type d -name __pycache__ -exec rm -rf {} +`, "rm src/deep/__pycache__"},
 		{`find ~ -name '*.pyc' -not -path '*/.venv/*' -delete`, "rm src/deep/__pycache__/y.pyc ?"},
 		{`find . -mindepth 2 -maxdepth 2 -name '*.go' | xargs rm`, "rm src/x.go"},

@@ -26,8 +26,11 @@ type disk struct {
 	planned     map[string]presence
 	plannedIn   map[string][]string // the names of planned files, by their folder
 	texts       map[string]string   // of the files that the line fills
+	altered     map[string]bool     // the files that it changes in some other way
 	temporaries int
 	listed      int // how many folders have been read
+	// hasReadAltered is set if the text of such a file was asked for, which may no longer be what it was.
+	hasReadAltered bool
 }
 
 type presence int
@@ -39,7 +42,10 @@ const (
 )
 
 func newDisk(ctx context.Context, getenv func(string) string) disk {
-	return disk{ctx: ctx, environment: getenv, planned: map[string]presence{}, plannedIn: map[string][]string{}, texts: map[string]string{}}
+	return disk{
+		ctx: ctx, environment: getenv,
+		planned: map[string]presence{}, plannedIn: map[string][]string{}, texts: map[string]string{}, altered: map[string]bool{},
+	}
 }
 
 func (d *disk) getenv(name string) string {
@@ -57,8 +63,7 @@ func (d *disk) plan(file string, will presence) {
 		folder := filepath.Dir(file)
 		d.plannedIn[folder] = append(d.plannedIn[folder], filepath.Base(file))
 	}
-	d.planned[file] = will
-	delete(d.texts, file)
+	d.planned[file], d.altered[file] = will, true
 }
 
 // exists does not trust a removal, which may have been on another way through the line.
@@ -121,11 +126,23 @@ func (d *disk) namesIn(folder string) []string {
 }
 
 // fill notes the text that the line writes into a file, which it may go on to run.
-func (d *disk) fill(dir, name, text string) { d.texts[d.locate(dir, name)] = text }
+func (d *disk) fill(dir, name, text string) {
+	file := d.locate(dir, name)
+	d.texts[file], d.altered[file] = text, false
+}
 
-// content is the text of a small file, or else unknown.
+// extend notes the text that the line appends to a file which it has filled.
+func (d *disk) extend(dir, name, text string) {
+	file := d.locate(dir, name)
+	if before, isFilled := d.texts[file]; isFilled && len(before) < maxScriptBytes {
+		d.texts[file] += text
+	}
+}
+
+// content is the last known text of a small file, or else unknown.
 func (d *disk) content(dir, name string) string {
 	file := d.locate(dir, name)
+	d.hasReadAltered = d.hasReadAltered || d.altered[file]
 	if text, isFilled := d.texts[file]; isFilled {
 		return text
 	}

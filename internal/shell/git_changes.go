@@ -24,10 +24,12 @@ func (p program) gitChanges(v *survey) changes {
 	switch paths := rest.pathsToRestore(verb); {
 	case verb == "mv":
 		rest.name, rest.args = "mv", inFolder(rest.options("").operands)
-		return rest.copyChanges()
+		c = rest.copyChanges()
+		c.incomplete = c.incomplete || v.hasSubmodules(p.gitFolder())
 	case verb == "rm" && !rest.has("--cached"):
 		c.addEach(touch{use: Removed, isPattern: true}, inFolder(rest.options("").operands)...)
 		c.incomplete = slices.ContainsFunc(rest.args, hasWildcard) // git's match at any depth
+		c.incomplete = c.incomplete || v.hasSubmodules(p.gitFolder())
 	case verb == "worktree" && action == "remove":
 		name := first(program{args: operands}.options("").operands)
 		if linked := v.worktreesNamed(p.gitFolder(), name); len(linked) > 0 {
@@ -54,6 +56,11 @@ func (p program) gitChanges(v *survey) changes {
 		c.add(Written, p.gitSettingsWritten(v)...)
 	}
 	return c
+}
+
+// hasSubmodules reports whether git may rewrite .gitmodules when it moves or removes a path.
+func (v *survey) hasSubmodules(dir string) bool {
+	return v != nil && v.exists(v.locate(v.workTree(dir), ".gitmodules"))
 }
 
 // worktreesNamed lists a repository's linked worktrees that a name may mean. git takes the end of a path for the whole.

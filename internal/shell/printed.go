@@ -58,6 +58,12 @@ func (r *reader) printedLines(p program, s *state) []string {
 		}
 	case "grep", "egrep", "rg", "ag", "fd":
 		return r.searched(p)
+	case "cut":
+		return mapped(itemsOf(p.input), p.cutter())
+	case "jq":
+		return []string{r.queried(p)}
+	case "xargs": // with no command
+		return []string{strings.NewReplacer("\n", " ", `"`, "", "'", "").Replace(p.input)}
 	case "sort", "uniq", "head", "tail", "tac", "tee":
 		r.obscure = true // it may pass on only some
 		return itemsOf(p.input)
@@ -181,6 +187,9 @@ func (r *reader) searched(p program) []string {
 		places = places[min(1, len(places)):] // the pattern
 	}
 	r.obscure = true
+	if lines, isPlain := r.matchingLines(p); isPlain {
+		return lines
+	}
 	switch {
 	case len(places) > 0:
 		return mapped(places, func(place string) string { return place + "/" + unknown })

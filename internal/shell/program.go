@@ -19,6 +19,8 @@ type program struct {
 	sink      string // the file that gets what it prints, at once or through a compressor
 	// foreign is set if the name may not mean the system's program of that name.
 	foreign bool
+	// isModule is set if `python -m` starts it.
+	isModule bool
 	// fed is set if xargs gives it more arguments: in place of a placeholder, or else at the end.
 	fed, fedWholeLines bool
 	placeholder        string

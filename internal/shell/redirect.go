@@ -10,6 +10,7 @@ import (
 // redirecting sets up a statement's redirects, and then visits its command.
 func (r *reader) redirecting(statement *syntax.Stmt, s *state, io streams) flow {
 	var filled string // the file that gets what the command prints
+	note := r.fill
 	for _, redirect := range statement.Redirs {
 		switch redirect.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
@@ -29,14 +30,18 @@ func (r *reader) redirecting(statement *syntax.Stmt, s *state, io streams) flow 
 			if file == "" {
 				io.sink = ""
 			}
-			if redirect.Op == syntax.RdrOut && (r.survey != nil || r.recalled != nil) && file != "" {
-				filled, io.output = file, new(strings.Builder)
+			switch {
+			case file == "":
+			case redirect.Op == syntax.RdrOut && (r.survey != nil || r.recalled != nil):
+				filled, io.output, note = file, new(strings.Builder), r.fill
+			case redirect.Op == syntax.AppOut && r.survey != nil:
+				filled, io.output, note = file, new(strings.Builder), r.survey.extend
 			}
 		}
 	}
 	result := r.command(statement.Cmd, s, io)
 	if filled != "" && io.output != nil {
-		r.fill(s.dir, filled, io.output.String())
+		note(s.dir, filled, io.output.String())
 	}
 	return result
 }

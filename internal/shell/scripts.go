@@ -17,6 +17,11 @@ func (r *reader) startScript(p program, s *state) bool {
 	if r.startTask(p, s) {
 		return false
 	}
+	if p.isModule {
+		module := strings.ReplaceAll(p.file, ".", "/")
+		r.readCode(r.survey.content(p.dir, module+".py")+"\n"+r.survey.content(p.dir, module+"/__main__.py"), p, s)
+		return false
+	}
 	if isInterpreter(p.name) {
 		r.startInterpreter(p, s)
 		return false

@@ -23,6 +23,9 @@ type survey struct {
 	hasMoved    bool
 	// incomplete is set if the line may change more than its targets.
 	incomplete bool
+	// upkept is the work tree whose test, build or install is being read. What that does there is its own
+	// business, and so is what it writes elsewhere. Only what it removes outside is a target.
+	upkept string
 }
 
 func newSurvey(ctx context.Context, in Surroundings) *survey {
@@ -55,7 +58,7 @@ func (v *survey) run(p program) {
 }
 
 func (v *survey) record(target Target) {
-	if isSpecial(target.Path) {
+	if isSpecial(target.Path) || v.isUpkeep(target) {
 		return
 	}
 	if !filepath.IsAbs(target.Path) { // Windows' \x lies on the current drive
@@ -70,6 +73,13 @@ func (v *survey) record(target Target) {
 	}
 	v.named++
 	v.latest[target] = v.named
+}
+
+func (v *survey) isUpkeep(target Target) bool {
+	if v.upkept == "" {
+		return false
+	}
+	return target.Use != Removed || slices.Contains(slices.Collect(upwards(target.Path)), v.upkept)
 }
 
 // isSpecial recognises devices and the kernel's own files, which hold nobody's work.

@@ -8,10 +8,14 @@ import (
 )
 
 // startTask reads a task of the project's own, such as `npm run clean`, and reports whether the program runs one.
-// Tests, builds and installs are left unread: what they remove is theirs.
 func (r *reader) startTask(p program, s *state) bool {
-	if !among(p.name, "npm pnpm yarn bun make gmake") || p.isUpkeep() {
+	if !among(p.name, "npm pnpm yarn bun make gmake") {
 		return false
+	}
+	if p.isUpkeep() && r.survey.upkept == "" {
+		r.survey.upkept = r.survey.locate(r.survey.workTree(p.dir), "")
+		defer func() { r.survey.upkept = "" }()
+		s = s.afterUnreadCode() // they set many variables of their own
 	}
 	p.dir = join(p.dir, cmp.Or(p.options(runnerFlags).value("-C --prefix --dir --cwd"), "."))
 	lines := r.packageScripts(p)
@@ -49,6 +53,9 @@ func (r *reader) recipes(p program) (lines []string) {
 			goals = append(goals, operand)
 		}
 	}
+	if len(goals) == 0 {
+		goals = []string{file.firstGoal}
+	}
 	for ; len(goals) > 0; goals = goals[1:] {
 		rule := file.rules[goals[0]]
 		delete(file.rules, goals[0])
@@ -63,6 +70,7 @@ func (r *reader) recipes(p program) (lines []string) {
 type makefile struct {
 	variables map[string]string
 	rules     map[string]makeRule
+	firstGoal string
 }
 
 type makeRule struct{ needs, commands []string }
@@ -83,6 +91,9 @@ func readMakefile(content string) makefile {
 			needs, _, _ := strings.Cut(value, "#")
 			target = strings.TrimSpace(target)
 			file.rules[target] = makeRule{needs: strings.Fields(needs)}
+			if file.firstGoal == "" && !strings.HasPrefix(target, ".") {
+				file.firstGoal = target
+			}
 		}
 	}
 	return file

@@ -228,10 +228,9 @@ func (r *reader) declare(clause *syntax.DeclClause, s *state) *state {
 	exports := clause.Variant.Value == "export"
 	for _, assign := range clause.Args {
 		if assign.Name == nil {
-			word := r.text(assign.Value, s)
-			exports = exports || word == "-x"
-			if !strings.HasPrefix(word, "-") { // export $(cat .env)
-				s = s.afterUnreadCode()
+			for _, word := range r.fields([]*syntax.Word{assign.Value}, s) {
+				exports = exports || word == "-x"
+				s = s.afterDeclaring(word, exports)
 			}
 			continue
 		}
@@ -245,6 +244,17 @@ func (r *reader) declare(clause *syntax.DeclClause, s *state) *state {
 		}
 	}
 	return s
+}
+
+// afterDeclaring takes in a word that is no assignment until it has been expanded, as in `export $(cat .env)`.
+func (s *state) afterDeclaring(word string, exports bool) *state {
+	if strings.HasPrefix(word, "-") {
+		return s
+	}
+	if name, value, isSetting := strings.Cut(word, "="); isSetting && syntax.ValidName(name) {
+		s = s.setting(variable{name, []string{value}, exports})
+	}
+	return s.afterUnreadCode()
 }
 
 func (s *state) afterUnreadCode() *state {

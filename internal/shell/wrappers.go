@@ -67,6 +67,7 @@ func newProgram(words, variables []string, dir string) program {
 			break
 		}
 		p.takeWrapper(w, flags)
+		p.isModule = isPython(p.name)
 		words = command
 	}
 	p.name = strings.ReplaceAll(p.name, unknown, "$")

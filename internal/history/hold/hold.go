@@ -52,8 +52,9 @@ type Target struct {
 
 // The reasons for not holding something, beside those of packages snapshot and survey.
 const (
-	NoTime    snapshot.LeftOut = "could not be reached in the time before the command"
-	Rewritten snapshot.LeftOut = "was written in place before it was removed"
+	NoTime     snapshot.LeftOut = "could not be reached in the time before the command"
+	PastGlance snapshot.LeftOut = "was past the limit for a temporary folder, a cache, or a path that is merely passed to a program"
+	Rewritten  snapshot.LeftOut = "was written in place before it was removed"
 )
 
 // entry is a path as it was before the call.

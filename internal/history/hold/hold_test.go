@@ -134,7 +134,7 @@ func TestWhatIsNotHeldIsNamed(t *testing.T) {
 func TestGlanceShowsThatItMissedSome(t *testing.T) {
 	r := newTrial(t, numbered(maxGlancedFiles+1)...)
 	r.take(t.Context(), Target{Manner: Glanced})
-	if got := r.removeAndSettle(); got["000"] != "000" || got[fmt.Sprint(maxGlancedFiles)] != string(NoTime) {
+	if got := r.removeAndSettle(); got["000"] != "000" || got[fmt.Sprint(maxGlancedFiles)] != string(PastGlance) {
 		t.Errorf("the glance gave %v", got)
 	}
 }
@@ -145,7 +145,7 @@ func TestGlanceTellsOfChangesToWhatItDidNotCopy(t *testing.T) {
 	last := fmt.Sprint(maxGlancedFiles)
 	disktest.Write(t, r.path(last), "")
 	disktest.Check(t, os.Remove(r.path("later/gone")))
-	want := map[string]snapshot.LeftOut{last: NoTime, "later/gone": NoTime}
+	want := map[string]snapshot.LeftOut{last: PastGlance, "later/gone": PastGlance}
 	if got, outcome := r.settle(); fmt.Sprint(got) != fmt.Sprint(want) || len(outcome.Unlisted) > 0 {
 		t.Errorf("the glance gave %v, and as unlisted %v", got, outcome.Unlisted)
 	}

@@ -59,6 +59,7 @@ type taker struct {
 	seen    map[string]bool // folders and targets
 
 	kept, copied int
+	glancedNames int
 	glancedFiles int
 	glancedBytes int64
 	cannotClone  bool
@@ -146,7 +147,7 @@ func (t *taker) take(next item) {
 	case next.info.IsDir():
 		inside, found.LeftOut = t.open(next.Path)
 	case found.Glanced && t.glancedFiles >= maxGlancedFiles:
-		found.LeftOut = NoTime
+		found.LeftOut = PastGlance
 	case next.info.Mode()&fs.ModeSymlink != 0:
 		found.LeftOut = t.keepSymlink(next, &found)
 	case disk.IsSpecial(next.info.Mode()):
@@ -155,7 +156,10 @@ func (t *taker) take(next item) {
 		found.LeftOut = t.keepFile(next, &found)
 	}
 	if found.Glanced {
-		t.glancedFiles++
+		t.glancedNames++
+		if !next.info.IsDir() {
+			t.glancedFiles++
+		}
 	}
 	_ = t.list.Encode(found) // Flush reports it
 	t.takeInside(next, inside)
@@ -163,7 +167,7 @@ func (t *taker) take(next item) {
 
 // isSpent reports whether no more can even be listed.
 func (t *taker) isSpent(manner Manner) bool {
-	return t.ctx.Err() != nil || (manner == Glanced && t.glancedFiles >= maxGlancedNames)
+	return t.ctx.Err() != nil || (manner == Glanced && t.glancedNames >= maxGlancedNames)
 }
 
 func (t *taker) open(folder string) ([]fs.DirEntry, snapshot.LeftOut) {
@@ -303,7 +307,7 @@ func (t *taker) whyNotCopy(file item) snapshot.LeftOut {
 		return ""
 	}
 	if t.glancedBytes+size > maxGlancedBytes {
-		return NoTime
+		return PastGlance
 	}
 	t.glancedBytes += size
 	return ""
