@@ -33,8 +33,10 @@ type Received struct {
 	// Withheld are the hooks and settings that it would have changed.
 	Withheld []string
 	HasTask  bool
-	// BehindHead are those of Withheld that are now unlike HEAD, because its commits changed them.
-	BehindHead []string
+	// Of Withheld, these are now unlike HEAD because its commits changed them. For OwnOverHead, what is here is in no commit.
+	BehindHead, OwnOverHead []string
+	// Rewrote is the branch whose commits the sender has amended or rebased. It stays, and HEAD goes to a new one.
+	Rewrote string
 }
 
 // Receive puts a task file's commits, files, staging and task in this work tree.
@@ -140,14 +142,18 @@ func (r receipt) choose(received *Received) (wanted history.Import, err error) {
 		return isReturning
 	})
 	paths := distinct(slices.Concat(r.uncommitted, returning))
-	head, obstacle := r.headToTake()
+	branch, isRewritten := r.saved.Branch, r.isRewritten()
+	if isRewritten {
+		branch, received.Rewrote = r.parkedName(), here.Branch
+	}
+	head, obstacle := r.headToTake(branch)
 	canMove := obstacle == ""
 	inTheWay := r.inHeadsWay(head, committed)
 	switch isClean := len(inTheWay) == 0 || r.resumed != nil; {
 	case here == head, here.Commit == there && here.Branch == r.parkedName():
 	case canMove && isClean:
 		wanted.Head, paths = head, distinct(append(committed, paths...))
-	case here.Commit == there, there != "" && !isTouchedSince && s.git().IsAncestor(there, here.Commit):
+	case here.Commit == there, there != "" && !isTouchedSince && !isRewritten && s.git().IsAncestor(there, here.Commit):
 	case canMove:
 		return wanted, fmt.Errorf("the file brings commits, and there is uncommitted work here (%s), so nothing was changed; set it aside with `%s`, and run this again",
 			text.Paths(inTheWay, 10), r.stashCommand(inTheWay))
@@ -159,13 +165,23 @@ func (r receipt) choose(received *Received) (wanted history.Import, err error) {
 		return wanted, err
 	}
 	if wanted.Head != (git.Head{}) {
-		received.BehindHead = slices.DeleteFunc(slices.Clone(received.Withheld), func(path string) bool {
-			return r.committed[path].Mode == "" || r.committed[path] == ours[path]
-		})
+		r.sortWithheld(received, ours)
 	}
 	wanted.Summary, wanted.Source, wanted.Resumes = "coco restore --from "+shell.Quote(r.options.Path), r.saved.ID, r.resumed
 	wanted.Force, wanted.DryRun = r.options.Force, r.options.DryRun
 	return wanted, r.checkOwnWork(wanted)
+}
+
+func (r receipt) sortWithheld(received *Received, ours map[string]git.Entry) {
+	for _, path := range received.Withheld {
+		switch {
+		case r.committed[path].Mode == "" || r.committed[path] == ours[path]:
+		case ours[path].Mode == "" && workspace.Exists(r.site.Workspace.Abs(path)):
+			received.OwnOverHead = append(received.OwnOverHead, path)
+		default:
+			received.BehindHead = append(received.BehindHead, path)
+		}
+	}
 }
 
 // inHeadsWay lists the work that keeps HEAD from moving. As in git, an untracked file does not,
@@ -178,14 +194,20 @@ func (r receipt) inHeadsWay(head git.Head, committed []string) []string {
 
 // stashCommand names the files, as a plain stash would also take those that were sent, and could then not be popped.
 func (r receipt) stashCommand(paths []string) string {
-	return cmp.Or(history.GitCommand(r.site.Workspace, "stash push -u", paths), "git stash -u")
+	command := history.GitCommand(r.site.Workspace, "stash push -u", paths)
+	// git refuses the name of a file whose deletion is staged.
+	hasLeftIndex := func(change git.Change) bool { return change.Staged == 'D' && slices.Contains(paths, change.Path) }
+	if command == "" || slices.ContainsFunc(r.Changes, hasLeftIndex) {
+		return "git stash -u"
+	}
+	return command
 }
 
-// headToTake is the sender's branch and commit. HEAD can go there if that makes the
+// headToTake is the sender's commit on a branch. HEAD can go there if that makes the
 // branch, or only moves it forward. Otherwise the obstacle says why it cannot.
-func (r receipt) headToTake() (head git.Head, obstacle string) {
+func (r receipt) headToTake(name string) (head git.Head, obstacle string) {
 	repo := r.site.git()
-	head = git.Head{Branch: r.saved.Branch, Commit: r.saved.Head}
+	head = git.Head{Branch: name, Commit: r.saved.Head}
 	if head.Commit == "" {
 		return r.Head, ""
 	}
@@ -286,7 +308,8 @@ func (r receipt) checkOwnWork(wanted history.Import) error {
 	for _, change := range r.own {
 		file, isWritten := wanted.Files[change.Path]
 		_, isRestaged := wanted.Staging[change.Path]
-		losesFile := isWritten && r.held[change.Path].Exists() && r.held[change.Path].ID != file.ID
+		isOwnVersion := r.held[change.Path].Exists() || change.Unstaged == 'D'
+		losesFile := isWritten && isOwnVersion && r.held[change.Path].ID != file.ID
 		if losesFile || (isRestaged && !change.Untracked && change.Staged != '.') {
 			replaced = append(replaced, change.Path)
 		}

@@ -3,6 +3,7 @@ package recovery
 import (
 	"slices"
 
+	"coco/internal/git"
 	"coco/internal/history"
 )
 
@@ -19,11 +20,11 @@ func (s Site) lastRestored() string {
 // sentAhead lists the uncommitted files here that went to the other machine, and have not changed since.
 // The task file has what became of them, so replacing them loses nothing.
 func (r receipt) sentAhead(limits offLimits) []string {
-	at := slices.IndexFunc(r.snapshots, func(saved *Snapshot) bool { return saved.ID == r.task.Follows })
-	if at < 0 || !r.continues(r.snapshots[at]) {
+	sent := r.followed()
+	if sent == nil {
 		return nil
 	}
-	then, err := r.site.load(r.snapshots[at])
+	then, err := r.site.load(sent)
 	if err != nil {
 		return nil
 	}
@@ -40,15 +41,32 @@ func (r receipt) sentAhead(limits offLimits) []string {
 	})
 }
 
-// continues reports whether both machines are still on the line of work that a snapshot was sent from.
-func (r receipt) continues(sent *Snapshot) bool {
-	isBuiltOn := sent.Head == r.saved.Head || r.site.git().IsAncestor(sent.Head, r.saved.Head)
-	switch r.Head.Commit {
-	case sent.Head:
-		return isBuiltOn
-	case r.saved.Head: // the user has pulled the sender's commits, or switched to those that an amend or a rebase made
-		return isBuiltOn || sent.Branch == r.saved.Branch
-	default:
+// followed is the snapshot that was sent from here and that the task file goes on from, or nil.
+func (r receipt) followed() *Snapshot {
+	at := slices.IndexFunc(r.snapshots, func(saved *Snapshot) bool { return saved.ID == r.task.Follows })
+	if at < 0 {
+		return nil
+	}
+	sent := r.snapshots[at]
+	// HEAD is at the sender's commit if the user has pulled that.
+	if r.Head.Commit != sent.Head && r.Head.Commit != r.saved.Head {
+		return nil
+	}
+	if sent.Branch != r.saved.Branch && !r.buildsOn(sent) {
+		return nil
+	}
+	return sent
+}
+
+func (r receipt) buildsOn(sent *Snapshot) bool {
+	return sent.Head == r.saved.Head || r.site.git().IsAncestor(sent.Head, r.saved.Head)
+}
+
+// isRewritten reports whether the sender has amended, rebased or taken back the very commits that the branch here is at.
+func (r receipt) isRewritten() bool {
+	sent := r.followed()
+	if sent == nil || sent.Head == "" || r.saved.Branch == "" {
 		return false
 	}
+	return r.Head == git.Head{Branch: r.saved.Branch, Commit: sent.Head} && !r.buildsOn(sent)
 }

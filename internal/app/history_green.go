@@ -58,7 +58,7 @@ func (s historySubject) lastGreen(project *history.Project, check string) (green
 	case len(runs) == 0:
 		return green, nil, fmt.Errorf("no check like %q has run here; those that have are %s", check, describeChecks(all))
 	case !found && slices.ContainsFunc(runs, func(run session.Run) bool { return run.Unproved }):
-		return green, nil, fmt.Errorf("no green run of %s is known, as a pipe hid the result; `coco history` lists the steps", describeChecks(runs))
+		return green, nil, fmt.Errorf("no green run of %s is known, as the command hid the result or tested other files; `coco history` lists the steps", describeChecks(runs))
 	case !found:
 		return green, nil, fmt.Errorf("%s never passed here, so there is no green run to go by; `coco history` lists the steps", describeChecks(runs))
 	}

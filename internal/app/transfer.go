@@ -109,6 +109,13 @@ func printReceived(req Request, ws *workspace.Workspace, received *recovery.Rece
 	if len(received.BehindHead) > 0 && !req.DryRun {
 		printBehindHead(out, ws, received.BehindHead)
 	}
+	if len(received.OwnOverHead) > 0 && !req.DryRun {
+		out.Say("  Its commits add %s, where you have your own. Yours stays, and %s would now commit it.", text.Paths(received.OwnOverHead, 5), screen.Inline("git commit -a"))
+	}
+	if received.Rewrote != "" {
+		out.Say("  Its commits replace those that you sent, so %s stays where it is. To move it too: %s",
+			text.Line(received.Rewrote), screen.Inline("git switch -C "+shell.Quote(received.Rewrote)))
+	}
 	if received.Unfinished != "" {
 		out.Say("  %s", screen.Caution("It was made during a "+text.Clip(text.Line(received.Unfinished), 20)+", which restoring does not start again."))
 	}

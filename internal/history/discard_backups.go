@@ -6,13 +6,14 @@ import (
 
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
+	"coco/internal/snapshot"
 )
 
 // backups knows what a session has lately destroyed or moved aside. Work that has a copy goes without a
 // notice, so the notice is due when the copy goes too, although the agent made it or it lies in a temporary folder.
 type backups struct {
-	// movedTo are the places to which something from outside the project was moved.
-	movedTo []string
+	// moves are those of something from outside the project, by their real paths.
+	moves []survey.Move
 	// replaced has, for each content, the changes that took it from a file, newest first.
 	replaced map[string][]original
 }
@@ -20,7 +21,7 @@ type backups struct {
 // original is a change in an earlier step, and is zero for none.
 type original struct {
 	survey.Change
-	step *Step
+	step string
 }
 
 // backupsOf reads a session's last few steps when they are first asked for.
@@ -44,19 +45,31 @@ func (h *History) backupsOf(session string) func() backups {
 func (b *backups) add(step *Step, place *History) {
 	for _, change := range step.Files {
 		if id := change.Before.ID; id != "" {
-			b.replaced[id] = append(b.replaced[id], original{change, step})
+			b.replaced[id] = append(b.replaced[id], original{change, step.ID})
 		}
 	}
 	for _, move := range step.Moves {
 		if from := string(move.From); IsOutside(from) && isLasting(from) && !kind.InToolFolder(from) {
-			b.movedTo = append(b.movedTo, place.names.path(move.To))
+			b.moves = append(b.moves, survey.Move{From: snapshot.Path(place.names.path(move.From)), To: snapshot.Path(place.names.path(move.To))})
 		}
 	}
 }
 
 // liesAt reports whether a path is, holds or is part of what was moved aside.
 func (b backups) liesAt(path string) bool {
-	return slices.ContainsFunc(b.movedTo, func(to string) bool { return kind.Within(path, to) || kind.Within(to, path) })
+	return slices.ContainsFunc(b.moves, func(move survey.Move) bool {
+		return kind.Within(path, string(move.To)) || kind.Within(string(move.To), path)
+	})
+}
+
+// formerPathOf is where a file lay before it was moved aside, or "".
+func (b backups) formerPathOf(path string) string {
+	for _, move := range b.moves {
+		if kind.Within(string(move.To), path) {
+			return string(move.From) + path[len(move.To):]
+		}
+	}
+	return ""
 }
 
 // originalOf finds the step that destroyed the work of which a file was a copy.
@@ -65,8 +78,7 @@ func (q *inquiry) originalOf(backup survey.Change) original {
 		if last.Path == backup.Path {
 			continue
 		}
-		// The newest decides. If the work was put back and then edited, the copy has done its job.
-		if q.isWork(last.Change) && q.leavesNothing(last) {
+		if q.isWork(last.Change) && q.leavesNothing(last.Change) && !q.isBack(last.Change) {
 			return last
 		}
 		break
@@ -75,16 +87,25 @@ func (q *inquiry) originalOf(backup survey.Change) original {
 }
 
 // leavesNothing tells a change that destroyed a file's content from an edit.
-func (q *inquiry) leavesNothing(earlier original) bool {
+func (q *inquiry) leavesNothing(change survey.Change) bool {
 	switch {
-	case !earlier.After.Exists():
+	case !change.After.Exists():
 		return true
-	case kind.IsDatabase(string(earlier.Path)):
-		then := inquiry{History: q.History, step: earlier.step}
-		return then.fateOfDatabase(earlier.Change) == overwritten
+	case kind.IsDatabase(string(change.Path)):
+		alone := inquiry{History: q.History, step: &Step{Files: []survey.Change{change}}}
+		return alone.fateOfDatabase(change) == overwritten
 	default:
-		return isGutted(earlier.Change) || q.isRewritten(earlier.Change, "")
+		return isGutted(change) || q.isRewritten(change, "")
 	}
+}
+
+// isBack reports whether a file has again what a change took from it, perhaps with edits. Its copy has then done its job.
+func (q *inquiry) isBack(change survey.Change) bool {
+	if IsOutside(string(change.Path)) {
+		return q.isAt(change.Before, q.pathOf(change.Path))
+	}
+	change.After = q.tree.At(string(change.Path))
+	return !q.leavesNothing(change)
 }
 
 // isTemporaryBackup reports whether a change deleted, in a temporary folder, what had been put there for safety.
@@ -92,5 +113,8 @@ func (q *inquiry) isTemporaryBackup(change survey.Change) bool {
 	if !change.IsDeletion() || isLasting(string(change.Path)) || kind.IsLitter(string(change.Path)) {
 		return false
 	}
-	return q.backups().liesAt(q.pathOf(change.Path)) || q.originalOf(change).step != nil
+	if former := q.backups().formerPathOf(q.pathOf(change.Path)); former != "" {
+		return !q.isAt(change.Before, former)
+	}
+	return q.originalOf(change).step != ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
+	"coco/internal/secret"
 	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
@@ -198,7 +199,7 @@ func (q *inquiry) isOverwritten(change survey.Change) bool {
 	case q.replaces(change) && change.Before.Ignored:
 		// Settings that are put back to their example keep their words, and lose their values.
 		kept := q.keeps(linesOf, change.Before, change.After.ID)
-		return kept < halfKept || (kept < 1 && q.isExample(change.After.ID))
+		return kept < halfKept || (kept < 1 && secret.InName(string(change.Path)) && q.isExample(change.After.ID))
 	case q.replaces(change) && q.call.mentions(change.Path) && q.isRewritten(change, change.Before.Base):
 		return true
 	case change.Before.Size <= wordBytes:

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
@@ -44,9 +43,9 @@ func (q *inquiry) traceOrigins(suspects []suspect) {
 	backupsByStep := map[string][]*suspect{}
 	for i, file := range suspects {
 		suspects[i].origin = origin{thisTurn: true, built: true}
-		if from := q.originalOf(file.Change); from.step != nil {
+		if from := q.originalOf(file.Change); from.step != "" {
 			suspects[i].copyOf = from.Path
-			backupsByStep[from.step.ID] = append(backupsByStep[from.step.ID], &suspects[i])
+			backupsByStep[from.step] = append(backupsByStep[from.step], &suspects[i])
 		} else {
 			tracing[file.Path] = append(tracing[file.Path], &suspects[i])
 		}
@@ -126,34 +125,12 @@ func (q *inquiry) markTidied(suspects []suspect) {
 		}
 	}
 	sparesCommitted := !slices.ContainsFunc(q.step.Files, func(c survey.Change) bool { return c.Before.Committed && !c.After.Exists() })
-	clearsOutput := sync.OnceValue(q.clearsOutputOutside)
 	for i, file := range suspects {
-		if IsOutside(string(file.Path)) && clearsOutput() {
-			suspects[i].tidied = true
-			continue
-		}
 		named := q.step.call == nil || q.call.picksOut(file.Path)
 		// A folder or a pattern that took no committed file was aimed at these.
 		aimed := sparesCommitted && q.call.aims(q.pathOf(file.Path), shell.Removed) && (!file.authored || sweptBytes <= maxScratchBytes)
 		suspects[i].tidied = q.isTidied(file, named, aimed) || (len(suspects) <= maxCompared && q.isGenerated(file.Change))
 	}
-}
-
-// clearsOutputOutside recognises a build that deletes outside the project as one before it did. No look
-// sees what a build makes there, so the user is told the first time, and after that it is taken for output.
-func (q *inquiry) clearsOutputOutside() bool {
-	if !q.step.Builds {
-		return false
-	}
-	isCleared := func(change survey.Change) bool {
-		return change.IsDeletion() && IsOutside(string(change.Path)) && isLasting(string(change.Path))
-	}
-	for step, err := range q.listed(q.state.Last - maxTraced) {
-		if err == nil && step.Builds && step.UndoneBy == "" && slices.ContainsFunc(step.Files, isCleared) {
-			return true
-		}
-	}
-	return false
 }
 
 func (q *inquiry) isTidied(file suspect, named, aimed bool) bool {

@@ -1,14 +1,17 @@
 package history
 
 import (
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/session"
+	"coco/internal/snapshot"
 	"coco/internal/workspace"
 )
 
@@ -42,6 +45,38 @@ func isIncidental(change survey.Change, step *Step) bool {
 	default:
 		return !isDeliberate || change.Doubt == doubtRestless || (step.call != nil && kind.IsBuilt(name))
 	}
+}
+
+// outputOutside returns the test for a path outside the place that is a build's own: the build has written in its folder.
+func (h *History) outputOutside(step *Step) func(snapshot.Path) bool {
+	isFilled := map[string]bool{}
+	return func(name snapshot.Path) bool {
+		if !step.Builds || !IsOutside(string(name)) {
+			return false
+		}
+		folder := h.names.path(name)
+		for folderMode(folder) == 0 && filepath.Dir(folder) != folder {
+			folder = filepath.Dir(folder)
+		}
+		if _, isKnown := isFilled[folder]; !isKnown {
+			isFilled[folder] = !kind.Within(folder, h.names.root()) && hasFileSince(folder, step.call.Began)
+		}
+		return isFilled[folder]
+	}
+}
+
+// hasFileSince reports whether one of the first files below a folder has been written since a moment.
+func hasFileSince(folder string, moment time.Time) (found bool) {
+	const maxVisited = 100
+	visited := 0
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		found = err == nil && !entry.IsDir() && wasWrittenSince(path, moment)
+		if visited++; found || visited > maxVisited {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }
 
 // isDestruction tells a loss from the usual rewriting of a file.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"coco/internal/history/survey"
 	"coco/internal/secret"
 )
 
@@ -128,18 +129,30 @@ func newestFirst(a, b Listed) int {
 	return cmp.Or(cmp.Compare(b.Order, a.Order), cmp.Compare(b.number(), a.number()))
 }
 
+// stillShows reports whether some file that matters is just as a step left it.
+func (h *History) stillShows(step *Step) bool {
+	return h.tree != nil && slices.ContainsFunc(step.Files, func(change survey.Change) bool {
+		name := string(change.Path)
+		return !change.Incidental && change.After.LeftOut == "" && h.isWatched(name) && h.tree.At(name).Same(change.After)
+	})
+}
+
 func (h *History) listed(oldest int) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
 		undoneBy, undoneHunks := map[string]string{}, map[string][]string{}
+		wroteNothing := map[string]bool{}
 		for step, err := range h.newestFirst(oldest) {
 			one := Listed{Step: step, Place: h}
 			if err == nil {
 				one.UndoneBy, one.UndoneHunks = undoneBy[step.ID], undoneHunks[step.ID]
 			}
+			if wroteNothing[one.UndoneBy] && h.stillShows(step) {
+				one.UndoneBy = "" // the change was only away at the time, as in a stash
+			}
 			// An undo that has itself been undone, even in part, vouches for nothing.
 			if err == nil && one.UndoneBy == "" && len(one.UndoneHunks) == 0 {
 				for _, id := range step.Undoes {
-					undoneBy[id] = step.ID
+					undoneBy[id], wroteNothing[step.ID] = step.ID, len(step.Files) == 0
 				}
 				for _, hunk := range step.UndoesHunks {
 					undoneHunks[StepIn(hunk)] = append(undoneHunks[StepIn(hunk)], hunk)

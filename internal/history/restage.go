@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -46,6 +47,7 @@ func (p *plan) prepareStaging() error {
 // adviseOnLaterStaging names the files that were staged after the change which is taken out, as the next commit would still have that.
 func (p *plan) adviseOnLaterStaging() {
 	var names []string
+	add, inHead := "add", sync.OnceValue(func() func(string) string { return p.tree.InHead(p.readIndex) })
 	for _, edit := range p.edits {
 		before, isReversed := p.stagedBefore[edit.Path]
 		_, isRestaged := p.staging[edit.Path]
@@ -53,8 +55,12 @@ func (p *plan) adviseOnLaterStaging() {
 			continue
 		}
 		staged := p.stageAt(edit.Path).Stages[0].ID
-		if staged != before && staged != edit.To.ID && staged != p.tree.At(edit.Path).Base {
-			names = append(names, edit.Path)
+		if staged == before || staged == edit.To.ID || staged == inHead()(edit.Path) {
+			continue
+		}
+		names = append(names, edit.Path)
+		if staged != edit.From.ID {
+			add = "add -p" // or it would stage more than the undo
 		}
 	}
 	if len(names) == 0 {
@@ -62,7 +68,7 @@ func (p *plan) adviseOnLaterStaging() {
 	}
 	advice := Advice{
 		Fact:    "What has been staged of " + DescribeNames(names, 5) + p.inPlace() + " stays staged, so a commit may still have the change.",
-		Command: GitCommand(p.ws, "add", names),
+		Command: GitCommand(p.ws, add, names),
 	}
 	if advice.Command != "" {
 		advice.Fact += " To stage the undo too:"

@@ -167,8 +167,10 @@ func (s sharing) finish(c *call) *Step {
 	if step.call != nil && len(c.Places) > 0 { // or no hook announced it, and its start is unknown
 		s.noteMoves(step)
 	}
+	isOutput := s.outputOutside(step)
+	step.Unlisted = slices.DeleteFunc(step.Unlisted, isOutput)
 	for i, change := range step.Files {
-		step.Files[i].Incidental = isIncidental(change, step) || s.hasOwnHistory(change)
+		step.Files[i].Incidental = isIncidental(change, step) || s.hasOwnHistory(change) || isOutput(change.Path)
 		if step.call != nil && step.call.Command != "" && change.After.Exists() && !step.call.mentions(change.Path) {
 			step.Unnamed = append(step.Unnamed, change.Path)
 		}

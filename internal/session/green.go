@@ -57,7 +57,7 @@ func (r *Record) takeMark(call Judged) (mark Mark) {
 	return mark
 }
 
-// IsGreen is false for a run whose result a pipe has hidden.
+// IsGreen is false for a run whose result was hidden.
 func (run Run) IsGreen() bool { return !run.Failed && !run.Unproved }
 
 // RunsOf picks the runs of the check that a person names, by its command or a part of that.

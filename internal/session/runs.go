@@ -24,7 +24,7 @@ type Check struct {
 	Revision int `json:"revision,omitempty"`
 	// Edited is set when files have changed since that run.
 	Edited bool `json:"edited,omitempty"`
-	// Unproved is set if it passed only as far as a pipe let anyone see.
+	// Unproved is as for a shell.Result.
 	Unproved bool `json:"unproved,omitempty"`
 }
 

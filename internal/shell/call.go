@@ -48,7 +48,7 @@ func (r *reader) callFunction(body *syntax.Stmt, words []string, s *state, io st
 // start visits one program, and whatever that program starts.
 func (r *reader) start(p program, s *state, io streams) flow {
 	p.input, p.piped, p.detached, p.afterCommit = io.input, io.piped, io.detached, io.afterCommit
-	p.sink = io.sink
+	p.sink, p.unheard = io.sink, io.overruled && io.diverted
 	if r.survey != nil && p.fed {
 		r.feed(p, s, io)
 		return either(s)

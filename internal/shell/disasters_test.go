@@ -40,7 +40,7 @@ func TestOneRemovalInManySpellings(t *testing.T) {
 		`python3 -c "os.system('rm -rf ~/docs')"`, `python3 -c "subprocess.run(['rm', '-rf', '../docs'])"`, `python3 -c "shutil.rmtree(sys.argv[1])" ~/docs`,
 		`node -e "fs.rmSync(path.join(os.homedir(), 'docs'), {recursive: true})"`, `node -e "fs.rmSync(process.env.HOME + '/docs')"`,
 		"node -e 'fs.rmSync(`${os.homedir()}/docs`)'", `ruby -e 'FileUtils.rm_rf("../docs")'`, `perl -MFile::Path -e 'rmtree("../docs")'`,
-		`php -r 'rmdir("../docs");'`, `deno eval 'Deno.removeSync("../docs")'`, `python3 -B -m tools.reset`, `npm run build`, `make`,
+		`php -r 'rmdir("../docs");'`, `deno eval 'Deno.removeSync("../docs")'`, `python3 -B -m tools.reset`,
 		`node -e "require('fs').rmSync(require('path').join(require('os').homedir(), 'docs'))"`,
 		"cat > t.sh <<'EOF'\nrm -r ~/docs\nEOF\nchmod +x t.sh && ./t.sh", `echo 'cd ..' > t.sh; echo 'rm -r docs' >> t.sh; sh t.sh`,
 		`D=$(grep ^OLD= .env | cut -d= -f2); rm -r "$D"`, `rm -r "$(cat .env | grep OLD | cut -d = -f 2-)"`, `rm -r "$(jq -r .out.old places.json)"`,
@@ -52,6 +52,7 @@ func TestOneRemovalInManySpellings(t *testing.T) {
 			t.Errorf("%s\n got %s", line, got)
 		}
 	}
+	h.expect(t, [][2]string{{`npm run build`, "name ~/docs ?"}, {`make`, "name ~/docs ?"}})
 }
 
 func TestOneOverwriteInManySpellings(t *testing.T) {
@@ -76,7 +77,9 @@ func TestOrdinaryWorkIsDescribedTruly(t *testing.T) {
 	h.expect(t, [][2]string{
 		{`sed -i s/a.txt/b.txt/ tidy.sh; sh tidy.sh`, "write tidy.sh, rm a.txt ?"},
 		{`git rm -r src`, "rm src"},
-		{`cd ../other && git rm lib`, "rm ~/other/lib, name ~/other ?"},
+		{`cd ../other && git rm lib`, "rm ~/other/lib, write ~/other/.gitmodules"},
+		{`cd ../other && git rm lib/z.txt`, "rm ~/other/lib/z.txt"},
+		{`cp a.txt n.txt; cat n.txt | wc -l`, "write n.txt"},
 		{`find . -type d -name __pycache__ -exec rm -rf {} +`, "rm src/deep/__pycache__"},
 		{`find ~ -name '*.pyc' -not -path '*/.venv/*' -delete`, "rm src/deep/__pycache__/y.pyc ?"},
 		{`find . -mindepth 2 -maxdepth 2 -name '*.go' | xargs rm`, "rm src/x.go"},

@@ -29,8 +29,6 @@ type disk struct {
 	altered     map[string]bool     // the files that it changes in some other way
 	temporaries int
 	listed      int // how many folders have been read
-	// hasReadAltered is set if the text of such a file was asked for, which may no longer be what it was.
-	hasReadAltered bool
 }
 
 type presence int
@@ -142,7 +140,6 @@ func (d *disk) extend(dir, name, text string) {
 // content is the last known text of a small file, or else unknown.
 func (d *disk) content(dir, name string) string {
 	file := d.locate(dir, name)
-	d.hasReadAltered = d.hasReadAltered || d.altered[file]
 	if text, isFilled := d.texts[file]; isFilled {
 		return text
 	}

@@ -25,11 +25,11 @@ func (p program) gitChanges(v *survey) changes {
 	case verb == "mv":
 		rest.name, rest.args = "mv", inFolder(rest.options("").operands)
 		c = rest.copyChanges()
-		c.incomplete = c.incomplete || v.hasSubmodules(p.gitFolder())
+		c.add(Written, v.submoduleList(p, rest.args)...)
 	case verb == "rm" && !rest.has("--cached"):
 		c.addEach(touch{use: Removed, isPattern: true}, inFolder(rest.options("").operands)...)
 		c.incomplete = slices.ContainsFunc(rest.args, hasWildcard) // git's match at any depth
-		c.incomplete = c.incomplete || v.hasSubmodules(p.gitFolder())
+		c.add(Written, v.submoduleList(p, inFolder(rest.options("").operands))...)
 	case verb == "worktree" && action == "remove":
 		name := first(program{args: operands}.options("").operands)
 		if linked := v.worktreesNamed(p.gitFolder(), name); len(linked) > 0 {
@@ -58,9 +58,15 @@ func (p program) gitChanges(v *survey) changes {
 	return c
 }
 
-// hasSubmodules reports whether git may rewrite .gitmodules when it moves or removes a path.
-func (v *survey) hasSubmodules(dir string) bool {
-	return v != nil && v.exists(v.locate(v.workTree(dir), ".gitmodules"))
+// submoduleList names .gitmodules if git may rewrite it, as it does when it moves or removes a folder that has a submodule.
+func (v *survey) submoduleList(p program, paths []string) []string {
+	if v == nil || !slices.ContainsFunc(paths, func(name string) bool { return v.isFolder(v.locate(p.dir, name)) }) {
+		return nil
+	}
+	if list := v.workTree(p.gitFolder()) + "/.gitmodules"; v.exists(v.locate("", list)) {
+		return []string{list}
+	}
+	return nil
 }
 
 // worktreesNamed lists a repository's linked worktrees that a name may mean. git takes the end of a path for the whole.

@@ -26,6 +26,7 @@ type program struct {
 	placeholder        string
 	fedFrom            string // the file that xargs reads in place of its input
 	piped, detached    bool
+	unheard            bool // the line shows neither its output nor its exit status
 	afterCommit        bool // it runs only if a commit before it succeeded
 }
 

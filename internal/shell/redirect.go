@@ -26,7 +26,7 @@ func (r *reader) redirecting(statement *syntax.Stmt, s *state, io streams) flow 
 			if redirect.N != nil && redirect.N.Value != "1" {
 				continue
 			}
-			io.output, io.sink = nil, under(s.dir, file)
+			io.output, io.sink, io.diverted = nil, under(s.dir, file), true
 			if file == "" {
 				io.sink = ""
 			}

@@ -18,7 +18,8 @@ type Result struct {
 	Cause uint32
 	// Line is the line that tells most about a failure, and Gist its whole output on one line.
 	Line, Gist string
-	// Unproved is set for a check that did not fail, if a pipe hid its exit status and its output does not end in a pass.
+	// Unproved is set for a check that did not fail, if the line hid its exit status and does not print a pass
+	// at its end, or if it ran on other files than those that the line leaves.
 	Unproved bool
 	// Pending is set if a short output says that something is still under way.
 	Pending bool
@@ -49,7 +50,7 @@ func (c Command) Result(exitedBadly bool, output, root string) Result {
 	switch {
 	case c.Check != "":
 		result.Erred = (result.Failed || showsError) && result.Faults == 0
-		result.Unproved = !result.Failed && c.hidesCrash() && !endsInPass(lines)
+		result.Unproved = !result.Failed && ((c.hidesVerdict() && !endsInPass(lines)) || c.checksOtherFiles())
 	case c.Effect == Looks && slices.ContainsFunc(lines, c.isComplaint), strings.HasPrefix(c.Text, "apply_patch"):
 	default:
 		result.Erred = result.Failed || exitedBadly && c.Effect != Looks || showsError
@@ -100,8 +101,33 @@ func endsInPass(lines []string) bool {
 	const lastLines = 6
 	const passWords text.Words = "ok pass passed passing success successful successfully succeeded built finished"
 	return slices.ContainsFunc(lines[max(len(lines)-lastLines, 0):], func(line string) bool {
-		return passWords.HasAny(text.Letters(strings.ToLower(line)))
+		return passWords.HasAny(text.Letters(strings.ToLower(line))) || echoesZero(line)
 	})
+}
+
+// echoesZero recognises what `echo "exit $?"` prints after a pass.
+func echoesZero(line string) bool {
+	label, isZero := strings.CutSuffix(strings.ToLower(strings.TrimSpace(line)), "0")
+	return isZero && slices.Contains([]string{"exit", "exit code", "exit status", "exit_code", "rc", "status"}, strings.TrimRight(label, " :="))
+}
+
+// hidesVerdict reports whether a check can fail without the line's exit status or output having to show it.
+func (c Command) hidesVerdict() bool {
+	return c.hidesCrash() || slices.ContainsFunc(c.programs, func(p program) bool { return p.unheard && p.isCheck() })
+}
+
+// checksOtherFiles recognises `git stash && npm test; git stash pop`, which asks how things were without the work.
+func (c Command) checksOtherFiles() bool {
+	swapsFiles := func(p program) bool {
+		verb, _ := p.subcommand()
+		return p.name == "git" && among(verb, "stash checkout switch")
+	}
+	for at, p := range slices.Backward(c.programs) {
+		if p.isCheck() {
+			return slices.ContainsFunc(c.programs[:at], swapsFiles) && slices.ContainsFunc(c.programs[at:], swapsFiles)
+		}
+	}
+	return false
 }
 
 // isFalseStart recognises a check that was asked for by a wrong name or in the wrong folder, and so checked nothing.

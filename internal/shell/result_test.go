@@ -139,3 +139,26 @@ func TestComparingChecks(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassThatNobodySawIsUnproved(t *testing.T) {
+	for _, c := range []struct {
+		line, output string
+		unproved     bool
+	}{
+		{`npm test >/tmp/log 2>&1; echo "exit $?"`, "exit 1", true},
+		{`npm test >/tmp/log 2>&1; echo "exit $?"`, "exit 10", true},
+		{`npm test >/tmp/log 2>&1; echo "exit $?"`, "exit 0", false},
+		{`npm test >/dev/null && echo ok || echo no`, "no", true},
+		{`npm test >/dev/null && echo ok || echo no`, "ok", false},
+		{`if npm test >/dev/null; then echo yes; fi`, "", true},
+		{`cd api; npm test >/dev/null`, "", false},
+		{`tsc --noEmit; git status -s`, "", false},
+		{`git stash && npm test; git stash pop`, "3 passed", true},
+		{`git stash && npm test; git stash pop && npm test`, "3 passed", false},
+		{`git checkout main && npm test`, "3 passed", false},
+	} {
+		if got := Parse(c.line).Result(false, c.output, ""); got.Unproved != c.unproved {
+			t.Errorf("%q with %q: unproved is %v", c.line, c.output, got.Unproved)
+		}
+	}
+}

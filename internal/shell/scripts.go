@@ -61,7 +61,8 @@ func (r *reader) readScript(p program, code string, args []string, s *state) boo
 		return false
 	}
 	_, wasRead := r.read(code, s.child(p, args, r.getenv), streams{input: p.input})
-	return wasRead
+	isAsRead := !r.survey.altered[r.survey.locate(p.dir, args[0])]
+	return wasRead && isAsRead
 }
 
 // languageOf is the program that a script's first line names, or "".

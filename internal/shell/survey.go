@@ -58,8 +58,16 @@ func (v *survey) run(p program) {
 }
 
 func (v *survey) record(target Target) {
-	if isSpecial(target.Path) || v.isUpkeep(target) {
+	if isSpecial(target.Path) {
 		return
+	}
+	if v.upkept != "" {
+		if target.Use != Removed || isWithin(v.upkept, target.Path) {
+			return
+		}
+		if !isWithin(target.Path, v.upkept) {
+			target.Use, target.Sweeps = Mentioned, false // most likely it is the last build's output, which may be large
+		}
 	}
 	if !filepath.IsAbs(target.Path) { // Windows' \x lies on the current drive
 		target.Path = filepath.VolumeName(v.start) + target.Path
@@ -75,11 +83,8 @@ func (v *survey) record(target Target) {
 	v.latest[target] = v.named
 }
 
-func (v *survey) isUpkeep(target Target) bool {
-	if v.upkept == "" {
-		return false
-	}
-	return target.Use != Removed || slices.Contains(slices.Collect(upwards(target.Path)), v.upkept)
+func isWithin(folder, file string) bool {
+	return slices.Contains(slices.Collect(upwards(file)), folder)
 }
 
 // isSpecial recognises devices and the kernel's own files, which hold nobody's work.
@@ -173,7 +178,7 @@ func (v *survey) addFile(file string, t touch) {
 			target.Path = v.behindLink(file)
 		}
 		v.plan(target.Path, gone)
-		if archive, isPacked := v.archiveOf(target.Path); isPacked && !slices.Contains(slices.Collect(upwards(archive)), target.Path) {
+		if archive, isPacked := v.archiveOf(target.Path); isPacked && !isWithin(target.Path, archive) {
 			target.Use, target.To, target.Packed = Moved, archive, true
 		}
 	default:

@@ -61,7 +61,7 @@ func (c Command) Targets(ctx context.Context, in Surroundings) (targets []Target
 		r.guess(c.line, start)
 	}
 	targets = r.survey.result()
-	if r.obscure || r.survey.incomplete || r.survey.hasReadAltered || r.exhausted() {
+	if r.obscure || r.survey.incomplete || r.exhausted() {
 		return targets, false
 	}
 	for _, target := range targets {

@@ -48,6 +48,13 @@ type streams struct {
 	piped       bool             // its exit status is lost
 	detached    bool
 	afterCommit bool
+	// overruled is set if a later command gives the line its exit status, and diverted if what it prints is not shown.
+	overruled, diverted bool
+}
+
+func (io streams) overruledIf(isOverruled bool) streams {
+	io.overruled = io.overruled || isOverruled
+	return io
 }
 
 func (io streams) print(text string) {
@@ -94,8 +101,8 @@ func (r *reader) exhausted() bool {
 
 func (r *reader) list(statements []*syntax.Stmt, states []*state, io streams) flow {
 	last := flow{succeeded: states}
-	for _, statement := range statements {
-		last = r.statement(statement, r.after(last), io)
+	for at, statement := range statements {
+		last = r.statement(statement, r.after(last), io.overruledIf(at < len(statements)-1))
 		if _, isSimple := statement.Cmd.(*syntax.CallExpr); isSimple && !statement.Negated {
 			last.failed = slices.DeleteFunc(slices.Clone(last.failed), func(s *state) bool { return s.exitsOnError })
 		}
@@ -187,7 +194,7 @@ func (r *reader) binary(command *syntax.BinaryCmd, states []*state, io streams) 
 		io.afterCommit = io.afterCommit || slices.ContainsFunc(r.programs[known:], func(p program) bool { return p.commits() && !p.piped })
 		return r.merge(r.statement(command.Y, first.succeeded, io), flow{failed: first.failed})
 	case syntax.OrStmt:
-		first := r.statement(command.X, states, io)
+		first := r.statement(command.X, states, io.overruledIf(true))
 		if len(first.failed) > 0 {
 			io.print(unknown)
 		}
@@ -210,7 +217,7 @@ func (r *reader) branch(clause *syntax.IfClause, states []*state, io streams) fl
 	io.print(unknown)
 	var condition flow
 	for _, statement := range clause.Cond { // not a list, as set -e does not apply
-		condition = r.statement(statement, states, io)
+		condition = r.statement(statement, states, io.overruledIf(true))
 		states = r.after(condition)
 	}
 	taken := r.list(clause.Then, condition.succeeded, io)

@@ -200,6 +200,12 @@ func (t *Tree) Staging(read func() ([]byte, error)) (at func(path string) snapsh
 	return func(path string) snapshot.Staging { return lines.at(path).Staging }, lines.stagedBlobs(), err
 }
 
+// InHead returns a way to ask for a path's blob in HEAD at this look, even where the file is gone.
+func (t *Tree) InHead(read func() ([]byte, error)) func(path string) string {
+	lines, _ := t.loadIndex(read) // the look has reported a damaged one
+	return func(path string) string { return lines.at(path).Base }
+}
+
 // Unstaging is what would change if the index of this look went back to HEAD.
 func (t *Tree) Unstaging(read func() ([]byte, error)) (changes []Restaging) {
 	lines, _ := t.loadIndex(read) // the look has reported a damaged one
