@@ -115,3 +115,21 @@ func TestReviewPageDropsWhatIsTicked(t *testing.T) {
 	page.want(`[...document.querySelectorAll('.work .tick')].map((box) => box.title).join()`,
 		fmt.Sprintf("Drop step %s,Drop hunk %[1]s:1,Drop step %s", ids[0], ids[2]))
 }
+
+func TestReviewPageCallsOnlyASeenPassGreen(t *testing.T) {
+	p := projectFor(t, rig.Claude)
+	p.Sh(`printf 'test:\n\t@test ! -e broken\n' >Makefile && git add -A && git commit -qm Test`)
+	p.Run(rig.Claude, rig.Session{Prompt: "Add tax", Steps: []rig.Step{
+		{Call: rig.Shell(`make test`)},
+		{Call: rig.Shell(`touch broken`)},
+		{Call: rig.Shell(`make test`)},
+		{Call: rig.Shell(`make test >/dev/null 2>&1; echo done`)},
+		{Text: "The tax is in."},
+	}})
+	page := openReview(t, p)
+	page.want(textsOf(".event b"), "Passed|Failed|Showed no failure")
+	page.want(textsOf(".figure:first-child dd"), "Unproved|showed no failure")
+	if len(page.browser.Faults) > 0 {
+		t.Errorf("the page had the faults %q", page.browser.Faults)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"coco/internal/git"
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
@@ -49,7 +50,7 @@ func (p *Progress) comment(partial bool) string {
 	section("Blockers", p.work.Blockers, 300)
 	var failing, files []string
 	for _, run := range p.work.Runs {
-		if run.Failed {
+		if run.Verdict == session.Failed {
 			failing = append(failing, "`"+run.Command+"`: "+run.Remark)
 		}
 	}

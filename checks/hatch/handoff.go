@@ -7,9 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"coco/internal/brief"
 	"coco/internal/forge"
 	"coco/internal/git"
 	"coco/internal/hatch3r"
+	"coco/internal/session"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -48,11 +50,7 @@ func (p *Progress) handoff(target string) hatch3r.Handoff {
 		Done:      p.work.Done, Remaining: p.work.Remaining, Blockers: p.work.Blockers, NextSteps: p.nextSteps(),
 	}
 	for _, run := range p.work.Runs {
-		status := "pass"
-		if run.Failed {
-			status = "fail"
-		}
-		h.Tests = append(h.Tests, [3]string{run.Command, status, run.Remark})
+		h.Tests = append(h.Tests, testRow(run))
 	}
 	for _, file := range p.work.Files {
 		h.Files = append(h.Files, [3]string{file.Path, file.Status, file.Remark})
@@ -78,6 +76,18 @@ func (p *Progress) handoff(target string) hatch3r.Handoff {
 	return h
 }
 
+// testRow is a run in hatch3r's table, which knows only pass, fail and skipped.
+func testRow(run brief.Run) [3]string {
+	switch run.Verdict {
+	case session.Passed:
+		return [3]string{run.Command, "pass", run.Remark}
+	case session.Failed:
+		return [3]string{run.Command, "fail", run.Remark}
+	default:
+		return [3]string{run.Command, "skipped", "It ran and " + string(run.Verdict) + ", but proved no pass."}
+	}
+}
+
 func (p *Progress) nextSteps() []string {
 	var steps []string
 	if len(p.work.Files) > 0 {
@@ -87,7 +97,7 @@ func (p *Progress) nextSteps() []string {
 		steps = append(steps, p.work.NextAction)
 	}
 	for _, run := range p.work.Runs {
-		if run.Failed {
+		if run.Verdict == session.Failed {
 			steps = append(steps, "Find out why `"+run.Command+"` fails.")
 		}
 	}

@@ -209,7 +209,7 @@ func (v storyView) printEvent(row storyRow) {
 	case row.times > 1:
 		aside = fmt.Sprintf(" (%d times)", row.times)
 	case event.Kind == history.CheckEvent && event.Passed == nil:
-		aside = " (a pipe hid the result)"
+		aside = " (" + string(session.Unproved) + ")"
 	}
 	what = text.ClipColumns(what, v.out.Width-v.indent()-len(aside))
 	v.printRow("", row.time, eventLabel(*row.event), screen.Compose("%s%s", what, screen.Faint(aside)))

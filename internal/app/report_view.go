@@ -230,7 +230,9 @@ func (v reportView) checks() *screenList {
 			remark += "; files changed since"
 		}
 		switch {
-		case check.Passed:
+		case check.Passed == nil:
+			list.add(v.row("ran      ", 9, check.Name, remark+"; "+string(session.Unproved)))
+		case *check.Passed:
 			list.add(v.row(screen.Good("passed   "), 9, check.Name, remark))
 		case check.Overtaken:
 			list.add(v.row(screen.Faint("failed   "), 9, check.Name, remark+"; a later run passed"))

@@ -87,10 +87,7 @@ func sessionFacts(s *subject, row roster.Row, all bool) []string {
 }
 
 func lastRun(check session.Check) string {
-	fact := "`" + text.Clip(check.Name, 30) + "` passed"
-	if check.Failed {
-		fact = "`" + text.Clip(check.Name, 30) + "` failed"
-	}
+	fact := "`" + text.Clip(check.Name, 30) + "` " + string(check.Verdict())
 	if check.Edited {
 		fact += " before the last edits"
 	}

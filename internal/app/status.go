@@ -120,7 +120,7 @@ type statusJSON struct {
 
 type statusCheckJSON struct {
 	Name         string `json:"name"`
-	Passed       bool   `json:"passed"`
+	Passed       *bool  `json:"passed"`
 	ChangedSince bool   `json:"changed_since"`
 }
 
@@ -129,7 +129,7 @@ func newCheckJSON(check session.Check) *statusCheckJSON {
 	if check.Name == "" {
 		return nil
 	}
-	return &statusCheckJSON{secret.Mask(text.Line(check.Name)), !check.Failed, check.Edited}
+	return &statusCheckJSON{secret.Mask(text.Line(check.Name)), check.Verdict().IsPass(), check.Edited}
 }
 
 func (st status) json() statusJSON {

@@ -112,6 +112,8 @@ func (st status) checkLine() screen.Styled {
 		return screen.Compose("%s: %s", screen.Bad("last run red"), command)
 	case st.check.Edited:
 		return screen.Compose("%s: %s", screen.Caution("changed since the last green run"), command)
+	case st.check.Unproved:
+		return screen.Compose("last run %s: %s", st.check.Verdict(), command)
 	default:
 		return screen.Compose("%s: %s", screen.Good("last run green"), command)
 	}

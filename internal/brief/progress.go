@@ -31,7 +31,7 @@ type Progress struct {
 // Run is the last run of a test, a build, or another command that failed.
 type Run struct {
 	Command, Remark string
-	Failed          bool
+	Verdict         session.Verdict
 }
 
 // File is a changed file. Status is "created", "modified", "deleted" or "untracked".
@@ -75,7 +75,7 @@ func entries(label string, list []string) []string {
 func (b *Brief) runs() []Run {
 	var runs []Run
 	for _, check := range b.checks() {
-		run := Run{Command: entry(check.Command, 200), Failed: check.Failed, Remark: sinceRun(check)}
+		run := Run{Command: entry(check.Command, 200), Verdict: check.Verdict(), Remark: sinceRun(check)}
 		if check.Failed {
 			run.Remark = entry(check.Gist, 200)
 		}
@@ -85,7 +85,7 @@ func (b *Brief) runs() []Run {
 		runs = append(runs, run)
 	}
 	for _, failure := range b.failures() {
-		runs = append(runs, Run{Command: entry(failure.Command, 200), Failed: true, Remark: entry(failure.Output, 200)})
+		runs = append(runs, Run{Command: entry(failure.Command, 200), Verdict: session.Failed, Remark: entry(failure.Output, 200)})
 	}
 	return runs
 }

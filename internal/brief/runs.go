@@ -75,10 +75,7 @@ func (b *Brief) addRuns(l *layout) {
 }
 
 func describeCheck(check session.Check) string {
-	if check.Failed {
-		return "failed (" + sinceRun(check) + ")"
-	}
-	return "passed (" + sinceRun(check) + ")"
+	return string(check.Verdict()) + " (" + sinceRun(check) + ")"
 }
 
 func sinceRun(check session.Check) string {

@@ -141,10 +141,7 @@ func (p *Project) eventsOf(record *session.Record, steps []Listed) (events []Eve
 	}
 	isKept := slices.ContainsFunc(steps, func(step Listed) bool { return step.Session == record.ID })
 	for _, run := range record.Runs() {
-		event := Event{Kind: CheckEvent, Name: run.Name, Time: run.Time, Author: author(run.Turn, run.Call), order: run.Mark.Order}
-		if !run.Unproved {
-			event.Passed = new(!run.Failed)
-		}
+		event := Event{Kind: CheckEvent, Name: run.Name, Passed: run.Verdict().IsPass(), Time: run.Time, Author: author(run.Turn, run.Call), order: run.Mark.Order}
 		isKept = isKept || p.Home.goesBackTo(run.Mark)
 		events = append(events, event)
 	}

@@ -71,7 +71,8 @@ type Commit struct {
 type Check struct {
 	Command string `json:"command"`
 	Name    string `json:"name"`
-	Passed  bool   `json:"passed"`
+	// Passed is nil if the run proved nothing.
+	Passed *bool `json:"passed"`
 	// Overtaken is set on a failure that a later run of a like check has made good.
 	Overtaken    bool   `json:"overtaken"`
 	Output       string `json:"output"` // of a failure, on one line
@@ -129,7 +130,7 @@ func Of(record *session.Record, moves []Move) Report {
 	for _, check := range slices.Backward(record.Checks()) {
 		stands := slices.Contains(reds, check)
 		entry := Check{
-			Command: secret.Shown(check.Command), Name: secret.Shown(check.Name), Passed: !check.Failed, Overtaken: check.Failed && !stands,
+			Command: secret.Shown(check.Command), Name: secret.Shown(check.Name), Passed: check.Verdict().IsPass(), Overtaken: check.Failed && !stands,
 			Output: secret.Shown(check.Gist), ChangedSince: check.Edited, Call: check.Call, Turn: check.Turn, TestsChanged: testsChanged(record, check),
 		}
 		if stands {

@@ -82,7 +82,7 @@ func runsAndCommits(record *session.Record, after int) (entries []Placed) {
 		if run.Call <= after {
 			continue
 		}
-		shown := &Run{Name: secret.Shown(run.Name), Passed: !run.Failed, TestsChanged: run.TestsChanged}
+		shown := &Run{Name: secret.Shown(run.Name), Passed: run.Verdict().IsPass(), TestsChanged: run.TestsChanged}
 		if at := slices.IndexFunc(record.Checks(), func(check session.Check) bool { return check.Call == run.Call }); at >= 0 {
 			shown.Output = secret.Shown(record.Checks()[at].Gist)
 		}
@@ -195,7 +195,7 @@ func (t *Turn) fillFrom(told toldTurn) {
 		forgotten := max(len(all)-len(logged), 0)
 		t.Entries = append(t.Entries, all[:forgotten]...)
 		for at, again := range all[forgotten:] {
-			if run := logged[at].Run; run != nil && run.Name == again.Run.Name && !run.Passed {
+			if run := logged[at].Run; run != nil && run.Name == again.Run.Name && run.Passed != nil && !*run.Passed {
 				run.Output = cmp.Or(run.Output, again.Run.Output)
 			}
 		}

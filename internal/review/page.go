@@ -65,7 +65,7 @@ type Entry struct {
 // Run is one run of a test or a build.
 type Run struct {
 	Name         string   `json:"name"`
-	Passed       bool     `json:"passed"`
+	Passed       *bool    `json:"passed"` // nil if the run proved nothing
 	Output       string   `json:"output,omitempty"`
 	TestsChanged []string `json:"testsChanged,omitempty"`
 }

@@ -88,7 +88,7 @@ func (r Row) rank() int {
 
 // shownCheck keeps what a list shows of a check, as a row may be cached.
 func shownCheck(check session.Check) session.Check {
-	return session.Check{Name: secret.Mask(text.Line(check.Name)), Failed: check.Failed, Edited: check.Edited}
+	return session.Check{Name: secret.Mask(text.Line(check.Name)), Failed: check.Failed, Edited: check.Edited, Unproved: check.Unproved}
 }
 
 // Roster builds the rows.

@@ -58,7 +58,7 @@ func (r *Record) takeMark(call Judged) (mark Mark) {
 }
 
 // IsGreen is false for a run whose result was hidden.
-func (run Run) IsGreen() bool { return !run.Failed && !run.Unproved }
+func (run Run) IsGreen() bool { return run.Verdict() == Passed }
 
 // RunsOf picks the runs of the check that a person names, by its command or a part of that.
 // With no name it picks the tests, or all if no test has run.

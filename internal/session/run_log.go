@@ -38,6 +38,9 @@ const (
 // Runs lists the latest runs of all checks, oldest first.
 func (r *Record) Runs() []Run { return *runsSection.Of(r) }
 
+// Verdict says how the run ended.
+func (run Run) Verdict() Verdict { return verdictOf(run.Failed, run.Unproved) }
+
 // IsOf reports whether it is a run of that check.
 func (run Run) IsOf(check Check) bool { return run.Name == text.ClipWords(check.Name, maxRunNameChars) }
 

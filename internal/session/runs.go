@@ -28,6 +28,9 @@ type Check struct {
 	Unproved bool `json:"unproved,omitempty"`
 }
 
+// Verdict is that of the check's last run.
+func (c Check) Verdict() Verdict { return verdictOf(c.Failed, c.Unproved) }
+
 // Failure is a command that failed the last time it ran.
 type Failure struct {
 	Command string `json:"command"`

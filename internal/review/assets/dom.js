@@ -52,6 +52,14 @@ for (const turn of run.turns) {
   }
 }
 const entries = run.turns.flatMap((turn) => turn.entries);
+// How a run is shown, by its `passed`. Null is a run whose result the command hid.
+const VERDICTS = new Map([
+  [true, { tone: 'green', label: 'Passed', words: 'passed' }],
+  [false, { tone: 'red', label: 'Failed', words: 'failed' }],
+  [null, { tone: 'unproved', label: 'Showed no failure', words: 'showed no failure' }],
+]);
+const verdictOf = ({ passed }) => VERDICTS.get(passed);
+const hasFailed = ({ passed }) => passed === false;
 const isAgents = (entry) => entry.step?.by === 'agent';
 const stands = (entry) => isAgents(entry) && !entry.step.undoneBy;
 const canUndo = (entry) => stands(entry) && Boolean(entry.step.id);

@@ -44,9 +44,10 @@ function testsFigure() {
   const runs = entries.filter((entry) => entry.run);
   const [check] = run.checks ?? [];
   if (!check) return figure('Tests', 'None run', 'no test or build');
-  const reds = runs.filter((entry) => !entry.run.passed).length;
+  const reds = runs.filter((entry) => hasFailed(entry.run)).length;
   const tally = `${count(runs.length, 'run')}, ${number(reds)} red`;
-  if (!check.passed) return figure('Tests', 'Failing', tally, 'red');
+  if (hasFailed(check)) return figure('Tests', 'Failing', tally, 'red');
+  if (!check.passed) return figure('Tests', 'Unproved', verdictOf(check).words, 'amber');
   return check.changed_since ? figure('Tests', 'Passed', 'files changed since', 'amber') : figure('Tests', 'Passing', tally, 'green');
 }
 
@@ -74,7 +75,7 @@ function worthALook() {
   const row = (tone, label, words, action) => el('li', '', el('b', tone, label), el('span', '', withCommands(words)), action);
   const show = (target) => target && button('link', () => goTo(target.view), `Turn ${(target.turn ?? target).number}`);
   const rows = [];
-  for (const check of run.checks?.filter((check) => !check.passed && !check.overtaken) ?? []) {
+  for (const check of run.checks?.filter((check) => hasFailed(check) && !check.overtaken) ?? []) {
     const steps = stepsSinceGreen(check.name);
     const since = steps.length > 0 ? `last passed ${count(steps.length, 'step')} ago` : 'failed when it last ran';
     const tick = steps.length > 0 && button('link', () => tickSteps(steps, true), steps.length > 1 ? 'Tick those steps' : 'Tick that step');

@@ -67,23 +67,22 @@ function editBars(scale) {
   ];
 }
 
-// A pass is a disc and a failure a square, so that colour is not the only sign.
+// A pass is a disc, a failure a square and an unproved run a ring, so that colour is not the only sign.
 function testMarks(scale, width) {
   const runs = entries.filter((entry) => entry.run);
   const size = runs.length * 14 > width ? 3 : 5;
-  return [true, false].flatMap((passed) => {
+  return [...VERDICTS].flatMap(([passed, { tone }]) => {
     let stretches = '';
     let marks = '';
     runs.forEach((entry, at) => {
       if (entry.run.passed !== passed) return;
       const x = scale.of(entry);
       stretches += `M${x},${CHART.tests}H${runs[at + 1] ? scale.of(runs[at + 1]) : width}`;
-      marks += passed
-        ? `M${x - size},${CHART.tests}a${size},${size} 0 1 0 ${2 * size},0a${size},${size} 0 1 0 ${-2 * size},0`
-        : `M${x - size},${CHART.tests - size}h${2 * size}v${2 * size}h${-2 * size}z`;
+      marks += hasFailed(entry.run)
+        ? `M${x - size},${CHART.tests - size}h${2 * size}v${2 * size}h${-2 * size}z`
+        : `M${x - size},${CHART.tests}a${size},${size} 0 1 0 ${2 * size},0a${size},${size} 0 1 0 ${-2 * size},0`;
     });
-    const colour = passed ? 'green' : 'red';
-    return [svg('path', { class: `stretch ${colour}`, d: stretches }), svg('path', { class: `mark ${colour}`, d: marks })];
+    return [svg('path', { class: `stretch ${tone}`, d: stretches }), svg('path', { class: `mark ${tone}`, d: marks })];
   });
 }
 
@@ -104,7 +103,7 @@ function laneOf(entry) {
 
 function describe(entry) {
   if (entry.step) return `${entry.step.summary}  +${entry.step.added} −${entry.step.removed}`;
-  if (entry.run) return `${entry.run.name} ${entry.run.passed ? 'passed' : 'failed'}`;
+  if (entry.run) return `${entry.run.name} ${verdictOf(entry.run).words}`;
   if (entry.commit) return `Commit ${entry.commit.id} ${entry.commit.subject}`;
   return entry.notice ? entry.notice.text : 'The context was compacted';
 }

@@ -70,9 +70,10 @@ async function openSteps() {
 function eventView(entry) {
   const line = (classes, ...content) => el('div', `event ${classes}`, el('div', '', ...content), el('time', '', clock(entry.time)));
   if (entry.run) {
-    const { name, passed, output, testsChanged } = entry.run;
+    const { name, output, testsChanged } = entry.run;
+    const { tone, label } = verdictOf(entry.run);
     const tests = testsChanged && el('p', 'amber', `Tests changed since it was red: ${testsChanged.join(', ')}`);
-    return line(passed ? 'green' : 'red', el('b', '', passed ? 'Passed' : 'Failed'), el('code', '', name), output && el('p', 'output', output), tests);
+    return line(tone, el('b', '', label), el('code', '', name), output && el('p', 'output', output), tests);
   }
   if (entry.commit) return line('commit', el('b', '', 'Commit'), el('span', '', entry.commit.subject), el('span', 'id', entry.commit.id));
   if (entry.notice) return line('notice', el('b', '', 'Notice'), el('span', '', withCommands(entry.notice.text)));
@@ -150,8 +151,8 @@ function fileLink(file) {
 
 function turnLink(turn) {
   const last = turn.entries.findLast((entry) => entry.run)?.run;
-  const result = last && el('span', last.passed ? 'key green' : 'key red');
-  if (result) result.title = last.passed ? 'Its last run passed' : 'Its last run failed';
+  const result = last && el('span', `key ${verdictOf(last).tone}`);
+  if (result) result.title = `Its last run ${verdictOf(last).words}`;
   return button('turn-link', () => goTo(turn.view), el('span', 'index', `${turn.number}`), el('span', 'name', firstLine(promptOf(turn))), result);
 }
 
