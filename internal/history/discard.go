@@ -29,6 +29,10 @@ func (d *Discard) isEmpty() bool {
 	return len(d.Files)+len(d.NotHeld)+len(d.Commits)+len(d.Pushes) == 0
 }
 
+func (d *Discard) names(file snapshot.Path) bool {
+	return d != nil && (slices.Contains(d.Files, file) || slices.Contains(d.NotHeld, file))
+}
+
 // Commit names a commit or a stash.
 type Commit struct {
 	ID      string `json:"id"`

@@ -16,6 +16,10 @@ type backups struct {
 	moves []survey.Move
 	// replaced has, for each content, the changes that took it from a file, newest first.
 	replaced map[string][]original
+	// packed has, for each archive, the deletions of what went into it.
+	packed map[snapshot.Path][]original
+	// deletions are those that brought no notice in the steps read so far, which are the later ones.
+	deletions []original
 }
 
 // original is a change in an earlier step, and is zero for none.
@@ -28,7 +32,7 @@ type original struct {
 func (h *History) backupsOf(session string) func() backups {
 	const maxStepBytes = 1 << 20 // a hook has no time for a larger one at each removal
 	return sync.OnceValue(func() backups {
-		found := backups{replaced: map[string][]original{}}
+		found := backups{replaced: map[string][]original{}, packed: map[snapshot.Path][]original{}}
 		for number := h.state.Last; number > max(h.state.Last-maxStepsOfMove, 0); number-- {
 			id := h.state.idOf(number)
 			if info, err := h.folder.Stat(stepsDir + "/" + id); err != nil || info.Size() > maxStepBytes {
@@ -47,10 +51,26 @@ func (b *backups) add(step *Step, place *History) {
 		if id := change.Before.ID; id != "" {
 			b.replaced[id] = append(b.replaced[id], original{change, step.ID})
 		}
+		if change.IsDeletion() && len(b.deletions) < maxCompared && !step.Discard.names(change.Path) {
+			b.deletions = append(b.deletions, original{change, step.ID})
+		}
+	}
+	for _, change := range step.Files {
+		if change.After.Exists() && kind.IsArchive(string(change.Path)) {
+			b.addArchive(change.Path, step)
+		}
 	}
 	for _, move := range step.Moves {
 		if from := string(move.From); IsOutside(from) && isLasting(from) && !kind.InToolFolder(from) {
 			b.moves = append(b.moves, survey.Move{From: snapshot.Path(place.names.path(move.From)), To: snapshot.Path(place.names.path(move.To))})
+		}
+	}
+}
+
+func (b *backups) addArchive(archive snapshot.Path, packing *Step) {
+	for _, deletion := range b.deletions {
+		if deletion.Path != archive && packing.packed(deletion.Path) {
+			b.packed[archive] = append(b.packed[archive], deletion)
 		}
 	}
 }
@@ -82,6 +102,21 @@ func (q *inquiry) originalOf(backup survey.Change) original {
 			return last
 		}
 		break
+	}
+	return q.lostWith(backup.Path)
+}
+
+// lostWith finds the deletion of work that went into an archive, and has not been unpacked since.
+func (q *inquiry) lostWith(archive snapshot.Path) original {
+	packed := q.backups().packed[archive]
+	if len(packed) == 0 {
+		return original{}
+	}
+	present := q.presentIDs()
+	for _, deletion := range packed {
+		if q.isWork(deletion.Change) && !present[deletion.Before.ID] && !q.isBack(deletion.Change) {
+			return deletion
+		}
 	}
 	return original{}
 }

@@ -52,21 +52,25 @@ func (q *inquiry) isCopiedTo(made madeCopy, change survey.Change) bool {
 	return false
 }
 
-// packs goes by the earlier command that made an archive: it named the file or its folder, and left nothing out.
+// packs reports whether an archive of an earlier step has a file as it was when it went.
 // What one line both packs and removes, the line's own targets say.
 func (made madeCopy) packs(file snapshot.Path) bool {
 	if len(made.since) < 2 {
 		return false
 	}
-	command := made.since[len(made.since)-1].Summary
 	isChangedSince := slices.ContainsFunc(made.since[1:], func(step *Step) bool {
 		_, isChanged := step.change(file)
 		return isChanged
 	})
-	if isChangedSince || text.ContainsAny(command, "--exclude", " -x ") {
+	return !isChangedSince && made.since[len(made.since)-1].packed(file)
+}
+
+// packed goes by the command of a step that made an archive: it named the file or its folder, and left nothing out.
+func (s *Step) packed(file snapshot.Path) bool {
+	if text.ContainsAny(s.Summary, "--exclude", " -x ") {
 		return false
 	}
-	return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+	return slices.ContainsFunc(strings.Fields(s.Summary), func(word string) bool {
 		word = strings.TrimPrefix(strings.TrimRight(strings.Trim(word, `"';`), "/"), "./")
 		return word != "" && word != "." && isBelowName(word, string(file))
 	})
