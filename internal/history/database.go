@@ -99,10 +99,10 @@ func (q *inquiry) fateOfDatabase(change survey.Change) fate {
 	}
 	isLost := isGutted(survey.Change{Before: before[0], After: after[0]})
 	if bytes <= maxCountedBytes {
-		had, wasRead := readDatabase(q.History, before, sqlite.Rows)
-		has, isRead := readDatabase(q.History, after, sqlite.Rows)
+		had, wasRead := readDatabase(q.History, before, sqlite.Count)
+		has, isRead := readDatabase(q.History, after, sqlite.Count)
 		if wasRead && isRead {
-			isLost = 2*has < had
+			isLost = had.IsWipedIn(has)
 		}
 	}
 	if isLost {

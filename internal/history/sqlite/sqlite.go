@@ -50,39 +50,6 @@ func Content(file, log io.Reader) (string, error) {
 	return string(all.Sum(nil)), err
 }
 
-// Rows counts the rows of all ordinary tables.
-func Rows(file, log io.Reader) (rows int, err error) {
-	const tableLeaf, firstFreeAt = 0x0d, 32
-	// A page that is free keeps its rows, and only the list of free pages shows that they are gone.
-	pages, err := readPages(file, log, func(page []byte, number int) []byte {
-		if number == 1 || page[0] == 0 { // as a page of that list begins
-			return bytes.Clone(page)
-		}
-		return bytes.Clone(page[:8])
-	})
-	if err != nil || len(pages) == 0 || pages[0] == nil {
-		return 0, err
-	}
-	take := func(number uint32) (page []byte) {
-		if number > 1 && int(number) <= len(pages) {
-			page, pages[number-1] = pages[number-1], nil
-		}
-		return page
-	}
-	for list := take(binary.BigEndian.Uint32(pages[0][firstFreeAt:])); len(list) >= 8; list = take(binary.BigEndian.Uint32(list)) {
-		count := min(int(binary.BigEndian.Uint32(list[4:])), len(list)/4-2)
-		for i := range count {
-			take(binary.BigEndian.Uint32(list[8+4*i:]))
-		}
-	}
-	for _, page := range pages[1:] {
-		if len(page) >= 8 && page[0] == tableLeaf {
-			rows += int(binary.BigEndian.Uint16(page[3:]))
-		}
-	}
-	return rows, nil
-}
-
 const headerBytes = 100
 
 // readPages returns what digest makes of each page, as the committed frames of the log leave them.

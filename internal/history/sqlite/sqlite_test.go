@@ -28,9 +28,9 @@ func TestRows(t *testing.T) {
 		"closed":                  {"closed.db", nil, 150},
 		"emptied":                 {"emptied.db", nil, 0},
 	} {
-		got, err := Rows(bytes.NewReader(fixture(t, test.file)), bytes.NewReader(test.log))
-		if got != test.want || err != nil {
-			t.Errorf("%s: %d rows (%v), want %d", name, got, err, test.want)
+		got, err := Count(bytes.NewReader(fixture(t, test.file)), bytes.NewReader(test.log))
+		if got.Rows() != test.want || err != nil {
+			t.Errorf("%s: %d rows (%v), want %d", name, got.Rows(), err, test.want)
 		}
 	}
 }
@@ -48,18 +48,18 @@ func TestContentOutlastsACheckpoint(t *testing.T) {
 }
 
 func TestOtherFileIsNoDatabase(t *testing.T) {
-	if _, err := Rows(bytes.NewReader(fixture(t, "make.py")), nil); err == nil {
+	if _, err := Count(bytes.NewReader(fixture(t, "make.py")), nil); err == nil {
 		t.Error("a script was read as a database")
 	}
 }
 
-// Any file that is named like a database is read, so none may crash a hook or be counted below zero.
+// Any file that is named like a database is read, so none may crash a hook or seem wiped while it is unchanged.
 func FuzzRows(f *testing.F) {
 	f.Add(fixture(f, "open.db"), fixture(f, "open.db-wal"))
 	f.Add(fixture(f, "emptied.db"), []byte{})
 	f.Fuzz(func(t *testing.T, file, log []byte) {
-		if rows, _ := Rows(bytes.NewReader(file), bytes.NewReader(log)); rows < 0 {
-			t.Errorf("%d rows", rows)
+		if tables, _ := Count(bytes.NewReader(file), bytes.NewReader(log)); tables.IsWipedIn(tables) {
+			t.Errorf("%v has lost rows without a change", tables)
 		}
 	})
 }
