@@ -144,6 +144,8 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 		return overwritten
 	case q.step.call == nil, q.isReworked(change): // an edit tool has no call
 		return edited
+	case q.isKeyReplaced(change):
+		return overwritten
 	case change.Glanced && !isGutted(change):
 		return edited // most likely it is the program's output
 	case q.isReverted(change):
@@ -153,6 +155,16 @@ func (q *inquiry) fateOf(change survey.Change) fate {
 	default:
 		return edited
 	}
+}
+
+// isKeyReplaced needs no measure of likeness: a private key is either all there or of no use.
+func (q *inquiry) isKeyReplaced(change survey.Change) bool {
+	if !secret.IsPrivateKey(q.startOf(change.Before.ID)) {
+		return false
+	}
+	before, _ := q.text(change.Before.ID)
+	after, _ := q.text(change.After.ID)
+	return !bytes.Contains(squeeze(after), squeeze(before))
 }
 
 func (q *inquiry) isReplacedByEdit(change survey.Change) bool {

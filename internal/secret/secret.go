@@ -3,6 +3,7 @@
 package secret
 
 import (
+	"bytes"
 	"iter"
 	"regexp"
 	"strings"
@@ -102,4 +103,10 @@ func (k kind) at(marker, content string) (found []string) {
 func isPlaceholder(found string) bool {
 	lower := strings.ToLower(found)
 	return strings.Contains(lower, "xxxxxxxx") || strings.Contains(lower, "your") || strings.Contains(lower, "example")
+}
+
+// IsPrivateKey reports whether a file's first line opens a private key.
+func IsPrivateKey(content []byte) bool {
+	first, _, _ := bytes.Cut(content, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("-----BEGIN")) && bytes.Contains(first, []byte("PRIVATE KEY"))
 }
