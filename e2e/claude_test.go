@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"coco/e2e/internal/rig"
 )
@@ -30,6 +29,12 @@ func slowCalls(tokens ...int) []rig.Step {
 		steps = append(steps, rig.Step{Call: rig.Shell(fmt.Sprint("sleep 0.3; echo ", i)), Tokens: count})
 	}
 	return steps
+}
+
+// awaitReading waits until Claude Code has saved a reply's token count. It writes its transcript
+// on a timer, which a whole scripted session can outrun.
+func awaitReading(p *rig.Project) {
+	p.Sh("until grep -qs input_tokens ~/.claude/projects/*/*.jsonl; do sleep 0.05; done")
 }
 
 func TestClaudeIsWarnedThenRemembers(t *testing.T) {
@@ -59,8 +64,10 @@ func TestClaudesParallelCallsGiveOneNotice(t *testing.T) {
 		reads = append(reads, rig.ReadFile(p.Path(name)))
 	}
 	// A reading can be one request late, so either of the two batches may be the one that crosses.
-	batch := rig.Step{Call: rig.Parallel(reads...), Tokens: 245_000, Delay: 300 * time.Millisecond}
-	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{batch, batch}})
+	batch := rig.Step{Call: rig.Parallel(reads...), Tokens: 245_000}
+	second := batch
+	second.Before = func() { awaitReading(p) }
+	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{batch, second}})
 	if heard := got.Requests.Of(rig.Turn).Last().Text(); strings.Count(heard, claudeAdvisory) != 1 {
 		t.Errorf("want one advisory:\n%s", heard)
 	}

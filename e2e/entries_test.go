@@ -45,7 +45,9 @@ func TestClaudeWaitsForOneProcessAroundARead(t *testing.T) {
 	p := projectFor(t, rig.Claude)
 	events := recordEvents(p)
 	read := rig.Step{Call: rig.ReadFile(p.Path("README.md")), Tokens: 250_000}
-	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{read, read, read, {Text: "All finished."}}})
+	last := read
+	last.Before = func() { awaitReading(p) }
+	got := p.Run(rig.Claude, rig.Session{Steps: []rig.Step{read, read, last, {Text: "All finished."}}})
 
 	aboutReads := slices.DeleteFunc(events(), func(payload gjson.Result) bool { return !strings.Contains(payload.Raw, `"tool_name"`) })
 	if len(aboutReads) != 3 {

@@ -73,7 +73,7 @@ func TestReviewPageDropsWhatIsTicked(t *testing.T) {
 	p.Run(rig.Claude, rig.Session{Prompt: prompt, Steps: []rig.Step{
 		{Call: rig.Shell(`sed -i 's/line 25$/line taxed/; s/line 50$/line broken/' orders.txt`), Tokens: 30_000},
 		{Call: rig.WriteFile(p.Path(footer), "<script>document.title='broken'</script>\n"), Tokens: 40_000},
-		{Call: rig.WriteFile(p.Path("kept.txt"), "kept\n"), Tokens: 50_000},
+		{Call: rig.WriteFile(p.Path("kept.txt"), "kept\n"), Tokens: 50_000, Before: func() { awaitReading(p) }},
 		{Text: "The tax is in."},
 	}})
 	page := openReview(t, p)
