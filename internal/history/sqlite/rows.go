@@ -52,6 +52,7 @@ func Count(file, log io.Reader) (Tables, error) {
 		return nil, err
 	}
 	pages(all).dropFree()
+	pages(all).dropPointerMaps()
 	return pages(all).tables(), nil
 }
 
@@ -71,6 +72,19 @@ func (p pages) dropFree() {
 		for i := range count {
 			p.take(binary.BigEndian.Uint32(list[8+4*i:]))
 		}
+	}
+}
+
+// dropPointerMaps leaves out the pages that auto_vacuum keeps at fixed places, since one may begin as a branch does.
+func (p pages) dropPointerMaps() {
+	const reservedAt, autoVacuumAt, entryBytes = 20, 52, 5
+	first := p[0]
+	if binary.BigEndian.Uint32(first[autoVacuumAt:]) == 0 {
+		return
+	}
+	entries := (len(first) - int(first[reservedAt])) / entryBytes
+	for number := 2; number <= len(p); number += entries + 1 {
+		p[number-1] = nil
 	}
 }
 
