@@ -12,7 +12,6 @@ import (
 	"coco/internal/errand"
 	"coco/internal/git"
 	"coco/internal/history"
-	"coco/internal/history/kind"
 	"coco/internal/text"
 	"coco/internal/workspace"
 )
@@ -96,6 +95,6 @@ func (box sandbox) mayWrite(file string) bool {
 	name, isInside := box.ws.Rel(file)
 	name = "/" + strings.ToLower(name) + "/"
 	hasName := func(barred string) bool { return strings.Contains(name, "/"+strings.ToLower(barred)+"/") }
-	liesIn := func(barred string) bool { return kind.Within(strings.ToLower(barred), strings.ToLower(file)) }
+	liesIn := func(barred string) bool { return text.PathWithin(strings.ToLower(barred), strings.ToLower(file)) }
 	return isInside && !slices.ContainsFunc(box.barredNames, hasName) && !slices.ContainsFunc(box.barredPaths, liesIn)
 }

@@ -42,7 +42,7 @@ func (a application) announce(p *plan) (err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.staging)) {
-		planned.Staging = append(planned.Staging, survey.Restaging{Path: snapshot.Path(name), Before: p.stageAt(name), After: p.staging[name]})
+		planned.Staging = append(planned.Staging, survey.Restaging{Path: snapshot.Path(name), Before: p.indexed.Staging(name), After: p.staging[name]})
 	}
 	return p.addKnown(planned)
 }

@@ -106,7 +106,7 @@ func (a application) plan(h *History, scratch string) (p *plan, err error) {
 		optional: map[string]bool{}, vanished: map[string]bool{}, stagedBefore: map[string]string{},
 		scratch: scratch, own: &Step{Author: a.author, Group: a.group},
 	}
-	if p.stageAt, _, err = h.tree.Staging(h.readIndex); err != nil {
+	if p.indexed, err = h.tree.Indexed(h.readIndex); err != nil {
 		return nil, DamageError{h.folder.Path(h.tree.IndexName)}
 	}
 	if err := a.makePlan(p); err != nil {

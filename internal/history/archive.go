@@ -13,8 +13,8 @@ import (
 
 	"coco/internal/config"
 	"coco/internal/git"
-	"coco/internal/history/kind"
 	"coco/internal/history/store"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -225,7 +225,7 @@ func (a *Archive) Around(dir string) (*History, error) {
 	var nearest *stored
 	for _, other := range allStored() {
 		isNearer := nearest == nil || len(other.Root) > len(nearest.Root)
-		if isNearer && kind.Within(string(other.Root), dir) && !workspace.At(string(other.Root)).InGit() {
+		if isNearer && text.PathWithin(string(other.Root), dir) && !workspace.At(string(other.Root)).InGit() {
 			nearest = &other
 		}
 	}
@@ -267,7 +267,7 @@ func (a *Archive) Gone(ws *workspace.Workspace) []*History {
 func (a *Archive) Belonging(ws *workspace.Workspace) []*History {
 	key := ws.Key()
 	return a.openStored(func(other stored) bool {
-		isInside := kind.Within(ws.Root, string(other.Root)) && ws.InGit() && !ws.IsHome()
+		isInside := text.PathWithin(ws.Root, string(other.Root)) && ws.InGit() && !ws.IsHome()
 		isWorktree := other.key.Repository == key.Repository && other.key != key
 		if isWorktree {
 			return other.workTree() == nil

@@ -74,7 +74,7 @@ func (p *plan) confine(mayWrite func(path string) bool) {
 		p.done.fail(string(move.To), forTheUser)
 	}
 	p.renames = nil
-	maps.DeleteFunc(p.staging, func(name string, staging snapshot.Staging) bool { return staging == p.stageAt(name) })
+	maps.DeleteFunc(p.staging, func(name string, staging snapshot.Staging) bool { return staging == p.indexed.Staging(name) })
 	if len(p.staging) > 0 || !p.git.isEmpty() {
 		p.noteGap("git's staging, branches and stashes stay as they are, as they are not for an agent's sandbox to change.")
 	}

@@ -9,10 +9,10 @@ import (
 
 	"coco/internal/config"
 	"coco/internal/disk"
-	"coco/internal/history/kind"
 	"coco/internal/history/store"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -76,7 +76,7 @@ func (h *History) CoverOf(name string) (cover Cover, exceptions []Cover) {
 		return coverFor(name, survey.Excluded), nil
 	case inner != nil:
 		return h.coverInside(inner, name)
-	case IsOutside(name) && h.ws.InGit() && kind.Within(h.ws.CommonDir, path):
+	case IsOutside(name) && h.ws.InGit() && text.PathWithin(h.ws.CommonDir, path):
 		return coverFor(name, ""), nil
 	case IsOutside(name):
 		return coverFor(name, madeOutside), nil

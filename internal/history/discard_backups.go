@@ -7,6 +7,7 @@ import (
 	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 )
 
 // backups knows what a session has lately destroyed or moved aside. Work that has a copy goes without a
@@ -78,14 +79,14 @@ func (b *backups) addArchive(archive snapshot.Path, packing *Step) {
 // liesAt reports whether a path is, holds or is part of what was moved aside.
 func (b backups) liesAt(path string) bool {
 	return slices.ContainsFunc(b.moves, func(move survey.Move) bool {
-		return kind.Within(path, string(move.To)) || kind.Within(string(move.To), path)
+		return text.PathWithin(path, string(move.To)) || text.PathWithin(string(move.To), path)
 	})
 }
 
 // formerPathOf is where a file lay before it was moved aside, or "".
 func (b backups) formerPathOf(path string) string {
 	for _, move := range b.moves {
-		if kind.Within(string(move.To), path) {
+		if text.PathWithin(string(move.To), path) {
 			return string(move.From) + path[len(move.To):]
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"coco/internal/history/survey"
 	"coco/internal/secret"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -73,7 +74,7 @@ func (q *inquiry) isWork(change survey.Change) bool {
 		return false
 	case change.Doubt != "" && !q.isWorthTellingInDoubt(change):
 		return false
-	case kind.Within(filepath.Join(q.names.root(), ".git", "objects"), q.pathOf(change.Path)):
+	case text.PathWithin(filepath.Join(q.names.root(), ".git", "objects"), q.pathOf(change.Path)):
 		return true
 	case IsOutside(name):
 		// Of a repository that was held as plain files, one file stands for git's folder.

@@ -85,7 +85,7 @@ func (g *holding) consider(t target) {
 	if t.Use == shell.Mentioned && !isWorthAGlance(path) {
 		return
 	}
-	if root := g.names.root(); kind.Within(path, root) && path != root && t.Use != shell.Mentioned && t.Use != shell.Moved {
+	if root := g.names.root(); text.PathWithin(path, root) && path != root && t.Use != shell.Mentioned && t.Use != shell.Moved {
 		g.addInside(t, ".")
 	}
 	if placeOf(path, g.History, g.others) != g.History {
@@ -104,7 +104,7 @@ func (g *holding) consider(t target) {
 // isWorthAGlance is false for what programs are handed all the time, and hardly ever change.
 func isWorthAGlance(path string) bool {
 	home, _ := os.UserHomeDir()
-	return !kind.Within(path, home) && !kind.IsTemporary(path) && !kind.InToolFolder(filepath.ToSlash(path)) && !kind.IsInstalled(path)
+	return !text.PathWithin(path, home) && !kind.IsTemporary(path) && !kind.InToolFolder(filepath.ToSlash(path)) && !kind.IsInstalled(path)
 }
 
 // addInside adds what the look lacks at or below a name in the place.
@@ -145,14 +145,14 @@ func (g *holding) addUnknown(t target, below string) {
 func (g *holding) add(t target, path string) {
 	next := hold.Target{Path: path, Manner: mannerOf(t, g.call), FollowsLinks: t.FollowsLinks}
 	// What takes the place's own path cannot be moved back, as the place is needed there.
-	takesPlace := kind.Within(string(t.To), g.names.root())
-	if t.Use == shell.Moved && !t.Packed && t.To != "" && kind.Within(string(t.Path), path) && !takesPlace {
+	takesPlace := text.PathWithin(string(t.To), g.names.root())
+	if t.Use == shell.Moved && !t.Packed && t.To != "" && text.PathWithin(string(t.Path), path) && !takesPlace {
 		// Where a look will find it under its new name, the hold must show where it came from.
 		if to := string(t.To) + path[len(t.Path):]; !g.isWatched(to) || isFolderOrLarge(path) {
 			next.To = to
 		}
 	}
-	isTemporary := kind.IsTemporary(path) && !kind.Within(g.names.root(), path) && t.Use != shell.Moved
+	isTemporary := kind.IsTemporary(path) && !text.PathWithin(g.names.root(), path) && t.Use != shell.Moved
 	if isTemporary && (t.Use != shell.Removed || !g.backups().liesAt(path)) {
 		next.Manner = hold.Glanced
 	}
@@ -234,7 +234,7 @@ func placeOf(path string, one *History, others []*History) *History {
 	found := cmp.Or(one.host, one)
 	longest := -1
 	for _, place := range append([]*History{one}, others...) {
-		if root := place.names.root(); kind.Within(root, path) && len(root) > longest {
+		if root := place.names.root(); text.PathWithin(root, path) && len(root) > longest {
 			found, longest = place, len(root)
 		}
 	}

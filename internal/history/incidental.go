@@ -12,6 +12,7 @@ import (
 	"coco/internal/history/survey"
 	"coco/internal/session"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -59,7 +60,7 @@ func (h *History) outputOutside(step *Step) func(snapshot.Path) bool {
 			folder = filepath.Dir(folder)
 		}
 		if _, isKnown := isFilled[folder]; !isKnown {
-			isFilled[folder] = !kind.Within(folder, h.names.root()) && hasFileSince(folder, step.call.Began)
+			isFilled[folder] = !text.PathWithin(folder, h.names.root()) && hasFileSince(folder, step.call.Began)
 		}
 		return isFilled[folder]
 	}

@@ -8,9 +8,9 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/disk"
-	"coco/internal/history/kind"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 )
 
 // intent is what a call says that it will change.
@@ -132,6 +132,6 @@ func (in *intent) mayChange(path string) bool {
 // leadsThrough reports whether a folder is on the way to something that the call changes.
 func (in *intent) leadsThrough(folder string) bool {
 	return slices.ContainsFunc(in.Targets, func(t target) bool {
-		return t.Use != shell.Mentioned && (kind.Within(folder, string(t.Path)) || kind.Within(folder, string(t.To)))
+		return t.Use != shell.Mentioned && (text.PathWithin(folder, string(t.Path)) || text.PathWithin(folder, string(t.To)))
 	})
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"coco/internal/agent"
-	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -158,7 +158,7 @@ func (l *looking) spelledOutBy(c *call) []string {
 		for _, path := range [...]snapshot.Path{t.Path, t.To} {
 			name, inside := l.names.below(string(path))
 			switch {
-			case path != "" && kind.Within(string(path), l.names.root()), inside && (l.last.FolderMode(name) != 0 || name == ".git"):
+			case path != "" && text.PathWithin(string(path), l.names.root()), inside && (l.last.FolderMode(name) != 0 || name == ".git"):
 				return nil // a folder stands for all in it
 			case inside && l.at.beginning != nil && folderMode(string(path)) != 0:
 				return nil
@@ -202,7 +202,7 @@ func (l *looking) surveyOptions() (survey.Options, context.CancelFunc) {
 // isHomeOrAbove recognises a place that is too large and too private to be held whole.
 func (h *History) isHomeOrAbove() bool {
 	home, _ := os.UserHomeDir()
-	return kind.Within(h.ws.Root, home) || h.ws.IsHome()
+	return text.PathWithin(h.ws.Root, home) || h.ws.IsHome()
 }
 
 // budgetWithin is what a slow disk reads in the time that is left. The rest is copied later, off the hook's path.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"coco/internal/clock"
-	"coco/internal/history/kind"
 	"coco/internal/session"
 	"coco/internal/snapshot"
 	"coco/internal/text"
@@ -104,7 +103,7 @@ func (a *Archive) KnownLosses(ws *workspace.Workspace, sessionID string) (losses
 		return nil
 	}
 	for _, other := range allStored() {
-		isHere := string(other.Root) == ws.Root || (kind.Within(ws.Root, string(other.Root)) && string(other.Repository) != ws.CommonDir)
+		isHere := string(other.Root) == ws.Root || (text.PathWithin(ws.Root, string(other.Root)) && string(other.Repository) != ws.CommonDir)
 		for _, loss := range slices.Backward(other.Losses) {
 			age := a.now.Sub(loss.Time)
 			isOwn := loss.Session == sessionID && age <= time.Duration(settings.Days)*day

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"coco/internal/disk"
-	"coco/internal/history/kind"
 	"coco/internal/snapshot"
 	"coco/internal/text"
 	"coco/internal/workspace"
@@ -40,10 +39,10 @@ func (n *namer) root() string {
 // below returns the part of a real path that lies below the top, which for the top itself is ".".
 func (n *namer) below(path string) (name string, inside bool) {
 	root := n.ws.Root
-	if !kind.Within(root, path) {
+	if !text.PathWithin(root, path) {
 		root = n.root()
 	}
-	if !kind.Within(root, path) {
+	if !text.PathWithin(root, path) {
 		return "", false
 	}
 	name = strings.TrimPrefix(filepath.ToSlash(path[len(root):]), "/")
@@ -80,7 +79,7 @@ func (h *History) NameFrom(other *History, name string) string {
 // Shown is a name or a path for people, with the home folder as a tilde.
 func Shown(name string) string {
 	home, _ := os.UserHomeDir()
-	if path := filepath.FromSlash(name); len(home) > 1 && kind.Within(home, path) {
+	if path := filepath.FromSlash(name); len(home) > 1 && text.PathWithin(home, path) {
 		return "~" + filepath.ToSlash(path[len(home):])
 	}
 	return name

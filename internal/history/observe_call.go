@@ -7,10 +7,10 @@ import (
 
 	"coco/internal/agent"
 	"coco/internal/history/hold"
-	"coco/internal/history/kind"
 	"coco/internal/session"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -146,7 +146,7 @@ func (v *visit) prepareShelter(c *call) {
 	isDoomed := func(path string) bool {
 		return slices.ContainsFunc(c.Targets, func(t target) bool {
 			isDestructive := t.Use == shell.Removed || t.Use == shell.Moved || (t.Use == shell.Written && c.shell.Destroys)
-			return isDestructive && (kind.Within(string(t.Path), path) || kind.Within(path, string(t.Path)))
+			return isDestructive && (text.PathWithin(string(t.Path), path) || text.PathWithin(path, string(t.Path)))
 		})
 	}
 	if state, err := workspace.StateDir(); err == nil && c.isKnownToDestroy() && isDoomed(workspace.Plain(state).Root) {

@@ -107,8 +107,8 @@ type plan struct {
 
 	// own is the step that it will be.
 	own *Step
-	// stageAt is the staging now, and toGiveBack the wanted blobs that git has deleted.
-	stageAt    func(name string) snapshot.Staging
+	// indexed is the staging now, and toGiveBack the wanted blobs that git has deleted.
+	indexed    survey.Indexed
 	toGiveBack []string
 	// read has the files that the look does not, as they are now.
 	read    versions

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"coco/internal/git"
 	"coco/internal/snapshot"
@@ -13,7 +12,9 @@ import (
 
 // prepareStaging drops what can be staged neither from the repository nor from the history.
 func (p *plan) prepareStaging() error {
-	maps.DeleteFunc(p.staging, func(name string, staging snapshot.Staging) bool { return !p.ws.InGit() || staging == p.stageAt(name) })
+	maps.DeleteFunc(p.staging, func(name string, staging snapshot.Staging) bool {
+		return !p.ws.InGit() || staging == p.indexed.Staging(name)
+	})
 	if len(p.staging) == 0 {
 		return nil
 	}
@@ -47,15 +48,15 @@ func (p *plan) prepareStaging() error {
 // adviseOnLaterStaging names the files that were staged after the change which is taken out, as the next commit would still have that.
 func (p *plan) adviseOnLaterStaging() {
 	var names []string
-	add, inHead := "add", sync.OnceValue(func() func(string) string { return p.tree.InHead(p.readIndex) })
+	add := "add"
 	for _, edit := range p.edits {
 		before, isReversed := p.stagedBefore[edit.Path]
 		_, isRestaged := p.staging[edit.Path]
 		if !isReversed || isRestaged || !p.isWatched(edit.Path) {
 			continue
 		}
-		staged := p.stageAt(edit.Path).Stages[0].ID
-		if staged == before || staged == edit.To.ID || staged == inHead()(edit.Path) {
+		staged := p.indexed.Staging(edit.Path).Stages[0].ID
+		if staged == before || staged == edit.To.ID || staged == p.indexed.InHead(edit.Path) {
 			continue
 		}
 		names = append(names, edit.Path)
@@ -104,7 +105,7 @@ func (p *plan) restage() error {
 	}
 	read := map[string]snapshot.Staging{}
 	for path := range p.staging {
-		read[path] = p.stageAt(path)
+		read[path] = p.indexed.Staging(path)
 	}
 	defer p.repo.Unwatched().RefreshIndex()
 	late, err := snapshot.Restage(p.repo, p.staging, read, p.scratch)

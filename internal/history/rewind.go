@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 )
 
 // Rewind is a moment of a whole project: of its home, and of the repositories inside that.
@@ -169,9 +169,9 @@ func (r *Rewind) shares(wanted Names) (shares []share) {
 		path := home.names.path(snapshot.Path(name))
 		owner, hasPlacesBelow := home, false
 		for _, place := range without(places, []*History{home}) {
-			if root := place.names.root(); kind.Within(path, root) {
+			if root := place.names.root(); text.PathWithin(path, root) {
 				isWhole[place], hasPlacesBelow = true, true
-			} else if kind.Within(root, path) {
+			} else if text.PathWithin(root, path) {
 				owner = place
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"coco/internal/history/kind"
 	"coco/internal/history/survey"
 	"coco/internal/shell"
 	"coco/internal/snapshot"
@@ -98,7 +97,7 @@ func (r *Rewind) differing(done Rewritten) map[string]bool {
 	for path, first := range was {
 		switch isLoose := IsOutside(string(first.Path)); {
 		case isLoose && !first.Before.Exists(): // undo would not delete it either
-		case isLoose && kind.Within(home.ws.CommonDir, path) && !first.IsDeletion(): // git's settings stay, as its branches do
+		case isLoose && text.PathWithin(home.ws.CommonDir, path) && !first.IsDeletion(): // git's settings stay, as its branches do
 		default:
 			differs[path] = !first.place.isOnDisk(path, first.Before)
 		}
@@ -144,7 +143,7 @@ func (r *Rewind) wayBack(one leftover) string {
 	root := r.project.Home.names.root()
 	var tops []string
 	for _, path := range one.paths {
-		for !kind.Within(root, path) && !kind.Within(filepath.Dir(path), root) && filepath.Dir(path) != path {
+		for !text.PathWithin(root, path) && !text.PathWithin(filepath.Dir(path), root) && filepath.Dir(path) != path {
 			path = filepath.Dir(path)
 		}
 		if word := shell.Quote(path); !slices.Contains(tops, word) {

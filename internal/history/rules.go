@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"coco/internal/config"
-	"coco/internal/history/kind"
+	"coco/internal/text"
 	"coco/internal/workspace"
 )
 
@@ -79,7 +79,7 @@ func (h *History) forbids(path string, isFolder bool) bool {
 	switch {
 	case h.currentRules().excludes(name):
 		return true
-	case kind.Within(h.names.root(), path):
+	case text.PathWithin(h.names.root(), path):
 		return !isFolder && h.currentRules().excludes(name+"/") // it may lie in a folder that is excluded
 	case h.archive.isExcluded()(path):
 		return true

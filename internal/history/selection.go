@@ -80,7 +80,7 @@ func (p *Project) namesIn(place *History, names Names) (there Names) {
 	}
 	for _, name := range names {
 		path := p.Home.names.path(snapshot.Path(name))
-		if there = append(there, string(place.names.of(path))); kind.Within(path, place.names.root()) {
+		if there = append(there, string(place.names.of(path))); text.PathWithin(path, place.names.root()) {
 			there = append(there, ".")
 		}
 	}

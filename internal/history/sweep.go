@@ -54,8 +54,8 @@ func (s *Step) commits() []string {
 
 // presentBlobs lists what the last look, and the edits noted since, rely on.
 func (h *History) presentBlobs() []string {
-	_, ids, _ := h.tree.Staging(h.readIndex) // if the index is damaged, the next look stores them again
-	ids = append(ids, h.tree.Refs)
+	indexed, _ := h.tree.Indexed(h.readIndex) // if the index is damaged, the next look stores them again
+	ids := append(indexed.StagedBlobs(), h.tree.Refs)
 	for _, version := range h.tree.All() {
 		if version.InCommit == "" {
 			ids = append(ids, version.ID)

@@ -65,7 +65,7 @@ func (r reversal) restageStrictly(change survey.Restaging) (isClean bool) {
 	name := string(change.Path)
 	now, isPlanned := r.staging[name]
 	if !isPlanned {
-		now = r.stageAt(name)
+		now = r.indexed.Staging(name)
 	}
 	left, then := change.After, change.Before
 	setSince := snapshot.Staging{AssumeUnchanged: now.AssumeUnchanged && !left.AssumeUnchanged, SkipWorktree: now.SkipWorktree && !left.SkipWorktree}

@@ -89,7 +89,7 @@ func (p *plan) reverseStaging(change survey.Restaging) error {
 	name := string(change.Path)
 	now, planned := p.staging[name]
 	if !planned {
-		now = p.stageAt(name)
+		now = p.indexed.Staging(name)
 	}
 	if now == change.After || now == change.Before || p.git.repository.exist() {
 		p.staging[name] = change.Before

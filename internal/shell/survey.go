@@ -4,8 +4,9 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"coco/internal/text"
 )
 
 // survey collects the targets of a line.
@@ -62,10 +63,10 @@ func (v *survey) record(target Target) {
 		return
 	}
 	if v.upkept != "" {
-		if target.Use != Removed || isWithin(v.upkept, target.Path) {
+		if target.Use != Removed || text.PathWithin(v.upkept, target.Path) {
 			return
 		}
-		if !isWithin(target.Path, v.upkept) {
+		if !text.PathWithin(target.Path, v.upkept) {
 			target.Use, target.Sweeps = Mentioned, false // most likely it is the last build's output, which may be large
 		}
 	}
@@ -81,10 +82,6 @@ func (v *survey) record(target Target) {
 	}
 	v.named++
 	v.latest[target] = v.named
-}
-
-func isWithin(folder, file string) bool {
-	return slices.Contains(slices.Collect(upwards(file)), folder)
 }
 
 // isSpecial recognises devices and the kernel's own files, which hold nobody's work.
@@ -178,7 +175,7 @@ func (v *survey) addFile(file string, t touch) {
 			target.Path = v.behindLink(file)
 		}
 		v.plan(target.Path, gone)
-		if archive, isPacked := v.archiveOf(target.Path); isPacked && !isWithin(target.Path, archive) {
+		if archive, isPacked := v.archiveOf(target.Path); isPacked && !text.PathWithin(target.Path, archive) {
 			target.Use, target.To, target.Packed = Moved, archive, true
 		}
 	default:

@@ -46,7 +46,7 @@ func hasFailureMark(line string) bool {
 	case strings.HasPrefix(line, "error: "):
 		return text.HasAnyPrefix(line[len("error: "):], "could not compile", "test failed", "Recipe `", "Script not found") || strings.Contains(line, `" exited with code `)
 	case strings.HasPrefix(line, "not ok "):
-		return !strings.Contains(line, "# TODO")
+		return !strings.Contains(line, "# TODO") // TAP's mark for a failure that is expected
 	}
 	return line == "FAIL" || text.HasAnyPrefix(line, failureMarks...)
 }

@@ -11,10 +11,10 @@ import (
 
 	"coco/internal/disk"
 	"coco/internal/git"
-	"coco/internal/history/kind"
 	"coco/internal/history/store"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 )
 
 // Outcome is what a call did to the paths that were held. All paths are absolute.
@@ -68,7 +68,7 @@ func Settle(ctx context.Context, dir string, blobs *store.Store, conventions git
 
 func (s *settler) settle(was entry) error {
 	path := string(was.Path)
-	if slices.ContainsFunc(s.Moves, func(move survey.Move) bool { return kind.Within(string(move.From), path) }) {
+	if slices.ContainsFunc(s.Moves, func(move survey.Move) bool { return text.PathWithin(string(move.From), path) }) {
 		return nil
 	}
 	now, _ := os.Lstat(path) // nil if it is gone, or the way to it is
@@ -213,7 +213,7 @@ func Gone(dir string, limit int) (paths []string) {
 		if len(paths) == limit {
 			return fs.SkipAll
 		}
-		if slices.ContainsFunc(passed, func(above string) bool { return kind.Within(above, path) }) || was.LeftOut == survey.Rebuildable {
+		if slices.ContainsFunc(passed, func(above string) bool { return text.PathWithin(above, path) }) || was.LeftOut == survey.Rebuildable {
 			return nil
 		}
 		if _, err := os.Lstat(path); err == nil {

@@ -18,6 +18,7 @@ import (
 	"coco/internal/history/store"
 	"coco/internal/history/survey"
 	"coco/internal/snapshot"
+	"coco/internal/text"
 )
 
 const (
@@ -128,8 +129,8 @@ func (t *taker) want(target Target) {
 
 // isSystems recognises the folders in which the system shows its own workings.
 func isSystems(path string) bool {
-	isDevice := kind.Within("/dev", path) && !kind.Within("/dev/shm", path)
-	return isDevice || path == "/run" || kind.Within("/proc", path) || kind.Within("/sys", path)
+	isDevice := text.PathWithin("/dev", path) && !text.PathWithin("/dev/shm", path)
+	return isDevice || path == "/run" || text.PathWithin("/proc", path) || text.PathWithin("/sys", path)
 }
 
 func (t *taker) take(next item) {
@@ -292,7 +293,7 @@ func (t *taker) placeFor(found *entry) string {
 }
 
 func (t *taker) mayLink(file item) bool {
-	return file.Manner == Linked && !slices.ContainsFunc(t.written, func(target string) bool { return kind.Within(target, file.Path) })
+	return file.Manner == Linked && !slices.ContainsFunc(t.written, func(target string) bool { return text.PathWithin(target, file.Path) })
 }
 
 func (t *taker) whyNotCopy(file item) snapshot.LeftOut {

@@ -100,7 +100,7 @@ func IsTemporary(path string) bool {
 	}
 	home, _ := os.UserHomeDir()
 	for _, temporary := range [...]string{os.TempDir(), "/tmp", "/var/tmp", "/private/tmp", "/private/var/folders", "/dev/shm"} {
-		if Within(temporary, path) && !Within(temporary, home) {
+		if text.PathWithin(temporary, path) && !text.PathWithin(temporary, home) {
 			return true
 		}
 	}
@@ -115,14 +115,5 @@ func IsInstalled(path string) bool {
 		return false
 	}
 	home, _ := os.UserHomeDir()
-	return !Within(home, path)
-}
-
-// Within reports whether a clean path is a folder, or lies below it.
-func Within(folder, path string) bool {
-	rest, found := strings.CutPrefix(path, folder)
-	if !found || folder == "" {
-		return false
-	}
-	return rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1])
+	return !text.PathWithin(home, path)
 }

@@ -72,9 +72,3 @@ func TestWorth(t *testing.T) {
 		}
 	}
 }
-
-func TestWithin(t *testing.T) {
-	if !Within("/a", "/a") || !Within("/a", "/a/b") || !Within("/", "/a") || Within("/a", "/ab") || Within("", "/a") {
-		t.Error("a path is within a folder only by whole parts")
-	}
-}

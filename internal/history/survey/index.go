@@ -194,17 +194,23 @@ func (t *Tree) loadIndex(read func() ([]byte, error)) (index, error) {
 	return lines, nil
 }
 
-// Staging returns a way to ask what the index held at this look, given the stored index.
-func (t *Tree) Staging(read func() ([]byte, error)) (at func(path string) snapshot.Staging, blobs []string, err error) {
+// Indexed is what git's index and HEAD held at a look.
+type Indexed struct{ lines index }
+
+// Indexed reads that from the stored index. It is empty if that is damaged.
+func (t *Tree) Indexed(read func() ([]byte, error)) (Indexed, error) {
 	lines, err := t.loadIndex(read)
-	return func(path string) snapshot.Staging { return lines.at(path).Staging }, lines.stagedBlobs(), err
+	return Indexed{lines}, err
 }
 
-// InHead returns a way to ask for a path's blob in HEAD at this look, even where the file is gone.
-func (t *Tree) InHead(read func() ([]byte, error)) func(path string) string {
-	lines, _ := t.loadIndex(read) // the look has reported a damaged one
-	return func(path string) string { return lines.at(path).Base }
-}
+// Staging is what was staged for a path.
+func (x Indexed) Staging(path string) snapshot.Staging { return x.lines.at(path).Staging }
+
+// InHead is a path's blob in HEAD, even where the file is gone.
+func (x Indexed) InHead(path string) string { return x.lines.at(path).Base }
+
+// StagedBlobs lists what only the index may hold.
+func (x Indexed) StagedBlobs() []string { return x.lines.stagedBlobs() }
 
 // Unstaging is what would change if the index of this look went back to HEAD.
 func (t *Tree) Unstaging(read func() ([]byte, error)) (changes []Restaging) {
