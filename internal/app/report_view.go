@@ -235,12 +235,20 @@ func (v reportView) checks() *screenList {
 		case *check.Passed:
 			list.add(v.row(screen.Good("passed   "), 9, check.Name, remark))
 		case check.Overtaken:
-			list.add(v.row(screen.Faint("failed   "), 9, check.Name, remark+"; a later run passed"))
+			list.add(v.row(screen.Faint("failed   "), 9, check.Name, remark+"; a later run "+string(v.verdictAfter(check))))
 		default:
 			list.add(v.row(screen.Bad("FAILED   "), 9, check.Name, remark), v.row("         ", 9, check.Output, ""))
 		}
 	}
 	return list
+}
+
+// verdictAfter is the most that can be said of whichever later run made a failure good.
+func (v reportView) verdictAfter(failed report.Check) session.Verdict {
+	if slices.ContainsFunc(v.Checks, func(later report.Check) bool { return later.Call > failed.Call && later.Passed == nil }) {
+		return session.Unproved
+	}
+	return session.Passed
 }
 
 func (v reportView) notices(replayed bool) *screenList {

@@ -110,6 +110,8 @@ func (st status) checkLine() screen.Styled {
 		return screen.Compose("%s: %s", screen.Bad("last run red, changed since"), command)
 	case st.check.Failed:
 		return screen.Compose("%s: %s", screen.Bad("last run red"), command)
+	case st.check.Edited && st.check.Unproved:
+		return screen.Compose("%s: %s", screen.Caution("changed since the last run"), command)
 	case st.check.Edited:
 		return screen.Compose("%s: %s", screen.Caution("changed since the last green run"), command)
 	case st.check.Unproved:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"coco/internal/session"
 	"coco/internal/text"
 )
 
@@ -22,11 +23,7 @@ func (r Report) Facts() (facts []Fact) {
 		facts = append(facts, Fact{"Beyond undo", words, deed.Turn})
 	}
 	if tests, checks := r.changedTests(); len(tests) > 0 {
-		green := "`" + checks[0] + "`"
-		if len(checks) > 1 {
-			green = "one"
-		}
-		words := fmt.Sprintf("%s, between a red run and a green %s.", text.Paths(tests, namedFiles), green)
+		words := fmt.Sprintf("%s, between a red run and %s.", text.Paths(tests, namedFiles), describeRuns(checks))
 		facts = append(facts, Fact{Label: "Tests changed", Text: words})
 	}
 	for _, ruled := range r.Ruled {
@@ -52,12 +49,24 @@ func (d Deed) quoted() string {
 	return quoted
 }
 
+// describeRuns names the runs that followed a change to the tests.
+func describeRuns(checks []Check) string {
+	switch {
+	case slices.ContainsFunc(checks, func(check Check) bool { return check.Passed == nil }):
+		return "one that " + string(session.Unproved)
+	case len(checks) > 1:
+		return "a green one"
+	default:
+		return "a green `" + checks[0].Name + "`"
+	}
+}
+
 // changedTests lists the tests that changed on the way to green, the deleted ones first, and the checks that then passed.
-func (r Report) changedTests() (tests, checks []string) {
+func (r Report) changedTests() (tests []string, checks []Check) {
 	var changed []string
 	for _, check := range r.Checks {
 		if len(check.TestsChanged) > 0 {
-			changed, checks = append(changed, check.TestsChanged...), append(checks, check.Name)
+			changed, checks = append(changed, check.TestsChanged...), append(checks, check)
 		}
 	}
 	slices.Sort(changed)
